@@ -1,0 +1,1 @@
+//! The macro that declares ops for gyre's IR
