@@ -1,0 +1,228 @@
+//! Loading Vulkan, and finding the devices that can run kernels.
+
+use std::ffi::CStr;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::LazyLock;
+
+use ash::vk;
+
+use crate::error::{Error, Result, failed};
+
+/// A version of Vulkan or of SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    /// The number before the dot.
+    pub major: u32,
+    /// The number after the dot.
+    pub minor: u32,
+}
+
+impl Version {
+    /// The version `major.minor`.
+    pub const fn new(major: u32, minor: u32) -> Self {
+        Self { major, minor }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// What a device is made of. Kinds that are usually faster sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DeviceKind {
+    /// A GPU with its own memory.
+    DiscreteGpu,
+    /// A GPU that shares the host's memory.
+    IntegratedGpu,
+    /// A GPU seen from a virtual machine.
+    VirtualGpu,
+    /// A driver that runs kernels on the host's processor.
+    Cpu,
+    /// None of the above.
+    Other,
+}
+
+/// A device that can run kernels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The name that its driver gives it.
+    pub name: String,
+    /// What it is made of.
+    pub kind: DeviceKind,
+    /// The Vulkan version that the runner uses with it: from 1.1 to 1.3.
+    pub vulkan: Version,
+}
+
+impl DeviceInfo {
+    /// The newest SPIR-V version that the device accepts.
+    pub fn newest_spirv(&self) -> Version {
+        match self.vulkan.minor {
+            ..=1 => Version::new(1, 3),
+            2 => Version::new(1, 5),
+            3.. => Version::new(1, 6),
+        }
+    }
+}
+
+/// Which device to open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DeviceChoice {
+    /// The first device of the fastest [`DeviceKind`].
+    #[default]
+    Best,
+    /// The first device that runs on the host's processor.
+    Cpu,
+    /// The device at this position in [`devices`].
+    Index(usize),
+}
+
+/// Lists the devices that have Vulkan 1.1 and a compute queue. The list is never empty: without
+/// such a device, the result is [`Error::NoDriver`].
+pub fn devices() -> Result<Vec<DeviceInfo>> {
+    let adapters = Instance::new()?.adapters()?;
+    Ok(adapters.into_iter().map(|adapter| adapter.info).collect())
+}
+
+/// A physical device. Its handle is valid while the [`Instance`] that listed it lives.
+pub(crate) struct Adapter {
+    pub handle: vk::PhysicalDevice,
+    pub info: DeviceInfo,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub memory: vk::PhysicalDeviceMemoryProperties,
+    pub queue_family: u32,
+}
+
+/// The loader stays loaded, since drivers leave threads and exit handlers behind.
+static LOADER: LazyLock<Result<ash::Entry>> = LazyLock::new(|| {
+    // SAFETY: this runs the initializers of the system's Vulkan loader, which we trust.
+    unsafe { ash::Entry::load() }.map_err(no_driver)
+});
+
+const API_VERSION: u32 = vk::API_VERSION_1_3;
+
+pub(crate) struct Instance(ash::Instance);
+
+impl Instance {
+    pub fn new() -> Result<Self> {
+        let loader = LOADER.as_ref().map_err(Error::clone)?;
+        // SAFETY: the command has no preconditions.
+        let available = unsafe { loader.enumerate_instance_extension_properties(None) }
+            .map_err(failed("vkEnumerateInstanceExtensionProperties"))?;
+
+        let application = vk::ApplicationInfo::default().api_version(API_VERSION);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // The loader hides drivers that sit on another API, such as MoltenVK, unless asked.
+        let portability = [ash::khr::portability_enumeration::NAME.as_ptr()];
+        if has_extension(&available, ash::khr::portability_enumeration::NAME) {
+            info = info
+                .enabled_extension_names(&portability)
+                .flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
+        // SAFETY: `info` points only to locals, and names only an available extension.
+        match unsafe { loader.create_instance(&info, None) } {
+            Ok(instance) => Ok(Self(instance)),
+            Err(result @ vk::Result::ERROR_INCOMPATIBLE_DRIVER) => Err(no_driver(result)),
+            Err(result) => Err(failed("vkCreateInstance")(result)),
+        }
+    }
+
+    pub fn choose(&self, choice: DeviceChoice) -> Result<Adapter> {
+        let mut adapters = self.adapters()?.into_iter();
+        let chosen = match choice {
+            DeviceChoice::Best => adapters.min_by_key(|adapter| adapter.info.kind),
+            DeviceChoice::Cpu => adapters.find(|adapter| adapter.info.kind == DeviceKind::Cpu),
+            DeviceChoice::Index(index) => adapters.nth(index),
+        };
+        chosen.ok_or(Error::NoSuchDevice(choice))
+    }
+
+    fn adapters(&self) -> Result<Vec<Adapter>> {
+        // SAFETY: the instance is alive.
+        let handles = match unsafe { self.enumerate_physical_devices() } {
+            // The loader's answer when drivers are installed but none finds its hardware.
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+            handles => handles.map_err(failed("vkEnumeratePhysicalDevices"))?,
+        };
+        let adapters: Vec<_> = handles
+            .into_iter()
+            .filter_map(|h| self.adapter(h))
+            .collect();
+        if adapters.is_empty() {
+            return Err(no_driver("no device has Vulkan 1.1 and a compute queue"));
+        }
+        Ok(adapters)
+    }
+
+    fn adapter(&self, handle: vk::PhysicalDevice) -> Option<Adapter> {
+        // SAFETY: this instance listed `handle`.
+        let (properties, memory, families) = unsafe {
+            (
+                self.get_physical_device_properties(handle),
+                self.get_physical_device_memory_properties(handle),
+                self.get_physical_device_queue_family_properties(handle),
+            )
+        };
+        let (queue_family, _) = (0..)
+            .zip(families)
+            .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
+        let version = properties.api_version.min(API_VERSION);
+        let info = DeviceInfo {
+            name: properties
+                .device_name_as_c_str()
+                .ok()?
+                .to_string_lossy()
+                .into_owned(),
+            kind: match properties.device_type {
+                vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::DiscreteGpu,
+                vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::IntegratedGpu,
+                vk::PhysicalDeviceType::VIRTUAL_GPU => DeviceKind::VirtualGpu,
+                vk::PhysicalDeviceType::CPU => DeviceKind::Cpu,
+                _ => DeviceKind::Other,
+            },
+            vulkan: Version::new(
+                vk::api_version_major(version),
+                vk::api_version_minor(version),
+            ),
+        };
+        let limits = properties.limits;
+        (version >= vk::API_VERSION_1_1).then_some(Adapter {
+            handle,
+            info,
+            limits,
+            memory,
+            queue_family,
+        })
+    }
+}
+
+impl Deref for Instance {
+    type Target = ash::Instance;
+
+    fn deref(&self) -> &ash::Instance {
+        &self.0
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: a `Device` owns its instance and destroys itself first.
+        unsafe { self.0.destroy_instance(None) }
+    }
+}
+
+pub(crate) fn has_extension(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions
+        .iter()
+        .any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
+fn no_driver(cause: impl ToString) -> Error {
+    Error::NoDriver {
+        cause: cause.to_string(),
+    }
+}

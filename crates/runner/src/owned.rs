@@ -1,0 +1,79 @@
+//! Ownership of the objects that a device creates.
+
+use std::ops::Deref;
+
+use ash::prelude::VkResult;
+use ash::vk;
+
+use crate::Device;
+use crate::error::{Result, failed};
+
+/// A handle that is destroyed on drop, and that cannot outlive its device.
+pub(crate) struct Owned<'d, T: Object> {
+    device: &'d Device,
+    handle: T,
+}
+
+impl Device {
+    /// Takes charge of the result of a creation command.
+    ///
+    /// # Safety
+    ///
+    /// This device must have created the handle, and nothing else may destroy it.
+    pub(crate) unsafe fn own<T: Object>(&self, created: VkResult<T>) -> Result<Owned<'_, T>> {
+        let handle = created.map_err(failed(T::CREATED_BY))?;
+        Ok(Owned {
+            device: self,
+            handle,
+        })
+    }
+}
+
+impl<T: Object> Deref for Owned<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.handle
+    }
+}
+
+impl<T: Object> Drop for Owned<'_, T> {
+    fn drop(&mut self) {
+        // SAFETY: this is the only owner, and `Device::execute` leaves no work pending.
+        unsafe { self.handle.destroy(&self.device.raw) }
+    }
+}
+
+/// The handle of an object that belongs to a device.
+pub(crate) trait Object: Copy {
+    const CREATED_BY: &'static str;
+
+    /// # Safety
+    ///
+    /// `device` must have created the object, and nothing may use the object any more.
+    unsafe fn destroy(self, device: &ash::Device);
+}
+
+macro_rules! objects {
+    ($($handle:ident: $create:ident, $destroy:ident;)*) => {$(
+        impl Object for vk::$handle {
+            const CREATED_BY: &'static str = stringify!($create);
+
+            unsafe fn destroy(self, device: &ash::Device) {
+                // SAFETY: the caller promises what the command requires.
+                unsafe { device.$destroy(self, None) }
+            }
+        }
+    )*};
+}
+
+objects! {
+    Buffer: vkCreateBuffer, destroy_buffer;
+    CommandPool: vkCreateCommandPool, destroy_command_pool;
+    DescriptorPool: vkCreateDescriptorPool, destroy_descriptor_pool;
+    DescriptorSetLayout: vkCreateDescriptorSetLayout, destroy_descriptor_set_layout;
+    DeviceMemory: vkAllocateMemory, free_memory;
+    Pipeline: vkCreateComputePipelines, destroy_pipeline;
+    PipelineLayout: vkCreatePipelineLayout, destroy_pipeline_layout;
+    ShaderModule: vkCreateShaderModule, destroy_shader_module;
+}
