@@ -1,0 +1,24 @@
+//! Checking modules with Khronos's validator.
+
+use std::io::Write;
+use std::process::Command;
+
+use tempfile::NamedTempFile;
+
+/// Panics unless `spirv-val` is installed and accepts the module for Vulkan 1.3.
+#[track_caller]
+pub fn validate(words: &[u32]) {
+    let mut file = NamedTempFile::new().expect("cannot create a temporary file");
+    file.write_all(bytemuck::cast_slice(words))
+        .expect("cannot write a temporary file");
+    let output = Command::new("spirv-val")
+        .args(["--target-env", "vulkan1.3"])
+        .arg(file.path())
+        .output()
+        .expect("cannot start spirv-val; `cargo xtask test` installs it");
+    assert!(
+        output.status.success(),
+        "spirv-val rejects the module:\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+}

@@ -1,0 +1,36 @@
+//! Development tasks, run as `cargo xtask TASK`.
+
+mod e2e;
+mod process;
+mod test;
+mod tools;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Development tasks for gyre.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every test, after installing spirv-val and the CPU Vulkan driver if they are missing
+    Test,
+    /// Compile, validate and execute every example, and check its results
+    E2e,
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Test => test::run(),
+        Task::E2e => e2e::run(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Running other programs.
+
+use std::process::Command;
+
+use crate::Result;
+
+/// Cargo, in the root of the workspace.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    cargo
+}
+
+/// Runs a command on this terminal, and fails if it does.
+pub fn run(command: &mut Command) -> Result {
+    let line = command_line(command);
+    let status = command
+        .status()
+        .map_err(|error| format!("cannot start `{line}`: {error}"))?;
+    if !status.success() {
+        return Err(format!("`{line}` failed ({status})").into());
+    }
+    Ok(())
+}
+
+/// What a program prints, if it exists and succeeds.
+pub fn output_of(program: &str, argument: &str) -> Option<String> {
+    let output = Command::new(program).arg(argument).output().ok()?;
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// A command as one would type it, given that no argument needs quotes.
+pub fn command_line(command: &Command) -> String {
+    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    words
+        .map(|word| word.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
