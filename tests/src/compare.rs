@@ -41,11 +41,7 @@ mod tests {
         let values = [0.0, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
         for (i, &actual) in values.iter().enumerate() {
             for (j, &expected) in values.iter().enumerate() {
-                assert_eq!(
-                    is_close(actual, expected, 1.0),
-                    i == j,
-                    "{actual} and {expected}"
-                );
+                assert_eq!(is_close(actual, expected, 1.0), i == j, "{actual} and {expected}");
             }
         }
     }

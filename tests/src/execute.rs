@@ -53,10 +53,7 @@ impl<T: Pod, const N: usize> Buffer for [T; N] {
 #[track_caller]
 pub fn run(words: &[u32], groups: [u32; 3], arguments: &mut [&mut dyn Buffer]) {
     validate(words);
-    let mut buffers: Vec<_> = arguments
-        .iter_mut()
-        .map(|argument| argument.bytes())
-        .collect();
+    let mut buffers: Vec<_> = arguments.iter_mut().map(|argument| argument.bytes()).collect();
     let kernel = device().kernel(words, "main");
     if let Err(error) = kernel.and_then(|k| k.run(Dispatch::groups(groups), &mut buffers)) {
         panic!("{error}");

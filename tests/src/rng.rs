@@ -23,20 +23,13 @@ impl Rng {
     pub fn integers(&mut self, count: usize, range: Range<i32>) -> Vec<i32> {
         assert!(!range.is_empty(), "the range is empty");
         let width = u64::from(range.end.abs_diff(range.start));
-        let integer = |_| {
-            range
-                .start
-                .wrapping_add_unsigned((self.bits() % width) as u32)
-        };
+        let integer = |_| range.start.wrapping_add_unsigned((self.bits() % width) as u32);
         (0..count).map(integer).collect()
     }
 
     /// `count` floats from -1 up to 1.
     pub fn floats(&mut self, count: usize) -> Vec<f32> {
         const ONE: i32 = 1 << f32::MANTISSA_DIGITS;
-        self.integers(count, -ONE..ONE)
-            .into_iter()
-            .map(|n| n as f32 / ONE as f32)
-            .collect()
+        self.integers(count, -ONE..ONE).into_iter().map(|n| n as f32 / ONE as f32).collect()
     }
 }

@@ -9,8 +9,7 @@ use tempfile::NamedTempFile;
 #[track_caller]
 pub fn validate(words: &[u32]) {
     let mut file = NamedTempFile::new().expect("cannot create a temporary file");
-    file.write_all(bytemuck::cast_slice(words))
-        .expect("cannot write a temporary file");
+    file.write_all(bytemuck::cast_slice(words)).expect("cannot write a temporary file");
     let output = Command::new("spirv-val")
         .args(["--target-env", "vulkan1.3"])
         .arg(file.path())

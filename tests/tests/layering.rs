@@ -56,42 +56,26 @@ static CRATES: LazyLock<Vec<Crate>> = LazyLock::new(|| {
         .args(["metadata", "--format-version=1", "--no-deps"])
         .output()
         .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
     let root = path(&metadata["workspace_root"]).join("crates");
     let packages = metadata["packages"].as_array().unwrap().iter();
-    let crates: Vec<_> = packages
-        .filter_map(|package| read_crate(package, &root))
-        .collect();
+    let crates: Vec<_> = packages.filter_map(|package| read_crate(package, &root)).collect();
     assert!(!crates.is_empty(), "no crates under {}", root.display());
     crates
 });
 
 fn read_crate(package: &Value, root: &Path) -> Option<Crate> {
-    let folder = path(&package["manifest_path"])
-        .parent()?
-        .strip_prefix(root)
-        .ok()?;
-    let dependencies = package["dependencies"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|dependency| {
-            let folder_or_name = path(dependency.get("path").unwrap_or(&dependency["name"]));
-            Dependency {
-                name: folder_or_name.file_name().unwrap().display().to_string(),
-                is_local: dependency.get("path").is_some(),
-                is_dev: dependency["kind"] == "dev",
-            }
-        });
-    Some(Crate {
-        folder: folder.display().to_string(),
-        dependencies: dependencies.collect(),
-    })
+    let folder = path(&package["manifest_path"]).parent()?.strip_prefix(root).ok()?;
+    let dependencies = package["dependencies"].as_array().unwrap().iter().map(|dependency| {
+        let folder_or_name = path(dependency.get("path").unwrap_or(&dependency["name"]));
+        Dependency {
+            name: folder_or_name.file_name().unwrap().display().to_string(),
+            is_local: dependency.get("path").is_some(),
+            is_dev: dependency["kind"] == "dev",
+        }
+    });
+    Some(Crate { folder: folder.display().to_string(), dependencies: dependencies.collect() })
 }
 
 fn path(value: &Value) -> &Path {
@@ -101,14 +85,8 @@ fn path(value: &Value) -> &Path {
 #[track_caller]
 fn forbid(is_forbidden: impl Fn(&str, &Dependency) -> bool) {
     let mut violations = Vec::new();
-    for Crate {
-        folder,
-        dependencies,
-    } in CRATES.iter()
-    {
-        let forbidden = dependencies
-            .iter()
-            .filter(|dependency| is_forbidden(folder, dependency));
+    for Crate { folder, dependencies } in CRATES.iter() {
+        let forbidden = dependencies.iter().filter(|dependency| is_forbidden(folder, dependency));
         violations.extend(forbidden.map(|dependency| format!("{folder} uses {}", dependency.name)));
     }
     assert_eq!(violations, Vec::<String>::new());
@@ -117,10 +95,7 @@ fn forbid(is_forbidden: impl Fn(&str, &Dependency) -> bool) {
 #[test]
 fn every_crate_has_a_place() {
     for Crate { folder, .. } in CRATES.iter() {
-        assert!(
-            ORDER.contains(&folder.as_str()),
-            "add crates/{folder} to ORDER"
-        );
+        assert!(ORDER.contains(&folder.as_str()), "add crates/{folder} to ORDER");
     }
 }
 

@@ -14,9 +14,7 @@ pub fn cargo() -> Command {
 /// Runs a command on this terminal, and fails if it does.
 pub fn run(command: &mut Command) -> Result {
     let line = command_line(command);
-    let status = command
-        .status()
-        .map_err(|error| format!("cannot start `{line}`: {error}"))?;
+    let status = command.status().map_err(|error| format!("cannot start `{line}`: {error}"))?;
     if !status.success() {
         return Err(format!("`{line}` failed ({status})").into());
     }
@@ -26,17 +24,11 @@ pub fn run(command: &mut Command) -> Result {
 /// What a program prints, if it exists and succeeds.
 pub fn output_of(program: &str, argument: &str) -> Option<String> {
     let output = Command::new(program).arg(argument).output().ok()?;
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// A command as one would type it, given that no argument needs quotes.
 pub fn command_line(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
-    words
-        .map(|word| word.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join(" ")
+    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }

@@ -70,19 +70,11 @@ fn missing_tools() -> Vec<&'static Tool> {
 }
 
 fn list(tools: &[&Tool]) -> String {
-    tools
-        .iter()
-        .map(|tool| tool.name)
-        .collect::<Vec<_>>()
-        .join(" and ")
+    tools.iter().map(|tool| tool.name).collect::<Vec<_>>().join(" and ")
 }
 
 fn script(commands: &[Command]) -> String {
-    commands
-        .iter()
-        .map(command_line)
-        .collect::<Vec<_>>()
-        .join(" && ")
+    commands.iter().map(command_line).collect::<Vec<_>>().join(" && ")
 }
 
 #[derive(Clone, Copy)]
@@ -123,9 +115,7 @@ impl PackageManager {
             }
             Self::Homebrew => {
                 let mut install = Command::new(self.program());
-                install
-                    .arg("install")
-                    .args(tools.iter().flat_map(|tool| tool.homebrew.split(' ')));
+                install.arg("install").args(tools.iter().flat_map(|tool| tool.homebrew.split(' ')));
                 vec![install]
             }
         }

@@ -1,1 +1,31 @@
-//! The macro that declares ops for gyre's IR
+//! The `ops!` macro. Use it through `gyre-ir-core`, which documents it.
+
+mod accessors;
+mod builders;
+mod declaration;
+mod tables;
+mod views;
+
+use proc_macro::TokenStream;
+use quote::quote;
+
+use crate::declaration::Declarations;
+
+/// Declares ops.
+#[proc_macro]
+pub fn ops(input: TokenStream) -> TokenStream {
+    let Declarations(families) = syn::parse_macro_input!(input);
+    let items = families.iter().map(views::expand);
+    let items: Vec<_> = match items.collect() {
+        Ok(items) => items,
+        Err(error) => return syn::Error::into_compile_error(error).into(),
+    };
+    let ops = families.iter().flat_map(|family| &family.members).map(|member| &member.name);
+    quote! {
+        #(#items)*
+
+        /// Every op that this module declares.
+        pub(crate) const OPS: &[::gyre_ir_core::OpKind] = &[#(#ops::KIND),*];
+    }
+    .into()
+}

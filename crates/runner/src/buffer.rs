@@ -39,24 +39,14 @@ impl<'a> Argument<'a> {
             ptr::copy_nonoverlapping(host.as_ptr(), mapped, host.len());
             mapped.add(host.len()).write_bytes(0, padded - host.len());
         }
-        Ok(Self {
-            host,
-            mapped,
-            staging,
-            storage,
-            size,
-        })
+        Ok(Self { host, mapped, staging, storage, size })
     }
 
     /// The part of the storage buffer that the kernel sees.
     pub fn descriptor(&self) -> vk::DescriptorBufferInfo {
         // A range cannot be empty. One byte still gives arrays of wider elements the length 0.
         let range = if self.host.is_empty() { 1 } else { self.size };
-        vk::DescriptorBufferInfo {
-            buffer: *self.storage.handle,
-            offset: 0,
-            range,
-        }
+        vk::DescriptorBufferInfo { buffer: *self.storage.handle, offset: 0, range }
     }
 
     /// Copies the staging buffer back to the host slice.
@@ -99,9 +89,8 @@ impl<'d> Buffer<'d> {
         let heap = device.adapter.memory.memory_heaps[ty.heap_index as usize];
         Limit::BufferSize.check(needs.size, heap.size)?;
 
-        let info = vk::MemoryAllocateInfo::default()
-            .allocation_size(needs.size)
-            .memory_type_index(index);
+        let info =
+            vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
         // SAFETY: the type exists, its heap is large enough, and the memory has no other owner.
         let memory = unsafe { device.own(device.raw.allocate_memory(&info, None)) }?;
         // SAFETY: both are unbound, and the memory meets the buffer's requirements.

@@ -29,13 +29,7 @@ impl Device {
         let (raw, lacking) = create_device(&instance, &adapter)?;
         // SAFETY: the device was created with one queue of this family.
         let queue = Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) });
-        Ok(Self {
-            raw,
-            adapter,
-            lacking,
-            queue,
-            _instance: instance,
-        })
+        Ok(Self { raw, adapter, lacking, queue, _instance: instance })
     }
 
     /// Describes the device.
@@ -54,9 +48,8 @@ impl Device {
             vk::CommandPoolCreateInfo::default().queue_family_index(self.adapter.queue_family);
         // SAFETY: the device has a queue of this family, and the new pool has no other owner.
         let pool = unsafe { self.own(self.raw.create_command_pool(&info, None)) }?;
-        let info = vk::CommandBufferAllocateInfo::default()
-            .command_pool(*pool)
-            .command_buffer_count(1);
+        let info =
+            vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
         // SAFETY: only this thread knows the pool, which frees the buffer when it is destroyed.
         let commands = unsafe { self.raw.allocate_command_buffers(&info) }
             .map_err(failed("vkAllocateCommandBuffers"))?;
@@ -74,11 +67,8 @@ impl Device {
         let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
         let submission = vk::SubmitInfo::default().command_buffers(&commands);
         // SAFETY: the queue is locked, and what the commands name outlives the wait below.
-        unsafe {
-            self.raw
-                .queue_submit(*queue, &[submission], vk::Fence::null())
-        }
-        .map_err(failed("vkQueueSubmit"))?;
+        unsafe { self.raw.queue_submit(*queue, &[submission], vk::Fence::null()) }
+            .map_err(failed("vkQueueSubmit"))?;
         loop {
             // SAFETY: the queue is locked.
             match unsafe { self.raw.queue_wait_idle(*queue) } {

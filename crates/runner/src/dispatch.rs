@@ -17,18 +17,12 @@ pub struct Dispatch<'a> {
 impl<'a> Dispatch<'a> {
     /// Launches this many workgroups along x, y and z. With a count of 0, nothing runs.
     pub fn groups(groups: [u32; 3]) -> Self {
-        Self {
-            groups,
-            push_constants: &[],
-        }
+        Self { groups, push_constants: &[] }
     }
 
     /// Supplies the kernel's push constant block, up to the end of its last member.
     pub fn push_constants(self, push_constants: &'a [u8]) -> Self {
-        Self {
-            push_constants,
-            ..self
-        }
+        Self { push_constants, ..self }
     }
 }
 
@@ -83,20 +77,15 @@ impl<'d> Kernel<'d> {
     ) -> Result<(Owned<'d, vk::DescriptorPool>, vk::DescriptorSet)> {
         let device = self.device;
         let ty = vk::DescriptorType::STORAGE_BUFFER;
-        let sizes = [vk::DescriptorPoolSize {
-            ty,
-            descriptor_count: arguments.len().max(1) as u32,
-        }];
-        let info = vk::DescriptorPoolCreateInfo::default()
-            .max_sets(1)
-            .pool_sizes(&sizes);
+        let sizes =
+            [vk::DescriptorPoolSize { ty, descriptor_count: arguments.len().max(1) as u32 }];
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         // SAFETY: the counts are positive, and the new pool has no other owner.
         let pool = unsafe { device.own(device.raw.create_descriptor_pool(&info, None)) }?;
 
         let layouts = [*self.set_layout];
-        let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(*pool)
-            .set_layouts(&layouts);
+        let info =
+            vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(&layouts);
         // SAFETY: only this thread knows the pool, which has room for this set.
         let set = unsafe { device.raw.allocate_descriptor_sets(&info) }
             .map_err(failed("vkAllocateDescriptorSets"))?[0];
@@ -141,22 +130,10 @@ impl<'d> Kernel<'d> {
             }
         };
         let mut constants = dispatch.push_constants.to_vec();
-        constants.resize(
-            self.interface.push_constant_bytes.next_multiple_of(4) as usize,
-            0,
-        );
+        constants.resize(self.interface.push_constant_bytes.next_multiple_of(4) as usize, 0);
 
         // Submission itself makes the host's writes to the staging buffers visible.
-        for (
-            _,
-            Argument {
-                staging,
-                storage,
-                size,
-                ..
-            },
-        ) in arguments
-        {
+        for (_, Argument { staging, storage, size, .. }) in arguments {
             copy(&staging.handle, &storage.handle, *size);
         }
         barrier(Stage::TRANSFER, Stage::COMPUTE_SHADER);
@@ -174,16 +151,7 @@ impl<'d> Kernel<'d> {
             device.cmd_dispatch(commands, x, y, z);
         }
         barrier(Stage::TRANSFER | Stage::COMPUTE_SHADER, Stage::TRANSFER);
-        for (
-            _,
-            Argument {
-                staging,
-                storage,
-                size,
-                ..
-            },
-        ) in arguments
-        {
+        for (_, Argument { staging, storage, size, .. }) in arguments {
             copy(&storage.handle, &staging.handle, *size);
         }
         barrier(Stage::TRANSFER, Stage::HOST);

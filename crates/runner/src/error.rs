@@ -116,11 +116,7 @@ impl Limit {
     pub(crate) fn check(self, requested: impl Into<u64>, maximum: impl Into<u64>) -> Result<()> {
         let (requested, maximum) = (requested.into(), maximum.into());
         if requested > maximum {
-            return Err(Error::LimitExceeded {
-                limit: self,
-                requested,
-                maximum,
-            });
+            return Err(Error::LimitExceeded { limit: self, requested, maximum });
         }
         Ok(())
     }
@@ -153,47 +149,25 @@ impl fmt::Display for Error {
             Self::NoSuchDevice(_) => write!(f, "no such Vulkan device; {INSTALL_HINT}"),
             Self::Malformed(malformed) => write!(f, "malformed SPIR-V: {malformed}"),
             Self::UnsupportedVersion { module, newest } => {
-                write!(
-                    f,
-                    "the module is SPIR-V {module}, but the device stops at {newest}"
-                )
+                write!(f, "the module is SPIR-V {module}, but the device stops at {newest}")
             }
             Self::UnsupportedCapability(capability) => {
                 write!(f, "the device lacks the capability {capability:?}")
             }
             Self::MissingEntryPoint { name, available } => {
-                write!(
-                    f,
-                    "no compute entry point is named {name:?}; the module has {available:?}"
-                )
+                write!(f, "no compute entry point is named {name:?}; the module has {available:?}")
             }
             Self::UnsupportedResource { set, binding } => {
-                write!(
-                    f,
-                    "set {set}, binding {binding} is not a single storage buffer in set 0"
-                )
+                write!(f, "set {set}, binding {binding} is not a single storage buffer in set 0")
             }
             Self::MissingBuffer { binding } => {
-                write!(
-                    f,
-                    "the kernel uses binding {binding}, but no buffer was given for it"
-                )
+                write!(f, "the kernel uses binding {binding}, but no buffer was given for it")
             }
             Self::PushConstantSize { expected, given } => {
-                write!(
-                    f,
-                    "the kernel takes {expected} bytes of push constants, not {given}"
-                )
+                write!(f, "the kernel takes {expected} bytes of push constants, not {given}")
             }
-            Self::LimitExceeded {
-                limit,
-                requested,
-                maximum,
-            } => {
-                write!(
-                    f,
-                    "{requested} {limit} exceed the device's limit of {maximum}"
-                )
+            Self::LimitExceeded { limit, requested, maximum } => {
+                write!(f, "{requested} {limit} exceed the device's limit of {maximum}")
             }
             Self::Vulkan { command, result } => write!(f, "{command} failed with {result:?}"),
         }

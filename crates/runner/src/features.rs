@@ -47,11 +47,7 @@ pub(crate) fn create_device(
     // SAFETY: `instance` listed the adapter.
     let available = unsafe { instance.enumerate_device_extension_properties(adapter.handle) }
         .map_err(failed("vkEnumerateDeviceExtensionProperties"))?;
-    let mut extensions = Extensions {
-        vulkan: adapter.info.vulkan,
-        available,
-        enabled: Vec::new(),
-    };
+    let mut extensions = Extensions { vulkan: adapter.info.vulkan, available, enabled: Vec::new() };
     // Vulkan requires this one to be enabled wherever it exists.
     extensions.enable(khr::portability_subset::NAME, NOT_CORE);
     extensions.enable(khr::shader_float_controls::NAME, CORE_1_2);
@@ -61,9 +57,8 @@ pub(crate) fn create_device(
 
     let mut storage16 = vk::PhysicalDevice16BitStorageFeatures::default();
     let mut pointers = vk::PhysicalDeviceVariablePointersFeatures::default();
-    let mut features = vk::PhysicalDeviceFeatures2::default()
-        .push_next(&mut storage16)
-        .push_next(&mut pointers);
+    let mut features =
+        vk::PhysicalDeviceFeatures2::default().push_next(&mut storage16).push_next(&mut pointers);
 
     /// Declares each feature structure, and chains it if the device has its extension.
     macro_rules! chain {
@@ -120,33 +115,15 @@ pub(crate) fn create_device(
         (Capability::Int64, core.shader_int64),
         (Capability::Float16, narrow.shader_float16),
         (Capability::Float64, core.shader_float64),
-        (
-            Capability::StorageBuffer8BitAccess,
-            storage8.storage_buffer8_bit_access,
-        ),
-        (
-            Capability::StoragePushConstant8,
-            storage8.storage_push_constant8,
-        ),
-        (
-            Capability::StorageBuffer16BitAccess,
-            storage16.storage_buffer16_bit_access,
-        ),
-        (
-            Capability::StoragePushConstant16,
-            storage16.storage_push_constant16,
-        ),
+        (Capability::StorageBuffer8BitAccess, storage8.storage_buffer8_bit_access),
+        (Capability::StoragePushConstant8, storage8.storage_push_constant8),
+        (Capability::StorageBuffer16BitAccess, storage16.storage_buffer16_bit_access),
+        (Capability::StoragePushConstant16, storage16.storage_push_constant16),
         (Capability::VariablePointers, pointers.variable_pointers),
-        (
-            Capability::VariablePointersStorageBuffer,
-            pointers.variable_pointers_storage_buffer,
-        ),
+        (Capability::VariablePointersStorageBuffer, pointers.variable_pointers_storage_buffer),
         (Capability::VulkanMemoryModel, model.vulkan_memory_model),
         (Capability::DotProduct, dot.shader_integer_dot_product),
-        (
-            Capability::GroupNonUniformRotateKHR,
-            rotate.shader_subgroup_rotate,
-        ),
+        (Capability::GroupNonUniformRotateKHR, rotate.shader_subgroup_rotate),
         (Capability::FloatControls2, controls2.shader_float_controls2),
         (Capability::CooperativeMatrixKHR, matrix.cooperative_matrix),
         (
@@ -160,8 +137,6 @@ pub(crate) fn create_device(
         // Buffers are bound through descriptors and have no address.
         (Capability::PhysicalStorageBufferAddresses, vk::FALSE),
     ];
-    let lacking = support
-        .into_iter()
-        .filter(|&(_, supported)| supported == vk::FALSE);
+    let lacking = support.into_iter().filter(|&(_, supported)| supported == vk::FALSE);
     Ok((device, lacking.map(|(capability, _)| capability).collect()))
 }

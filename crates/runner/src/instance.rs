@@ -148,10 +148,7 @@ impl Instance {
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
             handles => handles.map_err(failed("vkEnumeratePhysicalDevices"))?,
         };
-        let adapters: Vec<_> = handles
-            .into_iter()
-            .filter_map(|h| self.adapter(h))
-            .collect();
+        let adapters: Vec<_> = handles.into_iter().filter_map(|h| self.adapter(h)).collect();
         if adapters.is_empty() {
             return Err(no_driver("no device has Vulkan 1.1 and a compute queue"));
         }
@@ -172,11 +169,7 @@ impl Instance {
             .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
         let version = properties.api_version.min(API_VERSION);
         let info = DeviceInfo {
-            name: properties
-                .device_name_as_c_str()
-                .ok()?
-                .to_string_lossy()
-                .into_owned(),
+            name: properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned(),
             kind: match properties.device_type {
                 vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::DiscreteGpu,
                 vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::IntegratedGpu,
@@ -184,10 +177,7 @@ impl Instance {
                 vk::PhysicalDeviceType::CPU => DeviceKind::Cpu,
                 _ => DeviceKind::Other,
             },
-            vulkan: Version::new(
-                vk::api_version_major(version),
-                vk::api_version_minor(version),
-            ),
+            vulkan: Version::new(vk::api_version_major(version), vk::api_version_minor(version)),
         };
         let limits = properties.limits;
         (version >= vk::API_VERSION_1_1).then_some(Adapter {
@@ -216,13 +206,9 @@ impl Drop for Instance {
 }
 
 pub(crate) fn has_extension(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
-    extensions
-        .iter()
-        .any(|extension| extension.extension_name_as_c_str() == Ok(name))
+    extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
 
 fn no_driver(cause: impl ToString) -> Error {
-    Error::NoDriver {
-        cause: cause.to_string(),
-    }
+    Error::NoDriver { cause: cause.to_string() }
 }

@@ -33,9 +33,7 @@ impl Interface {
         let mut interface = Self {
             name,
             capabilities: std::mem::take(&mut facts.capabilities),
-            workgroup_size: facts
-                .workgroup_size(function)
-                .ok_or(Malformed::WorkgroupSize)?,
+            workgroup_size: facts.workgroup_size(function).ok_or(Malformed::WorkgroupSize)?,
             ..Self::default()
         };
         for id in facts.reachable_from(function) {
@@ -100,10 +98,7 @@ impl<'w> Facts<'w> {
         match (instruction.op, instruction.operands) {
             (Op::Function, &[_, id, ..]) => self.current_function = Some(id),
             _ if let Some(function) = self.current_function => {
-                self.mentions
-                    .entry(function)
-                    .or_default()
-                    .extend(instruction.leading_ids());
+                self.mentions.entry(function).or_default().extend(instruction.leading_ids());
             }
             (Op::Capability, &[capability]) => {
                 self.capabilities.push(Capability::from_u32(capability)?);
@@ -114,12 +109,10 @@ impl<'w> Facts<'w> {
                 self.entry_points.push((function, string(name)));
             }
             (Op::ExecutionMode | Op::ExecutionModeId, &[function, mode, ref values @ ..]) => {
-                self.modes
-                    .insert((function, ExecutionMode::from_u32(mode)?), values);
+                self.modes.insert((function, ExecutionMode::from_u32(mode)?), values);
             }
             (Op::Decorate, &[id, decoration, ref values @ ..]) => {
-                self.decorations
-                    .insert((id, Decoration::from_u32(decoration)?), values);
+                self.decorations.insert((id, Decoration::from_u32(decoration)?), values);
             }
             (Op::MemberDecorate, &[id, member, decoration, offset])
                 if decoration == Decoration::Offset as Word =>
@@ -139,15 +132,11 @@ impl<'w> Facts<'w> {
                 self.workgroup_size = Some(parts);
             }
             (Op::Variable, &[pointer, id, class, ..]) => {
-                let variable = (
-                    StorageClass::from_u32(class)?,
-                    *self.pointees.get(&pointer)?,
-                );
+                let variable = (StorageClass::from_u32(class)?, *self.pointees.get(&pointer)?);
                 self.variables.insert(id, variable);
             }
             (op, &[id, ref operands @ ..]) => {
-                self.sizes
-                    .insert(id, self.size_of_definition(op, id, operands)?);
+                self.sizes.insert(id, self.size_of_definition(op, id, operands)?);
             }
             _ => {}
         }
@@ -167,10 +156,7 @@ impl<'w> Facts<'w> {
                 stride.saturating_mul((*self.constants.get(&length)?).into())
             }
             (Op::TypeStruct, members) => (0..).zip(members).fold(0, |end, (index, &member)| {
-                let offset = self
-                    .member_offsets
-                    .get(&(id, index))
-                    .map_or(end, |&at| at.into());
+                let offset = self.member_offsets.get(&(id, index)).map_or(end, |&at| at.into());
                 end.max(offset.saturating_add(self.size(member)))
             }),
             _ => return None,
@@ -190,38 +176,21 @@ impl<'w> Facts<'w> {
     }
 
     fn entry_point(&self, name: &str) -> Result<(Word, CString)> {
-        let found = self
-            .entry_points
-            .iter()
-            .find(|(_, candidate)| candidate == name.as_bytes());
-        found
-            .map(|&(function, _)| function)
-            .zip(CString::new(name).ok())
-            .ok_or_else(|| {
-                let names = self
-                    .entry_points
-                    .iter()
-                    .map(|(_, name)| String::from_utf8_lossy(name));
-                let available = names.map(String::from).collect();
-                Error::MissingEntryPoint {
-                    name: name.into(),
-                    available,
-                }
-            })
+        let found = self.entry_points.iter().find(|(_, candidate)| candidate == name.as_bytes());
+        found.map(|&(function, _)| function).zip(CString::new(name).ok()).ok_or_else(|| {
+            let names = self.entry_points.iter().map(|(_, name)| String::from_utf8_lossy(name));
+            let available = names.map(String::from).collect();
+            Error::MissingEntryPoint { name: name.into(), available }
+        })
     }
 
     fn workgroup_size(&self, function: Word) -> Option<[u32; 3]> {
         let mode = |mode| self.modes.get(&(function, mode)).copied();
         let size = match self.workgroup_size.or(mode(ExecutionMode::LocalSizeId)) {
-            Some(ids) => ids
-                .iter()
-                .filter_map(|id| self.constants.get(id).copied())
-                .collect(),
+            Some(ids) => ids.iter().filter_map(|id| self.constants.get(id).copied()).collect(),
             None => mode(ExecutionMode::LocalSize)?.to_vec(),
         };
-        <[u32; 3]>::try_from(size)
-            .ok()
-            .filter(|size| !size.contains(&0))
+        <[u32; 3]>::try_from(size).ok().filter(|size| !size.contains(&0))
     }
 
     /// The ids that `function` and its callees mention.

@@ -22,10 +22,7 @@ impl<'d> Kernel<'d> {
         let module = Module::parse(words)?;
         let newest = device.info().newest_spirv();
         if module.version > newest {
-            return Err(Error::UnsupportedVersion {
-                module: module.version,
-                newest,
-            });
+            return Err(Error::UnsupportedVersion { module: module.version, newest });
         }
         let interface = Interface::of(&module, entry_point)?;
         check_support(device, &interface)?;
@@ -39,28 +36,14 @@ impl<'d> Kernel<'d> {
             .stage(vk::ShaderStageFlags::COMPUTE)
             .module(*shader)
             .name(&interface.name);
-        let info = [vk::ComputePipelineCreateInfo::default()
-            .stage(stage)
-            .layout(*layout)];
+        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout)];
         // SAFETY: the entry point exists and fits the device, the layout covers all that it
         // uses, and the new pipeline has no other owner.
         let pipeline = unsafe {
-            let created = device
-                .raw
-                .create_compute_pipelines(Default::default(), &info, None);
-            device.own(
-                created
-                    .map(|pipelines| pipelines[0])
-                    .map_err(|(_, result)| result),
-            )
+            let created = device.raw.create_compute_pipelines(Default::default(), &info, None);
+            device.own(created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
         }?;
-        Ok(Self {
-            device,
-            interface,
-            pipeline,
-            layout,
-            set_layout,
-        })
+        Ok(Self { device, interface, pipeline, layout, set_layout })
     }
 
     /// The number of invocations in a workgroup, along x, y and z.
@@ -70,11 +53,7 @@ impl<'d> Kernel<'d> {
 }
 
 fn check_support(device: &Device, interface: &Interface) -> Result<()> {
-    if let Some(&lacking) = interface
-        .capabilities
-        .iter()
-        .find(|c| device.lacking.contains(c))
-    {
+    if let Some(&lacking) = interface.capabilities.iter().find(|c| device.lacking.contains(c)) {
         return Err(Error::UnsupportedCapability(lacking));
     }
     let limits = &device.adapter.limits;
@@ -84,14 +63,9 @@ fn check_support(device: &Device, interface: &Interface) -> Result<()> {
         invocations = invocations.saturating_mul(size.into());
     }
     Limit::WorkgroupInvocations.check(invocations, limits.max_compute_work_group_invocations)?;
-    Limit::WorkgroupMemory.check(
-        interface.workgroup_bytes,
-        limits.max_compute_shared_memory_size,
-    )?;
-    Limit::PushConstantSize.check(
-        interface.push_constant_bytes,
-        limits.max_push_constants_size,
-    )?;
+    Limit::WorkgroupMemory
+        .check(interface.workgroup_bytes, limits.max_compute_shared_memory_size)?;
+    Limit::PushConstantSize.check(interface.push_constant_bytes, limits.max_push_constants_size)?;
     let most_buffers = (limits.max_per_stage_descriptor_storage_buffers)
         .min(limits.max_descriptor_set_storage_buffers)
         .min(limits.max_per_stage_resources);
@@ -106,11 +80,7 @@ fn create_set_layout<'d>(
         .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
         .descriptor_count(1)
         .stage_flags(vk::ShaderStageFlags::COMPUTE);
-    let bindings: Vec<_> = interface
-        .bindings
-        .iter()
-        .map(|&b| storage_buffer.binding(b))
-        .collect();
+    let bindings: Vec<_> = interface.bindings.iter().map(|&b| storage_buffer.binding(b)).collect();
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
     // SAFETY: the bindings are distinct, and the new layout has no other owner.
     unsafe { device.own(device.raw.create_descriptor_set_layout(&info, None)) }
@@ -122,11 +92,8 @@ fn create_layout<'d>(
     set_layout: &vk::DescriptorSetLayout,
 ) -> Result<Owned<'d, vk::PipelineLayout>> {
     let size = interface.push_constant_bytes.next_multiple_of(4) as u32;
-    let range = vk::PushConstantRange {
-        stage_flags: vk::ShaderStageFlags::COMPUTE,
-        offset: 0,
-        size,
-    };
+    let range =
+        vk::PushConstantRange { stage_flags: vk::ShaderStageFlags::COMPUTE, offset: 0, size };
     let ranges = (size > 0).then_some(range);
     let info = vk::PipelineLayoutCreateInfo::default()
         .set_layouts(std::slice::from_ref(set_layout))

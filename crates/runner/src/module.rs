@@ -23,9 +23,8 @@ pub(crate) struct Instruction<'w> {
 
 impl<'w> Module<'w> {
     pub fn parse(words: &'w [Word]) -> Result<Self, Malformed> {
-        let &[magic, version, ..] = words
-            .first_chunk::<HEADER_WORDS>()
-            .ok_or(Malformed::ShortHeader)?;
+        let &[magic, version, ..] =
+            words.first_chunk::<HEADER_WORDS>().ok_or(Malformed::ShortHeader)?;
         if magic != MAGIC_NUMBER {
             return Err(Malformed::Magic(magic));
         }
@@ -35,17 +34,12 @@ impl<'w> Module<'w> {
         let mut offset = HEADER_WORDS;
         while let Some(&first) = words.get(offset) {
             let end = offset + (first >> 16) as usize;
-            let operands = words
-                .get(offset + 1..end)
-                .ok_or(Malformed::Instruction { offset })?;
+            let operands = words.get(offset + 1..end).ok_or(Malformed::Instruction { offset })?;
             instructions
                 .extend(Op::from_u32(first & 0xFFFF).map(|op| Instruction { op, operands }));
             offset = end;
         }
-        Ok(Self {
-            version: Version::new(major.into(), minor.into()),
-            instructions,
-        })
+        Ok(Self { version: Version::new(major.into(), minor.into()), instructions })
     }
 }
 
@@ -73,9 +67,5 @@ impl<'w> Instruction<'w> {
 
 /// Decodes the string literal at the start of `words`.
 pub(crate) fn string(words: &[Word]) -> Vec<u8> {
-    words
-        .iter()
-        .flat_map(|word| word.to_le_bytes())
-        .take_while(|&byte| byte != 0)
-        .collect()
+    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect()
 }

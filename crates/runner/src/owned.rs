@@ -22,10 +22,7 @@ impl Device {
     /// This device must have created the handle, and nothing else may destroy it.
     pub(crate) unsafe fn own<T: Object>(&self, created: VkResult<T>) -> Result<Owned<'_, T>> {
         let handle = created.map_err(failed(T::CREATED_BY))?;
-        Ok(Owned {
-            device: self,
-            handle,
-        })
+        Ok(Owned { device: self, handle })
     }
 }
 

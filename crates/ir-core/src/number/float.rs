@@ -42,10 +42,7 @@ impl Float {
     /// The float that the low bits of `bits` encode.
     #[inline]
     pub const fn from_bits(format: FloatFormat, bits: u128) -> Self {
-        Self {
-            bits: bits & (u128::MAX >> (128 - format.width())),
-            format,
-        }
+        Self { bits: bits & (u128::MAX >> (128 - format.width())), format }
     }
 
     /// The encoding, in the low bits.
@@ -82,11 +79,7 @@ impl Float {
 
     /// The float nearest to `value`.
     pub fn from_signed(format: FloatFormat, value: i64) -> Self {
-        Self::encode(
-            format,
-            value < 0,
-            Value::finite(value.unsigned_abs().into(), 0),
-        )
+        Self::encode(format, value < 0, Value::finite(value.unsigned_abs().into(), 0))
     }
 
     /// The float nearest to `value`.
@@ -102,10 +95,7 @@ impl Float {
     /// The nearest float of `format`, and whether it has the same value and sign.
     pub fn convert(self, format: FloatFormat) -> (Self, bool) {
         let result = self.round_to(format);
-        (
-            result,
-            result.decode() == self.decode() && result.is_negative() == self.is_negative(),
-        )
+        (result, result.decode() == self.decode() && result.is_negative() == self.is_negative())
     }
 
     /// Rounds toward zero to a signed integer. `None` for NaN and out of range.
@@ -154,11 +144,7 @@ impl Float {
     pub fn compare(self, other: Self) -> Option<Ordering> {
         let rank = |float: Self| {
             let magnitude = float.abs().round_to(FloatFormat::F128).bits as i128;
-            (!float.is_nan()).then_some(if float.is_negative() {
-                -magnitude
-            } else {
-                magnitude
-            })
+            (!float.is_nan()).then_some(if float.is_negative() { -magnitude } else { magnitude })
         };
         Some(rank(self)?.cmp(&rank(other)?))
     }
@@ -172,11 +158,7 @@ impl Float {
 
     /// The integer part, if it is below 2^64 in magnitude.
     fn truncate(self) -> Option<i128> {
-        let Value::Finite {
-            significand,
-            exponent,
-        } = self.decode()
-        else {
+        let Value::Finite { significand, exponent } = self.decode() else {
             return None;
         };
         let magnitude = match u32::try_from(exponent) {
@@ -184,11 +166,7 @@ impl Float {
             Err(_) => significand.unbounded_shr(exponent.unsigned_abs()),
         };
         let magnitude = i128::from(u64::try_from(magnitude).ok()?);
-        Some(if self.is_negative() {
-            -magnitude
-        } else {
-            magnitude
-        })
+        Some(if self.is_negative() { -magnitude } else { magnitude })
     }
 
     /// `self`, unless it is NaN.
@@ -197,10 +175,7 @@ impl Float {
     }
 }
 
-#[allow(
-    clippy::should_implement_trait,
-    reason = "unlike the operators, these can fail"
-)]
+#[allow(clippy::should_implement_trait, reason = "unlike the operators, these can fail")]
 impl Float {
     /// The sum.
     pub fn add(self, other: Self) -> Option<Self> {
@@ -296,19 +271,13 @@ mod tests {
             assert_eq!(Float::from_f64(F80, double).to_f64(), double);
             let int = bits as i64 >> (bits % 64);
             assert_eq!(Float::from_signed(F32, int), single(int as f32));
-            assert_eq!(
-                Float::from_signed(F80, int).to_signed(64).map(Int::signed),
-                Some(int)
-            );
+            assert_eq!(Float::from_signed(F80, int).to_signed(64).map(Int::signed), Some(int));
         }
     }
 
     #[test]
     fn narrow_numbers_survive_widening() {
-        for format in FloatFormat::ALL
-            .into_iter()
-            .filter(|format| format.width() <= 16)
-        {
+        for format in FloatFormat::ALL.into_iter().filter(|format| format.width() <= 16) {
             let floats = (0..1 << format.width()).map(|bits| Float::from_bits(format, bits));
             for float in floats.filter(|float| !float.is_nan()) {
                 assert_eq!(float.convert(F32).0.convert(format), (float, true));

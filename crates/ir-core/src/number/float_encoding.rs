@@ -27,10 +27,7 @@ const QUIET: u128 = 1 << 127;
 const F80_LEADING_BIT: u128 = 1 << 63;
 
 impl Value {
-    pub const ZERO: Self = Self::Finite {
-        significand: 0,
-        exponent: 0,
-    };
+    pub const ZERO: Self = Self::Finite { significand: 0, exponent: 0 };
     pub const NAN: Self = Self::Nan { payload: QUIET };
 
     pub fn finite(significand: u128, exponent: i32) -> Self {
@@ -38,10 +35,7 @@ impl Value {
             return Self::ZERO;
         }
         let zeros = significand.trailing_zeros();
-        Self::Finite {
-            significand: significand >> zeros,
-            exponent: exponent + zeros as i32,
-        }
+        Self::Finite { significand: significand >> zeros, exponent: exponent + zeros as i32 }
     }
 }
 
@@ -109,9 +103,9 @@ impl Float {
         if magnitude > format.largest() {
             return match layout.specials {
                 Specials::Ieee if fraction == 0 => Value::Infinite,
-                Specials::Ieee => Value::Nan {
-                    payload: fraction << (128 - format.fraction_bits()),
-                },
+                Specials::Ieee => {
+                    Value::Nan { payload: fraction << (128 - format.fraction_bits()) }
+                }
                 _ => Value::NAN,
             };
         }
@@ -127,10 +121,7 @@ impl Float {
     pub(super) fn encode(format: FloatFormat, negative: bool, value: Value) -> Self {
         let beyond = format.largest() + 1;
         let rounded = match value {
-            Value::Finite {
-                significand,
-                exponent,
-            } => format.round(significand, exponent),
+            Value::Finite { significand, exponent } => format.round(significand, exponent),
             Value::Infinite | Value::Nan { .. } => beyond,
         };
         let mut magnitude = match (format.layout().specials, value) {

@@ -24,11 +24,8 @@ impl Float {
     ///
     /// `None` if the text is not a decimal number, or is negative and the format has no sign.
     pub fn parse_decimal(format: FloatFormat, text: &str) -> Option<Self> {
-        let unsigned = if format.is_exponent_only() {
-            text
-        } else {
-            text.strip_prefix('-').unwrap_or(text)
-        };
+        let unsigned =
+            if format.is_exponent_only() { text } else { text.strip_prefix('-').unwrap_or(text) };
         if !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
             return None;
         }
@@ -47,11 +44,7 @@ impl Float {
 
     /// Returns whether what it appended is a float literal.
     fn write_decimal(self, out: &mut String) -> bool {
-        let Value::Finite {
-            significand,
-            exponent,
-        } = self.decode()
-        else {
+        let Value::Finite { significand, exponent } = self.decode() else {
             return false;
         };
         let start = out.len();
@@ -102,10 +95,7 @@ impl Decimal {
     /// the last digit is not always the nearest one.
     fn new(significand: u128, exponent: i32, precision: u32) -> Self {
         // 2^-n is 5^n * 10^-n, which makes the value a whole number of decimal units.
-        let (twos, fives) = (
-            exponent.max(0).unsigned_abs(),
-            exponent.min(0).unsigned_abs(),
-        );
+        let (twos, fives) = (exponent.max(0).unsigned_abs(), exponent.min(0).unsigned_abs());
         let exact = (BigUint::from(5u8).pow(fives) * significand) << twos;
         let needed_bits = (precision * BITS_PER_DIGIT.0).div_ceil(BITS_PER_DIGIT.1);
         let spare = digits_in((exact.bits() as u32).saturating_sub(needed_bits));
@@ -113,9 +103,7 @@ impl Decimal {
         let mut digits = u128::try_from(kept).expect("at most two digits more than the precision");
         let mut exponent = spare as i32 - fives as i32;
 
-        let excess = digits
-            .checked_ilog10()
-            .map_or(0, |log| (log + 1).saturating_sub(precision));
+        let excess = digits.checked_ilog10().map_or(0, |log| (log + 1).saturating_sub(precision));
         if excess > 0 {
             let unit = 10u128.pow(excess);
             digits = (digits + unit / 2) / unit;
@@ -194,19 +182,13 @@ mod tests {
             (F16, "0.1", "9.997550e-02"),
             (F4E2M1FN, "5.0", "4.000000e+00"),
         ] {
-            assert_eq!(
-                Float::parse_decimal(format, literal).unwrap().to_string(),
-                printed
-            );
+            assert_eq!(Float::parse_decimal(format, literal).unwrap().to_string(), printed);
         }
     }
 
     #[test]
     fn printed_decimals_read_back() {
-        for format in FloatFormat::ALL
-            .into_iter()
-            .filter(|format| format.width() <= 64)
-        {
+        for format in FloatFormat::ALL.into_iter().filter(|format| format.width() <= 64) {
             for index in 0..1000u128 {
                 let float = Float::from_bits(format, index * 0x9E37_79B9_7F4A_7C15);
                 let text = float.to_string();

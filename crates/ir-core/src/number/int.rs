@@ -21,10 +21,7 @@ impl Int {
     #[inline]
     pub const fn new(bits: u64, width: u32) -> Self {
         assert!(width <= 64, "an `Int` has at most 64 bits");
-        Self {
-            bits: bits & u64::MAX.unbounded_shr(64 - width),
-            width,
-        }
+        Self { bits: bits & u64::MAX.unbounded_shr(64 - width), width }
     }
 
     /// The low `width` bits of `value`.
@@ -396,10 +393,7 @@ mod tests {
             assert_eq!(x.checked_sadd(y), a.checked_add(b).map(int));
             assert_eq!(x.checked_uadd(y), ua.checked_add(ub).map(uint));
             assert_eq!(x.checked_smul(y), a.checked_mul(b).map(int));
-            assert_eq!(
-                x.smul_high(y),
-                int(((i16::from(a) * i16::from(b)) >> 8) as i8)
-            );
+            assert_eq!(x.smul_high(y), int(((i16::from(a) * i16::from(b)) >> 8) as i8));
         }
         assert_eq!(int(-7).smod(int(3)), Some(int(2)));
     }
@@ -407,14 +401,7 @@ mod tests {
     #[test]
     fn extreme_widths() {
         let empty = Int::all_ones(0);
-        assert_eq!(
-            (
-                empty.signed(),
-                empty.leading_zeros(),
-                empty.trailing_zeros()
-            ),
-            (0, 0, 0)
-        );
+        assert_eq!((empty.signed(), empty.leading_zeros(), empty.trailing_zeros()), (0, 0, 0));
         assert_eq!(Int::from_bool(true).signed(), -1);
         assert_eq!(Int::signed_min(64).signed(), i64::MIN);
         for width in [0, 1, 64] {

@@ -21,16 +21,11 @@ impl Assembler {
         b.capability(Capability::Shader);
         b.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
         let uint = b.type_int(32, 0);
-        let mut this = Self {
-            b,
-            uint,
-            global_id: 0,
-        };
+        let mut this = Self { b, uint, global_id: 0 };
         let uint3 = this.b.type_vector(uint, 3);
         this.global_id = this.variable(StorageClass::Input, uint3);
         let built_in = Operand::BuiltIn(BuiltIn::GlobalInvocationId);
-        this.b
-            .decorate(this.global_id, Decoration::BuiltIn, [built_in]);
+        this.b.decorate(this.global_id, Decoration::BuiltIn, [built_in]);
         this
     }
 
@@ -44,8 +39,7 @@ impl Assembler {
         let id = self.b.id();
         let block = self.b.type_struct_id(Some(id), [member]);
         self.b.decorate(block, Decoration::Block, []);
-        self.b
-            .member_decorate(block, 0, Decoration::Offset, [Operand::LiteralBit32(0)]);
+        self.b.member_decorate(block, 0, Decoration::Offset, [Operand::LiteralBit32(0)]);
         self.variable(class, block)
     }
 
@@ -54,22 +48,10 @@ impl Assembler {
         let element = self.b.type_int(bytes * 8, 0);
         let id = self.b.id();
         let array = self.b.type_runtime_array_id(Some(id), element);
-        self.b.decorate(
-            array,
-            Decoration::ArrayStride,
-            [Operand::LiteralBit32(bytes)],
-        );
+        self.b.decorate(array, Decoration::ArrayStride, [Operand::LiteralBit32(bytes)]);
         let buffer = self.block(StorageClass::StorageBuffer, array);
-        self.b.decorate(
-            buffer,
-            Decoration::DescriptorSet,
-            [Operand::LiteralBit32(set)],
-        );
-        self.b.decorate(
-            buffer,
-            Decoration::Binding,
-            [Operand::LiteralBit32(binding)],
-        );
+        self.b.decorate(buffer, Decoration::DescriptorSet, [Operand::LiteralBit32(set)]);
+        self.b.decorate(buffer, Decoration::Binding, [Operand::LiteralBit32(binding)]);
         buffer
     }
 
@@ -77,9 +59,7 @@ impl Assembler {
     pub fn element(&mut self, buffer: Word, ty: Word, index: Word) -> Word {
         let pointer = self.b.type_pointer(None, StorageClass::StorageBuffer, ty);
         let zero = self.b.constant_bit32(self.uint, 0);
-        self.b
-            .access_chain(pointer, None, buffer, [zero, index])
-            .unwrap()
+        self.b.access_chain(pointer, None, buffer, [zero, index]).unwrap()
     }
 
     /// Adds an entry point. `body` gets the invocation's global x coordinate.
@@ -87,20 +67,15 @@ impl Assembler {
         let void = self.b.type_void();
         let uint3 = self.b.type_vector(self.uint, 3);
         let ty = self.b.type_function(void, []);
-        let function = self
-            .b
-            .begin_function(void, None, FunctionControl::NONE, ty)
-            .unwrap();
+        let function = self.b.begin_function(void, None, FunctionControl::NONE, ty).unwrap();
         self.b.begin_block(None).unwrap();
         let id = self.b.load(uint3, None, self.global_id, None, []).unwrap();
         let x = self.b.composite_extract(self.uint, None, id, [0]).unwrap();
         body(self, x);
         self.b.ret().unwrap();
         self.b.end_function().unwrap();
-        self.b
-            .entry_point(ExecutionModel::GLCompute, function, name, [self.global_id]);
-        self.b
-            .execution_mode(function, ExecutionMode::LocalSize, size);
+        self.b.entry_point(ExecutionModel::GLCompute, function, name, [self.global_id]);
+        self.b.execution_mode(function, ExecutionMode::LocalSize, size);
     }
 
     /// Adds an entry point for `to[x] += from[x]`, with one invocation in a workgroup.
@@ -137,14 +112,9 @@ pub fn fill() -> Vec<u32> {
     let out = asm.buffer(0, 0, 4);
     let constants = asm.block(StorageClass::PushConstant, asm.uint);
     asm.entry_point("main", [4, 1, 1], |asm, x| {
-        let pointer = asm
-            .b
-            .type_pointer(None, StorageClass::PushConstant, asm.uint);
+        let pointer = asm.b.type_pointer(None, StorageClass::PushConstant, asm.uint);
         let zero = asm.b.constant_bit32(asm.uint, 0);
-        let from = asm
-            .b
-            .access_chain(pointer, None, constants, [zero])
-            .unwrap();
+        let from = asm.b.access_chain(pointer, None, constants, [zero]).unwrap();
         let value = asm.b.load(asm.uint, None, from, None, []).unwrap();
         let to = asm.element(out, asm.uint, x);
         asm.b.store(to, value, None, []).unwrap();

@@ -14,8 +14,7 @@ static CPU: LazyLock<Device> =
     LazyLock::new(|| Device::open(DeviceChoice::Cpu).unwrap_or_else(|error| panic!("{error}")));
 
 fn run(words: &[u32], groups: u32, buffers: &mut [&mut [u8]]) -> Result<(), Error> {
-    CPU.kernel(words, "main")?
-        .run(Dispatch::groups([groups, 1, 1]), buffers)
+    CPU.kernel(words, "main")?.run(Dispatch::groups([groups, 1, 1]), buffers)
 }
 
 fn exceeded(result: Result<(), Error>) -> Limit {
@@ -28,21 +27,12 @@ fn exceeded(result: Result<(), Error>) -> Limit {
 #[test]
 fn opens_listed_devices() {
     let listed = devices().unwrap();
-    let cpu = listed
-        .iter()
-        .position(|device| device.kind == DeviceKind::Cpu)
-        .unwrap();
-    assert_eq!(
-        Device::open(DeviceChoice::Index(cpu)).unwrap().info(),
-        CPU.info()
-    );
+    let cpu = listed.iter().position(|device| device.kind == DeviceKind::Cpu).unwrap();
+    assert_eq!(Device::open(DeviceChoice::Index(cpu)).unwrap().info(), CPU.info());
     let best = listed.iter().min_by_key(|device| device.kind).unwrap();
     assert_eq!(Device::open(DeviceChoice::Best).unwrap().info(), best);
     let beyond = DeviceChoice::Index(listed.len());
-    assert_eq!(
-        Device::open(beyond).err(),
-        Some(Error::NoSuchDevice(beyond))
-    );
+    assert_eq!(Device::open(beyond).err(), Some(Error::NoSuchDevice(beyond)));
 }
 
 #[test]
@@ -81,33 +71,17 @@ fn push_constants_reach_the_kernel() {
     assert_eq!(kernel.workgroup_size(), [4, 1, 1]);
     let dispatch = Dispatch::groups([1, 1, 1]);
     let mut out = [0_u32; 5];
-    kernel
-        .run(
-            dispatch.push_constants(&7_u32.to_ne_bytes()),
-            &mut [bytes(&mut out)],
-        )
-        .unwrap();
+    kernel.run(dispatch.push_constants(&7_u32.to_ne_bytes()), &mut [bytes(&mut out)]).unwrap();
     assert_eq!(out, [7, 7, 7, 7, 0]);
     let without = kernel.run(dispatch, &mut [bytes(&mut out)]);
-    assert_eq!(
-        without,
-        Err(Error::PushConstantSize {
-            expected: 4,
-            given: 0
-        })
-    );
+    assert_eq!(without, Err(Error::PushConstantSize { expected: 4, given: 0 }));
 }
 
 #[test]
 fn buffers_keep_their_length() {
     for length in [0, 1, 5] {
         let (mut measured, mut out) = (vec![0_u32; length], [u32::MAX]);
-        run(
-            &kernels::length(),
-            1,
-            &mut [bytes(&mut measured), bytes(&mut out)],
-        )
-        .unwrap();
+        run(&kernels::length(), 1, &mut [bytes(&mut measured), bytes(&mut out)]).unwrap();
         assert_eq!(out, [length as u32]);
     }
 }
@@ -129,22 +103,15 @@ fn an_entry_point_needs_only_its_own_buffers() {
     asm.add("foreign", 4, first, foreign);
     let words = asm.finish();
     let run = |name, buffers: &mut [&mut [u8]]| {
-        CPU.kernel(&words, name)?
-            .run(Dispatch::groups([1, 1, 1]), buffers)
+        CPU.kernel(&words, name)?.run(Dispatch::groups([1, 1, 1]), buffers)
     };
 
     let [mut a, mut b, mut c] = [[3_u32], [4], [5]];
     run("double", &mut [bytes(&mut a)]).unwrap();
     run("skip", &mut [bytes(&mut a), bytes(&mut b), bytes(&mut c)]).unwrap();
     assert_eq!([a, b, c], [[6], [4], [11]]);
-    assert_eq!(
-        run("skip", &mut [bytes(&mut a)]),
-        Err(Error::MissingBuffer { binding: 2 })
-    );
-    assert_eq!(
-        run("foreign", &mut []),
-        Err(Error::UnsupportedResource { set: 1, binding: 0 })
-    );
+    assert_eq!(run("skip", &mut [bytes(&mut a)]), Err(Error::MissingBuffer { binding: 2 }));
+    assert_eq!(run("foreign", &mut []), Err(Error::UnsupportedResource { set: 1, binding: 0 }));
     assert_eq!(
         run("main", &mut []).unwrap_err().to_string(),
         r#"no compute entry point is named "main"; the module has ["double", "skip", "foreign"]"#
@@ -154,18 +121,9 @@ fn an_entry_point_needs_only_its_own_buffers() {
 #[test]
 fn limits_are_checked() {
     let scratch = |size, words, groups| run(&kernels::scratch(size, words), groups, &mut []);
-    assert_eq!(
-        exceeded(scratch([1, 1 << 20, 1], 1, 1)),
-        Limit::WorkgroupSize(1)
-    );
-    assert_eq!(
-        exceeded(scratch([128, 128, 1], 1, 1)),
-        Limit::WorkgroupInvocations
-    );
-    assert_eq!(
-        exceeded(scratch([1, 1, 1], 1 << 24, 1)),
-        Limit::WorkgroupMemory
-    );
+    assert_eq!(exceeded(scratch([1, 1 << 20, 1], 1, 1)), Limit::WorkgroupSize(1));
+    assert_eq!(exceeded(scratch([128, 128, 1], 1, 1)), Limit::WorkgroupInvocations);
+    assert_eq!(exceeded(scratch([1, 1, 1], 1 << 24, 1)), Limit::WorkgroupMemory);
     let kernel = CPU.kernel(&kernels::scratch([1, 1, 1], 1), "main").unwrap();
     let too_deep = kernel.run(Dispatch::groups([1, 1, u32::MAX]), &mut []);
     assert_eq!(exceeded(too_deep), Limit::GroupCount(2));
@@ -174,16 +132,10 @@ fn limits_are_checked() {
 #[test]
 fn unsupported_modules_are_refused() {
     let opencl = run(&kernels::add(4, &[Capability::Kernel]), 1, &mut []);
-    assert_eq!(
-        opencl,
-        Err(Error::UnsupportedCapability(Capability::Kernel))
-    );
+    assert_eq!(opencl, Err(Error::UnsupportedCapability(Capability::Kernel)));
     let mut future = kernels::fill();
     future[1] = 0x0001_0900;
-    assert!(matches!(
-        run(&future, 1, &mut []),
-        Err(Error::UnsupportedVersion { .. })
-    ));
+    assert!(matches!(run(&future, 1, &mut []), Err(Error::UnsupportedVersion { .. })));
 }
 
 #[test]
@@ -196,12 +148,6 @@ fn malformed_modules_are_refused() {
     assert_eq!(refusal(&words[..4]), Malformed::ShortHeader);
     assert_eq!(refusal(&words[1..]), Malformed::Magic(words[1]));
     assert_eq!(refusal(&words[..6]), Malformed::Instruction { offset: 5 });
-    assert_eq!(
-        refusal(&[&words[..5], &[0]].concat()),
-        Malformed::Instruction { offset: 5 }
-    );
-    assert_eq!(
-        refusal(&kernels::scratch([0, 1, 1], 1)),
-        Malformed::WorkgroupSize
-    );
+    assert_eq!(refusal(&[&words[..5], &[0]].concat()), Malformed::Instruction { offset: 5 });
+    assert_eq!(refusal(&kernels::scratch([0, 1, 1], 1)), Malformed::WorkgroupSize);
 }

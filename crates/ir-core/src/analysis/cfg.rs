@@ -1,0 +1,90 @@
+//! The control flow graph of a region.
+
+use hashbrown::HashMap;
+
+use crate::ir::{Block, Ir, Region};
+
+/// The reachable blocks of a region and the edges between them, as they were when it was made.
+///
+/// Blocks are numbered in reverse post-order: the entry is 0, and only an edge that closes a cycle
+/// leads to a number that isn't higher.
+#[derive(Debug, Default)]
+pub struct Cfg {
+    order: Vec<Block>,
+    numbers: HashMap<Block, u32>,
+    /// Where each block's predecessors start, and then where the last block's end.
+    starts: Vec<u32>,
+    predecessors: Vec<u32>,
+}
+
+impl Cfg {
+    /// The graph of a region.
+    pub fn new(ir: &Ir, region: Region) -> Self {
+        let mut cfg = Self::default();
+        cfg.recompute(ir, region);
+        cfg
+    }
+
+    /// Makes this the graph of a region, reusing its memory.
+    pub fn recompute(&mut self, ir: &Ir, region: Region) {
+        self.number_blocks(ir, region);
+        let Self { order, numbers, starts, predecessors } = self;
+        let edges = (0..).zip(order.iter()).flat_map(|(from, block)| {
+            let targets = block.edges(ir).iter().filter_map(|edge| numbers.get(&edge.target));
+            targets.map(move |&to| (from, to as usize))
+        });
+        // A counting sort by target. Shifted by one, the starts serve as cursors while it fills.
+        starts.clear();
+        starts.resize(order.len() + 2, 0);
+        edges.clone().for_each(|(_, to)| starts[to + 2] += 1);
+        (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        predecessors.resize(starts.pop().unwrap_or(0) as usize, 0);
+        for (from, to) in edges {
+            predecessors[starts[to + 1] as usize] = from;
+            starts[to + 1] += 1;
+        }
+    }
+
+    fn number_blocks(&mut self, ir: &Ir, region: Region) {
+        self.order.clear();
+        // Clearing a map takes time in proportion to its capacity, not to its contents.
+        self.numbers.clear();
+        self.numbers.shrink_to(64);
+        let Some(entry) = region.entry(ir) else { return };
+        self.numbers.insert(entry, 0);
+        let mut stack = smallvec::SmallVec::<[_; 8]>::from_iter([(entry, entry.edges(ir).iter())]);
+        while let Some((block, edges)) = stack.last_mut() {
+            // Visiting the last successor first puts the first one first in reverse post-order.
+            match edges.next_back().map(|edge| edge.target) {
+                Some(next) if next.region(ir) != Some(region) => {}
+                Some(next) if self.numbers.insert(next, 0).is_some() => {}
+                Some(next) => stack.push((next, next.edges(ir).iter())),
+                None => {
+                    self.order.push(*block);
+                    stack.pop();
+                }
+            }
+        }
+        self.order.reverse();
+        self.numbers.extend(self.order.iter().copied().zip(0..));
+    }
+
+    /// The reachable blocks, by number.
+    pub fn blocks(&self) -> &[Block] {
+        &self.order
+    }
+
+    /// The number of a block, if it is reachable.
+    pub fn number(&self, block: Block) -> Option<usize> {
+        self.numbers.get(&block).map(|&number| number as usize)
+    }
+
+    /// The numbers of the reachable blocks with an edge to a block, once per edge, in order.
+    pub fn predecessors(
+        &self,
+        number: usize,
+    ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
+        let range = self.starts[number] as usize..self.starts[number + 1] as usize;
+        self.predecessors[range].iter().map(|&number| number as usize)
+    }
+}

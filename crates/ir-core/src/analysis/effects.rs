@@ -1,0 +1,42 @@
+//! What an op does, together with the ops inside it.
+
+use crate::def::{Effects, Traits};
+use crate::ir::{Ir, Op};
+
+impl Op {
+    /// The greatest effects of the op and of the nested ops that it executes.
+    #[inline]
+    pub fn effects(self, ir: &Ir) -> Effects {
+        if self.has(ir, Traits::NESTED_EFFECTS) {
+            self.nested_effects(ir)
+        } else {
+            self.kind(ir).effects()
+        }
+    }
+
+    fn nested_effects(self, ir: &Ir) -> Effects {
+        let mut effects = Effects::Pure;
+        let mut walk = self.walk(ir);
+        while let Some(op) = walk.next().filter(|_| effects < Effects::Writes) {
+            effects = effects.max(op.kind(ir).effects());
+            if !op.has(ir, Traits::NESTED_EFFECTS) {
+                walk.skip_nested();
+            }
+        }
+        effects
+    }
+
+    /// Whether the op could be erased if its results were unused.
+    #[inline]
+    pub fn is_removable(self, ir: &Ir) -> bool {
+        !self.has(ir, Traits::TERMINATOR)
+            && !self.has(ir, Traits::SYMBOL)
+            && self.effects(ir) < Effects::Writes
+    }
+
+    /// Whether erasing the op would change nothing that can be observed.
+    #[inline]
+    pub fn is_dead(self, ir: &Ir) -> bool {
+        !self.is_used(ir) && self.is_removable(ir)
+    }
+}

@@ -1,0 +1,88 @@
+//! Constants of vector and tensor types.
+
+use crate::context::Context;
+use crate::types::{ComplexType, Type, element_count};
+
+/// `dense<[1, 2]> : vector<2xi32>`.
+///
+/// Elements are kept as little-endian bytes, each rounded up to whole bytes. When all are equal
+/// only one is kept, so a splat of any size is small and has one representation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ElementsAttr {
+    ty: Type,
+    len: u64,
+    element_size: usize,
+    data: Box<[u8]>,
+}
+
+impl ElementsAttr {
+    /// The bytes that one integer, float or complex element takes.
+    pub fn element_size(cx: &Context, element: Type) -> Option<usize> {
+        match element.get::<ComplexType>(cx) {
+            Some(&ComplexType(part)) => Some(2 * Self::element_size(cx, part)?),
+            None => Some(element.constant_width(cx)?.div_ceil(8).max(1) as usize),
+        }
+    }
+
+    /// A constant of a statically shaped type, from the bytes of every element or of a splat.
+    pub fn from_bytes(cx: &Context, ty: Type, mut data: Vec<u8>) -> Option<Self> {
+        let len = element_count(&ty.shape(cx)?)?;
+        let element_size = Self::element_size(cx, ty.element(cx)?)?;
+        let is_complete = Some(data.len() as u64) == len.checked_mul(element_size as u64);
+        if !is_complete && data.len() != element_size {
+            return None;
+        }
+        if data.chunks(element_size).all(|element| *element == data[..element_size]) {
+            data.truncate(if len == 0 { 0 } else { element_size });
+        }
+        Some(Self { ty, len, element_size, data: data.into() })
+    }
+
+    /// A constant with elements of up to 64 bits, from the bits of every element or of a splat.
+    pub fn from_bits(cx: &Context, ty: Type, bits: impl IntoIterator<Item = u64>) -> Option<Self> {
+        let size = Self::element_size(cx, ty.element(cx)?).filter(|&size| size <= 8)?;
+        let bytes = bits.into_iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(size));
+        Self::from_bytes(cx, ty, bytes.collect())
+    }
+
+    /// The vector or tensor type.
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether there are elements, and all are equal.
+    pub fn is_splat(&self) -> bool {
+        self.data.len() == self.element_size
+    }
+
+    /// The bytes of every element, or of the one element of a splat.
+    pub fn stored_bytes(&self) -> &[u8] {
+        &self.data
+    }
+
+    /// The bytes of the element at a row-major index.
+    pub fn bytes(&self, index: u64) -> &[u8] {
+        let index = if self.is_splat() { 0 } else { index as usize };
+        &self.data[index * self.element_size..][..self.element_size]
+    }
+
+    /// The low 64 bits of the element at a row-major index.
+    pub fn bits(&self, index: u64) -> u64 {
+        self.bytes(index).iter().take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    }
+
+    /// The low 64 bits of each stored element: one for a splat.
+    pub fn stored_bits(&self) -> impl ExactSizeIterator<Item = u64> {
+        (0..self.data.len() / self.element_size).map(|index| self.bits(index as u64))
+    }
+}

@@ -1,0 +1,17 @@
+//! Definitions of ops and dialects: static tables that the parser, printer and verifier read.
+
+mod op_def;
+mod op_kind;
+mod registry;
+mod signature;
+
+pub(crate) use self::op_def::Syntax;
+pub use self::op_def::{
+    Effects, NameResult, OpDef, ParseOp, PrintOp, SymbolVerifier, Traits, Verifier,
+};
+pub use self::op_kind::{DeclaredOp, OpKind, OpView, SingleOp};
+pub use self::registry::{AttrSite, Dialect, Interface, ParseAttr, ParseType, Registry};
+pub(crate) use self::signature::group_range;
+pub use self::signature::{
+    Arity, AttrDef, Field, PartDef, Presence, Signature, Slot, TypeRule, ValueDef,
+};

@@ -1,0 +1,241 @@
+//! The table row that defines an op.
+
+use std::any::Any;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+
+use super::{Interface, OpKind, Signature};
+use crate::analysis::Symbols;
+use crate::diagnostic::Result;
+use crate::format::Format;
+use crate::ir::{Ir, Op};
+use crate::parse::{OpParser, OpState};
+use crate::print::OpPrinter;
+
+/// What executing an op does besides giving results, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effects {
+    /// Nothing, for any operands. It may be executed where the program didn't.
+    Pure,
+    /// Nothing, but it is undefined for some operands, as a division is.
+    Partial,
+    /// It reads memory.
+    Reads,
+    /// It gives fresh memory, so two alike are not the same.
+    Allocates,
+    /// Anything, such as writing memory.
+    Writes,
+}
+
+bitflags::bitflags! {
+    /// Properties of an op that the frameworks act on. Each has a method on [`OpDef`] to set it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Traits: u32 {
+        /// The operands may be swapped.
+        const COMMUTATIVE = 1;
+        /// Its one result is the attribute in its first slot.
+        const CONSTANT = 1 << 1;
+        /// It ends a block.
+        const TERMINATOR = 1 << 2;
+        /// Its regions use no value from outside.
+        const ISOLATED = 1 << 3;
+        /// The ops in its one block are looked up by name.
+        const SYMBOL_TABLE = 1 << 4;
+        /// It is named by its `sym_name`.
+        const SYMBOL = 1 << 5;
+        /// A value may be used before it is defined in its regions.
+        const GRAPH_REGIONS = 1 << 6;
+        /// Its blocks need no terminator.
+        const NO_TERMINATOR = 1 << 7;
+        /// Each of its regions has at most one block.
+        const SINGLE_BLOCK = 1 << 8;
+        /// The entry blocks of its regions have no arguments.
+        const NO_REGION_ARGS = 1 << 9;
+        /// On vectors and tensors it acts lane by lane, and they all have one shape.
+        const ELEMENTWISE = 1 << 10;
+        /// It also has the effects of the ops in its regions.
+        const NESTED_EFFECTS = 1 << 11;
+        /// It is a [`Function`](crate::Function).
+        const FUNCTION = 1 << 12;
+        /// At the top of a [`Program`](crate::Program), its ops may be spread over units.
+        const SPLITTABLE = 1 << 13;
+        /// The order of its blocks has a meaning, so they may not be merged or removed.
+        const FIXED_BLOCKS = 1 << 14;
+    }
+}
+
+/// Checks what an op's declaration can't say.
+pub type Verifier = fn(&Ir, Op) -> Result;
+/// Checks the symbols that an op refers to.
+pub type SymbolVerifier = fn(&Ir, Op, &Symbols) -> Result;
+/// Reads an op's custom syntax, from after its name.
+pub type ParseOp = fn(&mut OpParser, &mut OpState) -> Result;
+/// Prints an op's custom syntax, from after its name.
+pub type PrintOp = fn(&mut OpPrinter, Op);
+/// Appends a readable name, without `%`, for an op's result. It may append nothing.
+pub type NameResult = fn(&Ir, Op, usize, &mut String);
+
+pub(crate) enum Syntax {
+    GenericOnly,
+    Format(&'static str),
+    Custom(ParseOp, PrintOp),
+}
+
+/// The definition of an op. [`ops!`](crate::ops) writes one, and its methods are the clauses
+/// that a declaration can have.
+pub struct OpDef {
+    pub(crate) name: &'static str,
+    pub(crate) signature: &'static Signature,
+    pub(crate) traits: Traits,
+    pub(crate) effects: Effects,
+    pub(crate) syntax: Syntax,
+    pub(crate) verifier: Option<Verifier>,
+    pub(crate) region_verifier: Option<Verifier>,
+    pub(crate) symbol_verifier: Option<SymbolVerifier>,
+    pub(crate) name_result: Option<NameResult>,
+    pub(crate) parents: &'static [OpKind],
+    pub(crate) terminator: Option<OpKind>,
+    pub(crate) default_dialect: &'static str,
+    pub(crate) interfaces: [Option<&'static (dyn Any + Sync)>; Self::MAX_INTERFACES],
+    pub(crate) compiled_format: OnceLock<Box<Format>>,
+    /// One more than the op's index in dense tables, or zero before it is first needed.
+    pub(crate) id: AtomicU32,
+}
+
+macro_rules! trait_clauses {
+    ($($method:ident => $($flag:ident)|+;)*) => {$(
+        #[doc = concat!("Sets", $(" [`Traits::", stringify!($flag), "`]",)+ ".")]
+        pub const fn $method(mut self) -> Self {
+            self.traits = self.traits$(.union(Traits::$flag))+;
+            self
+        }
+    )*};
+}
+
+macro_rules! effect_clauses {
+    ($($method:ident => $effects:ident;)*) => {$(
+        #[doc = concat!("Gives the op [`Effects::", stringify!($effects), "`].")]
+        pub const fn $method(mut self) -> Self {
+            self.effects = Effects::$effects;
+            self
+        }
+    )*};
+}
+
+impl OpDef {
+    const MAX_INTERFACES: usize = 4;
+
+    /// An op that may do anything, and has only the generic syntax.
+    pub const fn new(name: &'static str, signature: &'static Signature) -> Self {
+        Self {
+            name,
+            signature,
+            traits: Traits::empty(),
+            effects: Effects::Writes,
+            syntax: Syntax::GenericOnly,
+            verifier: None,
+            region_verifier: None,
+            symbol_verifier: None,
+            name_result: None,
+            parents: &[],
+            terminator: None,
+            default_dialect: "",
+            interfaces: [None; Self::MAX_INTERFACES],
+            compiled_format: OnceLock::new(),
+            id: AtomicU32::new(0),
+        }
+    }
+
+    effect_clauses! {
+        pure => Pure;
+        partial => Partial;
+        reads => Reads;
+        allocates => Allocates;
+    }
+
+    trait_clauses! {
+        commutative => COMMUTATIVE;
+        constant => CONSTANT;
+        terminator => TERMINATOR;
+        isolated => ISOLATED;
+        symbol_table => SYMBOL_TABLE | SINGLE_BLOCK;
+        symbol => SYMBOL;
+        graph_regions => GRAPH_REGIONS;
+        no_terminator => NO_TERMINATOR;
+        single_block => SINGLE_BLOCK;
+        no_region_args => NO_REGION_ARGS;
+        elementwise => ELEMENTWISE;
+        nested_effects => NESTED_EFFECTS;
+        function => FUNCTION | SYMBOL | ISOLATED;
+        splittable => SPLITTABLE;
+        fixed_blocks => FIXED_BLOCKS;
+    }
+
+    /// Gives the op a custom syntax, described in the [format language](crate::format).
+    pub const fn format(mut self, format: &'static str) -> Self {
+        self.syntax = Syntax::Format(format);
+        self
+    }
+
+    /// Gives the op a custom syntax that a format can't describe.
+    pub const fn syntax(mut self, parse: ParseOp, print: PrintOp) -> Self {
+        self.syntax = Syntax::Custom(parse, print);
+        self
+    }
+
+    /// Adds a check that runs once the op fits its declaration, before its regions are checked.
+    pub const fn verify(mut self, verifier: Verifier) -> Self {
+        assert!(self.verifier.is_none(), "an op has one verifier");
+        self.verifier = Some(verifier);
+        self
+    }
+
+    /// Adds a check that runs once everything in the op's regions is valid.
+    pub const fn verify_regions(mut self, verifier: Verifier) -> Self {
+        self.region_verifier = Some(verifier);
+        self
+    }
+
+    /// Adds a check that runs once all other checks of the whole program have passed.
+    pub const fn verify_symbols(mut self, verifier: SymbolVerifier) -> Self {
+        self.symbol_verifier = Some(verifier);
+        self
+    }
+
+    /// Names the op's results when it is printed, as `%c0` in place of `%0`.
+    pub const fn name_results(mut self, name: NameResult) -> Self {
+        self.name_result = Some(name);
+        self
+    }
+
+    /// Allows the op only directly inside one of these.
+    pub const fn inside(mut self, parents: &'static [OpKind]) -> Self {
+        self.parents = parents;
+        self
+    }
+
+    /// Makes each region a single block that ends with `terminator`, which the custom syntax may
+    /// leave out when it has no operands.
+    pub const fn terminated_by(mut self, terminator: OpKind) -> Self {
+        self.terminator = Some(terminator);
+        self.single_block()
+    }
+
+    /// Lets the ops of a dialect drop their prefix directly inside this op.
+    pub const fn default_dialect(mut self, dialect: &'static str) -> Self {
+        self.default_dialect = dialect;
+        self
+    }
+
+    /// Gives the op an interface. An op's own takes precedence over its family's.
+    pub const fn implements<I: Interface>(mut self, interface: &'static I) -> Self {
+        let mut index = Self::MAX_INTERFACES - 1;
+        assert!(self.interfaces[index].is_none(), "attach further interfaces in the registry");
+        while index > 0 {
+            self.interfaces[index] = self.interfaces[index - 1];
+            index -= 1;
+        }
+        self.interfaces[0] = Some(interface);
+        self
+    }
+}

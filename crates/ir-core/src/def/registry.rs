@@ -1,0 +1,160 @@
+//! Dialects, and the set of them that a context knows.
+
+use std::any::Any;
+
+use hashbrown::HashMap;
+
+use super::{DeclaredOp, OpKind};
+use crate::attrs::{Attr, EnumDef, NamedAttr};
+use crate::diagnostic::Result;
+use crate::handle::HandleMap;
+use crate::ir::{Ir, Op};
+use crate::parse::Parser;
+use crate::types::Type;
+
+/// Behaviour that ops can opt into, usually a struct of function pointers.
+///
+/// An op gets one from [its declaration](super::OpDef::implements), from
+/// [its dialect](Dialect::interfaces), or [from another crate](Registry::attach).
+pub trait Interface: Any + Send + Sync {}
+
+/// Reads a dialect's type from after its mnemonic.
+pub type ParseType = fn(&mut Parser) -> Result<Type>;
+/// Reads a dialect's attribute from after its mnemonic.
+pub type ParseAttr = fn(&mut Parser) -> Result<Attr>;
+
+/// Where on an op an attribute is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttrSite {
+    /// On the op itself.
+    Op,
+    /// On an argument of a function.
+    Argument(usize),
+    /// On a result of a function.
+    Result(usize),
+}
+
+/// A namespace of ops, types and attributes.
+pub struct Dialect {
+    /// The prefix of its names.
+    pub name: &'static str,
+    /// The `OPS` list of each of its [`ops!`](crate::ops) blocks.
+    pub ops: &'static [&'static [OpKind]],
+    /// Its types, by mnemonic.
+    pub types: &'static [(&'static str, ParseType)],
+    /// Its attributes, by mnemonic.
+    pub attrs: &'static [(&'static str, ParseAttr)],
+    /// Its enum attributes.
+    pub enums: &'static [&'static EnumDef],
+    /// Checks an attribute whose name starts with the dialect's, on an op of any dialect.
+    pub verify_attr: fn(&Ir, Op, AttrSite, NamedAttr) -> Result,
+    /// Interfaces that each of its ops has, unless the op has its own.
+    pub interfaces: &'static [&'static (dyn Any + Sync)],
+}
+
+impl Dialect {
+    /// A dialect with ops and nothing else.
+    pub const fn new(name: &'static str, ops: &'static [&'static [OpKind]]) -> Self {
+        let verify_attr = |_: &Ir, _, _, _| Ok(());
+        Self { name, ops, types: &[], attrs: &[], enums: &[], verify_attr, interfaces: &[] }
+    }
+
+    /// Every op of the dialect.
+    pub fn kinds(&self) -> impl Iterator<Item = OpKind> + Clone {
+        self.ops.iter().copied().flatten().copied()
+    }
+}
+
+#[derive(Default)]
+struct Registered {
+    dialect: Option<&'static Dialect>,
+    attached: Vec<Box<dyn Any + Send + Sync>>,
+}
+
+/// The dialects that can be parsed, and the interfaces that other crates attach to their ops.
+pub struct Registry {
+    dialects: HashMap<&'static str, &'static Dialect>,
+    by_name: HashMap<&'static str, OpKind>,
+    ops: HandleMap<OpKind, Registered>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Registry {
+    /// A registry of the builtin dialect.
+    pub fn new() -> Self {
+        let empty =
+            Self { dialects: HashMap::new(), by_name: HashMap::new(), ops: HandleMap::new() };
+        empty.with(crate::builtin::register)
+    }
+
+    /// Applies a crate's `register` function.
+    pub fn with(mut self, register: impl FnOnce(&mut Self)) -> Self {
+        register(&mut self);
+        self
+    }
+
+    /// Adds a dialect.
+    pub fn add(&mut self, dialect: &'static Dialect) -> &mut Self {
+        self.dialects.insert(dialect.name, dialect);
+        self.by_name.reserve(dialect.ops.iter().map(|ops| ops.len()).sum());
+        for kind in dialect.kinds() {
+            self.by_name.insert(kind.name(), kind);
+            self.ops[kind].dialect = Some(dialect);
+        }
+        self
+    }
+
+    /// Gives an op, or each op of a family, an interface.
+    pub fn attach<V: DeclaredOp>(&mut self, interface: impl Interface + Clone) -> &mut Self {
+        for &kind in V::KINDS {
+            self.ops[kind].attached.push(Box::new(interface.clone()));
+        }
+        self
+    }
+
+    /// The dialect of a name.
+    pub fn dialect(&self, name: &str) -> Option<&'static Dialect> {
+        self.dialects.get(name).copied()
+    }
+
+    /// The dialect that an op was registered with.
+    #[inline]
+    pub fn dialect_of(&self, kind: OpKind) -> Option<&'static Dialect> {
+        self.ops[kind].dialect
+    }
+
+    /// Every dialect, sorted by name.
+    pub fn dialects(&self) -> Vec<&'static Dialect> {
+        let mut dialects = Vec::from_iter(self.dialects.values().copied());
+        dialects.sort_by_key(|dialect| dialect.name);
+        dialects
+    }
+
+    /// The op of a full name.
+    #[inline]
+    pub fn op(&self, name: &str) -> Option<OpKind> {
+        self.by_name.get(name).copied()
+    }
+
+    /// Every `I` that an op has: attached ones first, then its own, then its dialect's.
+    #[inline]
+    pub fn interfaces<I: Interface>(&self, kind: OpKind) -> impl Iterator<Item = &I> {
+        let Registered { dialect, attached } = &self.ops[kind];
+        let attached = attached.iter().map(|interface| &**interface as &dyn Any);
+        let own = kind.0.interfaces.iter().map_while(|interface| *interface);
+        let shared = dialect.map_or(&[][..], |dialect| dialect.interfaces).iter().copied();
+        let declared = own.chain(shared).map(|interface| interface as &dyn Any);
+        attached.chain(declared).filter_map(<dyn Any>::downcast_ref)
+    }
+
+    /// The first `I` that an op has.
+    #[inline]
+    pub fn interface<I: Interface>(&self, kind: OpKind) -> Option<&I> {
+        self.interfaces(kind).next()
+    }
+}

@@ -1,0 +1,93 @@
+//! The format language, which describes an op's custom syntax once for parsing and printing.
+//!
+//! A format is the syntax as it is printed after the op's name, spaces included, with:
+//!
+//! | element | stands for |
+//! |---|---|
+//! | `$name` | operands, an attribute in its [short form](crate::attrs::AttrCodec), regions, or successors with their arguments |
+//! | `type($name)` | the types of a group of operands or results |
+//! | `type(operands)`, `type(results)` | the types of all groups |
+//! | `signature($a, $b)` | two such lists as a function type; `operands` and `results` work too |
+//! | `attr-dict` | `{...}` with the attributes that appear nowhere else, if there are any |
+//! | `attr-dict-with-keyword` | the same after `attributes` |
+//! | `( ... )?` | an optional group |
+//! | anything else | that keyword or punctuation |
+//!
+//! An optional group is printed if the first field in it is not empty, and parsed if its first
+//! element is next. An element that prints nothing also drops the space before it. A type that
+//! the format doesn't spell must follow from the op's declaration.
+//!
+//! ```text
+//! $memref[$indices] attr-dict : type($memref)
+//! $lhs, $rhs (fastmath<$fastmath>)? attr-dict : type($lhs)
+//! attr-dict ($values : type($values))?
+//! ```
+
+mod compile;
+mod parse;
+mod print;
+
+pub(crate) use self::parse::Fields;
+use crate::def::{Field, OpKind, Slot, Syntax};
+
+/// The operands or results whose types an element spells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Typed {
+    Group(Field),
+    AllOperands,
+    AllResults,
+}
+
+#[derive(Debug)]
+enum Element {
+    Keyword(&'static str),
+    Punctuation(&'static str),
+    Operands(usize),
+    Attr(Slot),
+    Regions(usize),
+    Successors(usize),
+    Types(Typed),
+    Signature(Typed, Typed),
+    AttrDict,
+    AttrDictWithKeyword,
+    /// The next `length` steps are optional, and the one at `anchor` among them decides.
+    Optional {
+        length: usize,
+        anchor: usize,
+    },
+}
+
+#[derive(Debug)]
+struct Step {
+    element: Element,
+    space_before: bool,
+}
+
+/// A compiled format.
+#[derive(Debug)]
+pub(crate) struct Format {
+    steps: Vec<Step>,
+    /// The attributes that `attr-dict` leaves out.
+    shown: Vec<Slot>,
+}
+
+impl Format {
+    /// The format of an op that has one. It is compiled on first use, to keep start-up short.
+    #[inline]
+    pub(crate) fn of(kind: OpKind) -> &'static Self {
+        kind.0.compiled_format.get_or_init(|| match Self::try_of(kind) {
+            Ok(format) => Box::new(format),
+            Err(problem) => panic!("the format of '{}' {problem}", kind.name()),
+        })
+    }
+
+    fn try_of(kind: OpKind) -> Result<Self, String> {
+        let Syntax::Format(text) = kind.0.syntax else { return Err("is missing".into()) };
+        compile::compile(text, kind.signature())
+    }
+}
+
+/// Says what is wrong with an op's format, if it has one. A dialect's tests call this for each op.
+pub fn check(kind: OpKind) -> Result<(), String> {
+    if matches!(kind.0.syntax, Syntax::Format(_)) { Format::try_of(kind).map(drop) } else { Ok(()) }
+}

@@ -1,0 +1,264 @@
+//! Reading an op by its format.
+
+use std::ops::Range;
+
+use super::{Element, Format, Typed};
+use crate::context::Context;
+use crate::def::{Arity, Field, Signature, ValueDef, group_range};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::parse::{OpParser, OpState, Operand};
+use crate::types::Type;
+
+/// Where one group's operands and spelled types are in the lists of [`Fields`].
+#[derive(Clone, Default)]
+struct Group {
+    operands: Range<usize>,
+    types: Option<Range<usize>>,
+}
+
+/// The operands and types that have been read, in the order of the text.
+#[derive(Default)]
+pub(crate) struct Fields {
+    operands: Vec<Operand>,
+    types: Vec<Type>,
+    /// The groups of operands, then those of results.
+    groups: Vec<Group>,
+    all_operand_types: Option<Range<usize>>,
+    all_result_types: Option<Range<usize>>,
+}
+
+fn locate(signature: &Signature, field: Field) -> Option<(usize, &ValueDef)> {
+    match field {
+        Field::Operand(group) => Some((group, &signature.operands[group])),
+        Field::Result(group) => Some((signature.operands.len() + group, &signature.results[group])),
+        Field::Attr(_) => None,
+    }
+}
+
+impl Format {
+    #[inline]
+    pub(crate) fn parse(&self, parser: &mut OpParser, state: &mut OpState) -> Result {
+        let signature = state.kind().signature();
+        let fields = &mut state.fields;
+        fields.operands.clear();
+        fields.types.clear();
+        fields.groups.clear();
+        fields.groups.resize(signature.operands.len() + signature.results.len(), Group::default());
+        (fields.all_operand_types, fields.all_result_types) = (None, None);
+
+        let mut index = 0;
+        while let Some(step) = self.steps.get(index) {
+            index += 1;
+            let Element::Optional { length, .. } = step.element else {
+                parse_element(&step.element, parser, state)?;
+                continue;
+            };
+            match self.steps[index].element {
+                Element::Attr(slot) => {
+                    match parser.attempt(signature.attrs[usize::from(slot.0)].parse)? {
+                        Some(attr) => {
+                            state.set(slot, attr);
+                            index += 1;
+                        }
+                        None => index += self.skip(index..index + length, parser, state),
+                    }
+                }
+                ref first if is_next(first, parser) => {}
+                _ => index += self.skip(index..index + length, parser, state),
+            }
+        }
+        if state.fields.all_operand_types.is_some() || state.fields.all_result_types.is_some() {
+            divide_types(state)?;
+        }
+        resolve(parser, state)
+    }
+
+    /// Gives the regions in a group that is absent no blocks, and returns the group's length.
+    #[inline]
+    fn skip(&self, steps: Range<usize>, parser: &mut OpParser, state: &mut OpState) -> usize {
+        let regions = state.kind().signature().regions;
+        for step in &self.steps[steps.clone()] {
+            if matches!(step.element, Element::Regions(group) if regions[group].arity == Arity::One)
+            {
+                state.regions.push(parser.ir().create_region());
+            }
+        }
+        steps.len()
+    }
+}
+
+#[inline]
+fn is_next(element: &Element, parser: &OpParser) -> bool {
+    match element {
+        Element::Keyword(keyword) => parser.at_keyword(keyword),
+        Element::Punctuation(punctuation) => parser.at(punctuation),
+        Element::Operands(_) => parser.at("%"),
+        Element::Regions(_) => parser.at("{"),
+        Element::Successors(_) => parser.at("^"),
+        _ => parser.at_type(),
+    }
+}
+
+#[inline]
+fn parse_element(element: &Element, parser: &mut OpParser, state: &mut OpState) -> Result {
+    let signature = state.kind().signature();
+    match *element {
+        Element::Keyword(keyword) => parser.expect_keyword(keyword),
+        Element::Punctuation(punctuation) => parser.expect(punctuation),
+        Element::Operands(group) => {
+            let Fields { operands, groups, .. } = &mut state.fields;
+            let start = operands.len();
+            match signature.operands[group].arity {
+                Arity::Variadic => parser.each_operand(|operand| operands.push(operand))?,
+                Arity::Optional if !parser.at("%") => {}
+                _ => operands.push(parser.operand()?),
+            }
+            groups[group].operands = start..operands.len();
+            Ok(())
+        }
+        Element::Attr(slot) => {
+            state.set(slot, (signature.attrs[usize::from(slot.0)].parse)(parser)?);
+            Ok(())
+        }
+        Element::Types(typed) => spell(state, typed, |types, is_one| {
+            if is_one {
+                parser.ty().map(|ty| types.push(ty))
+            } else if parser.at_type() {
+                parser.types(types)
+            } else {
+                Ok(())
+            }
+        }),
+        Element::AttrDict => parser.attr_dict(state),
+        Element::AttrDictWithKeyword => parser.attr_dict_with_keyword(state),
+        _ => parse_rare_element(element, parser, state),
+    }
+}
+
+/// Apart from the common elements, to keep the frames of nested ops small.
+#[inline(never)]
+fn parse_rare_element(element: &Element, parser: &mut OpParser, state: &mut OpState) -> Result {
+    let signature = state.kind().signature();
+    match *element {
+        Element::Regions(group) => {
+            let is_variadic = signature.regions[group].arity == Arity::Variadic;
+            if !is_variadic || parser.at("{") {
+                parser.completed_region(state, &[])?;
+            }
+            while is_variadic && parser.eat(",") {
+                parser.completed_region(state, &[])?;
+            }
+            Ok(())
+        }
+        Element::Successors(group) => match signature.successors[group].arity {
+            Arity::Variadic if !parser.at("^") => Ok(()),
+            Arity::Variadic => parser.each(|parser| parser.successor(state)),
+            _ => parser.successor(state),
+        },
+        Element::Signature(inputs, results) => {
+            let function = parser.function_type()?;
+            for (typed, spelled) in [(inputs, function.inputs), (results, function.results)] {
+                spell(state, typed, |types, _| {
+                    types.extend(spelled);
+                    Ok(())
+                })?;
+            }
+            Ok(())
+        }
+        _ => unreachable!("{element:?} is read elsewhere"),
+    }
+}
+
+/// Records the types that `read` adds. It is told whether there must be exactly one.
+#[inline]
+fn spell(
+    state: &mut OpState,
+    typed: Typed,
+    read: impl FnOnce(&mut Vec<Type>, bool) -> Result,
+) -> Result {
+    let signature = state.kind().signature();
+    let Fields { types, groups, all_operand_types, all_result_types, .. } = &mut state.fields;
+    let (range, is_one) = match typed {
+        Typed::AllOperands => (all_operand_types, false),
+        Typed::AllResults => (all_result_types, false),
+        Typed::Group(field) => {
+            let (index, def) = locate(signature, field).expect("only values have spelled types");
+            (&mut groups[index].types, def.arity == Arity::One)
+        }
+    };
+    let start = types.len();
+    read(types, is_one)?;
+    *range = Some(start..types.len());
+    Ok(())
+}
+
+/// Divides the types of all operands, and of all results, among their groups.
+fn divide_types(state: &mut OpState) -> Result {
+    let Signature { operands, results, .. } = state.kind().signature();
+    let Fields { groups, all_operand_types, all_result_types, .. } = &mut state.fields;
+    let mut fits = true;
+    if let Some(Range { mut start, end }) = all_operand_types.take() {
+        for group in &mut groups[..operands.len()] {
+            group.types = Some(start..start + group.operands.len());
+            start += group.operands.len();
+        }
+        fits &= start == end;
+    }
+    if let Some(all) = all_result_types.take() {
+        let mut end = all.start;
+        for (index, group) in groups[operands.len()..].iter_mut().enumerate() {
+            let range = group_range(results, all.len(), index);
+            end = all.start + range.end;
+            group.types = Some(all.start + range.start..end);
+        }
+        fits &= end == all.end;
+    }
+    if fits { Ok(()) } else { Err(error(state, "has too many or too few types")) }
+}
+
+#[cold]
+fn error(state: &OpState, message: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::at(state.offset(), format_args!("'{}' {message}", state.kind().name()))
+}
+
+/// The type of a field: as spelled, or else as its rule says.
+#[inline]
+fn type_of(cx: &Context, state: &OpState, field: Field) -> Option<Type> {
+    if let Field::Attr(slot) = field {
+        return state.get(slot)?.ty(cx);
+    }
+    let (index, def) = locate(state.kind().signature(), field)?;
+    match &state.fields.groups[index].types {
+        Some(range) => state.fields.types[range.clone()].first().copied(),
+        None => def.rule.infer(cx, |source| type_of(cx, state, source)),
+    }
+}
+
+#[inline]
+fn resolve(parser: &mut OpParser, state: &mut OpState) -> Result {
+    let (cx, signature) = (parser.context(), state.kind().signature());
+    let infer = |state: &OpState, def: &ValueDef| {
+        def.rule.infer(cx, |source| type_of(cx, state, source)).ok_or_else(|| {
+            error(state, format_args!("has types from which that of '{}' doesn't follow", def.name))
+        })
+    };
+    for (index, def) in signature.operands.iter().enumerate() {
+        let Group { operands, types } = state.fields.groups[index].clone();
+        if let Some(types) = types {
+            let (operands, types) = (&state.fields.operands[operands], &state.fields.types[types]);
+            parser.resolve_all(state.offset, operands, types, &mut state.operands)?;
+        } else if !operands.is_empty() {
+            let ty = infer(state, def)?;
+            parser.resolve_each(&state.fields.operands[operands], ty, &mut state.operands)?;
+        }
+        state.end_group();
+    }
+    for (index, def) in signature.results.iter().enumerate() {
+        match state.fields.groups[signature.operands.len() + index].types.clone() {
+            Some(types) => state.result_types.extend_from_slice(&state.fields.types[types]),
+            None if def.arity == Arity::One => state.result_types.push(infer(state, def)?),
+            None => {}
+        }
+    }
+    Ok(())
+}

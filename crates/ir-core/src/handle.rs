@@ -1,0 +1,150 @@
+//! 32-bit handles, the arenas that they address, and dense maps keyed by them.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+/// A small integer that names something stored elsewhere.
+pub trait Handle: Copy {
+    /// The handle's position in dense tables.
+    fn index(self) -> usize;
+}
+
+/// A handle that this crate hands out.
+pub(crate) trait Allocated: Handle {
+    fn from_index(index: usize) -> Self;
+}
+
+/// Declares a handle. It is never zero, so an `Option` of it takes 32 bits too.
+macro_rules! handle {
+    ($(#[$doc:meta])* $visibility:vis $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        $visibility struct $name(std::num::NonZeroU32);
+
+        impl $name {
+            #[inline]
+            pub(crate) const fn at(index: usize) -> Self {
+                assert!(index < i32::MAX as usize, "an arena holds fewer than 2^31 items");
+                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+            }
+        }
+
+        impl $crate::handle::Handle for $name {
+            #[inline]
+            fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl $crate::handle::Allocated for $name {
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self::at(index)
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                write!(f, "{}{}", stringify!($name), $crate::handle::Handle::index(*self))
+            }
+        }
+    };
+}
+pub(crate) use handle;
+
+/// Append-only storage that hands out a handle per item.
+pub(crate) struct Arena<H, T> {
+    items: Vec<T>,
+    handle: PhantomData<H>,
+}
+
+impl<H: Allocated, T> Arena<H, T> {
+    pub(crate) fn new() -> Self {
+        Self { items: Vec::new(), handle: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> H {
+        let handle = H::from_index(self.items.len());
+        self.items.push(item);
+        handle
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+}
+
+impl<H: Handle, T> Index<H> for Arena<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        &self.items[handle.index()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.items[handle.index()]
+    }
+}
+
+/// A map from every handle to a value, which is `T::default()` until it is written.
+///
+/// Access is one array lookup; memory is proportional to the largest handle written.
+#[derive(Clone, Debug)]
+pub struct HandleMap<H, T> {
+    items: Vec<T>,
+    default: T,
+    handle: PhantomData<H>,
+}
+
+impl<H, T: Default> Default for HandleMap<H, T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), default: T::default(), handle: PhantomData }
+    }
+}
+
+impl<H: Handle, T: Default> HandleMap<H, T> {
+    /// A map in which every handle has the default value.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives every handle the default value again, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    #[cold]
+    fn grow_past(&mut self, index: usize) {
+        self.items.resize_with((index + 1).next_multiple_of(64), T::default);
+    }
+}
+
+impl<H: Handle, T> Index<H> for HandleMap<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        self.items.get(handle.index()).unwrap_or(&self.default)
+    }
+}
+
+impl<H: Handle, T: Default> IndexMut<H> for HandleMap<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        let index = handle.index();
+        if index >= self.items.len() {
+            self.grow_past(index);
+        }
+        &mut self.items[index]
+    }
+}

@@ -1,0 +1,163 @@
+//! Changing, replacing and erasing ops.
+
+use smallvec::SmallVec;
+
+use super::journal::Entry;
+use super::op::{OpData, Structure};
+use super::{Block, BlockPoint, Edge, InsertPoint, Ir, Op, Span, Use, Value};
+use crate::attrs::{Attr, DictionaryAttr};
+use crate::def::Slot;
+use crate::location::Loc;
+
+impl Ir {
+    /// Sets or clears a declared attribute.
+    pub fn set_attr(&mut self, op: Op, slot: Slot, value: Option<Attr>) {
+        let value = op.kind(self).signature().attrs[usize::from(slot.0)].stored(self, value);
+        let old = std::mem::replace(self.slot_mut(op, slot), value);
+        self.journal.record(Entry::AttrSet { op, slot, old });
+    }
+
+    /// Sets or removes the attribute that the text form calls `name`, declared or not.
+    pub fn set_attr_named(&mut self, op: Op, name: &str, value: Option<Attr>) {
+        if let Some(slot) = op.kind(self).signature().slot(name) {
+            return self.set_attr(op, slot, value);
+        }
+        let old = op.discardable(self).and_then(|attr| attr.get::<DictionaryAttr>(self));
+        let new = old.unwrap_or(&DictionaryAttr::default()).with(self, name, value);
+        self.set_discardable(op, (!new.entries().is_empty()).then(|| self.attr(new)));
+    }
+
+    /// Replaces the dictionary of the attributes that an op doesn't declare.
+    pub fn set_discardable(&mut self, op: Op, dictionary: Option<Attr>) {
+        let old = std::mem::replace(&mut self.ops[op].discardable, dictionary);
+        self.journal.record(Entry::DiscardableSet { op, old });
+    }
+
+    /// Changes an op's location.
+    pub fn set_loc(&mut self, op: Op, loc: Loc) {
+        let old = std::mem::replace(&mut self.ops[op].loc, loc);
+        self.journal.record(Entry::Relocated { op, old });
+    }
+
+    /// Changes the operand at a position.
+    pub fn set_operand(&mut self, op: Op, position: usize, value: Value) {
+        let operand = op.operand_uses(self).nth(position).expect("the op has that operand");
+        self.set_use(operand, value);
+    }
+
+    /// Replaces the operands in a declared group, by any number of others.
+    pub fn set_operand_group(&mut self, op: Op, group: usize, values: &[Value]) {
+        let (old, range) = (op.operands(self), op.operand_range(self, group));
+        let operands = [&old[..range.start], values, &old[range.end..]].concat();
+        let mut segments = SmallVec::<[u32; 4]>::from(op.segments(self));
+        if let Some(size) = segments.get_mut(group) {
+            *size = values.len() as u32;
+        }
+        self.reshape(op, &operands, Structure::new(op.regions(self), op.edges(self), &segments));
+    }
+
+    /// Replaces all successors and their arguments.
+    pub fn set_successors(&mut self, op: Op, successors: &[(Block, &[Value])]) {
+        let mut operands = op.operands(self)[..op.declared_operand_count(self)].to_vec();
+        operands.extend(successors.iter().flat_map(|edge| edge.1));
+        let edges = Edge::list(successors);
+        self.reshape(op, &operands, Structure::new(op.regions(self), &edges, op.segments(self)));
+    }
+
+    /// Lets `edit` change the target and the arguments of each successor.
+    pub fn edit_successors(&mut self, op: Op, mut edit: impl FnMut(&mut Block, &mut Vec<Value>)) {
+        let mut owned = Vec::from_iter(op.successors(self).map(|(to, args)| (to, args.to_vec())));
+        owned.iter_mut().for_each(|(target, args)| edit(target, args));
+        self.set_successors(op, &Vec::from_iter(owned.iter().map(|(to, args)| (*to, &args[..]))));
+    }
+
+    fn reshape(&mut self, op: Op, operands: &[Value], structure: Structure) {
+        self.drop_operands(op);
+        let OpData { operands: old_operands, structure: old_structure, .. } = self.ops[op];
+        self.journal.record(Entry::Reshaped { op, old_operands, old_structure });
+        self.count_edges(op, -1);
+        self.ops[op].operands = Span::new(self.operands.len(), operands.len());
+        self.ops[op].structure = Some(self.structures.push(structure));
+        self.count_edges(op, 1);
+        self.push_uses(op, operands);
+    }
+
+    /// Makes the uses of each result of an op uses of another value, and erases the op.
+    #[inline]
+    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
+        assert_eq!(op.results(self).len(), values.len(), "each result needs a replacement");
+        for (result, &value) in op.results(self).zip(values) {
+            self.replace_uses(result, value);
+        }
+        self.erase_op(op);
+    }
+
+    /// Erases an op and everything in it. Any op that still uses its results must be erased or
+    /// changed too before the IR is valid again.
+    #[inline]
+    pub fn erase_op(&mut self, op: Op) {
+        self.move_op(op, InsertPoint::Detached);
+        if op.regions(self).is_empty() {
+            return self.retire(op);
+        }
+        for op in Vec::from_iter(op.walk(self)) {
+            self.retire(op);
+        }
+    }
+
+    /// Erases a block and everything in it.
+    pub fn erase_block(&mut self, block: Block) {
+        while let Some(op) = block.last(self) {
+            self.erase_op(op);
+        }
+        self.move_block(block, BlockPoint::Detached);
+    }
+
+    /// Moves a block's ops to a place, with `args` in place of its arguments, and erases it.
+    pub fn inline_block(&mut self, block: Block, args: &[Value], to: InsertPoint) {
+        assert_eq!(block.args(self).len(), args.len(), "each argument needs a replacement");
+        for (index, &arg) in args.iter().enumerate() {
+            self.replace_uses(block.args(self)[index], arg);
+        }
+        self.move_ops(block, to);
+        self.move_block(block, BlockPoint::Detached);
+    }
+
+    #[inline]
+    fn retire(&mut self, op: Op) {
+        self.drop_operands(op);
+        self.set_erased(op, true);
+        self.journal.record(Entry::Erased(op));
+    }
+
+    #[inline]
+    fn drop_operands(&mut self, op: Op) {
+        op.operand_uses(self).for_each(|operand| self.drop_use(operand));
+    }
+
+    pub(super) fn unlink_operands(&mut self, op: Op) {
+        self.ops[op].operands.range().for_each(|index| self.unlink_use(Use::at(index)));
+    }
+
+    #[inline]
+    pub(super) fn set_erased(&mut self, op: Op, erased: bool) {
+        let change = if erased { 1 } else { -1 };
+        self.ops[op].attrs ^= OpData::ERASED;
+        self.erased_ops = self.erased_ops.wrapping_add_signed(change as isize);
+        self.count_edges(op, -change);
+    }
+
+    /// Adds `change` to the count of incoming edges of each successor.
+    #[inline]
+    pub(super) fn count_edges(&mut self, op: Op, change: i32) {
+        let Some(structure) = self.ops[op].structure else { return };
+        for edge in &self.structures[structure].edges {
+            let count = &mut self.blocks[edge.target].incoming_edges;
+            *count = count.wrapping_add_signed(change);
+        }
+    }
+
+    pub(super) fn slot_mut(&mut self, op: Op, slot: Slot) -> &mut Option<Attr> {
+        &mut self.attrs[self.ops[op].slots()][usize::from(slot.0)]
+    }
+}

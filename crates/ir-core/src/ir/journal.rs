@@ -1,0 +1,175 @@
+//! The record of changes, from which they are undone and from which drivers learn of them.
+//!
+//! Every mutator of [`Ir`] is made of the primitive steps in [`Entry`], so nothing that a pattern
+//! does can escape. Undoing the steps in reverse restores the IR exactly, the order of uses
+//! included. With no checkpoint open, recording costs one branch.
+
+use super::op::StructureId;
+use super::{Block, BlockPoint, InsertPoint, Ir, Op, Span, Use, Value};
+use crate::attrs::Attr;
+use crate::def::Slot;
+use crate::location::Loc;
+use crate::types::Type;
+
+/// One step, with what is needed to undo it.
+pub(super) enum Entry {
+    Created(Op),
+    Erased(Op),
+    OpMoved { op: Op, from: InsertPoint },
+    BlockMoved { block: Block, from: BlockPoint },
+    UseAdded(Use),
+    UseDropped { operand: Use, value: Value, prev: Option<Use> },
+    Reshaped { op: Op, old_operands: Span, old_structure: Option<StructureId> },
+    AttrSet { op: Op, slot: Slot, old: Option<Attr> },
+    DiscardableSet { op: Op, old: Option<Attr> },
+    Relocated { op: Op, old: Loc },
+    Retyped { value: Value, old: Type },
+    ArgAdded(Block),
+    ArgsReplaced { block: Block, old: Box<[Value]> },
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    entries: Vec<Entry>,
+    open_checkpoints: u32,
+}
+
+impl Journal {
+    #[inline]
+    pub(super) fn record(&mut self, entry: Entry) {
+        if self.open_checkpoints > 0 {
+            self.entries.push(entry);
+        }
+    }
+}
+
+/// A state of the IR that it can go back to. Checkpoints nest, and close innermost first.
+#[derive(Debug)]
+#[must_use = "a checkpoint ends with `commit` or `roll_back`"]
+pub struct Checkpoint {
+    entries: usize,
+    depth: u32,
+}
+
+/// Something that happened to the IR. The op that it names may have been erased since.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// An op was created.
+    Created(Op),
+    /// An op was erased, on its own or with the op around it.
+    Erased(Op),
+    /// An op was moved. An op that is erased is first moved out of its block.
+    Moved(Op),
+    /// An op's operands, successors or attributes changed.
+    Modified(Op),
+    /// A value lost a use.
+    UseDropped(Value),
+    /// A value's type changed.
+    Retyped(Value),
+    /// A block was moved, into or out of a region too.
+    BlockMoved(Block),
+    /// A block gained or lost arguments.
+    ArgsChanged(Block),
+}
+
+impl Ir {
+    /// Starts to record changes.
+    #[inline]
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        self.journal.open_checkpoints += 1;
+        Checkpoint { entries: self.journal.entries.len(), depth: self.journal.open_checkpoints }
+    }
+
+    /// The changes since a checkpoint, oldest first.
+    #[inline]
+    pub fn changes_since(
+        &self,
+        checkpoint: &Checkpoint,
+    ) -> impl DoubleEndedIterator<Item = Change> + ExactSizeIterator {
+        self.journal.entries[checkpoint.entries..].iter().map(|entry| match *entry {
+            Entry::Created(op) => Change::Created(op),
+            Entry::Erased(op) => Change::Erased(op),
+            Entry::OpMoved { op, .. } => Change::Moved(op),
+            Entry::UseAdded(operand) => Change::Modified(operand.user(self)),
+            Entry::Reshaped { op, .. }
+            | Entry::AttrSet { op, .. }
+            | Entry::DiscardableSet { op, .. }
+            | Entry::Relocated { op, .. } => Change::Modified(op),
+            Entry::UseDropped { value, .. } => Change::UseDropped(value),
+            Entry::Retyped { value, .. } => Change::Retyped(value),
+            Entry::BlockMoved { block, .. } => Change::BlockMoved(block),
+            Entry::ArgAdded(block) | Entry::ArgsReplaced { block, .. } => {
+                Change::ArgsChanged(block)
+            }
+        })
+    }
+
+    /// Keeps the changes since a checkpoint. An enclosing checkpoint can still undo them.
+    #[inline]
+    pub fn commit(&mut self, checkpoint: Checkpoint) {
+        assert_eq!(checkpoint.depth, self.journal.open_checkpoints, "checkpoints nest");
+        self.journal.open_checkpoints -= 1;
+        if self.journal.open_checkpoints == 0 {
+            self.journal.entries.clear();
+        }
+    }
+
+    /// Undoes the changes since a checkpoint. Ops created since then count as erased.
+    #[inline]
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        while self.journal.entries.len() > checkpoint.entries {
+            self.undo_last();
+        }
+        self.commit(checkpoint);
+    }
+
+    /// Runs `change`, and undoes all that it did if it fails.
+    pub fn transaction<T, E>(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let checkpoint = self.checkpoint();
+        let result = change(self);
+        if result.is_ok() {
+            self.commit(checkpoint)
+        } else {
+            self.roll_back(checkpoint)
+        }
+        result
+    }
+
+    fn undo_last(&mut self) {
+        let Some(entry) = self.journal.entries.pop() else { return };
+        match entry {
+            Entry::Created(op) => {
+                self.unlink_op(op);
+                self.unlink_operands(op);
+                for index in 0..op.regions(self).len() {
+                    let region = op.regions(self)[index];
+                    self.regions[region].parent = None;
+                }
+                self.set_erased(op, true);
+            }
+            Entry::Erased(op) => self.set_erased(op, false),
+            Entry::OpMoved { op, from } => {
+                self.unlink_op(op);
+                self.link_op(op, from);
+            }
+            Entry::BlockMoved { block, from } => self.relink_block(block, from),
+            Entry::UseAdded(operand) => self.unlink_use(operand),
+            Entry::UseDropped { operand, value, prev } => self.link_use(operand, value, prev),
+            Entry::Reshaped { op, old_operands, old_structure } => {
+                self.unlink_operands(op);
+                self.count_edges(op, -1);
+                (self.ops[op].operands, self.ops[op].structure) = (old_operands, old_structure);
+                self.count_edges(op, 1);
+            }
+            Entry::AttrSet { op, slot, old } => *self.slot_mut(op, slot) = old,
+            Entry::DiscardableSet { op, old } => self.ops[op].discardable = old,
+            Entry::Relocated { op, old } => self.ops[op].loc = old,
+            Entry::Retyped { value, old } => self.values[value].ty = old,
+            Entry::ArgAdded(block) => _ = self.blocks[block].args.pop(),
+            Entry::ArgsReplaced { block, old } => self.store_args(block, old[..].into()),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The IR itself: ops, values, blocks and regions in flat arenas.
+//!
+//! Queries are methods of the handles, as in `op.operands(ir)`. Changes are methods of [`Ir`], and
+//! every one of them passes through its [journal](Ir::checkpoint).
+//!
+//! - Lists of ops, blocks and uses are intrusive, so insertion and removal take constant time.
+//! - Operands, results and attributes live in pools, so creating an op doesn't allocate.
+//! - A slot is never reused. A stale handle can't name another op, and debug builds catch its use.
+//!   [`Unit::compact`](crate::Unit::compact) gives the memory of erased ops back.
+
+mod block;
+mod builder;
+mod clone;
+mod edit;
+mod journal;
+mod layout;
+mod op;
+mod region;
+mod value;
+mod walk;
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+pub use self::block::Block;
+use self::block::BlockData;
+pub use self::builder::{Builder, NewOp};
+pub use self::clone::Cloner;
+use self::journal::Journal;
+pub use self::journal::{Change, Checkpoint};
+pub use self::layout::{BlockPoint, InsertPoint};
+pub use self::op::{Edge, Op};
+use self::op::{OpData, Structure, StructureId};
+pub use self::region::Region;
+use self::region::RegionData;
+use self::value::{ArgData, UseLinks, ValueData};
+pub use self::value::{Definition, Use, Value, Values};
+pub use self::walk::Walk;
+use crate::attrs::Attr;
+use crate::context::Context;
+use crate::handle::Arena;
+
+/// A run of items in a pool.
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    #[inline]
+    fn new(start: usize, len: usize) -> Self {
+        Self { start: start as u32, len: len as u32 }
+    }
+
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// The storage for some ops and everything in them. It dereferences to its [`Context`].
+pub struct Ir {
+    cx: Arc<Context>,
+    ops: Arena<Op, OpData>,
+    structures: Arena<StructureId, Structure>,
+    blocks: Arena<Block, BlockData>,
+    regions: Arena<Region, RegionData>,
+    values: Arena<Value, ValueData>,
+    args: Vec<ArgData>,
+    /// The value of each [`Use`], apart from its links so that an op's operands are a slice.
+    operands: Vec<Value>,
+    uses: Arena<Use, UseLinks>,
+    attrs: Vec<Option<Attr>>,
+    journal: Journal,
+    erased_ops: usize,
+}
+
+impl Ir {
+    /// Empty storage.
+    pub fn new(cx: &Arc<Context>) -> Self {
+        Self {
+            cx: Arc::clone(cx),
+            ops: Arena::new(),
+            structures: Arena::new(),
+            blocks: Arena::new(),
+            regions: Arena::new(),
+            values: Arena::new(),
+            args: Vec::new(),
+            operands: Vec::new(),
+            uses: Arena::new(),
+            attrs: Vec::new(),
+            journal: Journal::default(),
+            erased_ops: 0,
+        }
+    }
+
+    /// Makes room for about this many more ops.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.attrs.reserve(ops);
+        self.operands.reserve(2 * ops);
+        self.uses.reserve(2 * ops);
+    }
+
+    /// The context that this IR's types and attributes belong to.
+    pub fn context(&self) -> &Arc<Context> {
+        &self.cx
+    }
+
+    /// How many ops have been created and not erased.
+    pub fn live_ops(&self) -> usize {
+        self.ops.len() - self.erased_ops
+    }
+
+    /// How many erased ops still take up memory.
+    pub fn erased_ops(&self) -> usize {
+        self.erased_ops
+    }
+}
+
+impl Deref for Ir {
+    type Target = Context;
+
+    #[inline]
+    fn deref(&self) -> &Context {
+        &self.cx
+    }
+}

@@ -1,0 +1,74 @@
+//! Visiting nested ops, without recursion or allocation.
+
+use super::{Block, Ir, Op, Region};
+
+/// An iterator over an op and all ops inside it, each before those that it holds.
+#[derive(Clone)]
+pub struct Walk<'a> {
+    ir: &'a Ir,
+    root: Op,
+    /// The op that was returned last, and whether to enter it; `None` before the first.
+    current: Option<(Op, bool)>,
+}
+
+impl Op {
+    /// The op and all ops inside it, in the order of the text.
+    pub fn walk(self, ir: &Ir) -> Walk<'_> {
+        Walk { ir, root: self, current: None }
+    }
+
+    /// The first op in the op's regions.
+    #[inline]
+    pub fn first_nested(self, ir: &Ir) -> Option<Op> {
+        first_in_regions(ir, self.regions(ir))
+    }
+
+    /// The op that follows in the same parent: in this block, a later one, or a later region.
+    #[inline]
+    pub fn next_in_parent(self, ir: &Ir) -> Option<Op> {
+        self.next(ir).or_else(|| first_after_block(ir, self.block(ir)?))
+    }
+
+    /// The first op in [`Op::walk`] of `root` that comes after this op and all ops inside it.
+    #[inline]
+    pub fn next_outside(self, ir: &Ir, root: Op) -> Option<Op> {
+        self.ancestors(ir).take_while(|&op| op != root).find_map(|op| op.next_in_parent(ir))
+    }
+}
+
+fn first_in_regions(ir: &Ir, regions: &[Region]) -> Option<Op> {
+    regions.iter().find_map(|region| region.blocks(ir).find_map(|block| block.first(ir)))
+}
+
+fn first_after_block(ir: &Ir, block: Block) -> Option<Op> {
+    let mut later = std::iter::successors(block.next(ir), |block| block.next(ir));
+    later
+        .find_map(|block| block.first(ir))
+        .or_else(|| first_in_regions(ir, block.region(ir)?.later(ir)))
+}
+
+impl Walk<'_> {
+    /// Leaves out the ops inside the op that was returned last.
+    pub fn skip_nested(&mut self) {
+        if let Some((_, enter)) = &mut self.current {
+            *enter = false;
+        }
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Op;
+
+    #[inline]
+    fn next(&mut self) -> Option<Op> {
+        let next = match self.current {
+            None => self.root,
+            Some((op, enter)) => {
+                let nested = if enter { op.first_nested(self.ir) } else { None };
+                nested.or_else(|| op.next_outside(self.ir, self.root))?
+            }
+        };
+        self.current = Some((next, true));
+        Some(next)
+    }
+}

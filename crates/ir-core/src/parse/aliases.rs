@@ -1,0 +1,119 @@
+//! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::Parser;
+use crate::attrs::Attr;
+use crate::context::Name;
+use crate::def::Dialect;
+use crate::diagnostic::{Result, did_you_mean};
+use crate::types::Type;
+
+/// What an alias stands for, and how deeply that nests.
+pub(super) type AliasTable<'s, T> = HashMap<&'s str, (T, usize)>;
+
+/// The aliases so far, by their names with the sigil.
+#[derive(Clone, Default)]
+pub(super) struct Aliases<'s> {
+    pub(super) types: AliasTable<'s, Type>,
+    pub(super) attrs: AliasTable<'s, Attr>,
+}
+
+impl<'s> Parser<'s> {
+    /// Takes `!name = type` and `#name = attribute` for as long as they come.
+    pub(super) fn alias_definitions(&mut self) -> Result {
+        loop {
+            match self.peek() {
+                b'!' => self.alias_definition(Self::ty, |aliases| &mut aliases.types)?,
+                b'#' => self.alias_definition(Self::attr, |aliases| &mut aliases.attrs)?,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn alias_definition<T>(
+        &mut self,
+        parse: fn(&mut Self) -> Result<T>,
+        table: for<'a> fn(&'a mut Aliases<'s>) -> &'a mut AliasTable<'s, T>,
+    ) -> Result {
+        let (start, name) = (self.offset, self.prefixed_name(self.peek(), "an alias")?);
+        if name.contains('.') {
+            return Err(self.error_at(start, "a name with a dot is reserved for dialects"));
+        }
+        self.expect("=")?;
+        // A remembered spelling would hide how deep its type is.
+        (self.deepest, self.recent_types) = (0, Default::default());
+        let value = (parse(self)?, self.deepest);
+        match table(Arc::make_mut(&mut self.aliases)).insert(name, value) {
+            Some(_) => Err(self.error_at(start, format_args!("'{name}' is defined again"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes an alias, `dialect.mnemonic<...>` or `dialect<mnemonic ...>`, after either sigil.
+    ///
+    /// `known` reads what follows a mnemonic of a registered dialect, if there is such a mnemonic.
+    /// `opaque` gets the dialect and the text of an unregistered one.
+    pub(super) fn dialect_symbol<T: Copy>(
+        &mut self,
+        table: for<'a> fn(&'a Aliases<'s>) -> &'a AliasTable<'s, T>,
+        known: impl FnOnce(&mut Self, &'static Dialect, &str) -> Option<Result<T>>,
+        opaque: impl FnOnce(&mut Self, Name, Name) -> Result<T>,
+    ) -> Result<T> {
+        let (start, end) = (self.offset, self.suffix_end(self.offset)?);
+        let (name, has_body) = (self.take_to(end), self.byte_at(end) == b'<');
+        let (namespace, mnemonic) = match name[1..].split_once('.') {
+            Some((namespace, mnemonic)) => (namespace, Some(mnemonic)),
+            None if has_body => (&name[1..], None),
+            None => return self.alias(start, name, table),
+        };
+
+        if let Some(dialect) = self.cx.registry().dialect(namespace) {
+            let word = match mnemonic {
+                Some(mnemonic) => mnemonic,
+                None => self.expect("<").and_then(|()| self.identifier("a mnemonic"))?,
+            };
+            let message = format_args!("the dialect '{namespace}' has no '{word}'");
+            let value =
+                known(self, dialect, word).ok_or_else(|| self.error_at(start, message))??;
+            return if mnemonic.is_none() { self.expect(">").map(|()| value) } else { Ok(value) };
+        }
+        if !self.options.allow_unregistered {
+            return Err(self.unknown_dialect(start, namespace));
+        }
+        if has_body {
+            self.skip_angled(end)?;
+        }
+        let text = match mnemonic {
+            Some(mnemonic) => &self.text[end - mnemonic.len()..self.previous_end],
+            None => &self.text[end + 1..self.previous_end - 1],
+        };
+        opaque(self, self.cx.name(namespace), self.cx.name(text))
+    }
+
+    fn alias<T: Copy>(
+        &mut self,
+        start: usize,
+        name: &str,
+        table: for<'a> fn(&'a Aliases<'s>) -> &'a AliasTable<'s, T>,
+    ) -> Result<T> {
+        let table = table(&self.aliases);
+        let Some(&(value, depth)) = table.get(name) else {
+            let hint = did_you_mean(name, table.keys().copied());
+            return Err(self.error_at(start, format_args!("'{name}' is not defined{hint}")));
+        };
+        // The use itself has already counted one level.
+        let levels = depth.saturating_sub(1);
+        self.descend(levels)?;
+        self.depth -= levels;
+        Ok(value)
+    }
+
+    pub(super) fn unknown_dialect(&self, start: usize, name: &str) -> crate::Diagnostic {
+        let dialects = self.cx.registry().dialects();
+        let hint = did_you_mean(name, dialects.iter().map(|dialect| dialect.name));
+        self.error_at(start, format_args!("the dialect '{name}' is not registered{hint}"))
+    }
+}

@@ -1,0 +1,82 @@
+//! A whole input.
+
+use std::sync::Arc;
+
+use super::pieces::Piece;
+use super::{OpParser, ParseOptions, Parser};
+use crate::builtin::{self, Module};
+use crate::context::Context;
+use crate::def::OpView;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Block, Cloner, InsertPoint, Ir};
+use crate::location::Loc;
+use crate::program::{Program, Unit};
+use crate::source::Source;
+
+impl Program {
+    /// Reads a program, without verifying it.
+    pub fn parse(cx: &Arc<Context>, source: &Source, options: ParseOptions) -> Result<Self> {
+        if !source.is_addressable() {
+            return Err(Diagnostic::unplaced("the input is limited to 2 GiB"));
+        }
+        let text = Parser::starting_at(cx, source.text(), 0, options);
+        let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
+        let top = parser.ir.create_block();
+        parser.top_level(top)?;
+        let OpParser { mut ir, pieces, .. } = parser;
+        let (pieces_go_to, pieces) = pieces.unwrap_or((top, Vec::new()));
+
+        let is_alone =
+            top.first(&ir) == top.last(&ir) && (pieces_go_to != top || pieces.is_empty());
+        let root = match top.first(&ir).filter(|_| is_alone) {
+            Some(op) if op.is::<Module>(&ir) || !options.implicit_module => op,
+            _ if options.implicit_module => {
+                let module = Module::create(&mut ir.builder(InsertPoint::Detached, Loc::at(0)));
+                ir.move_block(top, crate::ir::BlockPoint::End(module.body(&ir)));
+                module.op()
+            }
+            _ => return Err(Diagnostic::at(0, "the input must be exactly one op")),
+        };
+        ir.move_op(root, InsertPoint::Detached);
+        Ok(assemble(Unit { ir, root }, pieces_go_to, pieces))
+    }
+}
+
+/// Makes a unit of each piece of the root's body. Pieces of any other block are copied into it.
+fn assemble(mut main: Unit, block: Block, pieces: Vec<Piece>) -> Program {
+    if main.body() != Some(block) {
+        let start = InsertPoint::start(&main.ir, block);
+        for Piece { ir, ops } in pieces {
+            let mut cloner = Cloner::from(&ir);
+            ops.ops(&ir).for_each(|op| _ = cloner.clone_op(&mut main.ir, op, start));
+        }
+        return main.into();
+    }
+    let mut units =
+        Vec::from_iter(pieces.into_iter().map(|piece| main.sibling(piece.ir, piece.ops)));
+    if units.is_empty() || block.first(&main.ir).is_some() {
+        units.push(main);
+    }
+    Program::from_units(units)
+}
+
+impl OpParser<'_> {
+    fn top_level(&mut self, block: Block) -> Result {
+        self.alias_definitions()?;
+        let first = self.find_op(self.peek_identifier());
+        if first != Some(Module::KIND)
+            && !self.at("\"builtin.module\"")
+            && self.options.implicit_module
+        {
+            self.read_pieces(block);
+        }
+        self.alias_definitions()?;
+        while !self.is_at_end() {
+            self.op(block)?;
+            self.alias_definitions()?;
+        }
+        self.check_defined_since(0)?;
+        self.check_labels()?;
+        self.resolve_pending_locations()
+    }
+}

@@ -1,0 +1,92 @@
+//! `loc(...)`.
+
+use super::Parser;
+use crate::attrs::{Attr, Location};
+use crate::context::Name;
+use crate::diagnostic::Result;
+use crate::location::Loc;
+
+/// The use of an alias for a location before its definition.
+pub(super) struct PendingLocation<'s> {
+    loc: Loc,
+    alias: &'s str,
+    offset: usize,
+}
+
+impl<'s> Parser<'s> {
+    /// Takes the `loc(...)` after an op or an argument, if there is one, and adds it to `loc`.
+    #[inline]
+    pub fn trailing_location(&mut self, loc: Loc) -> Result<Loc> {
+        if self.eat_keyword("loc") { self.enclosed("(", ")", |p| p.origin(loc)) } else { Ok(loc) }
+    }
+
+    fn origin(&mut self, loc: Loc) -> Result<Loc> {
+        if !self.at("#") {
+            return Ok(loc.with_origin(self.cx, self.location()?));
+        }
+        let (offset, alias) = (self.offset, self.prefixed_name(b'#', "an alias")?);
+        let loc = loc.with_pending_origin(self.cx);
+        self.pending_locations.push(PendingLocation { loc, alias, offset });
+        Ok(loc)
+    }
+
+    pub(super) fn resolve_pending_locations(&mut self) -> Result {
+        for PendingLocation { loc, alias, offset } in std::mem::take(&mut self.pending_locations) {
+            match self.aliases.attrs.get(alias) {
+                Some(&(attr, _)) if attr.is::<Location>(self.cx) => {
+                    loc.resolve_origin(self.cx, attr)
+                }
+                _ => return Err(self.error_at(offset, format_args!("'{alias}' is not a location"))),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes what is between the parentheses of `loc(...)`.
+    pub(super) fn location(&mut self) -> Result<Attr> {
+        if self.at("#") {
+            let (start, attr) = (self.offset, self.attr()?);
+            let error = || self.error_at(start, "this is not a location");
+            return attr.is::<Location>(self.cx).then_some(attr).ok_or_else(error);
+        }
+        let location = self.nested(Self::spelled_location)?;
+        Ok(self.cx.attr(location))
+    }
+
+    fn spelled_location(&mut self) -> Result<Location> {
+        if self.eat_keyword("unknown") {
+            Ok(Location::Unknown)
+        } else if self.eat_keyword("callsite") {
+            self.enclosed("(", ")", |parser| {
+                let callee = parser.location()?;
+                parser.expect_keyword("at")?;
+                Ok(Location::CallSite { callee, caller: parser.location()? })
+            })
+        } else if self.eat_keyword("fused") {
+            let metadata = self.at("<").then(|| self.enclosed("<", ">", Self::attr)).transpose()?;
+            Ok(Location::Fused(metadata, self.delimited("[", "]", Self::location)?.into()))
+        } else if self.at("\"") {
+            let name = self.name_literal()?;
+            if self.eat(":") {
+                return self.file_range(name);
+            }
+            let inner =
+                self.at("(").then(|| self.enclosed("(", ")", Self::location)).transpose()?;
+            Ok(Location::Named(name, inner))
+        } else {
+            Err(self.expected("a location"))
+        }
+    }
+
+    fn file_range(&mut self, name: Name) -> Result<Location> {
+        let line = self.integer()?;
+        let start = (line, if self.eat(":") { self.integer()? } else { 0 });
+        let mut end = start;
+        if self.eat_keyword("to") {
+            end.0 = if self.at(":") { line } else { self.integer()? };
+            self.expect(":")?;
+            end.1 = self.integer()?;
+        }
+        Ok(Location::File { name, start, end })
+    }
+}

@@ -1,0 +1,173 @@
+//! Reading MLIR's text form.
+//!
+//! [`Program::parse`](crate::Program::parse) reads a file. Dialects use [`Parser`] for their types
+//! and attributes, and [`OpParser`] for ops whose syntax no [format](crate::format) describes.
+
+mod aliases;
+mod attrs;
+mod cursor;
+mod elements;
+mod file;
+mod locations;
+mod numbers;
+mod ops;
+mod pieces;
+mod regions;
+mod state;
+mod types;
+mod values;
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use self::aliases::Aliases;
+pub(crate) use self::cursor::{IDENTIFIER, SUFFIX};
+use self::locations::PendingLocation;
+use self::pieces::Piece;
+use self::regions::Labels;
+pub use self::state::OpState;
+use self::types::RecentTypes;
+use self::values::Names;
+pub use self::values::{Argument, Operand, Operands};
+use crate::context::Context;
+use crate::diagnostic::Result;
+use crate::ir::{Block, Ir};
+use crate::types::Type;
+
+/// How deeply regions, types and attributes may nest, all counted together.
+///
+/// The parser, the verifier and the printer recurse this deep, and need up to
+/// [`STACK_SIZE`](crate::STACK_SIZE) for it.
+pub const MAX_NESTING: usize = 1_024;
+
+/// What the parser accepts.
+#[derive(Clone, Copy, Debug)]
+pub struct ParseOptions {
+    /// Whether ops, types and attributes of unregistered dialects are kept, rather than refused.
+    pub allow_unregistered: bool,
+    /// Whether an input that isn't one `builtin.module` is put into one.
+    pub implicit_module: bool,
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self { allow_unregistered: false, implicit_module: true }
+    }
+}
+
+/// Reads tokens, types and attributes.
+pub struct Parser<'s> {
+    cx: &'s Context,
+    options: ParseOptions,
+    text: &'s str,
+    offset: usize,
+    previous_end: usize,
+    depth: usize,
+    deepest: usize,
+    aliases: Arc<Aliases<'s>>,
+    recent_types: RecentTypes<'s>,
+    open_types: Vec<Type>,
+    pending_locations: Vec<PendingLocation<'s>>,
+}
+
+impl<'s> Parser<'s> {
+    /// Reads all of `text` with one method, as in `Parser::read(cx, "i32", Parser::ty)`.
+    pub fn read<T>(
+        cx: &'s Context,
+        text: &'s str,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut parser = Self::starting_at(cx, text, 0, ParseOptions::default());
+        let value = parse(&mut parser)?;
+        if parser.is_at_end() { Ok(value) } else { Err(parser.expected("nothing more")) }
+    }
+
+    fn starting_at(cx: &'s Context, text: &'s str, offset: usize, options: ParseOptions) -> Self {
+        let mut parser = Self {
+            cx,
+            options,
+            text,
+            offset,
+            previous_end: offset,
+            depth: 0,
+            deepest: 0,
+            aliases: Arc::default(),
+            recent_types: RecentTypes::default(),
+            open_types: Vec::new(),
+            pending_locations: Vec::new(),
+        };
+        parser.advance_to(offset);
+        parser
+    }
+}
+
+/// Reads ops and their parts. It dereferences to a [`Parser`].
+pub struct OpParser<'s> {
+    base: Parser<'s>,
+    ir: Ir,
+    names: Names<'s>,
+    labels: Labels<'s>,
+    default_dialect: &'static str,
+    /// Boxed, since each is taken out and put back for every op.
+    #[allow(clippy::vec_box)]
+    spare_states: Vec<Box<OpState>>,
+    /// What was read in parallel, and the block that it belongs to.
+    pieces: Option<(Block, Vec<Piece>)>,
+}
+
+impl<'s> OpParser<'s> {
+    fn new(base: Parser<'s>, ir: Ir, default_dialect: &'static str) -> Self {
+        let (names, labels) = (Names::new(), Labels::default());
+        Self { base, ir, names, labels, default_dialect, spare_states: Vec::new(), pieces: None }
+    }
+
+    /// The IR that is being built.
+    pub fn ir(&mut self) -> &mut Ir {
+        &mut self.ir
+    }
+
+    /// As [`Parser::each`], for items that need this parser.
+    #[inline]
+    pub fn each(&mut self, item: impl FnMut(&mut Self) -> Result) -> Result {
+        cursor::each(self, item)
+    }
+
+    /// As [`Parser::each_until`], for items that need this parser.
+    #[inline]
+    pub fn each_until(&mut self, close: &str, item: impl FnMut(&mut Self) -> Result) -> Result {
+        cursor::each_until(self, close, item)
+    }
+
+    /// As [`Parser::delimited`], for items that need this parser.
+    pub fn delimited<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        cursor::delimited(self, open, close, item)
+    }
+}
+
+impl<'s> Deref for OpParser<'s> {
+    type Target = Parser<'s>;
+
+    #[inline]
+    fn deref(&self) -> &Parser<'s> {
+        &self.base
+    }
+}
+
+impl DerefMut for OpParser<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.base
+    }
+}
+
+impl<'s> AsMut<Parser<'s>> for OpParser<'s> {
+    #[inline]
+    fn as_mut(&mut self) -> &mut Parser<'s> {
+        &mut self.base
+    }
+}

@@ -1,0 +1,148 @@
+//! One op, in either syntax.
+
+use smallvec::SmallVec;
+
+use super::{OpParser, OpState};
+use crate::builtin::{self, Unregistered};
+use crate::def::{OpKind, Syntax};
+use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::format::Format;
+use crate::generic::SEGMENT_SIZES;
+use crate::ir::{Block, Op};
+use crate::location::Loc;
+
+/// `%name` or `%name:count`, with where it was written.
+type ResultNames<'s> = SmallVec<[(&'s str, u32, usize); 2]>;
+
+impl<'s> OpParser<'s> {
+    /// Takes an op and appends it to a block.
+    pub(super) fn op(&mut self, block: Block) -> Result<Op> {
+        let mut names = ResultNames::new();
+        if self.at("%") {
+            self.result_names(&mut names)?;
+        }
+        let offset = self.offset;
+        let mut state = self.spare_states.pop().unwrap_or_else(|| Box::new(OpState::new()));
+        if self.at("\"") {
+            self.generic_op(&mut state)?;
+        } else {
+            let kind = self.custom_name()?;
+            state.reset(kind, offset);
+            match kind.0.syntax {
+                Syntax::Format(_) => Format::of(kind).parse(self, &mut state)?,
+                Syntax::Custom(parse, _) => parse(self, &mut state)?,
+                Syntax::GenericOnly => {
+                    return Err(self.error_at(offset, "this op has only the generic syntax"));
+                }
+            }
+        }
+        let loc = self.trailing_location(Loc::at(offset))?;
+        let op = state.create(&mut self.ir, loc, block);
+        self.spare_states.push(state);
+        self.name_results(op, &names).map(|()| op)
+    }
+
+    #[inline]
+    fn result_names(&mut self, names: &mut ResultNames<'s>) -> Result {
+        self.each(|parser| {
+            let (offset, name) = (parser.offset, parser.prefixed_name(b'%', "a result's name")?);
+            let count = if parser.eat(":") { parser.integer()? } else { 1 };
+            if count == 0 {
+                return Err(parser.error_at(offset, "a name stands for at least one result"));
+            }
+            names.push((name, count, offset));
+            Ok(())
+        })?;
+        self.expect("=")
+    }
+
+    #[inline]
+    fn name_results(&mut self, op: Op, names: &ResultNames<'s>) -> Result {
+        let (results, mut position) = (op.results(&self.ir), 0);
+        let named: usize = names.iter().map(|name| name.1 as usize).sum();
+        if let Some(&(_, _, offset)) = names.first().filter(|_| named != results.len()) {
+            let message = format_args!("the op has {} results, not {named}", results.len());
+            return Err(self.error_at(offset, message));
+        }
+        for &(name, count, offset) in names {
+            let first = results.get(position).expect("the names were counted");
+            self.define(name, offset, first, count)?;
+            position += count as usize;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn custom_name(&mut self) -> Result<OpKind> {
+        let (start, name) = (self.offset, self.identifier("an op")?);
+        self.find_op(name).ok_or_else(|| self.unknown_op(start, name))
+    }
+
+    /// The op of a full name, or of a name without its dialect where that may be left out.
+    #[inline]
+    pub(super) fn find_op(&self, name: &str) -> Option<OpKind> {
+        let registry = self.cx.registry();
+        registry.op(name).or_else(|| {
+            let mut dialects = [self.default_dialect, builtin::DIALECT.name].into_iter();
+            dialects.find_map(|dialect| registry.op(&[dialect, name].join(".")))
+        })
+    }
+
+    /// The op of a name in the generic syntax, which may be one that no dialect defines.
+    pub(crate) fn generic_kind(&self, start: usize, name: &str) -> Result<OpKind> {
+        let registry = self.cx.registry();
+        let dialect = name.split_once('.').and_then(|(dialect, _)| registry.dialect(dialect));
+        match registry.op(name) {
+            Some(kind) => Ok(kind),
+            None if name.is_empty() => Err(self.error_at(start, "an op's name can't be empty")),
+            None if self.options.allow_unregistered && dialect.is_none() => Ok(Unregistered::KIND),
+            None => Err(self.unknown_op(start, name)),
+        }
+    }
+
+    #[cold]
+    fn unknown_op(&self, start: usize, name: &str) -> Diagnostic {
+        let registry = self.cx.registry();
+        let dialects = match name.split_once('.') {
+            None => registry.dialects(),
+            Some((prefix, _)) => match registry.dialect(prefix) {
+                Some(dialect) => vec![dialect],
+                None => return self.unknown_dialect(start, prefix),
+            },
+        };
+        let known = dialects.iter().flat_map(|dialect| dialect.kinds()).map(OpKind::name);
+        let hint =
+            match known.clone().find(|full| full.split_once('.').is_some_and(|n| n.1 == name)) {
+                Some(full) => format!("; did you mean '{full}'?"),
+                None => did_you_mean(name, known),
+            };
+        self.error_at(start, format_args!("there is no op '{name}'{hint}"))
+    }
+
+    /// Takes the op's remaining attributes, if a dictionary is next.
+    #[inline]
+    pub fn attr_dict(&mut self, state: &mut OpState) -> Result {
+        if self.at("{") { self.given_attr_dict(state) } else { Ok(()) }
+    }
+
+    /// Takes `attributes {...}`, if it is next.
+    pub fn attr_dict_with_keyword(&mut self, state: &mut OpState) -> Result {
+        if self.eat_keyword("attributes") { self.given_attr_dict(state) } else { Ok(()) }
+    }
+
+    fn given_attr_dict(&mut self, state: &mut OpState) -> Result {
+        let (start, signature) = (self.offset, state.kind().signature());
+        for attr in self.named_attrs()? {
+            let name = attr.name.as_str(self.cx);
+            match signature.slot(name).filter(|_| state.kind() != Unregistered::KIND) {
+                Some(slot) if state.get(slot).is_some() => {
+                    return Err(self.error_at(start, format_args!("'{name}' is given twice")));
+                }
+                Some(slot) => state.set(slot, attr.value),
+                None if name == SEGMENT_SIZES && signature.segmented => {}
+                None => state.discardable.push(attr),
+            }
+        }
+        Ok(())
+    }
+}

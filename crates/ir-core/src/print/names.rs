@@ -1,0 +1,184 @@
+//! The names of values and blocks, chosen as MLIR chooses them.
+//!
+//! A region numbers its own values first. Each region inside it then continues from there, so
+//! siblings reuse numbers. In the generic syntax nothing is reused, and later regions go first.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::Printer;
+use crate::handle::HandleMap;
+use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::parse::SUFFIX;
+
+#[derive(Clone, Copy, Default)]
+enum Stem {
+    /// The value is from outside what is printed.
+    #[default]
+    Unknown,
+    Number(u32),
+    Arg(u32),
+    /// A range of [`Names::texts`].
+    Text(u32, u16),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ValueName {
+    stem: Stem,
+    /// The position among the results that share the stem, if there are several.
+    pub(super) member: Option<u32>,
+}
+
+/// The next number of each kind.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counters {
+    value: u32,
+    arg: u32,
+    conflict: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Names {
+    pub(super) values: HandleMap<Value, ValueName>,
+    pub(super) blocks: HandleMap<Block, u32>,
+    texts: String,
+}
+
+impl Names {
+    /// Names everything in an op, counting on from `counters`.
+    pub(super) fn new(ir: &Ir, root: Op, is_generic: bool, counters: &mut Counters) -> Self {
+        let (names, hasher, taken, in_scope, pending) = Default::default();
+        let mut namer = Namer { ir, is_generic, names, hasher, taken, in_scope, pending };
+        namer.results(root, counters);
+        namer.pending.extend(root.regions(ir));
+        namer.pending_regions(0, counters);
+        namer.names
+    }
+
+    /// Prints the part of a value's name that it shares with the results beside it.
+    #[inline]
+    pub(super) fn print_stem(&self, printer: &mut Printer, name: ValueName) {
+        printer.text("%");
+        match name.stem {
+            Stem::Number(number) => printer.integer(number),
+            Stem::Arg(number) => printer.delimited("arg", "", [number], Printer::integer),
+            Stem::Text(start, len) => printer.text(&self.texts[start as usize..][..len.into()]),
+            Stem::Unknown => printer.text("unknown"),
+        }
+    }
+}
+
+struct Namer<'a> {
+    ir: &'a Ir,
+    is_generic: bool,
+    names: Names,
+    hasher: DefaultHashBuilder,
+    /// The texts in use in the current region and those around it, with their hashes.
+    taken: HashTable<(u64, Range<usize>)>,
+    in_scope: Vec<(u64, Range<usize>)>,
+    /// Regions whose parents have been numbered.
+    pending: Vec<Region>,
+}
+
+impl Namer<'_> {
+    fn pending_regions(&mut self, keep: usize, counters: &mut Counters) {
+        while let Some(region) = (self.pending.len() > keep).then(|| self.pending.pop()).flatten() {
+            let (outer_names, outer_pending) = (self.in_scope.len(), self.pending.len());
+            let mut inner = *counters;
+            self.region(region, &mut inner);
+            self.pending_regions(outer_pending, &mut inner);
+            for entry in self.in_scope.drain(outer_names..) {
+                _ = self
+                    .taken
+                    .find_entry(entry.0, |other| *other == entry)
+                    .map(|found| found.remove());
+            }
+            if self.is_generic {
+                *counters = inner;
+            }
+        }
+    }
+
+    fn region(&mut self, region: Region, counters: &mut Counters) {
+        let ir = self.ir;
+        for (number, block) in (0..).zip(region.blocks(ir)) {
+            self.names.blocks[block] = number;
+            for &arg in block.args(ir) {
+                self.names.values[arg].stem = match number {
+                    0 => Stem::Arg(next(&mut counters.arg)),
+                    _ => Stem::Number(next(&mut counters.value)),
+                };
+            }
+            for op in block.ops(ir) {
+                self.results(op, counters);
+                self.pending.extend_from_slice(op.regions(ir));
+            }
+        }
+    }
+
+    /// A result with a suggested name starts a new group, and so does the first.
+    #[inline]
+    fn results(&mut self, op: Op, counters: &mut Counters) {
+        let suggest = op.kind(self.ir).0.name_result.filter(|_| !self.is_generic);
+        let mut previous: Option<Value> = None;
+        for (index, result) in op.results(self.ir).enumerate() {
+            let start = self.names.texts.len();
+            if let Some(suggest) = suggest {
+                suggest(self.ir, op, index, &mut self.names.texts);
+            }
+            self.names.values[result] = match previous {
+                _ if self.names.texts.len() > start => {
+                    ValueName { stem: self.unique_text(start, counters), member: None }
+                }
+                None => ValueName { stem: Stem::Number(next(&mut counters.value)), member: None },
+                Some(previous) => {
+                    let before = &mut self.names.values[previous];
+                    ValueName {
+                        stem: before.stem,
+                        member: Some(*before.member.get_or_insert(0) + 1),
+                    }
+                }
+            };
+            previous = Some(result);
+        }
+    }
+
+    /// Makes the text from `start` on a valid name that no visible value has.
+    fn unique_text(&mut self, start: usize, counters: &mut Counters) -> Stem {
+        const LONGEST: usize = 1_000;
+        let texts = &mut self.names.texts;
+        let wanted = &texts.as_bytes()[start..];
+        if wanted[0].is_ascii_digit()
+            || wanted.len() > LONGEST
+            || !wanted.iter().all(|&b| SUFFIX.contains(b))
+        {
+            let wanted = texts.split_off(start);
+            texts.extend(wanted.starts_with(|c: char| c.is_ascii_digit()).then_some('_'));
+            texts.extend(
+                wanted
+                    .bytes()
+                    .take(LONGEST)
+                    .map(|b| if SUFFIX.contains(b) { b.into() } else { '_' }),
+            );
+        }
+        let wanted_end = texts.len();
+        loop {
+            let (text, range) = (&texts[start..], start..texts.len());
+            let hash = self.hasher.hash_one(text);
+            if self.taken.find(hash, |entry| texts[entry.1.clone()] == *text).is_none() {
+                self.taken.insert_unique(hash, (hash, range.clone()), |entry| entry.0);
+                self.in_scope.push((hash, range));
+                return Stem::Text(start as u32, text.len() as u16);
+            }
+            texts.truncate(wanted_end);
+            texts.push('_');
+            texts.push_str(itoa::Buffer::new().format(next(&mut counters.conflict)));
+        }
+    }
+}
+
+fn next(counter: &mut u32) -> u32 {
+    std::mem::replace(counter, *counter + 1)
+}

@@ -1,0 +1,178 @@
+//! A whole program, as units that threads can work on independently.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::context::Context;
+use crate::def::Traits;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::{Block, BlockPoint, Cloner, InsertPoint, Ir, Op};
+use crate::parse::ParseOptions;
+use crate::source::Source;
+
+/// About how many ops [`Program::split`] puts into a unit.
+const UNIT_OPS: usize = 2_000;
+
+/// A top-level op in an IR of its own.
+pub struct Unit {
+    /// The storage.
+    pub ir: Ir,
+    /// The op, which is in no block.
+    pub root: Op,
+}
+
+impl Unit {
+    /// A unit with a copy of an op that uses no value from outside itself.
+    pub fn copy_of(source: &Ir, op: Op) -> Self {
+        let mut ir = Ir::new(source.context());
+        let root = Cloner::from(source).clone_op(&mut ir, op, InsertPoint::Detached);
+        Self { ir, root }
+    }
+
+    /// Gives back the memory of erased ops, if that is a good part of it. Handles change then.
+    pub fn compact(&mut self) {
+        if self.ir.erased_ops() > UNIT_OPS.max(self.ir.live_ops()) / 4 {
+            let mut ir = Ir::new(self.ir.context());
+            ir.reserve(self.ir.live_ops());
+            self.root = Cloner::from(&self.ir).clone_op(&mut ir, self.root, InsertPoint::Detached);
+            self.ir = ir;
+        }
+    }
+
+    /// The block whose ops may be spread over units, if the root has one.
+    pub(crate) fn body(&self) -> Option<Block> {
+        let Self { ir, root } = self;
+        let [region] = root.regions(ir) else { return None };
+        let can_split = root.has(ir, Traits::SPLITTABLE) && root.operands(ir).is_empty();
+        region.single_block(ir).filter(|body| can_split && body.args(ir).is_empty())
+    }
+
+    /// A unit with a copy of this root around another body.
+    pub(crate) fn sibling(&self, mut ir: Ir, body: Block) -> Self {
+        let root = Cloner::from(&self.ir).clone_shell(&mut ir, self.root, InsertPoint::Detached);
+        ir.move_block(body, BlockPoint::End(root.regions(&ir)[0]));
+        Self { ir, root }
+    }
+
+    /// A unit with a copy of this root around copies of some of its ops.
+    fn part(&self, ops: &[Op]) -> Self {
+        let mut ir = Ir::new(self.ir.context());
+        let (body, mut cloner) = (ir.create_block(), Cloner::from(&self.ir));
+        ops.iter().for_each(|&op| _ = cloner.clone_op(&mut ir, op, InsertPoint::End(body)));
+        self.sibling(ir, body)
+    }
+
+    /// The ops of the body in runs of about [`UNIT_OPS`], if they share no values.
+    fn runs(&self) -> Option<Vec<Vec<Op>>> {
+        let (mut runs, mut size) = (Vec::<Vec<Op>>::new(), UNIT_OPS);
+        for op in self.body()?.ops(&self.ir) {
+            op.results(&self.ir).is_empty().then_some(())?;
+            if size >= UNIT_OPS {
+                runs.push(Vec::new());
+                size = 0;
+            }
+            runs.last_mut()?.push(op);
+            size += op.walk(&self.ir).count();
+        }
+        Some(runs)
+    }
+}
+
+/// A top-level op, usually a module.
+///
+/// A large module is held as several [`Unit`]s. Each has a copy of the module op, with its
+/// attributes, around a run of the module's ops. Units share no values, so they are parsed,
+/// verified, transformed and printed in parallel, without locks. How a program is divided depends
+/// only on the program, and never shows in any output.
+pub struct Program {
+    /// Never empty.
+    units: Vec<Unit>,
+}
+
+impl From<Unit> for Program {
+    fn from(unit: Unit) -> Self {
+        Self { units: vec![unit] }
+    }
+}
+
+impl Program {
+    pub(crate) fn from_units(units: Vec<Unit>) -> Self {
+        Self { units }
+    }
+
+    /// Parses and verifies a program.
+    pub fn read(
+        cx: &Arc<Context>,
+        source: &Source,
+        options: ParseOptions,
+    ) -> Result<Self, Diagnostics> {
+        let program = Self::parse(cx, source, options)?;
+        program.verify().map(|()| program)
+    }
+
+    /// The units, in order.
+    pub fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
+    /// The units, in order. What is done to one root must be done to all.
+    pub fn units_mut(&mut self) -> &mut [Unit] {
+        &mut self.units
+    }
+
+    /// Runs `job` on each unit in parallel, and frees each unit when its job is done.
+    pub fn map_units<T: Send>(self, job: impl Fn(Unit) -> T + Sync) -> Vec<T> {
+        map_in_parallel(self.units, job)
+    }
+
+    /// Runs `job` on each unit in parallel, and returns all errors in the order of the program.
+    pub fn for_each_unit<E: Into<Diagnostics> + Send>(
+        &mut self,
+        job: impl Fn(&mut Unit) -> Result<(), E> + Sync,
+    ) -> Result<(), Diagnostics> {
+        Diagnostics::collect(map_in_parallel(self.units.iter_mut().collect(), job)).map(drop)
+    }
+
+    /// Divides a valid program that is one large unit, if its ops allow that.
+    pub fn split(&mut self) {
+        if let [unit] = &self.units[..]
+            && unit.ir.live_ops() >= 2 * UNIT_OPS
+            && let Some(runs) = unit.runs().filter(|runs| runs.len() > 1)
+        {
+            self.units = map_in_parallel(runs, |ops| unit.part(&ops));
+        }
+    }
+
+    /// Makes the program one unit, for work that must see all of it.
+    pub fn join(&mut self) -> &mut Unit {
+        let mut units = std::mem::take(&mut self.units).into_iter();
+        let mut whole = units.next().expect("a program has a unit");
+        for unit in units {
+            let (from, to) = unit.body().zip(whole.body()).expect("only a body is ever split");
+            let mut cloner = Cloner::from(&unit.ir);
+            for op in from.ops(&unit.ir) {
+                cloner.clone_op(&mut whole.ir, op, InsertPoint::End(to));
+            }
+        }
+        self.units.push_mut(whole)
+    }
+
+    /// The program as one unit.
+    pub fn into_unit(mut self) -> Unit {
+        self.join();
+        self.units.swap_remove(0)
+    }
+}
+
+/// Maps items in order, on the current thread if there is only one: small inputs start no threads.
+pub(crate) fn map_in_parallel<T: Send, R: Send>(
+    items: Vec<T>,
+    job: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    if items.len() <= 1 {
+        items.into_iter().map(job).collect()
+    } else {
+        items.into_par_iter().with_max_len(1).map(&job).collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! Checking that IR is valid.
+//!
+//! An op is checked against its declaration, then by its own verifier; then its regions are, and
+//! then its region verifier runs. Symbols are checked last, across all units. So a verifier may
+//! use the accessors of its op, of the ops around it, and of the ops that define its operands.
+
+mod declaration;
+mod structure;
+mod traits;
+
+use std::fmt::Display;
+
+use self::structure::Findings;
+use crate::analysis::{Symbol, SymbolTables};
+use crate::attrs::NamedAttr;
+use crate::def::AttrSite;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::{Ir, Op};
+use crate::print::Printer;
+use crate::program::{Program, map_in_parallel};
+use crate::types::Type;
+
+impl Program {
+    /// Checks the program. It reports the first error in each isolated op, such as a function.
+    pub fn verify(&self) -> Result<(), Diagnostics> {
+        verify_roots(
+            self.units().iter().map(|unit| Symbol { ir: &unit.ir, op: unit.root }).collect(),
+        )
+    }
+}
+
+impl Op {
+    /// Checks an op that uses no value and no symbol from outside itself.
+    pub fn verify(self, ir: &Ir) -> Result<(), Diagnostics> {
+        verify_roots(vec![Symbol { ir, op: self }])
+    }
+}
+
+fn verify_roots(roots: Vec<Symbol>) -> Result<(), Diagnostics> {
+    let mut findings = map_in_parallel(roots.clone(), |root| structure::verify(root.ir, root.op));
+    let mut errors = Vec::from_iter(findings.iter_mut().flat_map(|found| found.errors.drain(..)));
+    // Each unit has a copy of the root, and reports what is wrong with it.
+    errors.dedup();
+    Diagnostics::check(errors.drain(..))?;
+
+    let mut tables = SymbolTables::new(roots.iter().copied());
+    for (unit, Findings { symbol_tables, .. }) in findings.iter().enumerate() {
+        symbol_tables.iter().for_each(|&table| tables.add(unit, table, &mut errors));
+    }
+    Diagnostics::check(errors)?;
+
+    let units = findings.iter().zip(&roots).enumerate();
+    Diagnostics::check(units.flat_map(|(unit, (found, Symbol { ir, .. }))| {
+        let symbols = tables.seen_from(unit);
+        found.symbol_users.iter().filter_map(move |&(op, check)| check(ir, op, &symbols).err())
+    }))
+}
+
+/// Lets the dialect that an attribute's name starts with check it.
+pub(crate) fn dialect_attr(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result {
+    let prefix = attr.name.as_str(ir).split_once('.');
+    let dialect = prefix.and_then(|(dialect, _)| ir.registry().dialect(dialect));
+    dialect.map_or(Ok(()), |dialect| (dialect.verify_attr)(ir, op, site, attr))
+}
+
+/// Fails with an error about `op` unless two described lists of types are equal.
+#[inline]
+pub fn same_types(
+    ir: &Ir,
+    op: Op,
+    (found_as, found): (impl Display, impl Iterator<Item = Type> + Clone),
+    (wanted_as, wanted): (impl Display, impl Iterator<Item = Type> + Clone),
+) -> Result {
+    if found.clone().eq(wanted.clone()) {
+        return Ok(());
+    }
+    let found = Printer::render(ir, |printer| printer.types(found));
+    let wanted = Printer::render(ir, |printer| printer.types(wanted));
+    Err(op.error(ir, format_args!("has ({found}) for {found_as}, but ({wanted}) for {wanted_as}")))
+}

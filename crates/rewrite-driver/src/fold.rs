@@ -1,0 +1,96 @@
+//! Folds: rewrites that replace an op by values that exist, or by constants.
+
+use std::sync::Arc;
+
+use gyre_ir_core::{Attr, Builder, HandleMap, Interface, Ir, Op, OpKind, Registry, Type, Value};
+use smallvec::SmallVec;
+
+/// What a fold puts in place of an op's results.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Folded {
+    /// A value that exists already.
+    Value(Value),
+    /// A constant of the result's type.
+    Constant(Attr),
+    /// One of the above for each of several results.
+    Each(Vec<Folded>),
+}
+
+impl From<Value> for Folded {
+    fn from(value: Value) -> Self {
+        Self::Value(value)
+    }
+}
+
+impl From<Attr> for Folded {
+    fn from(constant: Attr) -> Self {
+        Self::Constant(constant)
+    }
+}
+
+impl<const N: usize> From<[Folded; N]> for Folded {
+    fn from(each: [Folded; N]) -> Self {
+        Self::Each(each.into())
+    }
+}
+
+type FoldFn = dyn Fn(&Ir, Op) -> Option<Folded> + Send + Sync;
+
+/// One fold of an op. [`Rules::fold`](crate::Rules::fold) attaches it.
+#[derive(Clone)]
+pub(crate) struct Fold(pub(crate) Arc<FoldFn>);
+
+impl Interface for Fold {}
+
+/// Creates the constant op for a [`Folded::Constant`]. A dialect lists it in its interfaces.
+#[derive(Clone, Copy)]
+pub struct MaterializeConstant(pub fn(&mut Builder, Attr, Type) -> Option<Value>);
+
+impl Interface for MaterializeConstant {}
+
+/// The folds of every op in a registry, ready to be applied.
+pub struct Folder {
+    folds: HandleMap<OpKind, SmallVec<[Fold; 1]>>,
+}
+
+impl Folder {
+    /// Collects the folds that are attached in a registry.
+    pub fn new(registry: &Registry) -> Self {
+        let mut folds = HandleMap::<_, SmallVec<_>>::new();
+        for kind in registry.dialects().into_iter().flat_map(|dialect| dialect.kinds()) {
+            folds[kind].extend(registry.interfaces::<Fold>(kind).cloned());
+        }
+        Self { folds }
+    }
+
+    /// The result of the first of an op's folds that applies. It changes nothing.
+    #[inline]
+    pub fn fold(&self, ir: &Ir, op: Op) -> Option<Folded> {
+        self.folds[op.kind(ir)].iter().find_map(|fold| fold.0(ir, op))
+    }
+}
+
+impl Folded {
+    /// A value for each result of the folded op, with new constants created by `builder`.
+    ///
+    /// `None` if the op's dialect can't create a constant, or if a value doesn't fit its result.
+    /// Some constants may have been created then.
+    pub fn materialize(&self, builder: &mut Builder, op: Op) -> Option<SmallVec<[Value; 2]>> {
+        let each = if let Self::Each(each) = self { each } else { std::slice::from_ref(self) };
+        let results = Some(op.results(builder)).filter(|results| results.len() == each.len())?;
+        let values = results.zip(each).map(|(result, folded)| {
+            let ty = result.ty(builder);
+            let value = match *folded {
+                Self::Value(value) => value,
+                Self::Constant(constant) => {
+                    let MaterializeConstant(create) = *op.interface(builder)?;
+                    create(builder, constant, ty)?
+                }
+                Self::Each(_) => return None,
+            };
+            // In a graph region, an op can be its own operand.
+            (value.ty(builder) == ty && value.defining_op(builder) != Some(op)).then_some(value)
+        });
+        values.collect()
+    }
+}
