@@ -243,6 +243,15 @@ impl Function {
         Ok(())
     }
 
+    /// Checks that an op directly inside a function has the function's results as its operands.
+    pub fn verify_return(ir: &Ir, op: Op) -> Result {
+        let Some(function) = op.parent(ir).and_then(|parent| parent.get::<Self>(ir)) else {
+            return Err(op.error(ir, "must be directly inside a function"));
+        };
+        let results = ("the function's results", function.signature(ir).results.iter().copied());
+        crate::verify::same_types(ir, op, ("its operands", op.operand_types(ir)), results)
+    }
+
     fn verify_dictionaries(
         self,
         ir: &Ir,

@@ -6,7 +6,7 @@
 use crate::attrs::{Attr, AttrCodec, DenseArray, DictionaryAttr, NamedAttr};
 use crate::builtin::Unregistered;
 use crate::context::Context;
-use crate::def::{Arity, OpKind, Signature};
+use crate::def::{Arity, OpKind, Signature, Slot};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Ir, Op};
 use crate::parse::{OpParser, OpState};
@@ -128,10 +128,25 @@ impl OpPrinter<'_> {
                 printer.region(region, RegionStyle::GENERIC);
             });
         }
-        self.optional_dictionary(op.discardable_attrs(ir));
+        let others = declared_attrs(ir, op, false)
+            .filter_map(|(name, value)| Some(NamedAttr { name: ir.name(name), value: value? }))
+            .chain(op.discardable_attrs(ir).iter().copied());
+        self.optional_dictionary(DictionaryAttr::new(ir, others).entries());
         self.text(" : ");
         self.function_type(op.operand_types(ir), op.results(ir).types(ir));
     }
+}
+
+/// The declared attributes that are properties, or those that are not.
+fn declared_attrs(
+    ir: &Ir,
+    op: Op,
+    are_properties: bool,
+) -> impl Iterator<Item = (&'static str, Option<Attr>)> {
+    let def = op.kind(ir).0;
+    let all = (0..).map(Slot).zip(def.signature.attrs).zip(op.attrs(ir));
+    all.filter(move |((slot, _), _)| def.outside_properties.contains(slot) != are_properties)
+        .map(|((_, def), attr)| (def.name, attr.or(def.default(ir))))
 }
 
 fn properties(ir: &Ir, op: Op) -> Option<Attr> {
@@ -139,9 +154,7 @@ fn properties(ir: &Ir, op: Op) -> Option<Attr> {
         return unregistered.properties(ir);
     }
     let (kind, signature) = (op.kind(ir), op.kind(ir).signature());
-    let declared = signature.attrs.iter().zip(op.attrs(ir));
-    let mut entries =
-        Vec::from_iter(declared.map(|(def, attr)| (def.name, attr.or(def.default(ir)))));
+    let mut entries = Vec::from_iter(declared_attrs(ir, op, true));
 
     let mut passed = Vec::from_iter(op.edges(ir).iter().map(|edge| edge.args as i32));
     if has_case_sizes(kind) {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU32;
 
-use super::{Interface, OpKind, Signature};
+use super::{Interface, OpKind, Signature, Slot};
 use crate::analysis::Symbols;
 use crate::diagnostic::Result;
 use crate::format::Format;
@@ -96,6 +96,7 @@ pub struct OpDef {
     pub(crate) parents: &'static [OpKind],
     pub(crate) terminator: Option<OpKind>,
     pub(crate) default_dialect: &'static str,
+    pub(crate) outside_properties: &'static [Slot],
     pub(crate) interfaces: [Option<&'static (dyn Any + Sync)>; Self::MAX_INTERFACES],
     pub(crate) compiled_format: OnceLock<Box<Format>>,
     /// One more than the op's index in dense tables, or zero before it is first needed.
@@ -140,6 +141,7 @@ impl OpDef {
             parents: &[],
             terminator: None,
             default_dialect: "",
+            outside_properties: &[],
             interfaces: [None; Self::MAX_INTERFACES],
             compiled_format: OnceLock::new(),
             id: AtomicU32::new(0),
@@ -224,6 +226,12 @@ impl OpDef {
     /// Lets the ops of a dialect drop their prefix directly inside this op.
     pub const fn default_dialect(mut self, dialect: &'static str) -> Self {
         self.default_dialect = dialect;
+        self
+    }
+
+    /// Puts some declared attributes in the generic syntax's `{...}`, and not in its `<{...}>`.
+    pub const fn outside_properties(mut self, slots: &'static [Slot]) -> Self {
+        self.outside_properties = slots;
         self
     }
 

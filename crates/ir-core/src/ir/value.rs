@@ -104,7 +104,8 @@ impl Value {
     /// The value as an attribute, if it comes from a constant op.
     #[inline]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
-        self.defining_op(ir).filter(|op| op.has(ir, Traits::CONSTANT))?.attr(ir, Slot(0))
+        let op = self.defining_op(ir).filter(|op| op.has(ir, Traits::CONSTANT))?;
+        op.attr(ir, Slot(0)).or_else(|| op.kind(ir).signature().attrs.first()?.default(ir))
     }
 
     /// The block that defines the value.
