@@ -1,0 +1,35 @@
+//! The container of kernels.
+
+use gyre_ir_core::attrs::{ArrayOf, SymbolName};
+use gyre_ir_core::{Attr, Block, Ir, attr_codec, ops};
+
+ops! {
+    /// Kernels and what they use, to be compiled for a device together.
+    Module = "gpu.module"()
+        attrs(
+            sym_name: SymbolName,
+            targets: Option<Targets>,
+            offloading_handler as "offloadingHandler": Option<Attr>,
+        )
+        regions(body)
+        .isolated().symbol().symbol_table().graph_regions().no_terminator().no_region_args()
+        .format("$sym_name (<$offloading_handler>)? ($targets)? attr-dict-with-keyword $body");
+}
+
+impl Module {
+    /// The block that holds the module's ops.
+    pub fn body_block(self, ir: &Ir) -> Block {
+        self.body(ir).entry(ir).expect("a module has a block")
+    }
+}
+
+/// The devices that a [`Module`] is meant for.
+pub struct Targets;
+
+attr_codec! {
+    Targets => Vec<Attr>, "an array of at least one target",
+    decode: |cx, attr| ArrayOf::<Attr>::decode(cx, attr).filter(|all| !all.is_empty()),
+    encode: ArrayOf::<Attr>::encode,
+    parse: |parser| parser.delimited("[", "]", |parser| parser.attr()),
+    print: |printer, all| printer.delimited("[", "]", all, |printer, one| printer.attr(one)),
+}
