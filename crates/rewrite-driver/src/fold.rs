@@ -68,6 +68,19 @@ impl Folder {
     pub fn fold(&self, ir: &Ir, op: Op) -> Option<Folded> {
         self.folds[op.kind(ir)].iter().find_map(|fold| fold.0(ir, op))
     }
+
+    /// Replaces an op by what it folds to, or leaves the IR as it was.
+    #[inline]
+    pub fn apply(&self, ir: &mut Ir, op: Op) -> bool {
+        let Some(folded) = self.fold(ir, op) else { return false };
+        let replace = |ir: &mut Ir| {
+            let values = folded.materialize(&mut ir.builder_before(op), op).ok_or(())?;
+            tracing::debug!(op = op.name(ir), "folded");
+            ir.replace_op(op, &values);
+            Ok::<(), ()>(())
+        };
+        ir.transaction(replace).is_ok()
+    }
 }
 
 impl Folded {

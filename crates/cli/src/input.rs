@@ -1,0 +1,35 @@
+//! Reading the input, and the threads that work on it.
+
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use gyre_ir_core::{STACK_SIZE, Source};
+
+use crate::failure::{Failure, Result};
+
+/// Below this many bytes of input, starting threads costs more than they save.
+const WORTH_THREADS: usize = 64 * 1024;
+
+/// The name for diagnostics and the bytes of a file, or of standard input for `-`.
+pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
+    let (name, bytes) = if path == "-" {
+        let mut bytes = Vec::new();
+        ("<stdin>".into(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (path.display().to_string(), std::fs::read(path))
+    };
+    Ok((name, bytes.map_err(|error| Failure::io("read", path, &error))?))
+}
+
+pub fn read_source(path: &Path) -> Result<Source> {
+    let (name, bytes) = read_bytes(path)?;
+    Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
+}
+
+/// Starts the threads for an input of some bytes: as many as wanted, or else one per core.
+pub fn start_threads(input_length: usize, wanted: Option<NonZeroUsize>) -> Result {
+    let threads = if input_length < WORTH_THREADS { 1 } else { wanted.map_or(0, usize::from) };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+    pool.use_current_thread().build_global().map_err(Failure::message)
+}

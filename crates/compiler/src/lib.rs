@@ -1,0 +1,5 @@
+//! Compiles MLIR kernels to SPIR-V in one call.
+
+mod catalog;
+
+pub use self::catalog::{passes, registry};

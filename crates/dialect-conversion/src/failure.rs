@@ -1,0 +1,153 @@
+//! Why a conversion failed, in a form that outlives the rollback.
+
+use gyre_ir_core::builtin::UnrealizedCast;
+use gyre_ir_core::print::Printer;
+use gyre_ir_core::{Context, Diagnostic, Ir, Loc, Name, Op, Type};
+
+use crate::reason::Reason;
+use crate::types::Materialization;
+
+/// An op as it was when something went wrong. It may have been rolled back since.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Culprit {
+    /// The op's name.
+    pub name: Name,
+    /// The op's location.
+    pub loc: Loc,
+}
+
+impl Culprit {
+    pub(crate) fn new(ir: &Ir, op: Op) -> Self {
+        Self { name: ir.name(op.name(ir)), loc: op.loc(ir) }
+    }
+}
+
+/// An op that could not be made legal, with all that was tried.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// The op.
+    pub op: Culprit,
+    /// Why it may not stay, if the target's rule says.
+    pub illegal_because: Option<Reason>,
+    /// Each pattern that was tried, in order.
+    pub attempts: Vec<Attempt>,
+}
+
+/// One pattern that didn't make an op legal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    /// The name of the pattern's function.
+    pub pattern: &'static str,
+    /// What went wrong.
+    pub setback: Setback,
+}
+
+/// What went wrong with a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Setback {
+    /// It didn't apply.
+    Declined(Reason),
+    /// It applied, but created or changed an op that could not be made legal.
+    LeftIllegal(Box<Failure>),
+}
+
+/// Converted and unconverted ops meet, and the type converter can't bridge them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unresolved {
+    /// The direction of the missing conversion.
+    pub kind: Materialization,
+    /// Where the value is defined.
+    pub value: Loc,
+    /// The types that are there.
+    pub from: Vec<Type>,
+    /// The types that are needed.
+    pub to: Vec<Type>,
+    /// An op that needs them.
+    pub user: Culprit,
+}
+
+impl Unresolved {
+    pub(crate) fn new(ir: &Ir, cast: Op, kind: Materialization) -> Self {
+        let first_user = |op: &Op| op.results(ir).flat_map(|result| result.users(ir)).last();
+        let mut users = std::iter::successors(first_user(&cast), first_user).take(8);
+        let user = users.find(|user| !user.is::<UnrealizedCast>(ir)).unwrap_or(cast);
+        let (from, to) = (cast.operand_types(ir).collect(), cast.results(ir).types(ir).collect());
+        Self { kind, value: cast.loc(ir), from, to, user: Culprit::new(ir, user) }
+    }
+}
+
+/// Why a conversion failed. The IR is as it was before.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ConversionError {
+    /// An op that had to be converted could not be.
+    Illegal(Failure),
+    /// A value could not be given the type that a user needs.
+    Unresolved(Unresolved),
+}
+
+impl ConversionError {
+    /// The error for a person: the first cause in the first line, and the rest in notes.
+    pub fn diagnostic(&self, cx: &Context) -> Diagnostic {
+        match self {
+            Self::Illegal(failure) => {
+                let (name, cause) = (failure.op.name.as_str(cx), failure.cause(cx));
+                let error = Diagnostic::new(
+                    cx,
+                    failure.op.loc,
+                    format_args!("can't convert '{name}': {cause}"),
+                );
+                failure.explain(cx, error, 0)
+            }
+            Self::Unresolved(Unresolved { value, from, to, user, .. }) => {
+                let list = |types: &[Type]| {
+                    Printer::render(cx, |printer| printer.result_types(types.iter().copied()))
+                };
+                let (from, to, name) = (list(from), list(to), user.name.as_str(cx));
+                let message = format_args!(
+                    "this value is {from} after conversion, but '{name}' needs it as {to}"
+                );
+                Diagnostic::new(cx, *value, message).note_at(cx, user.loc, "it is used here")
+            }
+        }
+    }
+}
+
+impl Failure {
+    /// The deepest reason in the attempt that got furthest.
+    fn cause(&self, cx: &Context) -> String {
+        let applied =
+            self.attempts.iter().find(|attempt| matches!(attempt.setback, Setback::LeftIllegal(_)));
+        match (
+            applied.or(self.attempts.first()).map(|attempt| &attempt.setback),
+            &self.illegal_because,
+        ) {
+            (Some(Setback::LeftIllegal(inner)), _) => match inner.illegal_because {
+                Some(ref reason) => format!("'{}' {reason}", inner.op.name.as_str(cx)),
+                None => {
+                    format!("it becomes '{}', and {}", inner.op.name.as_str(cx), inner.cause(cx))
+                }
+            },
+            (Some(Setback::Declined(reason)), _) | (None, Some(reason)) => format!("it {reason}"),
+            (None, None) => "no pattern converts it".to_owned(),
+        }
+    }
+
+    fn explain(&self, cx: &Context, mut error: Diagnostic, depth: usize) -> Diagnostic {
+        let indent = "  ".repeat(depth);
+        for Attempt { pattern, setback } in &self.attempts {
+            error = match setback {
+                Setback::Declined(reason) => {
+                    error.note(format_args!("{indent}{pattern} declined: it {reason}"))
+                }
+                Setback::LeftIllegal(inner) => {
+                    let name = inner.op.name.as_str(cx);
+                    let why = inner.illegal_because.clone().unwrap_or("is illegal".into());
+                    let error =
+                        error.note(format_args!("{indent}{pattern} left '{name}', which {why}"));
+                    inner.explain(cx, error, depth + 1)
+                }
+            };
+        }
+        error
+    }
+}

@@ -1,0 +1,96 @@
+//! A pattern for ops that stay what they are, with converted types.
+
+use gyre_ir_core::def::Arity;
+use gyre_ir_core::{BlockPoint, Edge, Function, NewOp, Op, OpView, Region, Value};
+
+use crate::pattern::converted_operands;
+use crate::reason::Outcome;
+use crate::require;
+use crate::rewriter::Rewriter;
+use crate::types::TypeConverter;
+
+/// Replaces an op by one of the same kind in which every type is converted: those of its operands,
+/// its results, the arguments of its blocks and, for a function, its signature.
+///
+/// It fits functions, calls, returns, branches and structured control flow. Add it with
+/// [`ConversionPattern::raw`](crate::ConversionPattern::raw), and make those ops legal
+/// [if their types are](TypeConverter::check_types).
+pub fn retype<C: TypeConverter>(rewriter: &mut Rewriter<C>, op: Op) -> Outcome {
+    let (kind, lists) = (op.kind(rewriter), converted_operands(rewriter, op)?);
+    let count =
+        |range: std::ops::Range<usize>| lists[range].iter().map(|list| list.len() as u32).sum();
+    let mut segments = Vec::new();
+    for (group, def) in kind.signature().operands.iter().enumerate() {
+        let size: u32 = count(op.operand_range(rewriter, group));
+        require!(def.arity.allows(size as usize), "can't take {size} values for '{}'", def.name);
+        segments.extend(kind.signature().segmented.then_some(size));
+    }
+    let edges = op.edges(rewriter).iter().enumerate();
+    let edges =
+        edges.map(|(index, edge)| Edge { args: count(op.edge_range(rewriter, index)), ..*edge });
+    let (edges, operands): (Vec<_>, Vec<Value>) = (edges.collect(), lists.concat());
+
+    let (mut result_types, mut result_counts) = (Vec::new(), Vec::new());
+    for result in op.results(rewriter) {
+        let types = rewriter.convert_types(result.ty(rewriter))?;
+        result_types.extend(types);
+        result_counts.push(types.len());
+    }
+    let can_vary = kind.signature().results.iter().any(|def| def.arity != Arity::One);
+    require!(
+        can_vary || result_types.len() == result_counts.len(),
+        "has a fixed number of results"
+    );
+
+    let regions =
+        Vec::from(op.regions(rewriter)).into_iter().map(|old| take_converted(rewriter, old));
+    let regions = regions.collect::<Outcome<Vec<_>>>()?;
+    let (attrs, discardable) = (op.attrs(rewriter).to_vec(), op.discardable(rewriter));
+    let new = rewriter.create(NewOp {
+        segments: &segments,
+        attrs: &attrs,
+        discardable,
+        regions: &regions,
+        edges: &edges,
+        ..NewOp::new(kind, &operands, &result_types)
+    });
+    if let Some(function) = new.get::<Function>(rewriter) {
+        convert_signature(rewriter, function)?;
+    }
+    let mut results = new.results(rewriter);
+    let lists = result_counts.into_iter().map(|count| Vec::from_iter(results.by_ref().take(count)));
+    rewriter.replace_op_with_many(op, lists);
+    Ok(())
+}
+
+fn take_converted<C: TypeConverter>(rewriter: &mut Rewriter<C>, old: Region) -> Outcome<Region> {
+    let new = rewriter.create_region();
+    rewriter.move_blocks(old, BlockPoint::End(new));
+    rewriter.convert_region(new).map(|()| new)
+}
+
+/// Converts a function's declared types in place. Each new argument or result gets the attributes
+/// of the one that it stands for.
+pub fn convert_signature<C: TypeConverter>(
+    rewriter: &mut Rewriter<C>,
+    function: Function,
+) -> Outcome {
+    let mut signature = function.signature(rewriter).clone();
+    let lists = [
+        (Function::ARG_ATTRS, &mut signature.inputs),
+        (Function::RESULT_ATTRS, &mut signature.results),
+    ];
+    for (slot, types) in lists {
+        let mut attrs = Vec::new();
+        for (index, ty) in std::mem::take(types).into_iter().enumerate() {
+            let dictionary =
+                function.dictionary(rewriter, slot, index).map(|own| rewriter.attr(own.clone()));
+            types.extend(rewriter.convert_types(ty)?);
+            attrs.resize(types.len(), dictionary);
+        }
+        let attrs = Function::dictionaries(rewriter, attrs);
+        rewriter.set_attr(function.op(), slot, attrs);
+    }
+    function.set_signature(rewriter, signature);
+    Ok(())
+}

@@ -1,0 +1,239 @@
+//! What a conversion pattern works with.
+
+use std::ops::{Deref, DerefMut};
+
+use gyre_ir_core::{Block, BlockPoint, Builder, HandleMap, InsertPoint, Op, Region, Type, Value};
+
+use crate::casts;
+use crate::reason::Outcome;
+use crate::state::{CastKey, MemoKey, State, Status};
+use crate::types::{ArgConversion, Materialization, Replacements, TypeConverter, Types};
+use crate::{decline, require};
+
+/// Builds and changes IR for a conversion pattern. It dereferences to a [`Builder`] that inserts
+/// before the pattern's op.
+///
+/// All that a pattern does, through this or directly to the IR, is undone if the pattern declines
+/// or if an op that it created can't be made legal.
+pub struct Rewriter<'a, C> {
+    pub(crate) builder: Builder<'a>,
+    pub(crate) state: State,
+    converter: &'a C,
+    converted_types: HandleMap<Type, Option<Outcome<Types>>>,
+}
+
+impl<'a, C: TypeConverter> Rewriter<'a, C> {
+    pub(crate) fn new(builder: Builder<'a>, converter: &'a C) -> Self {
+        Self { builder, state: State::default(), converter, converted_types: HandleMap::new() }
+    }
+
+    /// The conversion's type converter.
+    pub fn converter(&self) -> &'a C {
+        self.converter
+    }
+
+    /// The types that stand for a type.
+    #[inline]
+    pub fn convert_types(&mut self, ty: Type) -> Outcome<&[Type]> {
+        let convert = || self.converter.convert(&self.builder, ty);
+        self.converted_types[ty].get_or_insert_with(convert).as_deref().map_err(Clone::clone)
+    }
+
+    /// The one type that stands for a type.
+    #[inline]
+    pub fn convert_type(&mut self, ty: Type) -> Outcome<Type> {
+        match *self.convert_types(ty)? {
+            [only] => Ok(only),
+            _ => decline!("can't handle {}, which doesn't become one type", ty.display(self)),
+        }
+    }
+
+    /// The one type that stands for that of a value.
+    #[inline]
+    pub fn converted_type_of(&mut self, value: Value) -> Outcome<Type> {
+        self.convert_type(value.ty(self))
+    }
+
+    /// The values that stand for a value, in the types that stand for its type.
+    ///
+    /// Where its definition hasn't been converted, they come from a cast that is resolved later.
+    pub fn converted_values(&mut self, value: Value) -> Outcome<Replacements> {
+        let wanted = Types::from(self.convert_types(value.ty(self))?);
+        let mut current = Replacements::new();
+        self.state.resolve(value, &mut current);
+        if current.iter().map(|value| value.ty(self)).eq(wanted.iter().copied()) {
+            return Ok(current);
+        }
+        Ok(self.target_cast(current, wanted))
+    }
+
+    /// The one value that stands for a value. See [`Rewriter::converted_values`].
+    #[inline]
+    pub fn converted_value(&mut self, value: Value) -> Outcome<Value> {
+        let wanted = self.converted_type_of(value)?;
+        match self.state.resolve_single(value) {
+            Some(current) if current.ty(self) == wanted => Ok(current),
+            _ => Ok(self.converted_values(value)?[0]),
+        }
+    }
+
+    fn target_cast(&mut self, inputs: Replacements, to: Types) -> Replacements {
+        if to.is_empty() {
+            return Replacements::new();
+        }
+        // A cast follows its inputs and serves all users. One of nothing has no such place.
+        let shared_point = casts::after_all(self, &inputs);
+        let key = CastKey(inputs, to);
+        let cast = self.state.recall(&key).unwrap_or_else(|| {
+            let at = shared_point.unwrap_or(self.builder.at);
+            let cast = self.placeholder(Materialization::Target, at, &key.0, &key.1);
+            if shared_point.is_some() {
+                self.state.remember(key, cast);
+            }
+            cast
+        });
+        cast.results(self).collect()
+    }
+
+    /// Creates a cast that is resolved when the conversion commits.
+    pub(crate) fn placeholder(
+        &mut self,
+        kind: Materialization,
+        at: InsertPoint,
+        inputs: &[Value],
+        to: &[Type],
+    ) -> Op {
+        let loc = inputs.first().map_or(self.builder.loc, |input| input.loc(self));
+        let cast = casts::create(&mut self.builder.builder(at, loc), inputs, to);
+        self.state.set_status(cast, Status::Placeholder(kind));
+        cast
+    }
+
+    /// Replaces each result of an op by one value, of any type. The op is erased, and its uses
+    /// change, only when the conversion commits.
+    #[inline]
+    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
+        self.replace_op_with_many(op, values.iter().map(std::slice::from_ref));
+    }
+
+    /// Replaces each result of an op by any number of values.
+    ///
+    /// # Panics
+    /// Unless there is one list of values per result.
+    #[inline]
+    pub fn replace_op_with_many<L: AsRef<[Value]>>(
+        &mut self,
+        op: Op,
+        lists: impl IntoIterator<Item = L, IntoIter: ExactSizeIterator>,
+    ) {
+        let (results, lists) = (op.results(self), lists.into_iter());
+        assert_eq!(results.len(), lists.len(), "each result needs a replacement");
+        results.zip(lists).for_each(|(result, list)| self.state.map(result, list.as_ref()));
+        self.state.set_status(op, Status::Replaced);
+        if !op.regions(self).is_empty() {
+            let nested = op.walk(&self.builder).skip(1);
+            nested.for_each(|nested| self.state.set_status(nested, Status::Abandoned));
+        }
+    }
+
+    /// Erases an op when the conversion commits. By then, nothing may use its results.
+    pub fn erase_op(&mut self, op: Op) {
+        self.replace_op_with_many(op, op.results(self).map(|_| []));
+    }
+
+    /// Whether an op has been replaced or erased, and so is only waiting for the commit.
+    pub fn is_replaced(&self, op: Op) -> bool {
+        op.is_erased(self) || matches!(self.state.status(op), Status::Replaced | Status::Abandoned)
+    }
+
+    /// Makes other values, of any types, stand for a value.
+    pub fn replace_value(&mut self, value: Value, stand_ins: &[Value]) {
+        self.state.map(value, stand_ins);
+    }
+
+    /// Gives a block new arguments, as one conversion per old argument says, and then `extra` ones.
+    /// The branches to the block are the caller's to convert.
+    ///
+    /// # Panics
+    /// Unless there is one conversion per argument.
+    pub fn apply_signature(&mut self, block: Block, conversions: &[ArgConversion], extra: &[Type]) {
+        let old_args = Replacements::from(block.args(self));
+        assert_eq!(old_args.len(), conversions.len(), "each argument needs a conversion");
+        self.retain_args(block, |_| false);
+        for (old, conversion) in old_args.into_iter().zip(conversions) {
+            let loc = old.loc(self);
+            let stand_ins = match conversion {
+                ArgConversion::Types(types) => {
+                    types.iter().map(|&ty| self.add_arg(block, ty, loc)).collect()
+                }
+                ArgConversion::Replaced(values) => values.clone(),
+            };
+            self.state.map(old, &stand_ins);
+        }
+        let loc = self.builder.loc;
+        extra.iter().for_each(|&ty| _ = self.add_arg(block, ty, loc));
+    }
+
+    /// Converts the types of a block's arguments.
+    pub fn convert_block(&mut self, block: Block) -> Outcome {
+        let mut conversions = smallvec::SmallVec::<[_; 4]>::new();
+        let mut changes = false;
+        for index in 0..block.args(self).len() {
+            let ty = block.args(self)[index].ty(self);
+            let types = Types::from(self.convert_types(ty)?);
+            changes |= types[..] != [ty];
+            conversions.push(ArgConversion::Types(types));
+        }
+        if changes {
+            self.apply_signature(block, &conversions, &[]);
+        }
+        Ok(())
+    }
+
+    /// Converts the types of the arguments of each block in a region.
+    pub fn convert_region(&mut self, region: Region) -> Outcome {
+        let mut next = region.entry(self);
+        while let Some(block) = next {
+            self.convert_block(block)?;
+            next = block.next(self);
+        }
+        Ok(())
+    }
+
+    /// Moves a block's ops to a place, lets `args` of any types stand for its arguments, and
+    /// removes it.
+    pub fn inline_block(&mut self, block: Block, args: &[Value], to: InsertPoint) -> Outcome {
+        require!(block.args(self).len() == args.len(), "has the wrong number of block arguments");
+        let replaced = |&arg| ArgConversion::Replaced([arg].into_iter().collect());
+        self.apply_signature(block, &Vec::from_iter(args.iter().map(replaced)), &[]);
+        self.move_ops(block, to);
+        self.move_block(block, BlockPoint::Detached);
+        Ok(())
+    }
+
+    /// Keeps something for the patterns of later ops. It is forgotten if this pattern is undone.
+    pub fn remember<K: MemoKey>(&mut self, key: K, value: K::Value) {
+        self.state.remember(key, value);
+    }
+
+    /// What a pattern has [remembered](Rewriter::remember) under a key.
+    pub fn recall<K: MemoKey>(&self, key: &K) -> Option<K::Value> {
+        self.state.recall(key)
+    }
+}
+
+impl<'a, C> Deref for Rewriter<'a, C> {
+    type Target = Builder<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Builder<'a> {
+        &self.builder
+    }
+}
+
+impl<C> DerefMut for Rewriter<'_, C> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.builder
+    }
+}

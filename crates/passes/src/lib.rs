@@ -1,0 +1,46 @@
+//! The pass manager, and the passes that know no dialect.
+//!
+//! ```
+//! use gyre_ir_core::{Context, Program, Registry, Source};
+//! use gyre_passes::{Catalog, PASSES};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let cx = Context::new(Registry::new());
+//! let source = Source::new("dead.mlir", "%0 = unrealized_conversion_cast to i32");
+//! let mut program = Program::read(&cx, &source, Default::default())?;
+//!
+//! let catalog = Catalog { passes: PASSES, registry: cx.registry() };
+//! catalog.parse("builtin.module(canonicalize{max-iterations=2}, cse)")?.run(&mut program, &())?;
+//! assert_eq!(program.to_string(), "module {\n}\n");
+//! # Ok(())
+//! # }
+//! ```
+
+mod canonicalize;
+mod catalog;
+mod cse;
+mod options;
+mod pass;
+mod pipeline;
+
+pub use self::canonicalize::{CANONICALIZE, Canonicalize};
+pub use self::catalog::Catalog;
+pub use self::cse::{CSE, eliminate_common_subexpressions};
+pub use self::options::{OptionDef, Options, PipelineError};
+pub use self::pass::{CreatePass, Pass, PassDef, Reach, pass};
+pub use self::pipeline::{Anchor, Observer, Pipeline};
+
+/// `--reconcile-unrealized-casts`.
+pub static RECONCILE_CASTS: PassDef = PassDef::new(
+    "reconcile-unrealized-casts",
+    "Remove the unrealized conversion casts that cancel out or are unused",
+    |_, _| {
+        pass(|ir, op| {
+            gyre_dialect_conversion::reconcile_casts(ir, op);
+            Ok(())
+        })
+    },
+);
+
+/// Every pass of this crate.
+pub static PASSES: &[&PassDef] = &[&CANONICALIZE, &CSE, &RECONCILE_CASTS];

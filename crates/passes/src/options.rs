@@ -1,0 +1,115 @@
+//! The options of a pass, written as `name=value name`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use gyre_ir_core::did_you_mean;
+
+use crate::pass::PassDef;
+
+/// What is wrong with a pipeline or with the options of a pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PipelineError(pub String);
+
+impl fmt::Display for PipelineError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for PipelineError {}
+
+/// The name of an option, and what it does.
+#[derive(Clone, Copy, Debug)]
+pub struct OptionDef(pub &'static str, pub &'static str);
+
+/// The options that one use of a pass was given.
+#[derive(Clone, Debug)]
+pub struct Options<'a> {
+    pass: &'static str,
+    /// An option without a value has `None`.
+    given: Vec<(&'a str, Option<&'a str>)>,
+}
+
+/// Splits at each separator that is outside all brackets and quotes.
+pub(crate) fn split_outside_brackets(
+    text: &str,
+    is_separator: fn(char) -> bool,
+) -> impl Iterator<Item = &str> {
+    let (mut depth, mut quote) = (0usize, None);
+    let parts = text.split(move |c| {
+        match (quote, c) {
+            (Some(open), _) => quote = Some(open).filter(|_| c != open),
+            (None, '"' | '\'') => quote = Some(c),
+            (None, '{' | '(' | '[') => depth += 1,
+            (None, '}' | ')' | ']') => depth = depth.saturating_sub(1),
+            (None, _) => return depth == 0 && is_separator(c),
+        }
+        false
+    });
+    parts.map(str::trim).filter(|part| !part.is_empty())
+}
+
+fn unquote(value: &str) -> &str {
+    let mut pairs = [('{', '}'), ('"', '"'), ('\'', '\'')].into_iter();
+    pairs.find_map(|(open, close)| value.strip_prefix(open)?.strip_suffix(close)).unwrap_or(value)
+}
+
+impl<'a> Options<'a> {
+    /// Reads the options for a pass.
+    pub fn parse(def: &PassDef, text: &'a str) -> Result<Self, PipelineError> {
+        let option = |part: &'a str| {
+            let (name, value) = part
+                .split_once('=')
+                .map_or((part, None), |(name, value)| (name, Some(unquote(value))));
+            if def.options.iter().any(|option| option.0 == name) {
+                return Ok((name, value));
+            }
+            let hint = did_you_mean(name, def.options.iter().map(|option| option.0));
+            Err(PipelineError(format!("the pass '{}' has no option '{name}'{hint}", def.name)))
+        };
+        let given = split_outside_brackets(unquote(text), char::is_whitespace).map(option);
+        Ok(Self { pass: def.name, given: given.collect::<Result<_, _>>()? })
+    }
+
+    /// The text of an option, if it was given. The last one counts, and a bare name is `true`.
+    pub fn text(&self, name: &str) -> Option<&'a str> {
+        self.given.iter().rfind(|given| given.0 == name).map(|given| given.1.unwrap_or("true"))
+    }
+
+    /// The items of an option that is a list with commas.
+    pub fn list(&self, name: &str) -> Vec<&'a str> {
+        split_outside_brackets(self.text(name).unwrap_or_default(), |c| c == ',').collect()
+    }
+
+    /// An option that is true or false.
+    pub fn flag(&self, name: &str, default: bool) -> Result<bool, PipelineError> {
+        self.choice(name, default, &[("true", true), ("false", false), ("1", true), ("0", false)])
+    }
+
+    /// An option that is one of some keywords.
+    pub fn choice<T: Copy>(
+        &self,
+        name: &str,
+        default: T,
+        choices: &[(&str, T)],
+    ) -> Result<T, PipelineError> {
+        let Some(text) = self.text(name) else { return Ok(default) };
+        choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
+            let keywords = Vec::from_iter(choices.iter().map(|choice| choice.0));
+            self.invalid(name, format_args!("one of {}", keywords.join(", ")))
+        })
+    }
+
+    /// An option that is a number.
+    pub fn number<T: FromStr>(&self, name: &str, default: T) -> Result<T, PipelineError> {
+        self.text(name)
+            .map_or(Ok(default), |text| text.parse().map_err(|_| self.invalid(name, "a number")))
+    }
+
+    /// The error for an option whose value isn't what it must be.
+    pub fn invalid(&self, name: &str, wanted: impl fmt::Display) -> PipelineError {
+        let (pass, text) = (self.pass, self.text(name).unwrap_or_default());
+        PipelineError(format!("the option '{name}' of '{pass}' must be {wanted}, not '{text}'"))
+    }
+}

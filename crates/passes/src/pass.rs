@@ -1,0 +1,78 @@
+//! Passes, and the definitions that give them names and options.
+
+use gyre_ir_core::{Ir, Op, OpKind, Registry, Result};
+
+use crate::options::{OptionDef, Options, PipelineError};
+
+/// A transformation of an op and what is inside it. A closure is one.
+///
+/// It gets valid IR and leaves valid IR. It may read the ops around its op, but changes only what
+/// is inside, and the op's own attributes.
+pub trait Pass: Send + Sync {
+    /// Transforms one op.
+    fn run(&self, ir: &mut Ir, op: Op) -> Result;
+}
+
+impl<F: Fn(&mut Ir, Op) -> Result + Send + Sync> Pass for F {
+    fn run(&self, ir: &mut Ir, op: Op) -> Result {
+        self(ir, op)
+    }
+}
+
+/// How much of a module a pass must see at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// It treats each op in the module on its own, so it runs on the module's units in parallel.
+    EachOp,
+    /// It relates the module's ops to each other, as an inliner does.
+    WholeModule,
+}
+
+/// Makes a pass from its options, for IR of the dialects in a registry.
+pub type CreatePass = fn(&Registry, &Options) -> Result<Box<dyn Pass>, PipelineError>;
+
+/// A pass as the command line knows it.
+#[derive(Clone, Copy)]
+pub struct PassDef {
+    /// The name, as in `--name` or in a pipeline.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub summary: &'static str,
+    /// The options that it takes.
+    pub options: &'static [OptionDef],
+    /// The only kind of op that it runs on. Given another, it runs on those directly inside.
+    pub anchor: Option<OpKind>,
+    /// How much it must see at once.
+    pub reach: Reach,
+    /// Makes the pass.
+    pub create: CreatePass,
+}
+
+impl PassDef {
+    /// A pass without options that runs on any op, and treats each op inside on its own.
+    pub const fn new(name: &'static str, summary: &'static str, create: CreatePass) -> Self {
+        Self { name, summary, options: &[], anchor: None, reach: Reach::EachOp, create }
+    }
+
+    /// The same with options.
+    pub const fn with_options(self, options: &'static [OptionDef]) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The same for only one kind of op.
+    pub const fn on(self, anchor: OpKind) -> Self {
+        Self { anchor: Some(anchor), ..self }
+    }
+
+    /// The same with [`Reach::WholeModule`].
+    pub const fn on_whole_module(self) -> Self {
+        Self { reach: Reach::WholeModule, ..self }
+    }
+}
+
+/// A pass from a function, for [`CreatePass`] to return.
+pub fn pass(
+    run: impl Fn(&mut Ir, Op) -> Result + Send + Sync + 'static,
+) -> Result<Box<dyn Pass>, PipelineError> {
+    Ok(Box::new(run))
+}

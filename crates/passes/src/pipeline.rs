@@ -1,0 +1,139 @@
+//! Sequences of passes, and how they are run.
+
+use std::time::{Duration, Instant};
+
+use gyre_ir_core::{Diagnostics, Ir, Op, OpKind, Program, Result, Traits, ensure};
+
+use crate::pass::{Pass, PassDef, Reach};
+
+/// The ops that a pipeline runs on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// The top-level op, or when nested, every isolated op.
+    Any,
+    /// Ops of one kind.
+    Kind(OpKind),
+}
+
+/// Is told of each run of a pass, from the thread that made it.
+pub trait Observer: Sync {
+    /// Called after a pass has run on an op. An error ends the pipeline.
+    fn after_pass(&self, pass: &PassDef, ir: &Ir, op: Op, time: Duration) -> Result;
+
+    /// Whether a pass on the top-level op may run on one unit of it at a time.
+    fn accepts_units(&self) -> bool {
+        true
+    }
+}
+
+impl Observer for () {
+    fn after_pass(&self, _: &PassDef, _: &Ir, _: Op, _: Duration) -> Result {
+        Ok(())
+    }
+}
+
+enum Step {
+    Pass(&'static PassDef, Box<dyn Pass>),
+    Nested(Pipeline),
+}
+
+/// Passes to run on an op, and pipelines to run on the ops directly inside it.
+pub struct Pipeline {
+    anchor: Anchor,
+    steps: Vec<Step>,
+}
+
+impl Pipeline {
+    /// A pipeline that does nothing.
+    pub fn new(anchor: Anchor) -> Self {
+        Self { anchor, steps: Vec::new() }
+    }
+
+    /// Appends a pass.
+    pub fn add(&mut self, def: &'static PassDef, pass: Box<dyn Pass>) {
+        self.steps.push(Step::Pass(def, pass));
+    }
+
+    /// Appends a pipeline for the ops directly inside this one's op.
+    pub fn nest(&mut self, pipeline: Self) {
+        self.steps.push(Step::Nested(pipeline));
+    }
+
+    /// Whether there is nothing to run.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// Runs the pipeline on a valid program, and verifies the result.
+    ///
+    /// Each run of steps that needn't see the whole module works on its units in parallel.
+    pub fn run(&self, program: &mut Program, observer: &dyn Observer) -> Result<(), Diagnostics> {
+        let (ir, root) = (&program.units()[0].ir, program.units()[0].root);
+        let root_kind = root.kind(ir);
+        if let Anchor::Kind(kind) = self.anchor {
+            ensure!(
+                ir,
+                root,
+                kind == root_kind,
+                "is the top-level op, but the pipeline is for '{kind:?}'"
+            );
+        }
+        let is_local = |step: &Step| observer.accepts_units() && step.is_local_to(root_kind);
+        for steps in self.steps.chunk_by(|a, b| is_local(a) == is_local(b)) {
+            if is_local(&steps[0]) {
+                program.split()
+            } else {
+                _ = program.join()
+            }
+            program.for_each_unit(|unit| {
+                steps.iter().try_for_each(|step| {
+                    step.run(&mut unit.ir, unit.root, observer).map(|()| unit.compact())
+                })
+            })?;
+        }
+        if self.is_empty() { Ok(()) } else { program.verify() }
+    }
+
+    /// Runs the pipeline on one op, whatever its anchor.
+    pub fn run_on(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
+        self.steps.iter().try_for_each(|step| step.run(ir, op, observer))
+    }
+}
+
+impl Step {
+    fn is_local_to(&self, root: OpKind) -> bool {
+        match self {
+            Self::Pass(def, _) => {
+                def.reach == Reach::EachOp || def.anchor.is_some_and(|kind| kind != root)
+            }
+            Self::Nested(_) => true,
+        }
+    }
+
+    fn run(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
+        match self {
+            Self::Nested(pipeline) => {
+                let ops = children(ir, op, pipeline.anchor);
+                ops.into_iter().try_for_each(|child| pipeline.run_on(ir, child, observer))
+            }
+            Self::Pass(PassDef { anchor: Some(kind), .. }, _) if *kind != op.kind(ir) => {
+                let ops = children(ir, op, Anchor::Kind(*kind));
+                ops.into_iter().try_for_each(|child| self.run(ir, child, observer))
+            }
+            Self::Pass(def, pass) => {
+                let (_span, start) =
+                    (tracing::debug_span!("pass", name = def.name).entered(), Instant::now());
+                pass.run(ir, op)?;
+                observer.after_pass(def, ir, op, start.elapsed())
+            }
+        }
+    }
+}
+
+fn children(ir: &Ir, op: Op, anchor: Anchor) -> Vec<Op> {
+    let fits = |child: &Op| match anchor {
+        Anchor::Any => child.has(ir, Traits::ISOLATED),
+        Anchor::Kind(kind) => child.kind(ir) == kind,
+    };
+    op.regions(ir).iter().flat_map(|region| region.ops(ir)).filter(fits).collect()
+}

@@ -1,0 +1,232 @@
+//! The driver that folds and rewrites until nothing changes.
+
+use std::fmt;
+
+use gyre_ir_core::{Change, Ir, Op, Traits};
+
+use crate::constants::Constants;
+use crate::fold::Folder;
+use crate::pattern::PatternSet;
+use crate::regions::{RegionSimplification, simplify_regions};
+use crate::worklist::Worklist;
+
+/// Is told of each change that a driver keeps, once the rewrite that made it is complete.
+pub trait Listener {
+    /// Called for each change, oldest first.
+    fn changed(&mut self, ir: &Ir, change: Change);
+}
+
+impl<F: FnMut(&Ir, Change)> Listener for F {
+    fn changed(&mut self, ir: &Ir, change: Change) {
+        self(ir, change);
+    }
+}
+
+/// The order in which each sweep first looks at the ops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// As in the text, so operands are simplified before their users.
+    #[default]
+    TopDown,
+    /// The reverse, so a pattern for a large shape gets its chance before those for the parts.
+    BottomUp,
+}
+
+/// How the greedy driver works, and when it gives up.
+#[derive(Clone, Copy, Debug)]
+pub struct GreedyConfig {
+    /// The order of each sweep.
+    pub order: Order,
+    /// What is done to regions after each sweep.
+    pub regions: RegionSimplification,
+    /// Whether equal constants are merged and moved to the start of their function.
+    pub hoist_constants: bool,
+    /// The most sweeps over all ops. The driver has converged when one changes nothing.
+    pub max_iterations: usize,
+    /// The most rewrites in one sweep. The default grows with the IR and only stops patterns that
+    /// undo each other.
+    pub max_rewrites: Option<usize>,
+}
+
+impl Default for GreedyConfig {
+    fn default() -> Self {
+        Self {
+            order: Order::default(),
+            regions: RegionSimplification::default(),
+            hoist_constants: true,
+            max_iterations: 10,
+            max_rewrites: None,
+        }
+    }
+}
+
+/// What a run of a driver did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    /// How many sweeps it made.
+    pub iterations: usize,
+    /// How many ops it erased, folded or rewrote.
+    pub rewrites: usize,
+}
+
+/// The last sweep that the limit allows still changed something. The IR is valid all the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotConverged(pub Statistics);
+
+impl fmt::Display for NotConverged {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Statistics { iterations, rewrites } = self.0;
+        write!(f, "still changes after {iterations} iterations and {rewrites} rewrites")
+    }
+}
+
+impl std::error::Error for NotConverged {}
+
+/// Erases dead ops, folds, and applies patterns, until none of that changes anything.
+///
+/// After each rewrite it reads the IR's journal to learn which ops to look at again, so a pattern
+/// needs to announce nothing.
+pub struct GreedyDriver<'a> {
+    /// The patterns to apply.
+    pub patterns: &'a PatternSet,
+    /// The folds to try before them, if any.
+    pub folder: Option<&'a Folder>,
+    /// The order and the limits.
+    pub config: GreedyConfig,
+}
+
+impl GreedyDriver<'_> {
+    /// Simplifies everything inside `root`, but not `root` itself.
+    pub fn run(&self, ir: &mut Ir, root: Op) -> Result<Statistics, NotConverged> {
+        self.run_with(ir, root, &mut |_: &Ir, _| {})
+    }
+
+    /// As [`GreedyDriver::run`], with a listener.
+    pub fn run_with(
+        &self,
+        ir: &mut Ir,
+        root: Op,
+        listener: &mut impl Listener,
+    ) -> Result<Statistics, NotConverged> {
+        let (worklist, constants, ops, statistics) = Default::default();
+        let mut run =
+            Run { driver: self, ir, root, listener, worklist, constants, ops, statistics };
+        while run.statistics.iterations < self.config.max_iterations {
+            run.statistics.iterations += 1;
+            if !run.sweep() {
+                return Ok(run.statistics);
+            }
+        }
+        Err(NotConverged(run.statistics))
+    }
+}
+
+struct Run<'a, L> {
+    driver: &'a GreedyDriver<'a>,
+    ir: &'a mut Ir,
+    root: Op,
+    listener: &'a mut L,
+    worklist: Worklist,
+    constants: Constants,
+    ops: Vec<Op>,
+    statistics: Statistics,
+}
+
+impl<L: Listener> Run<'_, L> {
+    /// Looks at every op, and again at those that changes affect. Returns whether any changed.
+    fn sweep(&mut self) -> bool {
+        let GreedyConfig { regions, max_rewrites, .. } = self.driver.config;
+        self.seed();
+        let before = self.statistics.rewrites;
+        let limit = before.saturating_add(max_rewrites.unwrap_or(10_000 + 100 * self.ops.len()));
+        while self.statistics.rewrites < limit
+            && let Some(op) = self.worklist.pop(self.ir)
+        {
+            self.visit(op);
+        }
+        let root = self.root;
+        self.announce(|ir| simplify_regions(ir, root, regions)) || self.statistics.rewrites > before
+    }
+
+    fn seed(&mut self) {
+        let (root, config) = (self.root, self.driver.config);
+        self.ops.clear();
+        self.ops.extend(root.walk(self.ir).skip(1));
+        if config.hoist_constants {
+            let (mut ops, mut constants) =
+                (std::mem::take(&mut self.ops), std::mem::take(&mut self.constants));
+            constants.clear();
+            ops.retain(|&op| {
+                !op.has(self.ir, Traits::CONSTANT)
+                    || self.announce(|ir| constants.keep(ir, op, root))
+            });
+            (self.ops, self.constants) = (ops, constants);
+        }
+        if config.order == Order::BottomUp {
+            self.ops.reverse();
+        }
+        self.worklist.seed(&self.ops);
+    }
+
+    /// Makes changes that only the listener needs to hear of.
+    fn announce<T>(&mut self, change: impl FnOnce(&mut Ir) -> T) -> T {
+        let checkpoint = self.ir.checkpoint();
+        let result = change(self.ir);
+        self.ir
+            .changes_since(&checkpoint)
+            .for_each(|change| self.listener.changed(self.ir, change));
+        self.ir.commit(checkpoint);
+        result
+    }
+
+    #[inline]
+    fn visit(&mut self, op: Op) {
+        let Some(block) = op.block(self.ir).filter(|_| op != self.root) else { return };
+        if !self.is_inside_root(op) {
+            return;
+        }
+        let checkpoint = self.ir.checkpoint();
+        if self.simplify(op) {
+            self.statistics.rewrites += 1;
+            for change in self.ir.changes_since(&checkpoint) {
+                self.worklist.notice(self.ir, change);
+                self.listener.changed(self.ir, change);
+            }
+            block.parent(self.ir).into_iter().for_each(|parent| self.worklist.push_later(parent));
+        }
+        self.ir.commit(checkpoint);
+    }
+
+    /// Through the values that it uses, a root that isn't isolated leads to ops around it.
+    #[inline]
+    fn is_inside_root(&self, op: Op) -> bool {
+        self.root.has(self.ir, Traits::ISOLATED) || op.ancestors(self.ir).any(|op| op == self.root)
+    }
+
+    #[inline]
+    fn simplify(&mut self, op: Op) -> bool {
+        if op.is_dead(self.ir) {
+            self.ir.erase_op(op);
+            return true;
+        }
+        let Some(folder) = self.driver.folder else {
+            return self.driver.patterns.apply(self.ir, op).is_some();
+        };
+        move_constant_last(self.ir, op)
+            || folder.apply(self.ir, op)
+            || self.driver.patterns.apply(self.ir, op).is_some()
+    }
+}
+
+/// Gives folds and patterns of commutative ops one place to look for a constant.
+#[inline]
+fn move_constant_last(ir: &mut Ir, op: Op) -> bool {
+    let &[lhs, rhs] = op.operands(ir) else { return false };
+    let is_backwards =
+        op.has(ir, Traits::COMMUTATIVE) && lhs.constant(ir).is_some() && rhs.constant(ir).is_none();
+    if is_backwards {
+        ir.set_operand(op, 0, rhs);
+        ir.set_operand(op, 1, lhs);
+    }
+    is_backwards
+}

@@ -1,0 +1,69 @@
+//! The ops that the greedy driver still has to look at.
+
+use gyre_ir_core::{Change, HandleMap, Ir, Op, Traits};
+
+/// A stack of ops without repeats.
+///
+/// An op whose regions changed waits in a second stack until the first is empty. Looking at it
+/// can cost as much as all that it holds, so it must not happen after each change inside it.
+#[derive(Default)]
+pub(crate) struct Worklist {
+    now: Vec<Op>,
+    later: Vec<Op>,
+    is_listed: HandleMap<Op, bool>,
+}
+
+impl Worklist {
+    /// Adds ops so that they come out in the given order.
+    pub(crate) fn seed(&mut self, ops: &[Op]) {
+        ops.iter().rev().for_each(|&op| self.push(op));
+    }
+
+    #[inline]
+    fn push(&mut self, op: Op) {
+        if !std::mem::replace(&mut self.is_listed[op], true) {
+            self.now.push(op);
+        }
+    }
+
+    pub(crate) fn push_later(&mut self, op: Op) {
+        if !std::mem::replace(&mut self.is_listed[op], true) {
+            self.later.push(op);
+        }
+    }
+
+    /// The next op that hasn't been erased.
+    #[inline]
+    pub(crate) fn pop(&mut self, ir: &Ir) -> Option<Op> {
+        loop {
+            let op = self.now.pop().or_else(|| self.later.pop())?;
+            self.is_listed[op] = false;
+            if !op.is_erased(ir) {
+                return Some(op);
+            }
+        }
+    }
+
+    /// Adds the ops that a change may have given a new chance.
+    #[inline]
+    pub(crate) fn notice(&mut self, ir: &Ir, change: Change) {
+        match change {
+            Change::Created(op) | Change::Modified(op) | Change::Moved(op) if !op.is_erased(ir) => {
+                self.push(op);
+                if let Some(parent) = op.parent(ir).filter(|_| op.has(ir, Traits::TERMINATOR)) {
+                    self.push_later(parent);
+                }
+            }
+            // With no use left its op may be dead, and many patterns want a value with one use.
+            Change::UseDropped(value) if value.uses(ir).nth(1).is_none() => {
+                value
+                    .defining_op(ir)
+                    .into_iter()
+                    .chain(value.users(ir))
+                    .for_each(|op| self.push(op));
+            }
+            Change::Retyped(value) => value.users(ir).for_each(|user| self.push(user)),
+            _ => {}
+        }
+    }
+}
