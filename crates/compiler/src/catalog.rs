@@ -6,6 +6,11 @@ use gyre_passes::PassDef;
 /// A registry of every dialect, with all folds and canonicalization patterns.
 pub fn registry() -> Registry {
     Registry::new()
+        .with(gyre_arith::register)
+        .with(gyre_func::register)
+        .with(gyre_scf::register)
+        .with(gyre_memref::register)
+        .with(gyre_gpu::register)
 }
 
 /// Every pass, sorted by name.

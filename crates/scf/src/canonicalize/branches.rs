@@ -1,0 +1,125 @@
+//! `scf.if`, `scf.index_switch` and `scf.execute_region`.
+
+use gyre_arith::{Select, XOrI};
+use gyre_ir_core::types::constraints::ANY_MEMREF;
+use gyre_ir_core::{Attr, BlockPoint, Builder, InsertPoint, Ir, OpView, Traits, Value};
+
+use super::{inline, is_from_outside, retain_operands, retain_results, some_dropped};
+use crate::regions::{only_block, terminator};
+use crate::{ExecuteRegion, If, IndexSwitch, Yield};
+
+/// What a condition must be where `op` is, by a constant or by an `scf.if` around it.
+fn known_condition(ir: &Ir, op: If) -> Option<bool> {
+    let condition = op.condition(ir);
+    condition.constant(ir).and_then(Attr::as_bool).or_else(|| {
+        let mut inside = op.ancestors(ir).take_while(|op| !op.has(ir, Traits::ISOLATED));
+        inside.find_map(|inner| {
+            let outer =
+                inner.parent(ir)?.get::<If>(ir).filter(|outer| outer.condition(ir) == condition)?;
+            Some(inner.parent_region(ir) == Some(outer.then_region(ir)))
+        })
+    })
+}
+
+/// `if true { a } else { b }` is `a`.
+pub(super) fn if_with_known_condition(b: &mut Builder, op: If) -> Option<Vec<Value>> {
+    let taken = if known_condition(b, op)? { op.then_region(b) } else { op.else_region(b) };
+    Some(inline(b, *op, taken, &[]))
+}
+
+/// `if !c { a } else { b }` is `if c { b } else { a }`.
+pub(super) fn if_of_negation(b: &mut Builder, op: If) -> Option<()> {
+    let not = op
+        .condition(b)
+        .defined_by::<XOrI>(b)
+        .filter(|xor| xor.rhs(b).constant(b) == Some(Attr::TRUE))?;
+    let (then_region, else_region, condition) = (op.then_region(b), op.else_region(b), not.lhs(b));
+    let (then_block, else_block) = (then_region.entry(b)?, else_region.entry(b)?);
+    b.move_block(then_block, BlockPoint::End(else_region));
+    b.move_block(else_block, BlockPoint::End(then_region));
+    b.set_operand(*op, 0, condition);
+    Some(())
+}
+
+/// An else region that does nothing goes.
+pub(super) fn if_with_empty_else(b: &mut Builder, op: If) -> Option<()> {
+    let block = op.else_region(b).entry(b).filter(|block| block.first(b) == block.last(b))?;
+    op.outputs(b).is_empty().then(|| b.erase_block(block))
+}
+
+/// A result for which both regions yield values from outside is a choice between those.
+///
+/// A choice between buffers stays as it is, since few targets can select one.
+pub(super) fn if_that_selects(b: &mut Builder, op: If) -> Option<()> {
+    let mut changed = false;
+    for (index, result) in op.outputs(b).enumerate() {
+        let yielded = |region| terminator(b, region).operands(b)[index];
+        let (condition, yes, no) =
+            (op.condition(b), yielded(op.then_region(b)), yielded(op.else_region(b)));
+        let can_select = yes == no || !(ANY_MEMREF.accepts)(b, result.ty(b));
+        if result.is_used(b)
+            && can_select
+            && is_from_outside(b, *op, yes)
+            && is_from_outside(b, *op, no)
+        {
+            let choice = if yes == no { yes } else { Select::build(b, condition, yes, no) };
+            b.replace_uses(result, choice);
+            changed = true;
+        }
+    }
+    changed.then_some(())
+}
+
+/// `if c { if d { a } }` is `if c && d { a }`.
+pub(super) fn if_around_if(b: &mut Builder, op: If) -> Option<()> {
+    let is_plain = |op: &If| op.else_region(b).is_empty(b) && op.discardable(b).is_none();
+    let block = only_block(b, Some(op).filter(is_plain)?.then_region(b));
+    let inner = block
+        .first(b)
+        .filter(|first| first.next(b) == block.last(b))?
+        .get::<If>(b)
+        .filter(is_plain)?;
+    // A select doesn't look at the inner condition, which may be poison, unless the outer holds.
+    let (outer_condition, inner_condition) = (op.condition(b), inner.condition(b));
+    let never = gyre_arith::Constant::bool(b, false);
+    let both = Select::build(b, outer_condition, inner_condition, never);
+    b.move_op(*inner, InsertPoint::Before(*op));
+    b.set_operand(*inner, 0, both);
+    b.erase_op(*op);
+    Some(())
+}
+
+/// A result that nothing uses isn't yielded.
+pub(super) fn with_unused_results<V: OpView>(b: &mut Builder, op: V) -> Option<()> {
+    let (op, results) = (op.op(), op.op().results(b));
+    let keep = some_dropped(results.len(), |index| {
+        results.get(index).is_some_and(|result| result.is_used(b))
+    })?;
+    let blocks = op.regions(b).iter().flat_map(|region| region.blocks(b));
+    for end in Vec::from_iter(blocks.filter_map(|block| block.last(b)?.get::<Yield>(b))) {
+        retain_operands(b, *end, 0, &keep);
+    }
+    retain_results(b, op, &keep);
+    Some(())
+}
+
+/// A switch on a constant, or one without cases, is the region that it takes.
+pub(super) fn switch_with_known_case(b: &mut Builder, op: IndexSwitch) -> Option<Vec<Value>> {
+    let mut taken = op.default_region(b);
+    if !op.case_regions(b).is_empty() {
+        let (selector, cases) = (op.selector(b).constant(b)?.as_int(b)?.signed(), op.cases(b));
+        // The choice must be the same whether `index` has 32 bits or 64.
+        let case = cases.iter().position(|&case| case as i32 == selector as i32);
+        if let Some(case) = case {
+            taken = (cases[case] == selector).then(|| op.case_regions(b)[case])?;
+        }
+    }
+    Some(inline(b, *op, taken, &[]))
+}
+
+/// A region of one block needs no op around it.
+pub(super) fn execute_one_block(b: &mut Builder, op: ExecuteRegion) -> Option<Vec<Value>> {
+    let body = Some(op.body(b)).filter(|_| !op.no_inline(b))?;
+    body.single_block(b)?.last(b)?.get::<Yield>(b)?;
+    Some(inline(b, *op, body, &[]))
+}

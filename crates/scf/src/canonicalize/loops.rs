@@ -1,0 +1,107 @@
+//! `scf.for` and `scf.while`.
+
+use gyre_ir_core::{Builder, Ir, Op, Value};
+
+use super::{inline, is_from_outside, retain_operands, retain_results, some_dropped};
+use crate::regions::terminator;
+use crate::{For, While};
+
+/// A loop without iterations gives its initial values, and one with a single iteration is its body.
+pub(super) fn for_with_few_trips(b: &mut Builder, op: For) -> Option<Vec<Value>> {
+    match op.trip_count(b)? {
+        0 => Some(op.inits(b).to_vec()),
+        1 => {
+            let (body, args) = (op.body(b), [&[op.lower(b)], op.inits(b)].concat());
+            Some(inline(b, *op, body, &args))
+        }
+        _ => None,
+    }
+}
+
+/// A loop that runs, but only yields values from outside, gives those values.
+pub(super) fn for_that_only_yields(b: &mut Builder, op: For) -> Option<Vec<Value>> {
+    let is_empty = terminator(b, op.body(b)).prev(b).is_none();
+    let is_invariant = || op.yielded(b).iter().all(|&value| is_from_outside(b, *op, value));
+    (is_empty && is_invariant() && op.trip_count(b)? > 0).then(|| op.yielded(b).to_vec())
+}
+
+/// Whether a carried value is the same in every iteration.
+fn is_invariant(init: Value, carried: Value, yielded: Value) -> bool {
+    yielded == carried || yielded == init
+}
+
+/// A value that never changes, or that nothing uses, isn't carried.
+pub(super) fn for_with_needless_values(b: &mut Builder, op: For) -> Option<()> {
+    let result = |ir: &Ir, index| op.outputs(ir).get(index).expect("a result per carried value");
+    let keep = some_dropped(op.inits(b).len(), |index| {
+        let (init, carried) = (op.inits(b)[index], op.carried(b)[index]);
+        !is_invariant(init, carried, op.yielded(b)[index])
+            && (carried.is_used(b) || result(b, index).is_used(b))
+    })?;
+    for index in (0..keep.len()).filter(|&index| !keep[index]) {
+        let (init, carried, result) = (op.inits(b)[index], op.carried(b)[index], result(b, index));
+        b.replace_uses(carried, init);
+        b.replace_uses(result, init);
+    }
+    let (body, end) = (op.body_block(b), terminator(b, op.body(b)));
+    retain_operands(b, end, 0, &keep);
+    retain_operands(b, *op, 3, &keep);
+    b.retain_args(body, |index| index == 0 || keep[index - 1]);
+    retain_results(b, *op, &keep);
+    Some(())
+}
+
+/// A loop whose condition is always false is its first region.
+pub(super) fn while_that_never_repeats(b: &mut Builder, op: While) -> Option<Vec<Value>> {
+    if op.condition_op(b).condition(b).constant(b)?.as_bool()? {
+        return None;
+    }
+    let (before, inits) = (op.before(b), op.inits(b).to_vec());
+    Some(inline(b, *op, before, &inits).split_off(1))
+}
+
+/// What the condition passed for a value, if that is an argument of the second region.
+fn passed_for(ir: &Ir, op: While, value: Value) -> Value {
+    match value.definition(ir) {
+        gyre_ir_core::Definition::Arg(block, index) if block == op.after_block(ir) => {
+            op.condition_op(ir).values(ir)[index]
+        }
+        _ => value,
+    }
+}
+
+/// An argument of the first region that never changes, or that nothing uses, goes.
+pub(super) fn while_with_needless_inits(b: &mut Builder, op: While) -> Option<()> {
+    let (before, end): (_, Op) = (op.before_block(b), *op.yield_op(b));
+    let keep = some_dropped(op.inits(b).len(), |index| {
+        let (init, arg) = (op.inits(b)[index], before.args(b)[index]);
+        arg.is_used(b) && !is_invariant(init, arg, passed_for(b, op, end.operands(b)[index]))
+    })?;
+    for index in (0..keep.len()).filter(|&index| !keep[index]) {
+        let (init, arg) = (op.inits(b)[index], before.args(b)[index]);
+        b.replace_uses(arg, init);
+    }
+    retain_operands(b, end, 0, &keep);
+    retain_operands(b, *op, 0, &keep);
+    b.retain_args(before, |index| keep[index]);
+    Some(())
+}
+
+/// A value from outside the loop, or one that nothing uses, isn't passed on by the condition.
+pub(super) fn while_with_needless_results(b: &mut Builder, op: While) -> Option<()> {
+    let (condition, after) = (op.condition_op(b), op.after_block(b));
+    let receivers =
+        |ir: &Ir, index| op.outputs(ir).get(index).into_iter().chain([after.args(ir)[index]]);
+    let keep = some_dropped(condition.values(b).len(), |index| {
+        !is_from_outside(b, *op, condition.values(b)[index])
+            && receivers(b, index).any(|value| value.is_used(b))
+    })?;
+    for index in (0..keep.len()).filter(|&index| !keep[index]) {
+        let passed = condition.values(b)[index];
+        receivers(b, index).for_each(|receiver| b.replace_uses(receiver, passed));
+    }
+    retain_operands(b, *condition, 1, &keep);
+    b.retain_args(after, |index| keep[index]);
+    retain_results(b, *op, &keep);
+    Some(())
+}
