@@ -44,6 +44,7 @@
 // Lets `ops!` name this crate from inside it.
 extern crate self as gyre_ir_core;
 
+pub mod affine;
 pub mod analysis;
 pub mod attrs;
 pub mod builtin;

@@ -12,6 +12,7 @@ pub use self::builtin::*;
 pub use self::codecs::*;
 pub use self::elements::ElementsAttr;
 pub use self::enums::{EnumAttr, EnumDef, EnumStyle, Keywords};
+use crate::affine::{AffineMap, IntegerSet};
 use crate::context::{Context, Name, interned_kinds};
 use crate::handle::handle;
 use crate::number::{Float, Int};
@@ -64,6 +65,10 @@ interned_kinds! {
         DenseArray(DenseArrayAttr),
         /// The layout of a memref.
         Strided(StridedLayout),
+        /// An affine map, which may be the layout of a memref too.
+        AffineMap(AffineMap),
+        /// The points that meet affine constraints.
+        IntegerSet(IntegerSet),
         /// A location.
         Location(Location),
         /// A keyword or a set of flags.

@@ -105,9 +105,7 @@ impl<'s> Parser<'s> {
             return Err(self.error_at(start, format_args!("'{name}' is not defined{hint}")));
         };
         // The use itself has already counted one level.
-        let levels = depth.saturating_sub(1);
-        self.descend(levels)?;
-        self.depth -= levels;
+        self.check_room(depth.saturating_sub(1))?;
         Ok(value)
     }
 

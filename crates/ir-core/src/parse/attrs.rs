@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 
 use super::Parser;
+use crate::affine::{AffineMap, IntegerSet};
 use crate::attrs::{
     ArrayAttr, Attr, BytesAttr, DictionaryAttr, EnumDef, EnumStyle, NamedAttr, OpaqueAttr,
     StridedLayout, SymbolRef,
@@ -52,6 +53,12 @@ impl Parser<'_> {
             _ if self.eat_keyword("array") => self.enclosed("<", ">", Self::dense_array),
             _ if self.eat_keyword("strided") => self.enclosed("<", ">", Self::strided_layout),
             _ if self.eat_keyword("loc") => self.enclosed("(", ")", Self::location),
+            _ if self.eat_keyword("affine_map") => {
+                Ok(cx.attr(self.enclosed("<", ">", AffineMap::parse_body)?))
+            }
+            _ if self.eat_keyword("affine_set") => {
+                Ok(cx.attr(self.enclosed("<", ">", IntegerSet::parse_body)?))
+            }
             _ if self.at_type() => Ok(cx.attr(self.ty()?)),
             _ => Err(self.expected("an attribute")),
         }

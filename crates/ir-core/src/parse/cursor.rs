@@ -349,14 +349,24 @@ impl<'s> Parser<'s> {
         result
     }
 
+    /// Fails unless something that nests `levels` deep fits here.
     #[inline]
-    pub(super) fn descend(&mut self, levels: usize) -> Result {
+    pub(crate) fn check_room(&mut self, levels: usize) -> Result {
         if self.depth + levels > MAX_NESTING {
             return Err(self.error(format_args!("nesting is limited to {MAX_NESTING} levels")));
         }
-        self.depth += levels;
-        self.deepest = self.deepest.max(self.depth);
+        self.deepest = self.deepest.max(self.depth + levels);
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn descend(&mut self, levels: usize) -> Result {
+        self.check_room(levels).map(|()| self.depth += levels)
+    }
+
+    #[inline]
+    pub(crate) fn ascend(&mut self, levels: usize) {
+        self.depth -= levels;
     }
 
     /// Moves past the `>` that matches a `<` at `open`, whatever is between them.

@@ -99,6 +99,11 @@ impl<'s> Parser<'s> {
         self.peek().is_ascii_digit() || self.at("-") && !self.at("->")
     }
 
+    /// Whether a digit is next, or a minus sign directly before one.
+    pub(crate) fn at_integer(&self) -> bool {
+        self.byte_at(self.offset + usize::from(self.at("-"))).is_ascii_digit()
+    }
+
     #[inline]
     pub(super) fn literal(&mut self) -> Result<Literal<'s>> {
         let (offset, is_negative) = (self.offset, self.eat("-"));

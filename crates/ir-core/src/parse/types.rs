@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Parser;
-use crate::attrs::{Attr, AttrKind, StridedLayout};
+use crate::affine::AffineMap;
+use crate::attrs::{Attr, AttrKind};
 use crate::diagnostic::Result;
 use crate::number::FloatFormat;
 use crate::types::{
@@ -58,6 +59,15 @@ fn integer_type_parts(word: &str) -> Option<(Signedness, &str)> {
     })?;
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
         .then_some((signedness, digits))
+}
+
+/// The rank of the memrefs that an attribute can be the layout of.
+fn layout_rank(kind: &AttrKind) -> Option<usize> {
+    match kind {
+        AttrKind::Strided(layout) => Some(layout.strides.len()),
+        AttrKind::AffineMap(map) => Some(map.dims as usize),
+        _ => None,
+    }
 }
 
 impl<'s> Parser<'s> {
@@ -243,16 +253,15 @@ impl<'s> Parser<'s> {
         let (mut layout, mut memory_space) = (Option::<Attr>::None, Option::None);
         while self.eat(",") {
             let (start, attr) = (self.offset, self.attr()?);
-            let problem = match (attr.kind(self.cx), &shape) {
+            let rank = shape.as_ref().map(|shape| shape.len());
+            let problem = match (attr.kind(self.cx), layout_rank(attr.kind(self.cx))) {
                 _ if memory_space.is_some() => "the memory space must come last",
-                (AttrKind::Strided(_), _) if layout.is_some() => "a memref has only one layout",
-                (AttrKind::Strided(StridedLayout { strides, .. }), Some(shape))
-                    if strides.len() == shape.len() =>
-                {
+                (_, Some(_)) if layout.is_some() => "a memref has only one layout",
+                (_, dims @ Some(_)) if dims != rank => "the layout must have the memref's rank",
+                (_, Some(_)) => {
                     layout = Some(attr);
                     continue;
                 }
-                (AttrKind::Strided(_), _) => "the layout must have one stride per dimension",
                 (AttrKind::Integer(_) | AttrKind::String(_) | AttrKind::Dictionary(_), _)
                 | (AttrKind::Enum(_) | AttrKind::Opaque(_) | AttrKind::Dialect(_), _) => {
                     memory_space = Some(attr);
@@ -264,6 +273,7 @@ impl<'s> Parser<'s> {
         }
         let is_default = |space: Attr| space.as_int(self.cx).is_some_and(|int| int.is_zero());
         let memory_space = memory_space.filter(|&space| !is_default(space));
+        let layout = layout.filter(|map| !map.get(self.cx).is_some_and(AffineMap::is_identity));
         Ok(match shape {
             Some(shape) => self.cx.ty(MemRefType { shape, element, layout, memory_space }),
             Option::None => self.cx.ty(UnrankedMemRefType { element, memory_space }),

@@ -78,6 +78,8 @@ impl Printer<'_> {
                 }
                 self.text(">");
             }
+            AttrKind::AffineMap(map) => self.display(format_args!("affine_map<{map}>")),
+            AttrKind::IntegerSet(set) => self.display(format_args!("affine_set<{set}>")),
             AttrKind::Location(_) => self.delimited("loc(", ")", [attr], Self::location),
             AttrKind::Enum(attr) => self.enum_attr(attr),
             AttrKind::Opaque(opaque) => self.opaque("#", opaque.dialect, opaque.text),
