@@ -3,11 +3,13 @@
 mod attrs;
 mod cast;
 mod compare;
+pub mod complex;
 mod constant;
 mod float;
 pub mod index;
 mod integer;
 pub mod math;
+mod rules;
 pub mod ub;
 
 use gyre_ir_core::attrs::Keywords;
@@ -19,6 +21,7 @@ pub use self::compare::*;
 pub use self::constant::*;
 pub use self::float::*;
 pub use self::integer::*;
+pub use self::rules::evaluate_integers;
 
 /// The `arith` dialect.
 pub static DIALECT: Dialect = Dialect {
@@ -30,4 +33,9 @@ pub static DIALECT: Dialect = Dialect {
 /// Adds this crate's dialects, with their folds and canonicalization patterns.
 pub fn register(registry: &mut Registry) {
     registry.add(&DIALECT).add(&math::DIALECT).add(&index::DIALECT).add(&ub::DIALECT);
+    registry.add(&complex::DIALECT);
+    rules::register(registry);
+    math::rules::register(registry);
+    index::rules::register(registry);
+    complex::register(registry);
 }

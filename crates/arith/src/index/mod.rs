@@ -1,5 +1,7 @@
 //! The `index` dialect: arithmetic on integers whose width the target chooses.
 
+pub(crate) mod rules;
+
 use std::fmt::Write;
 
 use gyre_ir_core::attrs::{EnumDef, EnumStyle, IndexAttr, Keywords};

@@ -1,5 +1,7 @@
 //! The `math` dialect: functions beyond basic arithmetic.
 
+pub(crate) mod rules;
+
 use gyre_ir_core::def::declared_result_name;
 use gyre_ir_core::types::constraints::{FLOAT_LIKE, SIGNLESS_OR_INDEX_LIKE, bool_like};
 use gyre_ir_core::{Dialect, Ir, Result, ensure, ops};

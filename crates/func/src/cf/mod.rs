@@ -1,5 +1,6 @@
 //! The `cf` dialect: branches between blocks.
 
+pub(crate) mod rules;
 mod switch;
 
 use gyre_ir_core::attrs::DenseArray;

@@ -1,0 +1,63 @@
+//! The folds and canonicalization patterns of `arith`.
+//!
+//! Each is exact: it changes no defined result, whether `index` has 32 bits or 64.
+
+pub(crate) mod cast;
+pub(crate) mod compare;
+mod float;
+mod integer;
+pub(crate) mod laws;
+
+use gyre_ir_core::{Attr, Int, Ir, Op, OpView, Registry, Type, Value};
+use gyre_rewrite_driver::lanes;
+
+use crate::ub::Poison;
+
+pub(crate) fn register(registry: &mut Registry) {
+    integer::register(registry);
+    float::register(registry);
+    cast::register(registry);
+    compare::register(registry);
+}
+
+/// The operands of an op that has at least `N`.
+#[inline]
+pub(crate) fn operands<const N: usize>(ir: &Ir, op: impl OpView) -> [Value; N] {
+    *op.op().operands(ir).first_chunk().expect("the op has its operands")
+}
+
+/// The operands of the op that defines a value, if that is a `V`.
+#[inline]
+pub(crate) fn operands_of<V: OpView, const N: usize>(ir: &Ir, value: Value) -> Option<[Value; N]> {
+    value.defined_by::<V>(ir).map(|op| operands(ir, op))
+}
+
+/// The poison constant, if it is among an op's operands.
+#[inline]
+pub(crate) fn poisoned(ir: &Ir, op: Op) -> Option<Attr> {
+    let poison = op.operands(ir).iter().find(|value| value.defined_by::<Poison>(ir).is_some());
+    poison?.constant(ir)
+}
+
+/// The integer constant of type `ty` whose every lane is `compute` of the operands' lanes and of
+/// the result's width.
+///
+/// An `index` constant has 64 bits, of which a target may keep 32. So where an `index` is involved,
+/// there is a result only if computing in either width gives it.
+#[inline]
+pub fn evaluate_integers<const N: usize>(
+    ir: &Ir,
+    operands: [Value; N],
+    ty: Type,
+    compute: impl Fn([Int; N], u32) -> Option<Int>,
+) -> Option<Attr> {
+    lanes::evaluate(ir, operands, ty, |wide: [Int; N]| {
+        let (from, to) = (operands[0].ty(ir).scalar(ir), ty.scalar(ir));
+        let result = compute(wide, to.constant_width(ir).filter(|&width| width <= 64)?)?;
+        let narrow = |int: Int, ty| if ty == Type::INDEX { int.zext(32) } else { int };
+        let expected = narrow(result, to);
+        let agrees = (from != Type::INDEX && to != Type::INDEX)
+            || compute(wide.map(|int| narrow(int, from)), expected.width()) == Some(expected);
+        agrees.then_some(result)
+    })
+}
