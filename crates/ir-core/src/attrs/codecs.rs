@@ -7,7 +7,7 @@ use crate::context::{Context, Name};
 use crate::diagnostic::Result;
 use crate::parse::Parser;
 use crate::print::Printer;
-use crate::types::{FunctionType, Type};
+use crate::types::{Extent, FunctionType, Shape, Type};
 
 /// A class of attributes: its Rust view, and its short form inside an op's format.
 pub trait AttrCodec: 'static {
@@ -223,3 +223,22 @@ macro_rules! dense_array_codec {
 
 dense_array_codec!(i32, u32, Type::I32, "an array<i32>");
 dense_array_codec!(i64, u64, Type::I64, "an array<i64>");
+
+/// An `array<i64: ...>` in which the lowest number stands for a value that an operand gives.
+pub struct Extents;
+
+attr_codec! {
+    Extents => Shape, "an array<i64>",
+    decode: |cx, attr| {
+        let array = attr.get::<DenseArrayAttr>(cx).filter(|array| array.element == Type::I64)?;
+        let extent = |&bits: &u64| match bits as i64 {
+            i64::MIN => Extent::Dynamic,
+            number => Extent::Static(number),
+        };
+        Some(array.bits.iter().map(extent).collect())
+    },
+    encode: |cx, extents| {
+        let numbers = extents.iter().map(|extent| extent.as_static().unwrap_or(i64::MIN));
+        DenseArray::<i64>::encode(cx, numbers.collect())
+    },
+}

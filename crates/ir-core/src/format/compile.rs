@@ -10,7 +10,10 @@ pub(super) fn compile(text: &'static str, signature: &'static Signature) -> Resu
     let hugs_name = text.starts_with(['(', '[', '<']) && optional_group(text).is_none();
     compiler.sequence(text, !hugs_name)?;
     compiler.check_complete()?;
-    let slot = |step: &Step| if let Element::Attr(slot) = step.element { Some(slot) } else { None };
+    let slot = |step: &Step| match step.element {
+        Element::Attr(slot) | Element::Mixed(_, slot) => Some(slot),
+        _ => None,
+    };
     Ok(Format { shown: compiler.steps.iter().filter_map(slot).collect(), steps: compiler.steps })
 }
 
@@ -75,6 +78,14 @@ impl Compiler {
         } else if let Some((arguments, rest)) = call("signature") {
             let (inputs, results) = arguments.split_once(", ").ok_or("has a short signature")?;
             (Element::Signature(self.typed(inputs)?, self.typed(results)?), rest)
+        } else if let Some((arguments, rest)) = call("mixed") {
+            let mut fields = arguments.split(", ").map(|name| self.field(name.strip_prefix('$')?));
+            match (fields.next().flatten(), fields.next().flatten()) {
+                (Some(Element::Operands(group)), Some(Element::Attr(slot))) => {
+                    (Element::Mixed(group, slot), rest)
+                }
+                _ => return Err("mixes something else than operands and an attribute".into()),
+            }
         } else if let Some((name, rest)) = text.strip_prefix('$').map(split_word) {
             (self.field(name).ok_or(format!("names '{name}', which isn't declared"))?, rest)
         } else if text.starts_with(char::is_alphabetic) {
@@ -114,7 +125,8 @@ impl Compiler {
             return Err("lacks attr-dict".into());
         }
         for (group, def) in self.signature.operands.iter().enumerate() {
-            if !has(&|element| matches!(element, Element::Operands(found) if *found == group)) {
+            use Element::{Mixed, Operands};
+            if !has(&|element| matches!(element, Operands(at) | Mixed(at, _) if *at == group)) {
                 return Err(format!("lacks the operand '{}'", def.name));
             }
         }

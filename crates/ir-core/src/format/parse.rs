@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::{Element, Format, Typed};
+use crate::attrs::{AttrCodec, Extents};
 use crate::context::Context;
 use crate::def::{Arity, Field, Signature, ValueDef, group_range};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::parse::{OpParser, OpState, Operand};
-use crate::types::Type;
+use crate::types::{Extent, Type};
 
 /// Where one group's operands and spelled types are in the lists of [`Fields`].
 #[derive(Clone, Default)]
@@ -155,6 +156,19 @@ fn parse_rare_element(element: &Element, parser: &mut OpParser, state: &mut OpSt
             Arity::Variadic => parser.each(|parser| parser.successor(state)),
             _ => parser.successor(state),
         },
+        Element::Mixed(group, slot) => {
+            let Fields { operands, groups, .. } = &mut state.fields;
+            let start = operands.len();
+            let extents = parser.delimited("[", "]", |parser| match parser.at("%") {
+                true => {
+                    parser.operand().map(|value| operands.push(value)).map(|()| Extent::Dynamic)
+                }
+                false => parser.integer().map(Extent::Static),
+            })?;
+            groups[group].operands = start..operands.len();
+            state.set(slot, Extents::encode(parser.context(), extents.into()));
+            Ok(())
+        }
         Element::Signature(inputs, results) => {
             let function = parser.function_type()?;
             for (typed, spelled) in [(inputs, function.inputs), (results, function.results)] {

@@ -1,6 +1,7 @@
 //! Printing an op by its format.
 
 use super::{Element, Format, Step, Typed};
+use crate::attrs::{AttrCodec, Extents};
 use crate::def::{Arity, Field, PartDef};
 use crate::ir::{Ir, Op, Value};
 use crate::print::{OpPrinter, RegionStyle};
@@ -69,6 +70,24 @@ fn print_element(element: &Element, printer: &mut OpPrinter, op: Op) {
             if let Some(attr) = op.attr(ir, slot).or_else(|| def.default(ir)) {
                 (def.print)(printer, attr);
             }
+        }
+        Element::Mixed(group, slot) => {
+            let extents = op.attr(ir, slot).and_then(|attr| Extents::decode(ir, attr));
+            let mut values = op.operand_group(ir, group).iter();
+            printer.delimited(
+                "[",
+                "]",
+                extents.unwrap_or_default(),
+                |printer, extent| match extent
+                    .as_static()
+                    .is_none()
+                    .then(|| values.next())
+                    .flatten()
+                {
+                    Some(&value) => printer.value(value),
+                    None => printer.extent(extent),
+                },
+            );
         }
         Element::Regions(group) => {
             let regions =
