@@ -69,6 +69,8 @@ impl Compiler {
 
     fn element(&self, text: &'static str) -> Result<(Element, &'static str)> {
         let call = |name: &str| text.strip_prefix(name)?.strip_prefix('(')?.split_once(')');
+        let bracketed = text.strip_prefix('[').and_then(|inner| inner.split_once(']'));
+        let mixed = bracketed.filter(|(inner, _)| inner.contains(" + "));
         Ok(if let Some(rest) = text.strip_prefix("attr-dict-with-keyword") {
             (Element::AttrDictWithKeyword, rest)
         } else if let Some(rest) = text.strip_prefix("attr-dict") {
@@ -78,8 +80,8 @@ impl Compiler {
         } else if let Some((arguments, rest)) = call("signature") {
             let (inputs, results) = arguments.split_once(", ").ok_or("has a short signature")?;
             (Element::Signature(self.typed(inputs)?, self.typed(results)?), rest)
-        } else if let Some((arguments, rest)) = call("mixed") {
-            let mut fields = arguments.split(", ").map(|name| self.field(name.strip_prefix('$')?));
+        } else if let Some((arguments, rest)) = mixed {
+            let mut fields = arguments.split(" + ").map(|name| self.field(name.strip_prefix('$')?));
             match (fields.next().flatten(), fields.next().flatten()) {
                 (Some(Element::Operands(group)), Some(Element::Attr(slot))) => {
                     (Element::Mixed(group, slot), rest)

@@ -8,7 +8,7 @@
 //! | `type($name)` | the types of a group of operands or results |
 //! | `type(operands)`, `type(results)` | the types of all groups |
 //! | `signature($a, $b)` | two such lists as a function type; `operands` and `results` work too |
-//! | `mixed($values, $extents)` | `[1, %a]`: [`Extents`](crate::attrs::Extents), with an operand for each dynamic one |
+//! | `[$values + $extents]` | `[1, %a]`: [`Extents`](crate::attrs::Extents), with an operand for each dynamic one |
 //! | `attr-dict` | `{...}` with the attributes that appear nowhere else, if there are any |
 //! | `attr-dict-with-keyword` | the same after `attributes` |
 //! | `( ... )?` | an optional group |
