@@ -163,7 +163,13 @@ impl Function {
     /// Reads the usual syntax of a function.
     pub fn parse(parser: &mut OpParser, state: &mut OpState) -> Result {
         let args = Self::parse_header(parser, state)?;
-        Self::parse_rest(parser, state, &args)
+        let slot = state.kind().signature().slot(Visibility::ATTR);
+        let (start, visibility) = (parser.offset(), slot.and_then(|slot| state.get(slot)));
+        Self::parse_rest(parser, state, &args)?;
+        if slot.and_then(|slot| state.get(slot)) != visibility {
+            return Err(parser.error_at(start, "the visibility is a keyword before the name"));
+        }
+        Ok(())
     }
 
     /// Prints what [`Function::parse_header`] reads.

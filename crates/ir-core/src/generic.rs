@@ -120,20 +120,27 @@ impl OpPrinter<'_> {
                 printer.block_label(edge.target)
             });
         }
+        // Aliases are numbered by their mentions in regions, then in types, then in attributes.
+        let start = self.mention_count();
         if let Some(properties) = properties(ir, op) {
             self.delimited(" <", ">", [properties], |printer, attr| printer.attr(attr));
         }
+        let after_properties = self.mention_count();
         if !op.regions(ir).is_empty() {
             self.delimited(" (", ")", op.regions(ir), |printer, &region| {
                 printer.region(region, RegionStyle::GENERIC);
             });
         }
+        let attrs_start = start + self.mention_count() - after_properties;
+        self.move_mentions_up(start, after_properties);
         let others = declared_attrs(ir, op, false)
             .filter_map(|(name, value)| Some(NamedAttr { name: ir.name(name), value: value? }))
             .chain(op.discardable_attrs(ir).iter().copied());
         self.optional_dictionary(DictionaryAttr::new(ir, others).entries());
         self.text(" : ");
+        let types_start = self.mention_count();
         self.function_type(op.operand_types(ir), op.results(ir).types(ir));
+        self.move_mentions_up(attrs_start, types_start);
     }
 }
 

@@ -61,6 +61,7 @@ mod number;
 pub mod parse;
 pub mod print;
 mod program;
+mod resources;
 mod source;
 pub mod types;
 pub mod verify;
@@ -123,6 +124,7 @@ pub use self::ir::{
 pub use self::location::Loc;
 pub use self::number::{Float, FloatFormat, Int};
 pub use self::program::{Program, Unit};
+pub use self::resources::{Blob, Resources};
 pub use self::source::{Position, Source};
 pub use self::types::Type;
 

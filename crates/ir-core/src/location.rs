@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use crate::attrs::Attr;
+use crate::attrs::{Attr, Location};
 use crate::context::Context;
+use crate::source::Source;
 
 /// A place in the source text, and optionally the `loc(...)` that was written there, in 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,9 +36,19 @@ impl Loc {
         offset.map(|offset| offset as usize)
     }
 
-    /// The explicit location, a [`Location`](crate::attrs::Location) attribute.
+    /// The explicit location, a [`Location`] attribute.
     pub fn origin(self, cx: &Context) -> Option<Attr> {
         self.annotation(cx)?.origin.get().copied()
+    }
+
+    /// The explicit location, or else the place in `source`, with the column in bytes.
+    pub fn to_attr(self, cx: &Context, source: &Source) -> Attr {
+        let place = |offset| {
+            let (line, line_start) = source.line_of(offset);
+            let start = (line as u32, (offset - line_start) as u32 + 1);
+            Location::File { name: cx.name(source.name()), start, end: start }
+        };
+        self.origin(cx).unwrap_or_else(|| cx.attr(self.offset(cx).map_or(Location::Unknown, place)))
     }
 
     /// The same place in the text, with an explicit location.

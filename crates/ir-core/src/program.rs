@@ -9,6 +9,7 @@ use crate::def::Traits;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{Block, BlockPoint, Cloner, InsertPoint, Ir, Op};
 use crate::parse::ParseOptions;
+use crate::resources::Resources;
 use crate::source::Source;
 
 /// About how many ops [`Program::split`] puts into a unit.
@@ -88,17 +89,18 @@ impl Unit {
 pub struct Program {
     /// Never empty.
     units: Vec<Unit>,
+    pub(crate) resources: Resources,
 }
 
 impl From<Unit> for Program {
     fn from(unit: Unit) -> Self {
-        Self { units: vec![unit] }
+        Self::from_units(vec![unit])
     }
 }
 
 impl Program {
     pub(crate) fn from_units(units: Vec<Unit>) -> Self {
-        Self { units }
+        Self { units, resources: Resources::default() }
     }
 
     /// Parses and verifies a program.
@@ -109,6 +111,11 @@ impl Program {
     ) -> Result<Self, Diagnostics> {
         let program = Self::parse(cx, source, options)?;
         program.verify().map(|()| program)
+    }
+
+    /// The data at the end of the file.
+    pub fn resources(&self) -> &Resources {
+        &self.resources
     }
 
     /// The units, in order.

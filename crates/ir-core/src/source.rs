@@ -67,15 +67,21 @@ impl Source {
         Position { line, column: before.chars().count() + 1 }
     }
 
-    /// The number of the line that holds `offset`, and its text before and after that place.
-    pub(crate) fn line_around(&self, offset: usize) -> (usize, &str, &str) {
+    /// The number of the line that holds `offset`, and where that line starts.
+    pub(crate) fn line_of(&self, offset: usize) -> (usize, usize) {
         let starts = self.line_starts.get_or_init(|| {
             let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
             std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
         });
-        let offset = self.text.floor_char_boundary(offset);
         let line = starts.partition_point(|&start| start <= offset);
+        (line, starts[line - 1])
+    }
+
+    /// The number of the line that holds `offset`, and its text before and after that place.
+    pub(crate) fn line_around(&self, offset: usize) -> (usize, &str, &str) {
+        let offset = self.text.floor_char_boundary(offset);
+        let (line, start) = self.line_of(offset);
         let after = self.text[offset..].lines().next().unwrap_or_default();
-        (line, &self.text[starts[line - 1]..offset], after)
+        (line, &self.text[start..offset], after)
     }
 }

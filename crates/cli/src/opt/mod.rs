@@ -55,7 +55,7 @@ pub fn run(arguments: Arguments) -> Result {
     let mut program = Program::read(&cx, &source, options).map_err(refused)?;
     pipeline.run(&mut program, &()).map_err(refused)?;
 
-    let options = PrintOptions { generic: arguments.mlir_print_op_generic };
+    let options = PrintOptions { generic: arguments.mlir_print_op_generic, ..PrintOptions::CUSTOM };
     let written = output::write(&arguments.output, |out| program.print(options, out));
     // The process ends here, which frees memory much faster.
     std::mem::forget((program, source));

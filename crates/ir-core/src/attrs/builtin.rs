@@ -1,5 +1,6 @@
 //! The contents of the simpler builtin attributes.
 
+use hashbrown::HashSet;
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
@@ -33,6 +34,24 @@ pub struct WideIntegerAttr {
 /// A string whose bytes are not UTF-8.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BytesAttr(pub Box<[u8]>);
+
+/// `"text" : type`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypedStringAttr {
+    /// The string without a type.
+    pub text: Attr,
+    /// Any type but `none`.
+    pub ty: Type,
+}
+
+/// `distinct[0]<value>`: an attribute that differs from all with another number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DistinctAttr {
+    /// The number in the source. A printed file numbers these attributes anew.
+    pub id: u64,
+    /// What it wraps.
+    pub value: Attr,
+}
 
 /// `[1, "two", f32]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -145,6 +164,26 @@ pub enum Location {
     },
     /// `fused<metadata>[location, ...]`.
     Fused(Option<Attr>, Box<[Attr]>),
+}
+
+impl Location {
+    /// The simplest location that stands for all of `parts`.
+    pub fn fuse(cx: &Context, metadata: Option<Attr>, parts: &[Attr]) -> Attr {
+        let mut seen = HashSet::new();
+        let flat = parts.iter().flat_map(|part| match part.get(cx) {
+            Some(Self::Fused(inner, parts)) if *inner == metadata => parts,
+            _ => std::slice::from_ref(part),
+        });
+        let known = flat.filter(|part| part.get(cx) != Some(&Self::Unknown));
+        let mut parts = Vec::from_iter(known.copied().filter(|&part| seen.insert(part)));
+        if parts.is_empty() {
+            parts.push(cx.attr(Self::Unknown));
+        }
+        match parts[..] {
+            [only] if metadata.is_none() => only,
+            _ => cx.attr(Self::Fused(metadata, parts.into())),
+        }
+    }
 }
 
 /// An attribute of a dialect that is not registered, kept as text.

@@ -136,6 +136,16 @@ attr_codec! {
     Name => Name, "a string",
     decode: |cx, attr| attr.get(cx).copied(),
     encode: |cx, name| cx.attr(name),
+    // In an op's format, a colon after the string doesn't start its type.
+    parse: |parser| match parser.at("\"") {
+        true => parser.name_literal(),
+        false => {
+            let (start, attr) = (parser.offset(), parser.attr()?);
+            let name = Name::decode(parser.context(), attr);
+            name.ok_or_else(|| parser.error_at(start, "expected a string"))
+        }
+    },
+    print: |printer, name| printer.string(name.as_str(printer.context())),
 }
 
 /// The string that names a symbol. Its short form is `@name`.

@@ -1,6 +1,7 @@
 //! Constants of vector and tensor types.
 
-use crate::context::Context;
+use super::Attr;
+use crate::context::{Context, Name};
 use crate::types::{ComplexType, Type, element_count};
 
 /// `dense<[1, 2]> : vector<2xi32>`.
@@ -38,6 +39,21 @@ impl ElementsAttr {
         Some(Self { ty, len, element_size, data: data.into() })
     }
 
+    /// As [`ElementsAttr::from_bytes`], from the bytes of MLIR's hexadecimal form. There, elements
+    /// of one bit are packed eight to a byte, and the padding of other elements means nothing.
+    pub fn from_packed(cx: &Context, ty: Type, mut data: Vec<u8>) -> Option<Self> {
+        let (element, len) = (ty.element(cx)?, element_count(&ty.shape(cx)?)?);
+        let part = element.get(cx).map_or(element, |&ComplexType(part)| part);
+        let (width, size) = (part.constant_width(cx)? as usize, Self::element_size(cx, part)?);
+        if width == 1 && part == element && !matches!(data[..], [0 | 0xFF]) {
+            (data.len() as u64 == len.div_ceil(8)).then_some(())?;
+            data = (0..len as usize).map(|index| data[index / 8] >> (index % 8)).collect();
+        }
+        let mask = (0xFFu16 >> (8 * size - width)) as u8;
+        data.iter_mut().skip(size - 1).step_by(size).for_each(|last| *last &= mask);
+        Self::from_bytes(cx, ty, data)
+    }
+
     /// A constant with elements of up to 64 bits, from the bits of every element or of a splat.
     pub fn from_bits(cx: &Context, ty: Type, bits: impl IntoIterator<Item = u64>) -> Option<Self> {
         let size = Self::element_size(cx, ty.element(cx)?).filter(|&size| size <= 8)?;
@@ -48,6 +64,11 @@ impl ElementsAttr {
     /// The vector or tensor type.
     pub fn ty(&self) -> Type {
         self.ty
+    }
+
+    /// The type of an element.
+    pub fn element_type(&self, cx: &Context) -> Type {
+        self.ty.element(cx).expect("the type has a shape")
     }
 
     /// The number of elements.
@@ -85,4 +106,54 @@ impl ElementsAttr {
     pub fn stored_bits(&self) -> impl ExactSizeIterator<Item = u64> {
         (0..self.data.len() / self.element_size).map(|index| self.bits(index as u64))
     }
+}
+
+/// `dense<["a", "b"]> : tensor<2x!some.type>`, for elements that are not numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StringElementsAttr {
+    ty: Type,
+    strings: Box<[Box<[u8]>]>,
+}
+
+impl StringElementsAttr {
+    /// A constant of a statically shaped type, from every element or from a splat.
+    pub fn new(cx: &Context, ty: Type, mut strings: Vec<Box<[u8]>>) -> Option<Self> {
+        let len = element_count(&ty.shape(cx)?)?;
+        (strings.len() as u64 == len || strings.len() == 1).then_some(())?;
+        if strings.iter().all(|string| *string == strings[0]) {
+            strings.truncate(len.min(1) as usize);
+        }
+        Some(Self { ty, strings: strings.into() })
+    }
+
+    /// The shaped type.
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    /// Every element, or the one element of a splat.
+    pub fn stored(&self) -> &[Box<[u8]>] {
+        &self.strings
+    }
+}
+
+/// `sparse<[[0, 1]], [5]> : tensor<2x2xi32>`: zero, except at some indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SparseAttr {
+    /// The shaped type.
+    pub ty: Type,
+    /// An [`ElementsAttr`] of `i64`, with the coordinates of each value.
+    pub indices: Attr,
+    /// An [`ElementsAttr`] or a [`StringElementsAttr`] of one dimension.
+    pub values: Attr,
+}
+
+/// `dense_resource<name> : tensor<2xi32>`. The data is in the program's
+/// [`Resources`](crate::Resources), unless it was left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DenseResourceAttr {
+    /// The name of the data.
+    pub name: Name,
+    /// The shaped type.
+    pub ty: Type,
 }

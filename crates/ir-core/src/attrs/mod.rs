@@ -10,7 +10,7 @@ use std::fmt::{self, Debug, Display};
 
 pub use self::builtin::*;
 pub use self::codecs::*;
-pub use self::elements::ElementsAttr;
+pub use self::elements::{DenseResourceAttr, ElementsAttr, SparseAttr, StringElementsAttr};
 pub use self::enums::{EnumAttr, EnumDef, EnumStyle, Keywords};
 use crate::affine::{AffineMap, IntegerSet};
 use crate::context::{Context, Name, interned_kinds};
@@ -51,6 +51,8 @@ interned_kinds! {
         String(Name),
         /// A string that is not UTF-8.
         Bytes(BytesAttr),
+        /// A string with a type.
+        TypedString(TypedStringAttr),
         /// A type.
         Type(Type),
         /// A list of attributes.
@@ -61,6 +63,12 @@ interned_kinds! {
         SymbolRef(SymbolRef),
         /// A constant vector or tensor.
         Elements(ElementsAttr),
+        /// A constant tensor of strings.
+        StringElements(StringElementsAttr),
+        /// A constant vector or tensor that is mostly zero.
+        Sparse(SparseAttr),
+        /// A constant vector or tensor whose data is at the end of the file.
+        DenseResource(DenseResourceAttr),
         /// A list of numbers.
         DenseArray(DenseArrayAttr),
         /// The layout of a memref.
@@ -71,6 +79,8 @@ interned_kinds! {
         IntegerSet(IntegerSet),
         /// A location.
         Location(Location),
+        /// An attribute with an identity of its own.
+        Distinct(DistinctAttr),
         /// A keyword or a set of flags.
         Enum(EnumAttr),
         /// An attribute of an unregistered dialect.
@@ -151,9 +161,13 @@ impl Attr {
     pub fn ty(self, cx: &Context) -> Option<Type> {
         match self.kind(cx) {
             AttrKind::Integer(IntegerAttr { ty, .. })
-            | AttrKind::WideInteger(WideIntegerAttr { ty, .. }) => Some(*ty),
+            | AttrKind::WideInteger(WideIntegerAttr { ty, .. })
+            | AttrKind::TypedString(TypedStringAttr { ty, .. })
+            | AttrKind::Sparse(SparseAttr { ty, .. })
+            | AttrKind::DenseResource(DenseResourceAttr { ty, .. }) => Some(*ty),
             AttrKind::Float(value) => Some(Type::float(value.format())),
             AttrKind::Elements(elements) => Some(elements.ty()),
+            AttrKind::StringElements(elements) => Some(elements.ty()),
             AttrKind::Opaque(opaque) => opaque.ty,
             AttrKind::Dialect(attr) => attr.ty(),
             _ => None,

@@ -4,6 +4,7 @@ mod interner;
 
 use std::any::TypeId;
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::DefaultHashBuilder;
@@ -44,6 +45,7 @@ pub struct Context {
     names: Interner<Box<str>>,
     types: Interner<TypeEntry>,
     attrs: Interner<AttrKind>,
+    has_file_scoped_items: AtomicBool,
     pub(crate) annotations: boxcar::Vec<Annotation>,
 }
 
@@ -56,6 +58,7 @@ impl Context {
             names: Interner::new(256),
             types: Interner::new(256),
             attrs: Interner::new(2048),
+            has_file_scoped_items: AtomicBool::new(false),
             annotations: boxcar::Vec::new(),
         };
         Type::intern_fixed(&cx);
@@ -81,7 +84,13 @@ impl Context {
             self.hasher.hash_one((TypeId::of::<T>(), &data)),
             data,
             |entry, data| T::from_kind(&entry.kind) == Some(data),
-            |data| TypeEntry { kind: data.into_kind(), text: OnceLock::new() },
+            |data| {
+                let kind = data.into_kind();
+                if kind.is_file_scoped() {
+                    self.has_file_scoped_items.store(true, Ordering::Relaxed);
+                }
+                TypeEntry { kind, text: OnceLock::new() }
+            },
         ))
     }
 
@@ -91,8 +100,19 @@ impl Context {
             self.hasher.hash_one((TypeId::of::<A>(), &data)),
             data,
             |kind, data| A::from_kind(kind) == Some(data),
-            A::into_kind,
+            |data| {
+                let kind = data.into_kind();
+                if kind.is_file_scoped() {
+                    self.has_file_scoped_items.store(true, Ordering::Relaxed);
+                }
+                kind
+            },
         ))
+    }
+
+    /// Whether anything has been interned that a printed file gives an alias or a number.
+    pub(crate) fn has_file_scoped_items(&self) -> bool {
+        self.has_file_scoped_items.load(Ordering::Relaxed)
     }
 
     #[inline]

@@ -4,21 +4,32 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::Parser;
-use crate::attrs::Attr;
+use super::{MAX_ALIAS_GROWTH, Parser};
+use crate::attrs::{Attr, DistinctAttr};
 use crate::context::Name;
 use crate::def::Dialect;
 use crate::diagnostic::{Result, did_you_mean};
 use crate::types::Type;
 
-/// What an alias stands for, and how deeply that nests.
-pub(super) type AliasTable<'s, T> = HashMap<&'s str, (T, usize)>;
+/// What an alias stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Alias<T> {
+    pub(super) value: T,
+    /// How deeply the value nests.
+    depth: usize,
+    /// The length of its text, with all aliases in it spelled out.
+    length: usize,
+}
+
+pub(super) type AliasTable<'s, T> = HashMap<&'s str, Alias<T>>;
 
 /// The aliases so far, by their names with the sigil.
 #[derive(Clone, Default)]
 pub(super) struct Aliases<'s> {
     pub(super) types: AliasTable<'s, Type>,
     pub(super) attrs: AliasTable<'s, Attr>,
+    /// Each distinct attribute, by its number.
+    distinct: HashMap<u64, Attr>,
 }
 
 impl<'s> Parser<'s> {
@@ -43,10 +54,17 @@ impl<'s> Parser<'s> {
             return Err(self.error_at(start, "a name with a dot is reserved for dialects"));
         }
         self.expect("=")?;
-        // A remembered spelling would hide how deep its type is.
-        (self.deepest, self.recent_types) = (0, Default::default());
-        let value = (parse(self)?, self.deepest);
-        match table(Arc::make_mut(&mut self.aliases)).insert(name, value) {
+        (self.deepest, self.expansion, self.recent_types) = (0, Some(0), Default::default());
+        let value = parse(self)?;
+        let length = self.expansion.take().unwrap_or(0).saturating_add(self.previous_end - start);
+        if length > self.text.len() + MAX_ALIAS_GROWTH {
+            let limit = MAX_ALIAS_GROWTH >> 20;
+            let message =
+                format_args!("spelled out, '{name}' is over {limit} MiB longer than the input");
+            return Err(self.error_at(start, message));
+        }
+        let alias = Alias { value, depth: self.deepest, length };
+        match table(Arc::make_mut(&mut self.aliases)).insert(name, alias) {
             Some(_) => Err(self.error_at(start, format_args!("'{name}' is defined again"))),
             None => Ok(()),
         }
@@ -100,13 +118,28 @@ impl<'s> Parser<'s> {
         table: for<'a> fn(&'a Aliases<'s>) -> &'a AliasTable<'s, T>,
     ) -> Result<T> {
         let table = table(&self.aliases);
-        let Some(&(value, depth)) = table.get(name) else {
+        let Some(&Alias { value, depth, length }) = table.get(name) else {
             let hint = did_you_mean(name, table.keys().copied());
             return Err(self.error_at(start, format_args!("'{name}' is not defined{hint}")));
         };
         // The use itself has already counted one level.
         self.check_room(depth.saturating_sub(1))?;
+        self.expansion = self.expansion.map(|before| before.saturating_add(length));
         Ok(value)
+    }
+
+    /// Takes what follows `distinct`.
+    pub(super) fn distinct(&mut self) -> Result<Attr> {
+        let (start, id) = (self.offset, self.enclosed("[", "]", Self::integer)?);
+        let value =
+            self.enclosed("<", ">", |p| if p.at(">") { Ok(Attr::UNIT) } else { p.attr() })?;
+        let attr = self.cx.attr(DistinctAttr { id, value });
+        match self.aliases.distinct.get(&id) {
+            None => _ = Arc::make_mut(&mut self.aliases).distinct.insert(id, attr),
+            Some(&earlier) if earlier == attr => {}
+            Some(_) => return Err(self.error_at(start, "this number had another value before")),
+        }
+        Ok(attr)
     }
 
     pub(super) fn unknown_dialect(&self, start: usize, name: &str) -> crate::Diagnostic {

@@ -6,7 +6,7 @@ use super::Parser;
 use crate::affine::{AffineMap, IntegerSet};
 use crate::attrs::{
     ArrayAttr, Attr, BytesAttr, DictionaryAttr, EnumDef, EnumStyle, NamedAttr, OpaqueAttr,
-    StridedLayout, SymbolRef,
+    StridedLayout, SymbolRef, TypedStringAttr,
 };
 use crate::def::Dialect;
 use crate::diagnostic::Result;
@@ -37,10 +37,12 @@ impl Parser<'_> {
         match self.peek() {
             b'"' => {
                 let bytes = self.string_literal()?;
-                Ok(match str::from_utf8(&bytes) {
+                let text = match str::from_utf8(&bytes) {
                     Ok(text) => Attr::string(cx, text),
                     Err(_) => cx.attr(BytesAttr(bytes.into())),
-                })
+                };
+                let ty = if ty.is_none() && self.eat(":") { self.ty()? } else { Type::NONE };
+                Ok(if ty == Type::NONE { text } else { cx.attr(TypedStringAttr { text, ty }) })
             }
             b'[' => Ok(cx.attr(ArrayAttr(self.delimited("[", "]", Self::attr)?.into()))),
             b'{' => Ok(cx.attr(DictionaryAttr::new(cx, self.named_attrs()?))),
@@ -53,6 +55,9 @@ impl Parser<'_> {
             _ if self.eat_keyword("array") => self.enclosed("<", ">", Self::dense_array),
             _ if self.eat_keyword("strided") => self.enclosed("<", ">", Self::strided_layout),
             _ if self.eat_keyword("loc") => self.enclosed("(", ")", Self::location),
+            _ if self.eat_keyword("sparse") => self.sparse(ty),
+            _ if self.eat_keyword("dense_resource") => self.dense_resource(ty),
+            _ if self.eat_keyword("distinct") => self.distinct(),
             _ if self.eat_keyword("affine_map") => {
                 Ok(cx.attr(self.enclosed("<", ">", AffineMap::parse_body)?))
             }

@@ -1,17 +1,86 @@
-//! `dense<...>` and `array<...>`.
+//! `dense<...>`, `sparse<...>`, `dense_resource<...>` and `array<...>`.
 
 use super::Parser;
 use super::cursor::hex_byte;
 use super::numbers::Number;
-use crate::attrs::{Attr, DenseArrayAttr, ElementsAttr};
+use crate::attrs::{
+    Attr, DenseArrayAttr, DenseResourceAttr, ElementsAttr, SparseAttr, StringElementsAttr,
+};
 use crate::diagnostic::Result;
 use crate::number::Int;
-use crate::types::{ComplexType, Extent, Type, TypeKind, element_count};
+use crate::types::{ComplexType, Extent, Shape, TensorType, Type, TypeKind, element_count};
 
 impl Parser<'_> {
-    /// Takes what follows `dense`. The type comes last, so the elements are read a second time
-    /// once it is known; that needs no memory for tokens.
+    /// Takes what follows `dense`.
     pub(super) fn elements(&mut self, ty: Option<Type>) -> Result<Attr> {
+        self.typed_body(ty, |parser, ty, mut shape| {
+            parser.element_literal(parser.element_of(ty), &mut shape, |_| ty)
+        })
+    }
+
+    /// Takes what follows `sparse`.
+    pub(super) fn sparse(&mut self, ty: Option<Type>) -> Result<Attr> {
+        let (cx, start) = (self.cx, self.offset);
+        self.typed_body(ty, |parser, ty, shape| {
+            let tensor = |shape: &[Extent], element| {
+                cx.ty(TensorType { shape: shape.into(), element, encoding: None })
+            };
+            let (is_empty, rank) = (parser.at(">"), Extent::Static(shape.len() as i64));
+            let mut index_shape = match parser.peek() {
+                b'"' => return Err(parser.expected("indices")),
+                b'[' if shape.len() == 1 && !parser.at_nested_list() => vec![Extent::Dynamic],
+                b'[' => vec![Extent::Dynamic, rank],
+                _ => vec![Extent::Static(i64::from(!is_empty)), rank],
+            };
+            let indices = parser
+                .element_literal(Type::I64, &mut index_shape, |all| tensor(all, Type::I64))?;
+            if !is_empty {
+                parser.expect(",")?;
+            }
+            let (element, count) = (parser.element_of(ty), &mut index_shape[..1]);
+            let values = parser.element_literal(element, count, |count| tensor(count, element))?;
+
+            let is_inside = |all: &ElementsAttr| {
+                let mut coordinates = (0..all.len()).zip(shape.iter().cycle());
+                coordinates
+                    .all(|(at, size)| Some(all.bits(at)) < size.as_static().map(|n| n as u64))
+            };
+            if !indices.get(cx).is_some_and(is_inside) {
+                let message = format_args!("an index is outside {}", ty.display(cx));
+                return Err(parser.error_at(start, message));
+            }
+            Ok(cx.attr(SparseAttr { ty, indices, values }))
+        })
+    }
+
+    /// Takes what follows `dense_resource`.
+    pub(super) fn dense_resource(&mut self, ty: Option<Type>) -> Result<Attr> {
+        let name = self.enclosed("<", ">", |parser| parser.name("the name of a resource"))?;
+        let (start, ty) = (self.offset, ty.map_or_else(|| self.colon_type(), Ok)?);
+        if ty.element(self.cx).is_none() {
+            return Err(self.error_at(start, "the type must be a vector, a tensor or a memref"));
+        }
+        Ok(self.cx.attr(DenseResourceAttr { name, ty }))
+    }
+
+    fn element_of(&self, shaped: Type) -> Type {
+        shaped.element(self.cx).expect("a type with a shape has elements")
+    }
+
+    fn at_nested_list(&mut self) -> bool {
+        let end = self.previous_end;
+        let is_nested = self.eat("[") && self.at("[");
+        self.advance_to(end);
+        is_nested
+    }
+
+    /// Takes `<...> : type`. The type comes last, so `body` reads what is between the brackets a
+    /// second time once it is known; that needs no memory for tokens.
+    fn typed_body(
+        &mut self,
+        ty: Option<Type>,
+        body: impl FnOnce(&mut Self, Type, Shape) -> Result<Attr>,
+    ) -> Result<Attr> {
         let open = self.offset;
         if !self.at("<") {
             return Err(self.expected("'<'"));
@@ -19,32 +88,47 @@ impl Parser<'_> {
         self.skip_angled(open)?;
         let ty = ty.map_or_else(|| self.colon_type(), Ok)?;
         let end = self.previous_end;
-
-        let is_constant = matches!(ty.kind(self.cx), TypeKind::Vector(_) | TypeKind::Tensor(_));
-        let shape = ty.shape(self.cx).filter(|shape| is_constant && element_count(shape).is_some());
-        let element = ty.scalar(self.cx);
-        let (Some(shape), Some(_)) = (shape, ElementsAttr::element_size(self.cx, element)) else {
-            let message = "the type must be a vector or tensor of numbers, with a static shape";
-            return Err(self.error_at(open, message));
+        let Some(shape) = ty.shape(self.cx).filter(|shape| element_count(shape).is_some()) else {
+            return Err(self.error_at(open, "the type must have a static shape"));
         };
-
-        let mut data = Vec::new();
         self.advance_to(open + 1);
-        match self.peek() {
-            b'>' => {}
-            b'"' => data = self.hex_string()?,
-            b'[' => self.element_lists(&shape, element, &mut data)?,
-            _ => self.element(element, &mut data)?,
-        }
+        let attr = body(self, ty, shape)?;
         self.expect(">")?;
         self.advance_to(end);
-        let elements = ElementsAttr::from_bytes(self.cx, ty, data).ok_or_else(|| {
-            self.error_at(open, format_args!("these elements don't fill {}", ty.display(self.cx)))
-        })?;
-        Ok(self.cx.attr(elements))
+        Ok(attr)
     }
 
-    fn hex_string(&mut self) -> Result<Vec<u8>> {
+    /// Takes nothing, a splat, or all elements. It fills in the unknown sizes of `shape`, and gives
+    /// the elements the type that `ty` makes of it.
+    fn element_literal(
+        &mut self,
+        element: Type,
+        shape: &mut [Extent],
+        ty: impl Fn(&[Extent]) -> Type,
+    ) -> Result<Attr> {
+        let (cx, start) = (self.cx, self.offset);
+        let attr = if ElementsAttr::element_size(cx, element).is_none() {
+            let mut strings = Vec::new();
+            self.splat_or_lists(shape, &mut |parser| {
+                parser.string_literal().map(|text| strings.push(text.into()))
+            })?;
+            StringElementsAttr::new(cx, ty(shape), strings).map(|strings| cx.attr(strings))
+        } else if self.at("\"") {
+            ElementsAttr::from_packed(cx, ty(shape), self.hex_string()?).map(|all| cx.attr(all))
+        } else {
+            let mut data = Vec::new();
+            self.splat_or_lists(shape, &mut |parser| parser.element(element, &mut data))?;
+            ElementsAttr::from_bytes(cx, ty(shape), data).map(|all| cx.attr(all))
+        };
+        attr.ok_or_else(|| {
+            self.error_at(
+                start,
+                format_args!("these elements don't fill {}", ty(shape).display(cx)),
+            )
+        })
+    }
+
+    pub(crate) fn hex_string(&mut self) -> Result<Vec<u8>> {
         let (start, text) = (self.offset, self.string_literal()?);
         let digits = text.strip_prefix(b"0x").filter(|digits| digits.len() % 2 == 0);
         digits
@@ -52,15 +136,31 @@ impl Parser<'_> {
             .ok_or_else(|| self.error_at(start, "expected \"0x\" and pairs of hexadecimal digits"))
     }
 
-    fn element_lists(&mut self, shape: &[Extent], element: Type, data: &mut Vec<u8>) -> Result {
-        let Some((&size, inner)) = shape.split_first() else { return self.element(element, data) };
+    fn splat_or_lists(
+        &mut self,
+        shape: &mut [Extent],
+        element: &mut impl FnMut(&mut Self) -> Result,
+    ) -> Result {
+        match self.peek() {
+            b'>' => Ok(()),
+            b'[' => self.element_lists(shape, element),
+            _ => element(self),
+        }
+    }
+
+    fn element_lists(
+        &mut self,
+        shape: &mut [Extent],
+        element: &mut impl FnMut(&mut Self) -> Result,
+    ) -> Result {
+        let Some((size, inner)) = shape.split_first_mut() else { return element(self) };
         let (start, mut count) = (self.offset, 0);
         self.expect("[")?;
         self.each_until("]", |parser| {
             count += 1;
-            parser.nested(|parser| parser.element_lists(inner, element, data))
+            parser.nested(|parser| parser.element_lists(inner, element))
         })?;
-        match size {
+        match std::mem::replace(size, Extent::Static(count)) {
             Extent::Static(size) if size != count => {
                 Err(self.error_at(start, format_args!("expected {size} elements, found {count}")))
             }
@@ -102,13 +202,18 @@ impl Parser<'_> {
     /// Takes what is between the brackets of `array<i32: 1, 2>`.
     pub(super) fn dense_array(&mut self) -> Result<Attr> {
         let element = self.type_where("an array's element", |kind| match kind {
-            TypeKind::Integer(integer) => matches!(integer.width, 1 | 8 | 16 | 32 | 64),
+            TypeKind::Integer(integer) => {
+                integer.width == 1 || matches!(integer.width, 8..=64) && integer.width % 8 == 0
+            }
             TypeKind::Float(format) => matches!(format.width(), 8 | 16 | 32 | 64),
             _ => false,
         })?;
         let mut bits = Vec::new();
         if self.eat(":") {
             self.each(|parser| {
+                if element == Type::I1 && parser.at_number() {
+                    return Err(parser.expected("'true' or 'false'"));
+                }
                 bits.push(match parser.scalar_element(element)? {
                     Number::Int(value) => value.unsigned(),
                     Number::Float(value) => value.bits() as u64,

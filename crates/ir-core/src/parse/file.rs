@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Block, Cloner, InsertPoint, Ir};
 use crate::location::Loc;
 use crate::program::{Program, Unit};
+use crate::resources::Resources;
 use crate::source::Source;
 
 impl Program {
@@ -22,7 +23,7 @@ impl Program {
         let text = Parser::starting_at(cx, source.text(), 0, options);
         let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
         let top = parser.ir.create_block();
-        parser.top_level(top)?;
+        let resources = parser.top_level(top)?;
         let OpParser { mut ir, pieces, .. } = parser;
         let (pieces_go_to, pieces) = pieces.unwrap_or((top, Vec::new()));
 
@@ -38,7 +39,9 @@ impl Program {
             _ => return Err(Diagnostic::at(0, "the input must be exactly one op")),
         };
         ir.move_op(root, InsertPoint::Detached);
-        Ok(assemble(Unit { ir, root }, pieces_go_to, pieces))
+        let mut program = assemble(Unit { ir, root }, pieces_go_to, pieces);
+        program.resources = resources;
+        Ok(program)
     }
 }
 
@@ -61,7 +64,7 @@ fn assemble(mut main: Unit, block: Block, pieces: Vec<Piece>) -> Program {
 }
 
 impl OpParser<'_> {
-    fn top_level(&mut self, block: Block) -> Result {
+    fn top_level(&mut self, block: Block) -> Result<Resources> {
         self.alias_definitions()?;
         let first = self.find_op(self.peek_identifier());
         if first != Some(Module::KIND)
@@ -71,12 +74,17 @@ impl OpParser<'_> {
             self.read_pieces(block);
         }
         self.alias_definitions()?;
+        let mut resources = Resources::default();
         while !self.is_at_end() {
-            self.op(block)?;
+            if self.eat("{-#") {
+                resources.parse(self)?
+            } else {
+                _ = self.op(block)?
+            }
             self.alias_definitions()?;
         }
         self.check_defined_since(0)?;
         self.check_labels()?;
-        self.resolve_pending_locations()
+        self.resolve_pending_locations().map(|()| resources)
     }
 }

@@ -33,8 +33,8 @@ impl<'s> Parser<'s> {
     pub(super) fn resolve_pending_locations(&mut self) -> Result {
         for PendingLocation { loc, alias, offset } in std::mem::take(&mut self.pending_locations) {
             match self.aliases.attrs.get(alias) {
-                Some(&(attr, _)) if attr.is::<Location>(self.cx) => {
-                    loc.resolve_origin(self.cx, attr)
+                Some(alias) if alias.value.is::<Location>(self.cx) => {
+                    loc.resolve_origin(self.cx, alias.value)
                 }
                 _ => return Err(self.error_at(offset, format_args!("'{alias}' is not a location"))),
             }
@@ -49,8 +49,10 @@ impl<'s> Parser<'s> {
             let error = || self.error_at(start, "this is not a location");
             return attr.is::<Location>(self.cx).then_some(attr).ok_or_else(error);
         }
-        let location = self.nested(Self::spelled_location)?;
-        Ok(self.cx.attr(location))
+        Ok(match self.nested(Self::spelled_location)? {
+            Location::Fused(metadata, parts) => Location::fuse(self.cx, metadata, &parts),
+            other => self.cx.attr(other),
+        })
     }
 
     fn spelled_location(&mut self) -> Result<Location> {
@@ -72,7 +74,10 @@ impl<'s> Parser<'s> {
             }
             let inner =
                 self.at("(").then(|| self.enclosed("(", ")", Self::location)).transpose()?;
-            Ok(Location::Named(name, inner))
+            Ok(Location::Named(
+                name,
+                inner.filter(|at| at.get(self.cx) != Some(&Location::Unknown)),
+            ))
         } else {
             Err(self.expected("a location"))
         }

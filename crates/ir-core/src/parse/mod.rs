@@ -40,6 +40,11 @@ use crate::types::Type;
 /// [`STACK_SIZE`](crate::STACK_SIZE) for it.
 pub const MAX_NESTING: usize = 1_024;
 
+/// By how many bytes an alias, with all aliases in it spelled out, may be longer than the input.
+///
+/// Aliases that each use the one before twice would take exponential time to print.
+pub const MAX_ALIAS_GROWTH: usize = 4 << 20;
+
 /// What the parser accepts.
 #[derive(Clone, Copy, Debug)]
 pub struct ParseOptions {
@@ -65,6 +70,8 @@ pub struct Parser<'s> {
     depth: usize,
     deepest: usize,
     aliases: Arc<Aliases<'s>>,
+    /// Inside the definition of an alias: how long the aliases that it has used are.
+    expansion: Option<usize>,
     recent_types: RecentTypes<'s>,
     open_types: Vec<Type>,
     pending_locations: Vec<PendingLocation<'s>>,
@@ -92,6 +99,7 @@ impl<'s> Parser<'s> {
             depth: 0,
             deepest: 0,
             aliases: Arc::default(),
+            expansion: None,
             recent_types: RecentTypes::default(),
             open_types: Vec::new(),
             pending_locations: Vec::new(),

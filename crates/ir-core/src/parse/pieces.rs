@@ -90,6 +90,8 @@ impl<'s> OpParser<'s> {
             op.results(&parser.ir).is_empty().then_some(())?;
         }
         parser.check_defined_since(0).and(parser.check_labels()).ok()?;
+        // What one piece has learnt about distinct attributes, the others couldn't check.
+        Arc::ptr_eq(&parser.aliases, &self.aliases).then_some(())?;
         let OpParser { base: Parser { pending_locations, previous_end, .. }, ir, .. } = parser;
         Some((Piece { ir, ops }, pending_locations, previous_end))
     }

@@ -97,7 +97,8 @@ impl<'s> Parser<'s> {
         let start = self.offset;
         let ty = self.nested(Self::compound_type)?;
         let spelling = &self.text[start..self.previous_end];
-        if spelling.ends_with('>') {
+        // In an alias, a remembered spelling would hide how deep and how long its type is.
+        if spelling.ends_with('>') && self.expansion.is_none() {
             self.recent_types.insert(spelling, ty);
         }
         Ok(ty)
@@ -263,6 +264,7 @@ impl<'s> Parser<'s> {
                     continue;
                 }
                 (AttrKind::Integer(_) | AttrKind::String(_) | AttrKind::Dictionary(_), _)
+                | (AttrKind::TypedString(_), _)
                 | (AttrKind::Enum(_) | AttrKind::Opaque(_) | AttrKind::Dialect(_), _) => {
                     memory_space = Some(attr);
                     continue;

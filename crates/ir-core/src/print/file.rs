@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use super::aliases::{Aliases, Aliasing, Mention};
 use super::names::Counters;
-use super::{OpPrinter, PrintOptions};
+use super::{OpPrinter, PrintOptions, Printer};
 use crate::ir::{Ir, Op};
 use crate::program::{Program, Unit, map_in_parallel};
 
@@ -12,34 +13,75 @@ use crate::program::{Program, Unit, map_in_parallel};
 const BATCH: usize = 16;
 
 impl Op {
-    /// The op and everything in it as text. Values from outside it have no names.
+    /// The op and everything in it as text, without aliases. Values from outside it have no names.
     pub fn print(self, ir: &Ir, options: PrintOptions) -> String {
-        OpPrinter::new(ir, self, options, &mut Counters::default()).whole(self).0
+        let printer = Printer::new(ir, options, Aliasing::Inline);
+        OpPrinter::new(printer, ir, self, &mut Counters::default()).whole(self).0.out
     }
 }
 
 impl Program {
     /// Writes the program's text. Units are printed in parallel.
     pub fn print(&self, options: PrintOptions, out: &mut dyn io::Write) -> io::Result<()> {
+        let cx = &self.units()[0].ir;
+        let mut aliases = Aliases::default();
+        if cx.has_file_scoped_items() || options.locations.is_some() {
+            let mut text = Vec::new();
+            let mentions = self.print_ops(options, Aliasing::Gather, &mut text)?;
+            if mentions.is_empty() {
+                out.write_all(&text)?;
+            } else {
+                drop(text);
+                aliases = Aliases::new(cx, options, &mentions);
+                let mut header = Printer::new(cx, options, Aliasing::Named(&aliases));
+                aliases.print(&mut header, false);
+                out.write_all(header.out.as_bytes())?;
+                self.print_ops(options, Aliasing::Named(&aliases), out)?;
+            }
+        } else {
+            self.print_ops(options, Aliasing::Inline, out)?;
+        }
+        let mut footer = Printer::new(cx, options, Aliasing::Named(&aliases));
+        aliases.print(&mut footer, true);
+        self.resources().print(&mut footer, aliases.resources(cx));
+        out.write_all(footer.out.as_bytes())
+    }
+
+    /// Writes the top-level op, and returns what was gathered.
+    fn print_ops(
+        &self,
+        options: PrintOptions,
+        aliasing: Aliasing,
+        out: &mut dyn io::Write,
+    ) -> io::Result<Vec<Mention>> {
+        let printer = |index: usize, counters: &mut Counters| {
+            let Unit { ir, root } = &self.units()[index];
+            (OpPrinter::new(Printer::new(ir, options, aliasing), ir, *root, counters), *root)
+        };
         // Generic names are unique in the file and count up from its end.
         let mut counters = vec![Counters::default(); self.units().len()];
         for index in (1..counters.len()).rev().filter(|_| options.generic) {
-            let Unit { ir, root } = &self.units()[index];
             counters[index - 1] = counters[index];
-            OpPrinter::new(ir, *root, options, &mut counters[index - 1]);
+            printer(index, &mut counters[index - 1]);
         }
-        let units = Vec::from_iter(self.units().iter().zip(counters));
-        let ((Unit { ir, root }, mut counters), rest) = (units[0], &units[1..]);
-        let (first, body_end) = OpPrinter::new(ir, *root, options, &mut counters).whole(*root);
+        let (first, root) = printer(0, &mut counters[0]);
+        let (Printer { out: first, mentions: own, .. }, body_end) = first.whole(root);
+        let mut parts = own.split(|&mention| mention == Mention::EndOfBody);
+        let mut mentions = parts.next().unwrap_or_default().to_vec();
         out.write_all(&first.as_bytes()[..body_end])?;
-        for batch in rest.chunks(BATCH) {
-            let texts = map_in_parallel(batch.to_vec(), |(Unit { ir, root }, mut counters)| {
-                OpPrinter::new(ir, *root, options, &mut counters).body(*root)
+        for batch in Vec::from_iter(counters.into_iter().enumerate().skip(1)).chunks(BATCH) {
+            let bodies = map_in_parallel(batch.to_vec(), |(index, mut counters)| {
+                let (printer, root) = printer(index, &mut counters);
+                printer.body(root)
             });
-            texts.iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
+            for body in bodies {
+                out.write_all(body.out.as_bytes())?;
+                mentions.extend(body.mentions);
+            }
         }
+        mentions.extend(parts.flatten());
         out.write_all(&first.as_bytes()[body_end..])?;
-        out.write_all(b"\n")
+        out.write_all(b"\n").map(|()| mentions)
     }
 
     /// The program's text.

@@ -3,43 +3,74 @@
 //! [`Program::print`](crate::Program::print) writes a file. Dialects use [`Printer`] for their types
 //! and attributes, and [`OpPrinter`] for ops whose syntax no [format](crate::format) describes.
 
+mod aliases;
 mod attrs;
+mod elements;
 mod file;
+mod locations;
 mod names;
 mod ops;
 mod types;
 
 use std::fmt::{Display, Write};
 
+use self::aliases::{Aliasing, Mention};
 pub use self::ops::{OpPrinter, RegionStyle};
 use crate::context::{Context, Name};
 use crate::parse::IDENTIFIER;
+use crate::source::Source;
 use crate::types::Type;
 
 /// How ops are printed.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PrintOptions {
+#[derive(Clone, Copy, Debug)]
+pub struct PrintOptions<'a> {
     /// Whether every op takes the generic syntax. Only that is safe for IR that isn't valid.
     pub generic: bool,
+    /// With the source that the IR was read from, each op and argument gets its `loc(...)`.
+    pub locations: Option<&'a Source>,
+    /// Whether maps, sets and locations are spelled out at each use, rather than given aliases.
+    pub local_scope: bool,
+    /// A constant with more elements than this is printed in hexadecimal.
+    pub most_listed_elements: u64,
+}
+
+impl PrintOptions<'_> {
+    /// Each op in its own syntax, without locations.
+    pub const CUSTOM: Self =
+        Self { generic: false, locations: None, local_scope: false, most_listed_elements: 100 };
+    /// The same with every op in the generic syntax.
+    pub const GENERIC: Self = Self { generic: true, ..Self::CUSTOM };
+}
+
+impl Default for PrintOptions<'_> {
+    fn default() -> Self {
+        Self::CUSTOM
+    }
 }
 
 /// Writes tokens, types and attributes.
 pub struct Printer<'a> {
     cx: &'a Context,
+    options: PrintOptions<'a>,
     out: String,
     open_types: Vec<Type>,
     /// Whether a type is being printed, so that the ones inside it are not remembered.
     is_in_type: bool,
+    /// Whether that type may print differently in another file, and so is not remembered either.
+    is_file_scoped: bool,
+    aliasing: Aliasing<'a>,
+    mentions: Vec<Mention>,
 }
 
 impl<'a> Printer<'a> {
-    fn new(cx: &'a Context) -> Self {
-        Self { cx, out: String::new(), open_types: Vec::new(), is_in_type: false }
+    fn new(cx: &'a Context, options: PrintOptions<'a>, aliasing: Aliasing<'a>) -> Self {
+        let (out, open_types, is_in_type, is_file_scoped, mentions) = Default::default();
+        Self { cx, options, out, open_types, is_in_type, is_file_scoped, aliasing, mentions }
     }
 
     /// What `print` prints.
     pub fn render(cx: &'a Context, print: impl FnOnce(&mut Self)) -> String {
-        let mut printer = Self::new(cx);
+        let mut printer = Self::new(cx, PrintOptions::default(), Aliasing::Inline);
         print(&mut printer);
         printer.out
     }

@@ -4,8 +4,9 @@ use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
+use super::Printer;
+use super::aliases::Mention;
 use super::names::{Counters, Names};
-use super::{PrintOptions, Printer};
 use crate::attrs::NamedAttr;
 use crate::builtin;
 use crate::def::{Slot, Syntax};
@@ -38,7 +39,6 @@ impl RegionStyle {
 pub struct OpPrinter<'a> {
     base: Printer<'a>,
     ir: &'a Ir,
-    options: PrintOptions,
     names: Names,
     depth: usize,
     default_dialect: &'static str,
@@ -47,37 +47,24 @@ pub struct OpPrinter<'a> {
 }
 
 impl<'a> OpPrinter<'a> {
-    pub(super) fn new(
-        ir: &'a Ir,
-        root: Op,
-        options: PrintOptions,
-        counters: &mut Counters,
-    ) -> Self {
-        let (base, names) = (Printer::new(ir), Names::new(ir, root, options.generic, counters));
-        Self {
-            base,
-            ir,
-            options,
-            names,
-            depth: 0,
-            default_dialect: builtin::DIALECT.name,
-            body_end: 0,
-        }
+    pub(super) fn new(base: Printer<'a>, ir: &'a Ir, root: Op, counters: &mut Counters) -> Self {
+        let names = Names::new(ir, root, base.options.generic, counters);
+        Self { base, ir, names, depth: 0, default_dialect: builtin::DIALECT.name, body_end: 0 }
     }
 
     /// The text of the root, and where in it more ops of its body would go.
-    pub(super) fn whole(mut self, root: Op) -> (String, usize) {
+    pub(super) fn whole(mut self, root: Op) -> (Printer<'a>, usize) {
         self.op(root);
-        (self.base.out, self.body_end)
+        (self.base, self.body_end)
     }
 
     /// The text of the ops in the root's body.
-    pub(super) fn body(mut self, root: Op) -> String {
+    pub(super) fn body(mut self, root: Op) -> Printer<'a> {
         (self.depth, self.default_dialect) = (1, root.kind(self.ir).0.default_dialect);
         let ir = self.ir;
         self.base.out.reserve(64 * ir.live_ops());
         root.regions(ir)[0].ops(ir).for_each(|op| self.op_line(op));
-        self.base.out
+        self.base
     }
 
     /// The IR that is printed.
@@ -140,6 +127,7 @@ impl<'a> OpPrinter<'a> {
         self.text(": ");
         self.base.ty(arg.ty(self.ir));
         self.optional_dictionary(attrs);
+        self.base.argument_location(arg.loc(self.ir));
     }
 
     /// Prints `^label`.
@@ -197,6 +185,11 @@ impl<'a> OpPrinter<'a> {
 
     /// Prints a region, from its `{`.
     pub fn region(&mut self, region: Region, style: RegionStyle) {
+        self.region_without(region, style, |_| false);
+    }
+
+    /// As [`OpPrinter::region`], but leaves out the ops that the parser adds by itself.
+    pub fn region_without(&mut self, region: Region, style: RegionStyle, omit: impl Fn(Op) -> bool) {
         let ir = self.ir;
         let parent = region.parent(ir).map(|op| op.kind(ir));
         let inner_dialect = parent.map_or("", |kind| kind.0.default_dialect);
@@ -223,11 +216,12 @@ impl<'a> OpPrinter<'a> {
                 self.block_header(block, incoming.unwrap_or_default());
             }
             self.depth += 1;
-            block.ops(ir).filter(|&op| !is_implicit(op)).for_each(|op| self.op_line(op));
+            block.ops(ir).filter(|&op| !is_implicit(op) && !omit(op)).for_each(|op| self.op_line(op));
             self.depth -= 1;
         }
         if self.depth == 0 {
             self.body_end = self.out.len();
+            self.mentions.push(Mention::EndOfBody);
         }
         self.newline();
         self.text("}");
@@ -270,7 +264,17 @@ impl<'a> OpPrinter<'a> {
         self.op(op);
     }
 
+    #[inline]
     fn op(&mut self, op: Op) {
+        match self.options.locations {
+            None => self.op_without_location(op),
+            Some(source) => {
+                Printer::located(self, source, op.loc(self.ir), |this| this.op_without_location(op))
+            }
+        }
+    }
+
+    fn op_without_location(&mut self, op: Op) {
         self.results(op);
         let kind = op.kind(self.ir);
         if self.options.generic || matches!(kind.0.syntax, Syntax::GenericOnly) {

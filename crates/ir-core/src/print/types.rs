@@ -1,6 +1,7 @@
 //! Types.
 
 use super::Printer;
+use super::aliases::Item;
 use crate::attrs::Attr;
 use crate::context::Name;
 use crate::parse::IDENTIFIER;
@@ -19,9 +20,13 @@ impl Printer<'_> {
 
     fn unseen_type(&mut self, ty: Type) {
         let (start, was_in_type) = (self.out.len(), std::mem::replace(&mut self.is_in_type, true));
-        self.type_kind(ty.kind(self.cx));
+        self.is_file_scoped &= was_in_type;
+        let kind = ty.kind(self.cx);
+        if !(kind.is_file_scoped() && self.abbreviate(Item::Type(ty))) {
+            self.type_kind(kind);
+        }
         self.is_in_type = was_in_type;
-        if !was_in_type {
+        if !was_in_type && !self.is_file_scoped {
             self.cx.type_entry(ty).text.get_or_init(|| self.out[start..].into());
         }
     }
@@ -79,7 +84,7 @@ impl Printer<'_> {
         self.open_types.contains(&ty)
     }
 
-    fn type_kind(&mut self, kind: &TypeKind) {
+    pub(super) fn type_kind(&mut self, kind: &TypeKind) {
         match kind {
             TypeKind::Integer(integer) => {
                 self.text(match integer.signedness {
