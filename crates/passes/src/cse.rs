@@ -85,12 +85,12 @@ impl Available {
             next = op.next(ir);
             if op.is_dead(ir) {
                 ir.erase_op(op);
-            } else if op.has(ir, Traits::ISOLATED) {
+            } else if op.may_be_isolated(ir) {
                 Self::default().regions(ir, op);
                 self.writes += 1;
             } else if !op.regions(ir).is_empty() {
                 self.regions(ir, op);
-                self.writes += u32::from(op.kind(ir).effects() == Effects::Writes);
+                self.writes += u32::from(op.own_effects(ir) == Effects::Writes);
             } else if !op.has(ir, Traits::TERMINATOR) {
                 match op.effects(ir) {
                     Effects::Pure | Effects::Partial => self.reuse_or_add(ir, op, None),

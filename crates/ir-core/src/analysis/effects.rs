@@ -10,15 +10,23 @@ impl Op {
         if self.has(ir, Traits::NESTED_EFFECTS) {
             self.nested_effects(ir)
         } else {
-            self.kind(ir).effects()
+            self.own_effects(ir)
         }
+    }
+
+    /// The op's effects, without those of the ops inside it.
+    #[inline]
+    pub fn own_effects(self, ir: &Ir) -> Effects {
+        let def = self.kind(ir).0;
+        let is_volatile = def.is_volatile.is_some_and(|test| test(ir, self));
+        if is_volatile { Effects::Writes } else { def.effects }
     }
 
     fn nested_effects(self, ir: &Ir) -> Effects {
         let mut effects = Effects::Pure;
         let mut walk = self.walk(ir);
         while let Some(op) = walk.next().filter(|_| effects < Effects::Writes) {
-            effects = effects.max(op.kind(ir).effects());
+            effects = effects.max(op.own_effects(ir));
             if !op.has(ir, Traits::NESTED_EFFECTS) {
                 walk.skip_nested();
             }

@@ -61,6 +61,8 @@ bitflags::bitflags! {
         const SPLITTABLE = 1 << 13;
         /// The order of its blocks has a meaning, so they may not be merged or removed.
         const FIXED_BLOCKS = 1 << 14;
+        /// Values defined directly in it may be affine symbols, as they may in any isolated op.
+        const AFFINE_SCOPE = 1 << 15;
     }
 }
 
@@ -88,6 +90,7 @@ pub struct OpDef {
     pub(crate) signature: &'static Signature,
     pub(crate) traits: Traits,
     pub(crate) effects: Effects,
+    pub(crate) is_volatile: Option<fn(&Ir, Op) -> bool>,
     pub(crate) syntax: Syntax,
     pub(crate) verifier: Option<Verifier>,
     pub(crate) region_verifier: Option<Verifier>,
@@ -133,6 +136,7 @@ impl OpDef {
             signature,
             traits: Traits::empty(),
             effects: Effects::Writes,
+            is_volatile: None,
             syntax: Syntax::GenericOnly,
             verifier: None,
             region_verifier: None,
@@ -171,6 +175,13 @@ impl OpDef {
         function => FUNCTION | SYMBOL | ISOLATED;
         splittable => SPLITTABLE;
         fixed_blocks => FIXED_BLOCKS;
+        affine_scope => AFFINE_SCOPE;
+    }
+
+    /// Gives [`Effects::Writes`] to the ops that `is_volatile` picks, whatever their kind has.
+    pub const fn volatile_if(mut self, is_volatile: fn(&Ir, Op) -> bool) -> Self {
+        self.is_volatile = Some(is_volatile);
+        self
     }
 
     /// Gives the op a custom syntax, described in the [format language](crate::format).
