@@ -1,10 +1,12 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod e2e;
+mod grammar;
 mod process;
 mod test;
 mod tools;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -19,12 +21,18 @@ enum Task {
     Test,
     /// Compile, validate and execute every example, and check its results
     E2e,
+    /// Regenerate the SPIR-V dialect's tables from Khronos's grammar
+    Grammar {
+        /// The path of spirv.core.grammar.json
+        json: PathBuf,
+    },
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test => test::run(),
         Task::E2e => e2e::run(),
+        Task::Grammar { json } => grammar::run(&json),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

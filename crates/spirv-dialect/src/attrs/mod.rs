@@ -1,0 +1,99 @@
+//! The dialect's attributes, apart from its [enums](crate::enums), and the names they go by.
+
+mod abi;
+mod record;
+mod target;
+
+use gyre_ir_core::attrs::{ArrayAttr, NamedAttr};
+use gyre_ir_core::def::{AttrSite, ParseAttr};
+use gyre_ir_core::types::TypeKind;
+use gyre_ir_core::{Attr, Function, Ir, Op, Result, attr_codec, ensure};
+use smallvec::SmallVec;
+
+pub use self::abi::*;
+pub use self::target::*;
+use crate::enums::{Decoration, Enum};
+
+/// The name of a module's [`TargetEnvAttr`].
+pub const TARGET_ENV: &str = "spirv.target_env";
+/// The name of a function's [`EntryPointAbi`].
+pub const ENTRY_POINT_ABI: &str = "spirv.entry_point_abi";
+/// The name of an argument's [`InterfaceVarAbi`].
+pub const INTERFACE_VAR_ABI: &str = "spirv.interface_var_abi";
+/// The name of an argument's [`Decoration`].
+pub const DECORATION: &str = "spirv.decoration";
+
+macro_rules! parsers {
+    ($($mnemonic:literal => $attr:ident,)*) => {
+        &[$(($mnemonic, |parser| Ok(parser.context().attr($attr::parse(parser)?)))),*]
+    };
+}
+
+pub(crate) const PARSERS: &[(&str, ParseAttr)] = parsers! {
+    "vce" => Vce,
+    "target_env" => TargetEnvAttr,
+    "resource_limits" => ResourceLimits,
+    "entry_point_abi" => EntryPointAbi,
+    "interface_var_abi" => InterfaceVarAbi,
+    "linkage_attributes" => Linkage,
+    "coop_matrix_props_khr" => CooperativeMatrixProperties,
+    "coop_matrix_props_nv" => CooperativeMatrixPropertiesNv,
+    "cache_control_load_intel" => CacheControlLoad,
+    "cache_control_store_intel" => CacheControlStore,
+};
+
+attr_codec! {
+    Vce => Vce, "a #spirv.vce",
+    decode: |cx, attr| attr.get(cx).cloned(),
+    encode: |cx, vce| cx.attr(vce),
+}
+
+attr_codec! {
+    Linkage => Linkage, "a #spirv.linkage_attributes",
+    decode: |cx, attr| attr.get(cx).cloned(),
+    encode: |cx, linkage| cx.attr(linkage),
+}
+
+/// A short list of numbers in an instruction, such as the indices into a composite.
+pub type Literals = SmallVec<[i32; 4]>;
+
+/// Declares an op's attribute of the form `[0 : i32, 1 : i32]`, which is seen as [`Literals`].
+pub struct I32Array;
+
+attr_codec! {
+    I32Array => Literals, "an array of i32",
+    decode: |cx, attr| attr.get::<ArrayAttr>(cx)?.0.iter().map(|&i| i32::decode(cx, i)).collect(),
+    encode: |cx, values| cx.attr(ArrayAttr(values.iter().map(|&i| i32::encode(cx, i)).collect())),
+}
+
+/// Checks an attribute whose name starts with `spirv.`, on an op of any dialect.
+pub(crate) fn verify(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result {
+    let (name, value) = (attr.name.as_str(ir), attr.value);
+    let fits = match (site, name) {
+        (AttrSite::Op, TARGET_ENV) => value.is::<TargetEnvAttr>(ir),
+        (AttrSite::Op, ENTRY_POINT_ABI) => value.is::<EntryPointAbi>(ir),
+        (AttrSite::Argument(_), DECORATION) => Decoration::from_attr(ir, value).is_some(),
+        (AttrSite::Argument(_), INTERFACE_VAR_ABI) => value.is::<InterfaceVarAbi>(ir),
+        _ => return Err(op.error(ir, format_args!("can't have '{name}' there"))),
+    };
+    ensure!(ir, op, fits, "needs a #{name} for '{name}', not {}", value.display(ir));
+    verify_storage_class(ir, op, site, value)
+}
+
+/// Any argument but a scalar is a pointer or a buffer, whose type has the storage class.
+fn verify_storage_class(ir: &Ir, op: Op, site: AttrSite, attr: Attr) -> Result {
+    let (Some(InterfaceVarAbi { storage_class: Some(_), .. }), Some(function)) =
+        (attr.get(ir), op.get::<Function>(ir))
+    else {
+        return Ok(());
+    };
+    let ty = match site {
+        AttrSite::Argument(index) => function.signature(ir).inputs[index],
+        AttrSite::Result(index) => function.signature(ir).results[index],
+        AttrSite::Op => return Ok(()),
+    };
+    let is_scalar =
+        matches!(ty.kind(ir), TypeKind::Integer(_) | TypeKind::Index(_) | TypeKind::Float(_));
+    ensure!(ir, op, is_scalar, "can give a storage class only to a scalar, not {}", ty.display(ir));
+    Ok(())
+}

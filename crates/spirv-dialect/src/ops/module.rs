@@ -1,0 +1,136 @@
+//! Modules and their entry points.
+
+use gyre_ir_core::Block;
+use gyre_ir_core::analysis::Symbols;
+use gyre_ir_core::attrs::{ArrayOf, FlatSymbolRef, SymbolName};
+use hashbrown::HashSet;
+
+use super::prelude::*;
+use super::{Func, GlobalVariable};
+use crate::attrs::{I32Array, Literals, Vce};
+use crate::enums::{self, AddressingModel, ExecutionModel, LinkageType, MemoryModel};
+
+ops! {
+    /// What becomes one binary.
+    Module = "spirv.module"()
+        attrs(
+            addressing_model: Bare<AddressingModel>,
+            memory_model: Bare<MemoryModel>,
+            vce as "vce_triple": Option<Vce>,
+            sym_name: Option<SymbolName>,
+        )
+        regions(body)
+        .isolated().symbol().symbol_table().no_terminator().no_region_args()
+        .verify_regions(verify_module)
+        .format("($sym_name)? $addressing_model $memory_model (requires $vce)? \
+            attr-dict-with-keyword $body");
+
+    /// Makes a function callable by the host, and lists the global variables of its interface.
+    EntryPoint = "spirv.EntryPoint"()
+        attrs(
+            execution_model: Quoted<ExecutionModel>,
+            function as "fn": FlatSymbolRef,
+            interface: Interface,
+        )
+        .verify(in_module).verify_symbols(verify_entry_point)
+        .format("$execution_model $function$interface attr-dict");
+
+    /// Sets a mode of an entry point, such as the size of its workgroups.
+    ExecutionMode = "spirv.ExecutionMode"()
+        attrs(
+            function as "fn": FlatSymbolRef,
+            execution_mode: Quoted<enums::ExecutionMode>,
+            values: ModeValues,
+        )
+        .verify(in_module).format("$function $execution_mode$values attr-dict");
+}
+
+/// Declares an array of symbols that an op's syntax writes as `, @a, @b`.
+pub struct Interface;
+
+gyre_ir_core::attr_codec! {
+    Interface => Vec<Name>, "an array of symbols",
+    decode: ArrayOf::<FlatSymbolRef>::decode,
+    encode: ArrayOf::<FlatSymbolRef>::encode,
+    parse: |parser| std::iter::from_fn(|| parser.eat(",").then(|| parser.symbol_name())).collect(),
+    print: |printer, names| for name in names {
+        printer.text(", ");
+        printer.symbol_name(name);
+    },
+}
+
+/// Declares an array of `i32` that an op's syntax writes as `, 1, 2`.
+pub struct ModeValues;
+
+gyre_ir_core::attr_codec! {
+    ModeValues => Literals, "an array of i32",
+    decode: I32Array::decode,
+    encode: I32Array::encode,
+    parse: |parser| std::iter::from_fn(|| parser.eat(",").then(|| parser.integer())).collect(),
+    print: |printer, values| for value in values {
+        printer.text(", ");
+        printer.integer(value);
+    },
+}
+
+impl Module {
+    /// Creates a module with an empty block.
+    pub fn create_with_block(
+        builder: &mut Builder,
+        addressing_model: AddressingModel,
+        memory_model: MemoryModel,
+    ) -> Self {
+        let module = Self::create(builder, addressing_model, memory_model);
+        let body = module.body(builder);
+        builder.append_block(body, &[]);
+        module
+    }
+
+    /// The block that holds the module's ops.
+    pub fn body_block(self, ir: &Ir) -> Block {
+        self.body(ir).entry(ir).expect("a module has a block")
+    }
+}
+
+fn verify_module(ir: &Ir, module: Module) -> Result {
+    let mut entry_points = HashSet::new();
+    for op in module.body(ir).ops(ir) {
+        in_dialect(ir, op)?;
+        if let Some(entry) = op.get::<EntryPoint>(ir) {
+            let is_new = entry_points.insert((entry.function(ir), entry.execution_model(ir)));
+            ensure!(ir, op, is_new, "repeats an earlier entry point");
+        } else if let Some(function) = op.get::<Func>(ir) {
+            let linkage = function.linkage(ir).map(|linkage| linkage.linkage_type);
+            let is_defined =
+                !function.body(ir).is_empty(ir) || linkage == Some(LinkageType::Import);
+            ensure!(
+                ir,
+                module,
+                is_defined,
+                "has a function with neither a body nor Import linkage"
+            );
+            function.body(ir).ops(ir).try_for_each(|op| in_dialect(ir, op))?;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn in_dialect(ir: &Ir, op: Op) -> Result {
+    let dialect = ir.registry().dialect_of(op.kind(ir));
+    let is_spirv = dialect.is_some_and(|dialect| std::ptr::eq(dialect, &crate::DIALECT));
+    ensure!(ir, op, is_spirv, "can't be in a spirv.module, which holds only ops of SPIR-V");
+    Ok(())
+}
+
+fn verify_entry_point(ir: &Ir, op: EntryPoint, symbols: &Symbols) -> Result {
+    if !op.parent(ir).is_some_and(|parent| parent.is::<Module>(ir)) {
+        return Ok(());
+    }
+    let kind_of = |name: Name| symbols.lookup(*op, name).map(|found| found.op.kind(found.ir));
+    let variables = op.interface(ir).into_iter().map(|name| (name, GlobalVariable::KIND));
+    for (name, kind) in [(op.function(ir), Func::KIND)].into_iter().chain(variables) {
+        ensure!(ir, op, kind_of(name) == Some(kind), "finds no {kind:?} @{}", name.as_str(ir));
+    }
+    Ok(())
+}
