@@ -2,28 +2,75 @@
 
 mod attrs;
 mod collective;
+mod device;
 mod function;
+mod host;
 mod ids;
+mod launch;
+mod launch_func;
+mod mapping;
+mod matrix;
 mod module;
+mod token;
 
 use gyre_ir_core::attrs::Keywords;
-use gyre_ir_core::{Dialect, Registry};
+use gyre_ir_core::{Builder, Dialect, Registry};
+use gyre_rewrite_driver::Rules;
 
 pub use self::attrs::*;
 pub use self::collective::*;
+pub use self::device::*;
 pub use self::function::*;
+pub use self::host::*;
 pub use self::ids::*;
+pub use self::launch::*;
+pub use self::launch_func::*;
+pub use self::mapping::*;
+pub use self::matrix::*;
 pub use self::module::*;
+pub use self::token::TokenType;
 
 /// The `gpu` dialect.
 pub static DIALECT: Dialect = Dialect {
-    enums: &[AddressSpace::DEF, Dimension::DEF],
+    ops: &[
+        module::OPS,
+        function::OPS,
+        ids::OPS,
+        collective::OPS,
+        matrix::OPS,
+        device::OPS,
+        launch::OPS,
+        launch_func::OPS,
+        host::OPS,
+    ],
+    types: &[
+        ("mma_matrix", MatrixType::parse),
+        ("async.token", |parser| Ok(parser.context().ty(TokenType))),
+    ],
+    enums: &[
+        AddressSpace::DEF,
+        Dimension::DEF,
+        Reduction::DEF,
+        ShuffleMode::DEF,
+        BroadcastSource::DEF,
+        MatrixOperation::DEF,
+        MappingId::DEF,
+        &BLOCK,
+        &WARPGROUP,
+        &WARP,
+        &LANE,
+    ],
     verify_attr: attrs::verify,
     interfaces: &[&gyre_arith::MATERIALIZE],
-    ..Dialect::new("gpu", &[module::OPS, function::OPS, ids::OPS, collective::OPS])
+    ..Dialect::new("gpu", &[])
 };
 
-/// Adds the dialect, with its folds and canonicalization patterns.
+/// Adds the dialect, with its canonicalization patterns.
 pub fn register(registry: &mut Registry) {
-    registry.add(&DIALECT);
+    registry.add(&DIALECT).canonicalize(repeated_barrier);
+}
+
+/// Of two barriers with nothing between them, one is enough.
+fn repeated_barrier(b: &mut Builder, op: Barrier) -> Option<()> {
+    op.next(b)?.is::<Barrier>(b).then(|| b.erase_op(*op))
 }

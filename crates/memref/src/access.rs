@@ -1,10 +1,13 @@
 //! Reading and writing elements.
 
 use gyre_arith::AtomicKind;
-use gyre_ir_core::types::constraints::{MEMREF, element_of, is_float, is_signless};
-use gyre_ir_core::{Attr, Ir, Op, Result, Type, Value, attr_codec, ensure, ops};
+use gyre_ir_core::types::constraints::{
+    ANY, ANY_MEMREF, MEMREF, element_of, is_float, is_signless,
+};
+use gyre_ir_core::types::{MemRefType, TensorType, TypeKind};
+use gyre_ir_core::{Attr, Effects, Ir, Op, Result, Type, Value, attr_codec, ensure, ops};
 
-use crate::layout::memref_type;
+use crate::layout::may_all_agree;
 
 ops! {
     /// Reads an element.
@@ -27,6 +30,23 @@ ops! {
         .format("$operation $value, $memref[$indices] attr-dict \
             : (type($value), type($memref)) -> type($result)")
         .verify(verify_atomic);
+
+    /// Replaces an element in one indivisible step, by what its body makes of the old one.
+    GenericAtomicRmw = "memref.generic_atomic_rmw"(memref: MEMREF, indices = [Type::INDEX])
+        -> (result = element_of(memref))
+        regions(body)
+        .terminated_by(AtomicYield::KIND).verify_regions(verify_generic_atomic)
+        .format("$memref[$indices] : type($memref) $body attr-dict");
+
+    /// Ends a [`GenericAtomicRmw`], with the new element.
+    AtomicYield = "memref.atomic_yield"(value: ANY)
+        .pure().terminator().inside(&[GenericAtomicRmw::KIND])
+        .format("$value attr-dict : type($value)").verify(crate::alloc::verify_yield);
+
+    /// Writes each element of one buffer to another of the same shape.
+    CopyElements = "memref.copy"(source: ANY_MEMREF, target: ANY_MEMREF)
+        .format("$source, $target attr-dict : type($source) to type($target)")
+        .verify(|ir, op: CopyElements| verify_alike(ir, *op, op.source(ir), op.target(ir)));
 }
 
 /// A number of bytes that an address is a multiple of.
@@ -41,10 +61,16 @@ attr_codec! {
     encode: |cx, bytes| Attr::integer(cx, Type::I64, bytes as i64),
 }
 
-/// Checks that an op has one index for each dimension of a ranked memref.
+/// Checks that an op has one index for each dimension of a ranked memref or tensor.
 #[inline]
-pub fn verify_indices(ir: &Ir, op: Op, memref: Value, indices: &[Value]) -> Result {
-    let (rank, count) = (memref_type(ir, memref).shape.len(), indices.len());
+pub fn verify_indices(ir: &Ir, op: Op, array: Value, indices: &[Value]) -> Result {
+    let rank = match array.ty(ir).kind(ir) {
+        TypeKind::MemRef(MemRefType { shape, .. }) | TypeKind::Tensor(TensorType { shape, .. }) => {
+            shape.len()
+        }
+        _ => return Err(op.error(ir, "needs a ranked memref or tensor")),
+    };
+    let count = indices.len();
     ensure!(ir, op, count == rank, "needs {rank} indices, one for each dimension, not {count}");
     Ok(())
 }
@@ -58,4 +84,25 @@ fn verify_atomic(ir: &Ir, op: AtomicRmw) -> Result {
     };
     ensure!(ir, op, fits, "can't make this kind of update to {}", ty.display(ir));
     verify_indices(ir, *op, op.memref(ir), op.indices(ir))
+}
+
+fn verify_generic_atomic(ir: &Ir, op: GenericAtomicRmw) -> Result {
+    let (ty, body) = (op.result(ir).ty(ir), op.body(ir));
+    ensure!(ir, op, is_float(ir, ty) || is_signless(ir, ty), "updates an integer or a float");
+    let takes_element = body.entry(ir).is_some_and(|block| block.arg_types(ir).eq([ty]));
+    ensure!(ir, op, takes_element, "needs a body with one argument of type {}", ty.display(ir));
+    for inner in body.ops(ir) {
+        let is_free = inner.effects(ir) <= Effects::Partial;
+        ensure!(ir, inner, is_free, "has effects, so it can't be in an atomic update");
+    }
+    verify_indices(ir, *op, op.memref(ir), op.indices(ir))
+}
+
+/// Checks that two memrefs or tensors have one element type, and can have one shape.
+pub fn verify_alike(ir: &Ir, op: Op, source: Value, target: Value) -> Result {
+    let (from, to) = (source.ty(ir), target.ty(ir));
+    let may_fit = from.shape(ir).zip(to.shape(ir)).is_none_or(|(a, b)| may_all_agree(&a, &b));
+    let is_allowed = may_fit && from.element(ir) == to.element(ir);
+    ensure!(ir, op, is_allowed, "needs one shape and one element type on both sides");
+    Ok(())
 }

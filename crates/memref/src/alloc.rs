@@ -1,10 +1,12 @@
 //! Getting and releasing memory.
 
-use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
-use gyre_ir_core::{Ir, Op, Result, Traits, Type, Value, def::mnemonic_as_name, ensure, ops};
+use gyre_ir_core::def::mnemonic_as_name;
+use gyre_ir_core::types::constraints::{ANY, ANY_MEMREF, MEMREF};
+use gyre_ir_core::verify::same_types;
+use gyre_ir_core::{Ir, Op, Result, Traits, Type, Value, ensure, ops};
 
-use crate::Alignment;
-use crate::layout::{dynamic_count, memref_type, symbol_count};
+use crate::layout::{memref_type, symbol_count};
+use crate::{Alignment, Mixed, verify_same_contents};
 
 ops! {
     /// A fresh buffer with undefined contents. It takes a value for each `?` in its type.
@@ -19,6 +21,23 @@ ops! {
         Alloca = "memref.alloca".verify(verify_alloca);
     }
 
+    /// Releases a buffer of one dimension, and gives one of another size that starts the same.
+    Realloc = "memref.realloc"(input: MEMREF, size? = Type::INDEX) -> (result: MEMREF)
+        attrs(alignment: Option<Alignment>)
+        .format("$input (($size))? attr-dict : type($input) to type($result)")
+        .verify(verify_realloc);
+
+    /// Executes its body, and then releases each [`Alloca`] in it.
+    AllocaScope = "memref.alloca_scope"() -> (outputs: [ANY])
+        regions(body)
+        .pure().nested_effects().no_region_args().terminated_by(AllocaScopeReturn::KIND)
+        .format("(-> (type($outputs)))? $body attr-dict");
+
+    /// Ends an [`AllocaScope`], with its results.
+    AllocaScopeReturn = "memref.alloca_scope.return"(values: [ANY])
+        .pure().terminator().inside(&[AllocaScope::KIND])
+        .format("attr-dict ($values : type($values))?").verify(verify_yield);
+
     /// Releases the buffer of an [`Alloc`].
     Dealloc = "memref.dealloc"(memref: ANY_MEMREF).format("$memref attr-dict : type($memref)");
 }
@@ -26,8 +45,7 @@ ops! {
 /// Checks that an op whose first result is a fresh memref has a value for each `?` in its type.
 pub fn verify_allocation(ir: &Ir, op: Op, sizes: &[Value], symbols: &[Value]) -> Result {
     let ty = memref_type(ir, op.result(ir));
-    let (wanted, found) = (dynamic_count(&ty.shape), sizes.len());
-    ensure!(ir, op, found == wanted, "needs {wanted} dynamic sizes, not {found}");
+    Mixed::verify(ir, op, "sizes", &ty.shape, sizes)?;
     let (wanted, found) = (symbol_count(ir, ty), symbols.len());
     ensure!(ir, op, found == wanted, "needs {wanted} symbols for its layout, not {found}");
     Ok(())
@@ -42,4 +60,18 @@ fn verify_alloca(ir: &Ir, op: Allocation) -> Result {
     let has_scope = around.any(|outer| !outer.has(ir, Traits::SYMBOL_TABLE));
     ensure!(ir, op, has_scope, "must be inside a function or another scope that releases it");
     verify_alloc(ir, op)
+}
+
+fn verify_realloc(ir: &Ir, op: Realloc) -> Result {
+    let types = [op.input(ir), op.result(ir)].map(|buffer| memref_type(ir, buffer));
+    let are_rows = types.iter().all(|ty| ty.shape.len() == 1 && ty.layout.is_none());
+    ensure!(ir, op, are_rows, "needs memrefs with one dimension and without a layout");
+    verify_same_contents(ir, *op)?;
+    verify_allocation(ir, *op, op.size(ir).as_slice(), &[])
+}
+
+/// Checks that a terminator has the results of the op around it as its operands.
+pub(crate) fn verify_yield(ir: &Ir, op: Op) -> Result {
+    let results = op.parent(ir).into_iter().flat_map(|parent| parent.results(ir).types(ir));
+    same_types(ir, op, ("its operands", op.operand_types(ir)), ("the results around it", results))
 }

@@ -1,18 +1,37 @@
 //! Giving a buffer another type.
 
-use gyre_ir_core::def::mnemonic_as_name;
+use gyre_ir_core::def::{declared_result_name, mnemonic_as_name};
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::types::UnrankedMemRefType;
-use gyre_ir_core::types::constraints::ANY_MEMREF;
-use gyre_ir_core::{Attr, Context, Ir, Result, Type, ensure, ops};
+use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
+use gyre_ir_core::{Attr, Context, Ir, Op, Result, Type, ensure, ops};
 
-use crate::layout::{may_agree, may_all_agree, strides};
+use crate::Mixed;
+use crate::layout::{may_agree, may_all_agree, memref_type, strides};
 
 ops! {
     /// The same buffer, with more or less of its rank, sizes and strides known.
     Cast = "memref.cast"(input: ANY_MEMREF) -> (result: ANY_MEMREF)
         .pure().format("$input attr-dict : type($input) to type($result)")
         .name_results(mnemonic_as_name).verify(verify_cast);
+
+    /// The same buffer, reached through another memory space.
+    MemorySpaceCast = "memref.memory_space_cast"(input: ANY_MEMREF) -> (result: ANY_MEMREF)
+        .pure().format("$input attr-dict : type($input) to type($result)")
+        .name_results(|_, _: Op, _, out: &mut String| out.push_str("memspacecast"))
+        .verify(verify_space_cast);
+
+    /// The same buffer, which is undefined unless its address is a multiple of `alignment`.
+    AssumeAlignment = "memref.assume_alignment"(memref: MEMREF) -> (assume_align = memref)
+        attrs(alignment: i32)
+        .pure().format("$memref, $alignment attr-dict : type($memref)")
+        .name_results(declared_result_name).verify(verify_alignment);
+
+    /// Bytes from `byte_shift` on, as a dense buffer of any type.
+    View = "memref.view"(input: MEMREF, byte_shift = Type::INDEX, sizes = [Type::INDEX])
+        -> (result: MEMREF)
+        .pure().format("$input[$byte_shift][$sizes] attr-dict : type($input) to type($result)")
+        .name_results(mnemonic_as_name).verify(verify_view);
 }
 
 /// The memory space of a memref of known or unknown rank, unless it is the default.
@@ -54,4 +73,40 @@ fn verify_cast(ir: &Ir, op: Cast) -> Result {
     let is_allowed = Cast::is_allowed(ir, from, to);
     ensure!(ir, op, is_allowed, "can't make {} of {}", to.display(ir), from.display(ir));
     Ok(())
+}
+
+/// Checks that a view has the element type and the memory space of its input.
+pub(crate) fn verify_same_contents(ir: &Ir, op: Op) -> Result {
+    let (from, to) = (op.operands(ir)[0].ty(ir), op.result(ir).ty(ir));
+    ensure!(ir, op, from.element(ir) == to.element(ir), "can't change the element type");
+    ensure!(
+        ir,
+        op,
+        memory_space(ir, from) == memory_space(ir, to),
+        "can't change the memory space"
+    );
+    Ok(())
+}
+
+fn verify_space_cast(ir: &Ir, op: MemorySpaceCast) -> Result {
+    let [from, to] = [op.input(ir), op.result(ir)].map(|value| {
+        let ranked = value.ty(ir).get::<MemRefType>(ir);
+        (value.ty(ir).element(ir), ranked.map(|ty| (&ty.shape, ty.layout)))
+    });
+    ensure!(ir, op, from == to, "can change only the memory space");
+    Ok(())
+}
+
+fn verify_alignment(ir: &Ir, op: AssumeAlignment) -> Result {
+    let is_power = u32::try_from(op.alignment(ir)).is_ok_and(u32::is_power_of_two);
+    ensure!(ir, op, is_power, "needs an alignment that is a power of two");
+    Ok(())
+}
+
+fn verify_view(ir: &Ir, op: View) -> Result {
+    let (from, to) = (memref_type(ir, op.input(ir)), memref_type(ir, op.result(ir)));
+    ensure!(ir, op, from.element == Type::I8 && from.shape.len() == 1, "needs one row of i8");
+    ensure!(ir, op, from.layout.or(to.layout).is_none(), "needs memrefs without a layout");
+    ensure!(ir, op, from.memory_space == to.memory_space, "can't change the memory space");
+    Mixed::verify(ir, *op, "sizes", &to.shape, op.sizes(ir))
 }

@@ -1,8 +1,9 @@
 //! Where the elements of a memref are.
 
-use gyre_ir_core::attrs::StridedLayout;
+use gyre_ir_core::affine::{AffineExpr, AffineMap};
+use gyre_ir_core::attrs::{AttrKind, StridedLayout};
 use gyre_ir_core::types::{Extent, MemRefType};
-use gyre_ir_core::{Context, Ir, Value};
+use gyre_ir_core::{Context, Ir, Op, Result, Value};
 
 /// The type of a value that its op declares to be a ranked memref.
 ///
@@ -22,6 +23,12 @@ pub fn product(a: Extent, b: Extent) -> Extent {
         }
         _ => Extent::Dynamic,
     }
+}
+
+/// The sum of two extents, which is unknown if it doesn't fit.
+pub fn sum(a: Extent, b: Extent) -> Extent {
+    let both = a.as_static().zip(b.as_static());
+    both.and_then(|(a, b)| a.checked_add(b)).map_or(Extent::Dynamic, Extent::Static)
 }
 
 /// Whether two extents can be equal at run time.
@@ -48,8 +55,21 @@ pub fn row_major(shape: &[Extent]) -> StridedLayout {
 pub fn strides(cx: &Context, ty: &MemRefType) -> Option<StridedLayout> {
     match ty.layout {
         None => Some(row_major(&ty.shape)),
-        Some(layout) => layout.get(cx).cloned(),
+        Some(layout) => {
+            layout.get(cx).cloned().or_else(|| layout.get::<AffineMap>(cx)?.strided_layout())
+        }
     }
+}
+
+/// As [`strides`], for an op that needs them.
+pub fn strided(ir: &Ir, op: Op, ty: &MemRefType) -> Result<StridedLayout> {
+    strides(ir, ty).ok_or_else(|| op.error(ir, "needs a memref whose layout has strides"))
+}
+
+/// Whether neighbours in the last dimension are known to be neighbours in memory.
+pub fn has_unit_last_stride(cx: &Context, ty: &MemRefType) -> bool {
+    let is_unit = |all: StridedLayout| all.strides.last().is_none_or(|&at| at == Extent::Static(1));
+    ty.layout.is_none() || strides(cx, ty).is_some_and(is_unit)
 }
 
 /// How many of some extents are left to run time.
@@ -59,6 +79,21 @@ pub fn dynamic_count(extents: &[Extent]) -> usize {
 
 /// How many values the layout of a memref needs at run time.
 pub fn symbol_count(cx: &Context, ty: &MemRefType) -> usize {
-    let layout = ty.layout.and_then(|layout| layout.get::<StridedLayout>(cx));
-    layout.map_or(0, |layout| dynamic_count(&layout.strides) + dynamic_count(&[layout.offset]))
+    match ty.layout.map(|layout| layout.kind(cx)) {
+        Some(AttrKind::Strided(StridedLayout { strides, offset })) => {
+            dynamic_count(strides) + dynamic_count(&[*offset])
+        }
+        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
+        _ => 0,
+    }
+}
+
+/// The dimension that each result of a map is, if each is one and no two are the same.
+pub fn selected_dims(map: &AffineMap) -> Option<Vec<usize>> {
+    let mut is_taken = vec![false; map.dims as usize];
+    let select = |result: &AffineExpr| {
+        let AffineExpr::Dim(dim) = *result else { return None };
+        (!std::mem::replace(is_taken.get_mut(dim as usize)?, true)).then_some(dim as usize)
+    };
+    map.results.iter().map(select).collect()
 }

@@ -130,7 +130,7 @@ impl<'s> Inputs<'s> {
 
 impl AffineMap {
     /// Takes `(i, j)[n] -> (i + n, j)`.
-    pub(crate) fn parse_body(parser: &mut Parser) -> Result<Self> {
+    pub fn parse_body(parser: &mut Parser) -> Result<Self> {
         let inputs = Inputs::parse(parser)?;
         parser.expect("->")?;
         let results = parser.delimited("(", ")", |parser| inputs.expr(parser))?;
