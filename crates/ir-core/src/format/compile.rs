@@ -8,7 +8,7 @@ type Result<T> = std::result::Result<T, String>;
 pub(super) fn compile(text: &'static str, signature: &'static Signature) -> Result<Format> {
     let mut compiler = Compiler { signature, steps: Vec::new() };
     let hugs_name = text.starts_with(['(', '[', '<']) && optional_group(text).is_none();
-    compiler.sequence(text, !hugs_name)?;
+    compiler.sequence(text.trim_start(), !hugs_name)?;
     compiler.check_complete()?;
     let slot = |step: &Step| match step.element {
         Element::Attr(slot) | Element::Mixed(_, slot) => Some(slot),

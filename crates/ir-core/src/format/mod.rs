@@ -14,6 +14,7 @@
 //! | `( ... )?` | an optional group |
 //! | anything else | that keyword or punctuation |
 //!
+//! A format that starts with a bracket follows the name directly, unless a space precedes it.
 //! An optional group is printed if the first field in it is not empty, and parsed if its first
 //! element is next. An element that prints nothing also drops the space before it. A type that
 //! the format doesn't spell must follow from the op's declaration.
