@@ -151,7 +151,7 @@ pub(crate) fn register(r: &mut Registry) {
     r.fold(recreate);
     r.fold(|ir, op: Neg| Some(op.input(ir).defined_by::<Neg>(ir)?.input(ir)));
     r.fold(|ir, op: Conj| Some(op.input(ir).defined_by::<Conj>(ir)?.input(ir)));
-    r.fold(|ir, op: Bitcast| Some(op.input(ir)).filter(|x| x.ty(ir) == op.result(ir).ty(ir)));
+    r.fold(crate::same_type::<Bitcast>);
 }
 
 /// re(x + iy) = x, and im(x + iy) = y

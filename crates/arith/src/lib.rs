@@ -21,7 +21,7 @@ pub use self::compare::*;
 pub use self::constant::*;
 pub use self::float::*;
 pub use self::integer::*;
-pub use self::rules::evaluate_integers;
+pub use self::rules::{evaluate_integers, same_type};
 
 /// The `arith` dialect.
 pub static DIALECT: Dialect = Dialect {

@@ -10,6 +10,7 @@ pub fn registry() -> Registry {
         .with(gyre_func::register)
         .with(gyre_scf::register)
         .with(gyre_memref::register)
+        .with(gyre_vector::register)
         .with(gyre_gpu::register)
 }
 

@@ -1,8 +1,9 @@
 //! The folds and canonicalization patterns of `memref`.
 
+use gyre_arith::same_type;
 use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::types::{Extent, MemRefType};
-use gyre_ir_core::{Builder, DeclaredOp, Ir, Op, OpView, Registry, Value};
+use gyre_ir_core::{Builder, DeclaredOp, Ir, Op, Registry, Value};
 use gyre_rewrite_driver::{Folded, Rules};
 
 use crate::layout::{memref_type, strides};
@@ -18,12 +19,6 @@ pub(crate) fn register(r: &mut Registry) {
     r.canonicalize(uncast::<Dealloc>).canonicalize(uncast::<Dim>);
     r.canonicalize(cast_twice).canonicalize(reinterpret_origin).canonicalize(copy_nothing);
     r.canonicalize(never_read).canonicalize(constant_sizes).canonicalize(constant_bounds);
-}
-
-/// A view of the input's own type is the input.
-pub(crate) fn same_type<V: OpView>(ir: &Ir, op: V) -> Option<Value> {
-    let input = op.op().operands(ir)[0];
-    (input.ty(ir) == op.op().result(ir).ty(ir)).then_some(input)
 }
 
 /// A subview of everything is the input.
@@ -107,7 +102,7 @@ fn cast_twice(b: &mut Builder, op: Cast) -> Option<()> {
 fn reinterpret_origin(b: &mut Builder, op: ReinterpretCast) -> Option<()> {
     let inner = op.input(b).defining_op(b).filter(|op| op.is::<Cast>(b) || op.is::<Slice>(b))?;
     let origin = inner.operands(b)[0];
-    b.set_operand(op.op(), 0, origin);
+    b.set_operand(**op, 0, origin);
     Some(())
 }
 

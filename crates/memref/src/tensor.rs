@@ -1,5 +1,6 @@
 //! The `tensor` dialect: arrays that are values. This is the part that works on single elements.
 
+use gyre_arith::same_type;
 use gyre_ir_core::attrs::ElementsAttr;
 use gyre_ir_core::def::{declared_result_name, mnemonic_as_name};
 use gyre_ir_core::types::constraints::{Constraint, TENSOR, element_of};
@@ -7,7 +8,7 @@ use gyre_ir_core::types::{TensorType, UnrankedTensorType, element_count};
 use gyre_ir_core::{Attr, Dialect, Ir, Op, Registry, Result, Type, Value, ensure, ops};
 use gyre_rewrite_driver::{Folded, Rules};
 
-use crate::rules::{known_rank, same_type, size_of};
+use crate::rules::{known_rank, size_of};
 use crate::{Mixed, verify_alike, verify_indices};
 
 const ANY_TENSOR: Constraint = Constraint::new("a tensor", |cx, ty| {

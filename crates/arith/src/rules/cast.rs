@@ -22,7 +22,7 @@ pub(super) fn register(r: &mut Registry) {
         .fold(|ir, op: TruncF| to_float(ir, op, exactly));
     r.fold(|ir, op: FPToSI| to_integer(ir, op, Float::to_signed));
     r.fold(|ir, op: FPToUI| to_integer(ir, op, Float::to_unsigned));
-    r.fold(same_type).fold(same_bits);
+    r.fold(same_type::<Bitcast>).fold(same_bits);
     r.fold(undo::<ExtUI, TruncI>).fold(undo::<ExtSI, TruncI>).fold(undo_widening);
     r.fold(undo_contracted_rounding);
 
@@ -73,11 +73,6 @@ fn to_integer(ir: &Ir, op: impl OpView, convert: fn(Float, u32) -> Option<Int>) 
 fn exactly(x: Float, format: FloatFormat) -> Option<Float> {
     let (converted, is_exact) = x.convert(format);
     is_exact.then_some(converted)
-}
-
-fn same_type(ir: &Ir, op: Bitcast) -> Option<Value> {
-    let (input, ty) = parts(ir, op);
-    (input.ty(ir) == ty).then_some(input)
 }
 
 fn same_bits(ir: &Ir, op: Bitcast) -> Option<Attr> {

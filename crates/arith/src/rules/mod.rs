@@ -32,6 +32,13 @@ pub(crate) fn operands_of<V: OpView, const N: usize>(ir: &Ir, value: Value) -> O
     value.defined_by::<V>(ir).map(|op| operands(ir, op))
 }
 
+/// The fold of an op that does nothing when its result has the type of its first operand.
+#[inline]
+pub fn same_type<V: OpView>(ir: &Ir, op: V) -> Option<Value> {
+    let [input] = operands(ir, op);
+    (input.ty(ir) == op.op().result(ir).ty(ir)).then_some(input)
+}
+
 /// The poison constant, if it is among an op's operands.
 #[inline]
 pub(crate) fn poisoned(ir: &Ir, op: Op) -> Option<Attr> {
