@@ -111,7 +111,8 @@ fn split_operands(
 }
 
 impl OpPrinter<'_> {
-    pub(crate) fn generic_op(&mut self, op: Op) {
+    /// Prints an op in the generic syntax, without the names of its results.
+    pub fn generic_op(&mut self, op: Op) {
         let ir = self.ir();
         self.string(op.name(ir));
         self.delimited("(", ")", op.operands(ir).iter().copied(), Self::value);

@@ -42,6 +42,12 @@ impl<'s> OpParser<'s> {
         self.name_results(op, &names).map(|()| op)
     }
 
+    /// Takes an op that is part of another's syntax, and appends it to a block. It has the generic
+    /// syntax, and no names for its results.
+    pub fn wrapped_op(&mut self, block: Block) -> Result<Op> {
+        if self.at("\"") { self.op(block) } else { Err(self.expected("an op's name in quotes")) }
+    }
+
     #[inline]
     fn result_names(&mut self, names: &mut ResultNames<'s>) -> Result {
         self.each(|parser| {

@@ -21,6 +21,16 @@ handle! {
 pub trait DialectType: Any + Debug + Send + Sync {
     /// Prints the whole type, from its `!`.
     fn print(&self, printer: &mut Printer);
+
+    /// For a type that `dense<...>` can have, the type of an element.
+    fn element(&self) -> Option<Type> {
+        None
+    }
+
+    /// For a type that `dense<...>` can have, its sizes.
+    fn shape(&self) -> Option<Shape> {
+        None
+    }
 }
 
 interned_kinds! {
@@ -171,6 +181,7 @@ impl Type {
         match self.kind(cx) {
             TypeKind::MemRef(MemRefType { element, .. })
             | TypeKind::UnrankedMemRef(UnrankedMemRefType { element, .. }) => Some(*element),
+            TypeKind::Dialect(data) => data.element(),
             _ => Some(self.scalar(cx)).filter(|&scalar| scalar != self),
         }
     }
@@ -183,6 +194,7 @@ impl Type {
             }
             TypeKind::Tensor(TensorType { shape, .. })
             | TypeKind::MemRef(MemRefType { shape, .. }) => Some(shape.clone()),
+            TypeKind::Dialect(data) => data.shape(),
             _ => None,
         }
     }
