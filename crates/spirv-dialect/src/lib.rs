@@ -5,6 +5,7 @@ mod availability;
 pub mod encoding;
 pub mod enums;
 mod grammar;
+mod inlining;
 pub mod ops;
 pub mod types;
 
@@ -27,4 +28,5 @@ pub static DIALECT: Dialect = Dialect {
 /// Adds the dialect to a registry.
 pub fn register(registry: &mut Registry) {
     registry.add(&DIALECT);
+    inlining::register(registry);
 }

@@ -74,6 +74,9 @@ pub(crate) fn verify(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result
         (AttrSite::Op, ENTRY_POINT_ABI) => value.is::<EntryPointAbi>(ir),
         (AttrSite::Argument(_), DECORATION) => Decoration::from_attr(ir, value).is_some(),
         (AttrSite::Argument(_), INTERFACE_VAR_ABI) => value.is::<InterfaceVarAbi>(ir),
+        (AttrSite::Result(_), INTERFACE_VAR_ABI) if op.is::<crate::ops::Graph>(ir) => {
+            value.is::<InterfaceVarAbi>(ir)
+        }
         _ => return Err(op.error(ir, format_args!("can't have '{name}' there"))),
     };
     ensure!(ir, op, fits, "needs a #{name} for '{name}', not {}", value.display(ir));

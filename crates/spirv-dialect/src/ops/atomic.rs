@@ -147,6 +147,20 @@ fn verify_semantics(ir: &Ir, op: Op) -> Result {
     all.try_for_each(|semantics| one_ordering(ir, op, semantics))
 }
 
+fn one_ordering(ir: &Ir, op: Op, semantics: MemorySemantics) -> Result {
+    let orderings = MemorySemantics::ACQUIRE
+        | MemorySemantics::RELEASE
+        | MemorySemantics::ACQUIRE_RELEASE
+        | MemorySemantics::SEQUENTIALLY_CONSISTENT;
+    ensure!(
+        ir,
+        op,
+        (semantics & orderings).bits().count_ones() <= 1,
+        "can have only one of Acquire, Release, AcquireRelease and SequentiallyConsistent"
+    );
+    Ok(())
+}
+
 /// The grammar lists a capability for each width, and [`atomic_needs`] picks the one that applies.
 const fn by_width(opcode: Code) -> crate::Instruction {
     core(opcode).needing(crate::Needs::NOTHING)

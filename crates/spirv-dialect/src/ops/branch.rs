@@ -28,7 +28,8 @@ ops! {
 
     /// Ends a block that is never executed.
     Unreachable = "spirv.Unreachable"()
-        .implements(&core(Code::Unreachable)).terminator().verify(in_function).format("attr-dict");
+        .implements(&core(Code::Unreachable)).terminator().verify(verify_unreachable)
+        .format("attr-dict");
 
     /// Discards a fragment, and ends its invocation.
     Kill = "spirv.Kill"().implements(&core(Code::Kill)).terminator().format("attr-dict");
@@ -51,6 +52,12 @@ fn verify_conditional(ir: &Ir, op: BranchConditional) -> Result {
         ensure!(ir, op, weights[..] != [0, 0], "needs a weight that is not zero");
     }
     in_function(ir, *op)
+}
+
+fn verify_unreachable(ir: &Ir, op: Op) -> Result {
+    let entry = enclosing_function(ir, op)?.regions(ir)[0].entry(ir);
+    ensure!(ir, op, op.block(ir) != entry, "can't end the first block of a function");
+    Ok(())
 }
 
 impl Switch {

@@ -41,6 +41,10 @@ ops! {
     FConvert = "spirv.FConvert"(operand: ANY_FLOAT_SHAPE) -> (result: ANY_FLOAT_SHAPE)
         .implements(&core(Code::FConvert)).pure().verify(verify_resize).format(CAST);
 
+    /// Rounds a float to the nearest that an `f16` can hold.
+    QuantizeToF16 = "spirv.QuantizeToF16"(operand: F32S) -> (result = operand)
+        .implements(&core(Code::QuantizeToF16)).pure().format(super::UNARY);
+
     /// The same bits as another type.
     Bitcast = "spirv.Bitcast"(operand: SCALARS_OR_POINTER) -> (result: SCALARS_OR_POINTER)
         .implements(&core(Code::Bitcast)).pure().verify(verify_bitcast).format(CAST);

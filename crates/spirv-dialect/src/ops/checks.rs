@@ -1,10 +1,10 @@
-//! Checks that ops of several topics share.
+//! Checks and type rules that ops of several topics share.
 
 use std::fmt::Display;
 
-use gyre_ir_core::{Ir, Op, Result, Traits, Type, ensure};
+use gyre_ir_core::{Context, Ir, Op, Result, Slot, Traits, Type, ensure};
 
-use crate::enums::MemorySemantics;
+use crate::enums::{Enum, Scope};
 use crate::types::{self, CooperativeMatrixType};
 
 /// Checks that the type of something is the one that the rest of the op calls for.
@@ -46,16 +46,23 @@ pub(crate) fn same_shape(ir: &Ir, op: Op) -> Result {
     Ok(())
 }
 
-pub(crate) fn one_ordering(ir: &Ir, op: Op, semantics: MemorySemantics) -> Result {
-    let orderings = MemorySemantics::ACQUIRE
-        | MemorySemantics::RELEASE
-        | MemorySemantics::ACQUIRE_RELEASE
-        | MemorySemantics::SEQUENTIALLY_CONSISTENT;
-    ensure!(
-        ir,
-        op,
-        (semantics & orderings).bits().count_ones() <= 1,
-        "can have only one of Acquire, Release, AcquireRelease and SequentiallyConsistent"
-    );
+/// The scalar that a vector or a matrix is made of, as a rule for a type in a declaration.
+pub(crate) fn scalar_of(cx: &Context, ty: Type) -> Option<Type> {
+    Some(types::component(cx, ty))
+}
+
+/// The execution scope of a group op is its first attribute.
+fn execution_scope(ir: &Ir, op: Op) -> Option<Scope> {
+    Scope::from_attr(ir, op.attr(ir, Slot(0))?)
+}
+
+pub(crate) fn group_scope(ir: &Ir, op: Op) -> Result {
+    let is_group = matches!(execution_scope(ir, op), Some(Scope::Workgroup | Scope::Subgroup));
+    ensure!(ir, op, is_group, "needs the scope Workgroup or Subgroup");
+    Ok(())
+}
+
+pub(crate) fn subgroup_scope(ir: &Ir, op: Op) -> Result {
+    ensure!(ir, op, execution_scope(ir, op) == Some(Scope::Subgroup), "needs the scope Subgroup");
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Building composites and taking them apart.
 
 use gyre_ir_core::attrs::AttrCodec;
+use hashbrown::HashSet;
 
 use super::prelude::*;
 use crate::attrs::I32Array;
@@ -25,6 +26,10 @@ ops! {
         attrs(indices: I32Array)
         .implements(&core(Code::CompositeInsert)).pure().verify(verify_insert)
         .format("$object, $composite$indices attr-dict : type($object) into type($composite)");
+
+    /// An array or a struct as another type that differs only in its decorations.
+    CopyLogical = "spirv.CopyLogical"(operand: COMPOSITE) -> (result: COMPOSITE)
+        .implements(&core(Code::CopyLogical)).pure().verify(verify_copy).format(super::CAST);
 
     /// One lane of a vector. Undefined if there is no such lane.
     VectorExtractDynamic = "spirv.VectorExtractDynamic"(vector: VECTOR, index: INTEGER)
@@ -119,6 +124,29 @@ fn verify_construct(ir: &Ir, op: CompositeConstruct) -> Result {
         let part = if is_vector { part.scalar(ir) } else { part };
         expect_type(ir, *op, format_args!("operand {index}"), part, member)
     })
+}
+
+fn verify_copy(ir: &Ir, op: CopyLogical) -> Result {
+    let (from, to) = (op.operand(ir).ty(ir), op.result(ir).ty(ir));
+    ensure!(ir, op, from != to, "must change the type");
+    let (mut pending, mut seen) = (vec![(from, to)], HashSet::new());
+    while let Some((from, to)) = pending.pop() {
+        if from == to || !seen.insert((from, to)) {
+            continue;
+        }
+        match (SpirvType::of(ir, from), SpirvType::of(ir, to)) {
+            (Some(SpirvType::Array(from)), Some(SpirvType::Array(to))) if from.len == to.len => {
+                pending.push((from.element, to.element));
+            }
+            (Some(SpirvType::Struct(from)), Some(SpirvType::Struct(to)))
+                if from.members().len() == to.members().len() =>
+            {
+                pending.extend(from.members().iter().zip(to.members()).map(|(a, b)| (a.ty, b.ty)));
+            }
+            _ => return expect_type(ir, *op, "a part of its result", to, from),
+        }
+    }
+    Ok(())
 }
 
 fn verify_shuffle(ir: &Ir, op: VectorShuffle) -> Result {

@@ -181,6 +181,34 @@ ops! {
         ModfStruct = "spirv.GL.ModfStruct".implements(&glsl(Gl::ModfStruct));
     }
 
+    /// Splits a float, gives the first part and stores the second.
+    family SplitAndStore(operand: FLOATS, pointer: POINTER) -> (result = operand)
+        .verify(verify_split_and_store).format("$operand, $pointer attr-dict : type(operands)")
+    {
+        /// As [`FrexpStruct`].
+        Frexp = "spirv.GL.Frexp".implements(&glsl(Gl::Frexp));
+        /// As [`ModfStruct`].
+        Modf = "spirv.GL.Modf".implements(&glsl(Gl::Modf));
+    }
+
+    /// The value of a fragment's input at the centroid of what the primitive covers.
+    InterpolateAtCentroid = "spirv.GL.InterpolateAtCentroid"(input: POINTER)
+        -> (result = interpolant(input))
+        .implements(&interpolation(Gl::InterpolateAtCentroid)).reads()
+        .format("$input attr-dict : type($input)");
+
+    /// The value of a fragment's input at one of its samples.
+    InterpolateAtSample = "spirv.GL.InterpolateAtSample"(input: POINTER, sample = Type::I32)
+        -> (result = interpolant(input))
+        .implements(&interpolation(Gl::InterpolateAtSample)).reads()
+        .format("$input, $sample attr-dict : type($input)");
+
+    /// The value of a fragment's input at an offset from its centre.
+    InterpolateAtOffset = "spirv.GL.InterpolateAtOffset"(input: POINTER, offset: TWO_F32)
+        -> (result = interpolant(input))
+        .implements(&interpolation(Gl::InterpolateAtOffset)).reads()
+        .format("$input, $offset attr-dict : type(operands)");
+
     /// The length of a vector.
     Length = "spirv.GL.Length"(operand: FLOATS) -> (result = scalar_of(operand))
         .implements(&glsl(Gl::Length)).pure()
@@ -244,26 +272,35 @@ ops! {
         .implements(&glsl(Gl::UnpackDouble2x32)).pure().format(CHANGES_TYPE);
 }
 
-fn scalar_of(cx: &Context, ty: Type) -> Option<Type> {
-    Some(types::component(cx, ty))
+const fn interpolation(number: Gl) -> crate::Instruction {
+    glsl(number).needing(needs!(V1_0 [InterpolationFunction] []))
+}
+
+fn interpolant(cx: &Context, pointer: Type) -> Option<Type> {
+    let is_input = types::storage_class(cx, pointer) == Some(StorageClass::Input);
+    pointee(cx, pointer).filter(|&ty| is_input && (F32S.accepts)(cx, ty))
 }
 
 fn verify_split(ir: &Ir, op: Split) -> Result {
-    let (float, result) = (op.operand(ir).ty(ir), op.result(ir).ty(ir));
-    let Some([first, second]) = result.get(ir).map(StructType::members) else {
+    let Some([first, second]) = op.result(ir).ty(ir).get(ir).map(StructType::members) else {
         return Err(op.error(ir, "needs a struct of two members for its result"));
     };
-    expect_type(ir, *op, "the first member", first.ty, float)?;
-    if op.is::<ModfStruct>(ir) {
-        return expect_type(ir, *op, "the second member", second.ty, float);
-    }
-    let lane = second.ty.scalar(ir);
-    let lane = if types::is_integer(ir, lane) && lane.bit_width(ir) == Some(32) {
-        lane
-    } else {
-        Type::I32
+    expect_type(ir, *op, "the first part", first.ty, op.operand(ir).ty(ir))?;
+    verify_second_part(ir, *op, second.ty)
+}
+
+fn verify_split_and_store(ir: &Ir, op: SplitAndStore) -> Result {
+    verify_second_part(ir, *op, pointee(ir, op.pointer(ir).ty(ir)).expect("it is a pointer"))
+}
+
+fn verify_second_part(ir: &Ir, op: Op, part: Type) -> Result {
+    let (float, lane) = (op.operands(ir)[0].ty(ir), part.scalar(ir));
+    let is_word = types::is_integer(ir, lane) && lane.bit_width(ir) == Some(32);
+    let wanted = match op.is::<Modf>(ir) || op.is::<ModfStruct>(ir) {
+        true => float,
+        false => float.with_scalar(ir, if is_word { lane } else { Type::I32 }),
     };
-    expect_type(ir, *op, "the exponent", second.ty, float.with_scalar(ir, lane))
+    expect_type(ir, op, "the second part", part, wanted)
 }
 
 fn verify_square(ir: &Ir, op: Op) -> Result {

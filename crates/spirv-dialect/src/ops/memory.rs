@@ -31,7 +31,8 @@ ops! {
     /// Reads through a pointer.
     Load = "spirv.Load"(pointer: POINTER) -> (value = pointee(pointer))
         attrs(memory_access: Option<Quoted<MemoryAccess>>, alignment: Option<i32>)
-        .implements(&core(Code::Load)).reads().volatile_if(is_volatile)
+        .implements(&core(Code::Load))
+        .reads().volatile_if(|ir, op| Access::FIRST.is_volatile(ir, op))
         .syntax(parse_load, print_load).verify(verify_access);
 
     /// Writes through a pointer.
@@ -138,6 +139,15 @@ impl Access {
         mask.unwrap_or(MemoryAccess::NONE)
     }
 
+    #[inline]
+    pub(super) fn is_volatile(self, ir: &Ir, op: Op) -> bool {
+        self.mask(ir, op).contains(MemoryAccess::VOLATILE)
+    }
+
+    pub(super) const fn part(self) -> Part {
+        Part::MemoryAccess { access: self.0[0], alignment: self.0[1] }
+    }
+
     /// Reads `["Volatile"]`, `["Aligned", 4]` or nothing.
     #[inline]
     fn parse(self, parser: &mut OpParser, state: &mut OpState) -> Result {
@@ -179,10 +189,6 @@ impl Access {
         ensure!(ir, op, is_power, "needs a power of two for its alignment, not {alignment}");
         Ok(())
     }
-}
-
-fn is_volatile(ir: &Ir, load: Op) -> bool {
-    Access::FIRST.mask(ir, load).contains(MemoryAccess::VOLATILE)
 }
 
 fn verify_access(ir: &Ir, op: Op) -> Result {
@@ -245,7 +251,7 @@ fn print_load(printer: &mut OpPrinter, op: Load) {
     printer.ty(op.value(ir).ty(ir));
 }
 
-pub(super) fn parse_store(parser: &mut OpParser, state: &mut OpState) -> Result {
+fn parse_store(parser: &mut OpParser, state: &mut OpState) -> Result {
     let pointer = ClassAndPointer::parse(parser)?;
     parser.expect(",")?;
     let value = parser.operand()?;

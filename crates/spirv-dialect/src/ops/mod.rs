@@ -6,13 +6,23 @@ mod bits;
 mod branch;
 mod cast;
 mod checks;
+pub mod cl;
 mod composite;
 mod constant;
+mod cooperative_matrix;
+mod dot_product;
 mod function;
 pub mod gl;
+mod graph;
+mod group;
+mod image;
 mod logical;
+mod matrix;
 mod memory;
 mod module;
+mod non_uniform;
+mod spec_operation;
+mod stage;
 mod structured;
 mod variable;
 
@@ -25,10 +35,19 @@ pub use self::branch::*;
 pub use self::cast::*;
 pub use self::composite::*;
 pub use self::constant::*;
+pub use self::cooperative_matrix::*;
+pub use self::dot_product::*;
 pub use self::function::*;
+pub use self::graph::*;
+pub use self::group::*;
+pub use self::image::*;
 pub use self::logical::*;
+pub use self::matrix::*;
 pub use self::memory::*;
 pub use self::module::*;
+pub use self::non_uniform::*;
+pub use self::spec_operation::*;
+pub use self::stage::*;
 pub use self::structured::*;
 pub use self::variable::*;
 
@@ -38,13 +57,23 @@ pub(crate) const ALL: &[&[OpKind]] = &[
     bits::OPS,
     branch::OPS,
     cast::OPS,
+    cl::OPS,
     composite::OPS,
     constant::OPS,
+    cooperative_matrix::OPS,
+    dot_product::OPS,
     function::OPS,
     gl::OPS,
+    graph::OPS,
+    group::OPS,
+    image::OPS,
     logical::OPS,
+    matrix::OPS,
     memory::OPS,
     module::OPS,
+    non_uniform::OPS,
+    spec_operation::OPS,
+    stage::OPS,
     structured::OPS,
     variable::OPS,
 ];

@@ -1,8 +1,8 @@
 //! Modules and their entry points.
 
-use gyre_ir_core::Block;
 use gyre_ir_core::analysis::Symbols;
 use gyre_ir_core::attrs::{ArrayOf, FlatSymbolRef, SymbolName};
+use gyre_ir_core::{Block, OpKind};
 use hashbrown::HashSet;
 
 use super::prelude::*;
@@ -30,7 +30,7 @@ ops! {
         attrs(
             execution_model: Quoted<ExecutionModel>,
             function as "fn": FlatSymbolRef,
-            interface: Interface,
+            interface: InterfaceVariables,
         )
         .verify(in_module).verify_symbols(verify_entry_point)
         .format("$execution_model $function$interface attr-dict");
@@ -46,10 +46,10 @@ ops! {
 }
 
 /// Declares an array of symbols that an op's syntax writes as `, @a, @b`.
-pub struct Interface;
+pub struct InterfaceVariables;
 
 gyre_ir_core::attr_codec! {
-    Interface => Vec<Name>, "an array of symbols",
+    InterfaceVariables => Vec<Name>, "an array of symbols",
     decode: ArrayOf::<FlatSymbolRef>::decode,
     encode: ArrayOf::<FlatSymbolRef>::encode,
     parse: |parser| std::iter::from_fn(|| parser.eat(",").then(|| parser.symbol_name())).collect(),
@@ -124,12 +124,23 @@ fn in_dialect(ir: &Ir, op: Op) -> Result {
 }
 
 fn verify_entry_point(ir: &Ir, op: EntryPoint, symbols: &Symbols) -> Result {
+    verify_interface(ir, *op, symbols, (op.function(ir), Func::KIND), &op.interface(ir))
+}
+
+/// Checks the symbols that an entry point names, once it is in the module that must have them.
+pub(super) fn verify_interface(
+    ir: &Ir,
+    op: Op,
+    symbols: &Symbols,
+    entry: (Name, OpKind),
+    variables: &[Name],
+) -> Result {
     if !op.parent(ir).is_some_and(|parent| parent.is::<Module>(ir)) {
         return Ok(());
     }
-    let kind_of = |name: Name| symbols.lookup(*op, name).map(|found| found.op.kind(found.ir));
-    let variables = op.interface(ir).into_iter().map(|name| (name, GlobalVariable::KIND));
-    for (name, kind) in [(op.function(ir), Func::KIND)].into_iter().chain(variables) {
+    let kind_of = |name: Name| symbols.lookup(op, name).map(|found| found.op.kind(found.ir));
+    let variables = variables.iter().map(|&name| (name, GlobalVariable::KIND));
+    for (name, kind) in std::iter::once(entry).chain(variables) {
         ensure!(ir, op, kind_of(name) == Some(kind), "finds no {kind:?} @{}", name.as_str(ir));
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Printing the dialect's types.
 
 use gyre_ir_core::print::Printer;
-use gyre_ir_core::types::DialectType;
+use gyre_ir_core::types::{DialectType, Extent};
 
 use super::*;
 use crate::enums::Enum;
@@ -58,6 +58,14 @@ impl DialectType for CooperativeMatrixType {
         after_comma(printer, self.usage);
         printer.text(">");
     }
+
+    fn element(&self) -> Option<Type> {
+        Some(self.element)
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        Some([self.rows, self.columns].map(|size| Extent::Static(size.into())).into())
+    }
 }
 
 impl DialectType for ImageType {
@@ -89,6 +97,14 @@ impl DialectType for TensorArmType {
         }
         printer.ty(self.element);
         printer.text(">");
+    }
+
+    fn element(&self) -> Option<Type> {
+        Some(self.element)
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        self.shape.clone()
     }
 }
 
