@@ -12,11 +12,12 @@ pub fn registry() -> Registry {
         .with(gyre_memref::register)
         .with(gyre_vector::register)
         .with(gyre_gpu::register)
+        .with(gyre_spirv_canonicalize::register)
 }
 
 /// Every pass, sorted by name.
 pub fn passes() -> Vec<&'static PassDef> {
-    let mut passes = [gyre_passes::PASSES].concat();
+    let mut passes = [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES].concat();
     passes.sort_by_key(|pass| pass.name);
     passes
 }

@@ -61,6 +61,7 @@ mod constants;
 mod fold;
 mod greedy;
 pub mod lanes;
+pub mod laws;
 mod pattern;
 mod regions;
 mod walk;

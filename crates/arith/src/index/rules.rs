@@ -2,11 +2,12 @@
 
 use gyre_ir_core::{Builder, Int, Registry, SingleOp, Value};
 use gyre_rewrite_driver::Rules;
+use gyre_rewrite_driver::laws::{Law, Law::*, Special::*};
 
 use super::*;
 use crate::rules::cast::resize;
 use crate::rules::compare::compare_integers;
-use crate::rules::laws::{Compute, Law, Law::*, Special::*, fold_by, gather_constants};
+use crate::rules::laws::{Compute, fold_by, gather_constants};
 use crate::rules::operands_of;
 
 pub(crate) fn register(r: &mut Registry) {

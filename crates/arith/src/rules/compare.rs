@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use gyre_ir_core::types::constraints::is_signless;
 use gyre_ir_core::{Attr, Builder, Float, Int, Ir, Op, OpView, Registry, Type, Value};
+use gyre_rewrite_driver::laws::Special::{AllOnes, One, Zero};
 use gyre_rewrite_driver::{Rules, lanes};
 
 use super::cast::before_extension;
-use super::laws::Special::{AllOnes, One, Zero};
 use super::{evaluate_integers, operands, operands_of};
 use crate::IntPredicate::{Eq, Ne};
 use crate::ub::Poison;

@@ -1,9 +1,10 @@
 //! Simplifications of integer arithmetic.
 
 use gyre_ir_core::{Builder, Int, Ir, Registry, SingleOp, Value};
+use gyre_rewrite_driver::laws::{Law::*, Special::*};
 use gyre_rewrite_driver::{Folded, Rules, lanes};
 
-use super::laws::{Law::*, Special::*, fold_by, gather_constants};
+use super::laws::{fold_by, gather_constants};
 use super::{evaluate_integers, operands, operands_of};
 use crate::*;
 
