@@ -11,6 +11,8 @@ use crate::failure::{Failure, Result};
 /// Below this many bytes of input, starting threads costs more than they save.
 const WORTH_THREADS: usize = 64 * 1024;
 
+const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
+
 /// The name for diagnostics and the bytes of a file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     let (name, bytes) = if path == "-" {
@@ -24,6 +26,11 @@ pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
 
 pub fn read_source(path: &Path) -> Result<Source> {
     let (name, bytes) = read_bytes(path)?;
+    if bytes.starts_with(BYTECODE_MAGIC) {
+        let message = "this is MLIR bytecode, and gyre reads text; \
+            turn it into text with 'mlir-opt FILE -o FILE.mlir'";
+        return Err(Failure::Report(format!("{}:1:1: error: {message}\n", name.escape_debug())));
+    }
     Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
 }
 

@@ -2,6 +2,7 @@
 
 use gyre_ir_core::analysis::{Symbol, Symbols, Visibility};
 use gyre_ir_core::attrs::{ArrayOf, DictionaryAttr, Flag, FlatSymbolRef, SymbolName};
+use gyre_ir_core::calls::{CallsFunction, InlineAt, LimitsInlining, Returns};
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::FunctionType;
@@ -23,12 +24,12 @@ ops! {
             no_inline: Flag,
         )
         regions(body)
-        .function().default_dialect("func")
+        .function().default_dialect("func").implements(&NO_INLINE)
         .syntax(Function::parse, Function::print).verify(verify_func);
 
     /// Ends a function, with its results.
     Return = "func.return"(values: [ANY])
-        .pure().terminator().inside(&[Func::KIND])
+        .pure().terminator().inside(&[Func::KIND]).implements(&Returns)
         .format("attr-dict ($values : type($values))?").verify(Function::verify_return);
 
     /// Calls a function by its name.
@@ -40,7 +41,7 @@ ops! {
             no_inline: Flag,
         )
         .format("$callee($args) attr-dict : signature($args, $outputs)")
-        .verify_symbols(verify_call);
+        .implements(&CALLS).verify_symbols(verify_call);
 
     /// Calls a function that is a value.
     CallIndirect = "func.call_indirect"(callee: FUNCTION, args: [ANY]) -> (outputs: [ANY])
@@ -57,6 +58,15 @@ ops! {
         .name_results(|_, _: Op, _, out: &mut String| out.push('f'))
         .verify_symbols(verify_constant);
 }
+
+static NO_INLINE: LimitsInlining =
+    LimitsInlining(|ir, op| InlineAt::nowhere_if(Func::assume(op).no_inline(ir)));
+
+static CALLS: CallsFunction = CallsFunction {
+    callee: Call::CALLEE,
+    must_stay: |ir, op| Call::assume(op).no_inline(ir),
+    branch: |builder, target, args| _ = crate::cf::Br::create(builder, target, args),
+};
 
 impl Func {
     /// The view that all kinds of function share.

@@ -31,7 +31,7 @@ ops! {
             workgroup_count as "workgroup_attributions": i64 = 0,
         )
         regions(body)
-        .outside_properties(&[Launch::WORKGROUP_COUNT])
+        .affine_scope().outside_properties(&[Launch::WORKGROUP_COUNT])
         .syntax(parse, print).verify(verify).verify_regions(verify_exits);
 
     /// Ends a thread of a [`Launch`].

@@ -48,6 +48,7 @@ pub mod affine;
 pub mod analysis;
 pub mod attrs;
 pub mod builtin;
+pub mod calls;
 mod context;
 pub mod def;
 mod diagnostic;

@@ -19,6 +19,8 @@ pub struct Position {
 pub struct Source {
     name: String,
     text: String,
+    /// How many lines of the file come before the text.
+    lines_before: usize,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -29,7 +31,7 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Self { name: name.into(), text, line_starts: OnceLock::new() }
+        Self { name: name.into(), text, lines_before: 0, line_starts: OnceLock::new() }
     }
 
     /// A source from a file's bytes. If they are not UTF-8, the error comes with the text before
@@ -44,6 +46,21 @@ impl Source {
                 Err((source, error))
             }
         }
+    }
+
+    /// The parts between the lines that start with `marker`. Their lines keep their numbers.
+    pub fn split_at_lines(&self, marker: &str) -> Vec<Self> {
+        let part = |lines_before| Self { lines_before, ..Self::new(&self.name, "") };
+        let (mut parts, mut current) = (Vec::new(), part(self.lines_before));
+        for (number, line) in (self.lines_before + 1..).zip(self.text.split_inclusive('\n')) {
+            if !marker.is_empty() && line.trim_start().starts_with(marker) {
+                parts.push(std::mem::replace(&mut current, part(number)));
+            } else {
+                current.text.push_str(line);
+            }
+        }
+        parts.push(current);
+        parts
     }
 
     /// The name that diagnostics show.
@@ -74,7 +91,7 @@ impl Source {
             std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
-        (line, starts[line - 1])
+        (self.lines_before + line, starts[line - 1])
     }
 
     /// The number of the line that holds `offset`, and its text before and after that place.

@@ -19,16 +19,21 @@
 mod canonicalize;
 mod catalog;
 mod cse;
+mod inline;
 mod options;
 mod pass;
 mod pipeline;
+mod references;
+mod symbol_dce;
 
 pub use self::canonicalize::{CANONICALIZE, Canonicalize};
 pub use self::catalog::Catalog;
 pub use self::cse::{CSE, eliminate_common_subexpressions};
+pub use self::inline::{INLINE, inline_calls};
 pub use self::options::{OptionDef, Options, PipelineError};
 pub use self::pass::{CreatePass, Pass, PassDef, Reach, pass};
 pub use self::pipeline::{Anchor, Observer, Pipeline};
+pub use self::symbol_dce::{SYMBOL_DCE, remove_unused_symbols};
 
 /// `--reconcile-unrealized-casts`.
 pub static RECONCILE_CASTS: PassDef = PassDef::new(
@@ -43,4 +48,4 @@ pub static RECONCILE_CASTS: PassDef = PassDef::new(
 );
 
 /// Every pass of this crate.
-pub static PASSES: &[&PassDef] = &[&CANONICALIZE, &CSE, &RECONCILE_CASTS];
+pub static PASSES: &[&PassDef] = &[&CANONICALIZE, &CSE, &INLINE, &RECONCILE_CASTS, &SYMBOL_DCE];

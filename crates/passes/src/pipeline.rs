@@ -17,6 +17,9 @@ pub enum Anchor {
 
 /// Is told of each run of a pass, from the thread that made it.
 pub trait Observer: Sync {
+    /// Called before a pass runs on an op.
+    fn before_pass(&self, _pass: &PassDef, _ir: &Ir, _op: Op) {}
+
     /// Called after a pass has run on an op. An error ends the pipeline.
     fn after_pass(&self, pass: &PassDef, ir: &Ir, op: Op, time: Duration) -> Result;
 
@@ -121,6 +124,7 @@ impl Step {
                 ops.into_iter().try_for_each(|child| self.run(ir, child, observer))
             }
             Self::Pass(def, pass) => {
+                observer.before_pass(def, ir, op);
                 let (_span, start) =
                     (tracing::debug_span!("pass", name = def.name).entered(), Instant::now());
                 pass.run(ir, op)?;

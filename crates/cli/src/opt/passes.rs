@@ -3,10 +3,7 @@
 use std::fmt::Write;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use gyre_ir_core::Registry;
-use gyre_passes::{Anchor, Catalog, OptionDef, PassDef, Pipeline};
-
-use crate::failure::{Failure, Result};
+use gyre_passes::{Anchor, Catalog, OptionDef, PassDef, Pipeline, PipelineError};
 
 const PIPELINE: &str = "pass-pipeline";
 
@@ -17,19 +14,16 @@ pub enum PassFlags {
 }
 
 impl PassFlags {
-    pub fn pipeline(&self, registry: &Registry) -> Result<Pipeline> {
-        let catalog = Catalog { passes: &gyre_compiler::passes(), registry };
-        let built = match self {
-            Self::Pipeline(text) => catalog.parse(text),
-            Self::List(passes) => {
-                let mut pipeline = Pipeline::new(Anchor::Any);
-                let mut passes = passes.iter();
-                passes
-                    .try_for_each(|(name, options)| catalog.add(&mut pipeline, name, options))
-                    .map(|()| pipeline)
-            }
+    pub fn pipeline(&self, catalog: Catalog) -> Result<Pipeline, PipelineError> {
+        let passes = match self {
+            Self::Pipeline(text) => return catalog.parse(text),
+            Self::List(passes) => passes,
         };
-        built.map_err(Failure::message)
+        let mut pipeline = Pipeline::new(Anchor::Any);
+        for (name, options) in passes {
+            catalog.add(&mut pipeline, name, options)?;
+        }
+        Ok(pipeline)
     }
 }
 
@@ -68,7 +62,7 @@ impl clap::Args for PassFlags {
 }
 
 impl clap::FromArgMatches for PassFlags {
-    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         if let Some(text) = matches.get_one::<String>(PIPELINE) {
             return Ok(Self::Pipeline(text.clone()));
         }
@@ -84,10 +78,7 @@ impl clap::FromArgMatches for PassFlags {
         Ok(Self::List(uses.into_iter().map(|(_, name, options)| (name, options.clone())).collect()))
     }
 
-    fn update_from_arg_matches(
-        &mut self,
-        matches: &ArgMatches,
-    ) -> std::result::Result<(), clap::Error> {
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
 }

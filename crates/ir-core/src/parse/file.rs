@@ -32,7 +32,7 @@ impl Program {
         let root = match top.first(&ir).filter(|_| is_alone) {
             Some(op) if op.is::<Module>(&ir) || !options.implicit_module => op,
             _ if options.implicit_module => {
-                let module = Module::create(&mut ir.builder(InsertPoint::Detached, Loc::at(0)));
+                let module = Module::create(&mut ir.builder(InsertPoint::Detached, Loc::UNKNOWN));
                 ir.move_block(top, crate::ir::BlockPoint::End(module.body(&ir)));
                 module.op()
             }

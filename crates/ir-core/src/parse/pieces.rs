@@ -36,7 +36,7 @@ impl<'s> OpParser<'s> {
         let read: Vec<_> = cuts.par_windows(2).map(|cut| self.read_piece(cut[0], cut[1])).collect();
         let mut pieces = Vec::new();
         for ((piece, mut pending, end), &cut) in
-            read.into_iter().map_while(|read| read).zip(&cuts[1..])
+            read.into_iter().map_while(|read| read).zip(cuts.iter().skip(1))
         {
             pieces.push(piece);
             self.pending_locations.append(&mut pending);

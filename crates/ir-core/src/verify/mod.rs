@@ -34,6 +34,11 @@ impl Op {
     pub fn verify(self, ir: &Ir) -> Result<(), Diagnostics> {
         verify_roots(vec![Symbol { ir, op: self }])
     }
+
+    /// Checks an op that uses no value from outside itself, but not the symbols that it refers to.
+    pub fn verify_without_symbols(self, ir: &Ir) -> Result<(), Diagnostics> {
+        Diagnostics::check(structure::verify(ir, self).errors)
+    }
 }
 
 fn verify_roots(roots: Vec<Symbol>) -> Result<(), Diagnostics> {

@@ -1,0 +1,181 @@
+//! `--inline`.
+//!
+//! Callers go first, and copy their callees as those were written. A private function that no call
+//! needs any more is then erased without ever having been expanded, so the time is linear in the
+//! result even for a long chain of calls.
+
+mod callee;
+mod order;
+
+use gyre_ir_core::analysis::Visibility;
+use gyre_ir_core::attrs::SymbolRef;
+use gyre_ir_core::calls::{CallsFunction, InlineAt};
+use gyre_ir_core::{Function, Ir, Name, Op, Registry, Result, Traits};
+use hashbrown::{HashMap, HashSet};
+
+use self::callee::Callee;
+use self::order::Order;
+use crate::catalog::Catalog;
+use crate::options::{OptionDef, Options, PipelineError};
+use crate::pass::{Pass, PassDef, pass};
+use crate::references::each_reference;
+
+/// `--inline`.
+pub static INLINE: PassDef =
+    PassDef::new("inline", "Replace calls by the bodies of their functions", create)
+        .with_options(&[OptionDef(
+            "default-pipeline",
+            "Passes to run on each function, before and after (default: canonicalize)",
+        )])
+        .on_whole_module();
+
+/// Inlining copies at most this many ops, plus [`GROWTH_FACTOR`] for each op of the input.
+/// Functions that each call the next twice would grow exponentially.
+const GROWTH_ALLOWANCE: usize = 1 << 20;
+const GROWTH_FACTOR: usize = 16;
+
+fn create(registry: &Registry, options: &Options) -> Result<Box<dyn Pass>, PipelineError> {
+    let steps = options.text("default-pipeline").unwrap_or(crate::CANONICALIZE.name);
+    let pipeline = Catalog { passes: crate::PASSES, registry }.parse(&format!("any({steps})"))?;
+    pass(move |ir, op| inline_calls(ir, op, |ir, function| pipeline.run_on(ir, *function, &())))
+}
+
+/// Inlines the calls in each symbol table from `root` on, and erases the private functions that
+/// are not needed after that. `simplify` runs on each function, and again if it has changed.
+///
+/// A call stays if its callee is recursive or has no body, if an interface in
+/// [`calls`](gyre_ir_core::calls) says so, if a callee of several blocks is called where only one
+/// may be, or once a million ops and 16 times the input have been copied.
+pub fn inline_calls(
+    ir: &mut Ir,
+    root: Op,
+    mut simplify: impl FnMut(&mut Ir, Function) -> Result,
+) -> Result {
+    let mut budget = GROWTH_ALLOWANCE + GROWTH_FACTOR * root.walk(ir).count();
+    let tables = Vec::from_iter(root.walk(ir).filter(|op| op.has(ir, Traits::SYMBOL_TABLE)));
+    // Inner tables go first, since a function that holds one may be erased.
+    for table in tables.into_iter().rev() {
+        let members = table.regions(ir).iter().flat_map(|region| region.ops(ir));
+        let (functions, others): (Vec<_>, Vec<_>) = members.partition(|&op| is_defined(ir, op));
+        let functions = Vec::from_iter(functions.iter().filter_map(|op| op.get::<Function>(ir)));
+        functions.iter().try_for_each(|&function| simplify(ir, function))?;
+
+        let (mut inliner, order) = Inliner::new(ir, table, &functions, &mut budget);
+        others.into_iter().for_each(|op| _ = inliner.expand(ir, op));
+        for function in order.into_iter().map(|index| functions[index]) {
+            let is_private = function.visibility(ir) == Visibility::Private;
+            if is_private && !inliner.needed.contains(&function.sym_name(ir)) {
+                ir.erase_op(*function);
+            } else if inliner.expand(ir, *function) {
+                simplify(ir, function)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_defined(ir: &Ir, op: Op) -> bool {
+    op.get::<Function>(ir).is_some_and(|function| function.entry(ir).is_some())
+}
+
+#[derive(Clone, Copy)]
+struct Call {
+    op: Op,
+    callee: Name,
+    interface: CallsFunction,
+}
+
+impl Call {
+    fn of(ir: &Ir, op: Op) -> Option<Self> {
+        let interface = *op.interface::<CallsFunction>(ir)?;
+        Some(Self {
+            op,
+            callee: op.attr(ir, interface.callee)?.get::<SymbolRef>(ir)?.root,
+            interface,
+        })
+    }
+
+    fn all_in(ir: &Ir, op: Op) -> impl Iterator<Item = Self> {
+        in_same_table(ir, op).filter_map(|op| Self::of(ir, op))
+    }
+}
+
+/// An op and those inside it, without the members of symbol tables.
+fn in_same_table(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
+    let mut walk = op.walk(ir);
+    std::iter::from_fn(move || {
+        walk.next().inspect(|op| {
+            if op.has(ir, Traits::SYMBOL_TABLE) {
+                walk.skip_nested();
+            }
+        })
+    })
+}
+
+/// The state for one symbol table.
+struct Inliner<'a> {
+    callees: HashMap<Name, Callee>,
+    /// The functions that must stay, as far as is known.
+    needed: HashSet<Name>,
+    /// How many more ops may be copied.
+    budget: &'a mut usize,
+}
+
+impl<'a> Inliner<'a> {
+    /// Also returns the positions of the functions, with callers first.
+    fn new(
+        ir: &Ir,
+        table: Op,
+        functions: &[Function],
+        budget: &'a mut usize,
+    ) -> (Self, Vec<usize>) {
+        let names = functions.iter().map(|function| function.sym_name(ir));
+        let positions: HashMap<Name, usize> = names.clone().zip(0..).collect();
+        let edges = Vec::from_iter(functions.iter().map(|function| {
+            let callees = Call::all_in(ir, **function).map(|call| positions.get(&call.callee));
+            callees.flatten().copied().collect()
+        }));
+        let Order { callers_first, is_recursive } = Order::of(&edges);
+
+        let mut inliner = Self { callees: HashMap::new(), needed: HashSet::new(), budget };
+        for ((name, &function), is_recursive) in names.zip(functions).zip(is_recursive) {
+            let mut callee = Callee::new(ir, function);
+            if is_recursive {
+                callee.limit = InlineAt::Nowhere;
+                inliner.needed.insert(name);
+            }
+            inliner.callees.insert(name, callee);
+        }
+        let members = table.regions(ir).iter().flat_map(|region| region.ops(ir));
+        for op in members.flat_map(|member| in_same_table(ir, member)).chain([table]) {
+            // A call's first mention of its callee is the one that inlining removes.
+            let mut called = Call::of(ir, op).map(|call| call.callee);
+            each_reference(ir, op, &mut |path| {
+                if called.take_if(|name| *name == path.root).is_none() {
+                    inliner.needed.insert(path.root);
+                }
+            });
+        }
+        (inliner, callers_first)
+    }
+
+    /// Inlines the calls in an op, and those that this brings in. Returns whether there were any.
+    fn expand(&mut self, ir: &mut Ir, op: Op) -> bool {
+        // Going backwards, splitting a block at a call moves each op only once.
+        let (mut calls, before) = (Vec::from_iter(Call::all_in(ir, op)), *self.budget);
+        while let Some(Call { op: call, callee: name, interface }) = calls.pop() {
+            let callee = self.callees.get(&name).filter(|callee| {
+                callee.size <= *self.budget
+                    && !(interface.must_stay)(ir, call)
+                    && callee.fits(ir, call)
+            });
+            let Some(callee) = callee else {
+                self.needed.insert(name);
+                continue;
+            };
+            *self.budget -= callee.size;
+            callee.inline(ir, call, interface, |ir, copy| calls.extend(Call::all_in(ir, copy)));
+        }
+        *self.budget < before
+    }
+}

@@ -1,0 +1,45 @@
+//! The order of a call graph, and its cycles.
+
+/// The nodes of a graph, and which of them can reach themselves.
+pub(super) struct Order {
+    /// Outside cycles, each node comes before those that it has an edge to.
+    pub(super) callers_first: Vec<usize>,
+    pub(super) is_recursive: Vec<bool>,
+}
+
+impl Order {
+    /// Finds strongly connected components as Kosaraju does. `edges` lists each node's targets.
+    pub(super) fn of(edges: &[Vec<usize>]) -> Self {
+        let mut callers = vec![Vec::new(); edges.len()];
+        for (caller, callees) in edges.iter().enumerate() {
+            callees.iter().for_each(|&callee| callers[callee].push(caller));
+        }
+        let (mut seen, mut callers_first) = (vec![false; edges.len()], Vec::new());
+        (0..edges.len()).for_each(|node| postorder(edges, node, &mut seen, &mut callers_first));
+        callers_first.reverse();
+
+        let (mut is_recursive, mut component) = (vec![false; edges.len()], Vec::new());
+        seen.fill(false);
+        for &node in &callers_first {
+            postorder(&callers, node, &mut seen, &mut component);
+            let is_cycle = component.len() > 1 || edges[node].contains(&node);
+            component.drain(..).for_each(|member| is_recursive[member] = is_cycle);
+        }
+        Self { callers_first, is_recursive }
+    }
+}
+
+/// Appends the unseen nodes that `start` reaches, each after those that it leads to.
+fn postorder(edges: &[Vec<usize>], start: usize, seen: &mut [bool], out: &mut Vec<usize>) {
+    let mut is_new = |node: usize| !std::mem::replace(&mut seen[node], true);
+    let mut path = Vec::from_iter(is_new(start).then(|| (start, edges[start].iter())));
+    while let Some((node, rest)) = path.last_mut() {
+        match rest.find(|&&next| is_new(next)) {
+            Some(&next) => path.push((next, edges[next].iter())),
+            None => {
+                out.push(*node);
+                path.pop();
+            }
+        }
+    }
+}

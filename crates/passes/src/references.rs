@@ -1,0 +1,23 @@
+//! Finding the symbols that an op names.
+
+use gyre_ir_core::attrs::{AttrKind, SymbolRef};
+use gyre_ir_core::{Attr, Ir, Op};
+
+/// Calls `found` with each reference in an op's attributes, at any depth.
+pub(crate) fn each_reference<'a>(ir: &'a Ir, op: Op, found: &mut impl FnMut(&'a SymbolRef)) {
+    for &attr in op.attrs(ir).iter().flatten().chain(&op.discardable(ir)) {
+        each_reference_in(ir, attr, found);
+    }
+}
+
+/// Calls `found` with each reference in an attribute, at any depth.
+fn each_reference_in<'a>(ir: &'a Ir, attr: Attr, found: &mut impl FnMut(&'a SymbolRef)) {
+    let mut visit = |inner| each_reference_in(ir, inner, found);
+    match attr.kind(ir) {
+        AttrKind::Array(array) => array.0.iter().copied().for_each(visit),
+        AttrKind::Dictionary(all) => all.entries().iter().for_each(|entry| visit(entry.value)),
+        AttrKind::Distinct(distinct) => visit(distinct.value),
+        AttrKind::SymbolRef(path) => found(path),
+        _ => {}
+    }
+}
