@@ -1,0 +1,11 @@
+//! The IR and its text form, on a dialect that exists only here.
+
+mod affine;
+mod dominance;
+mod errors;
+mod limits;
+mod random;
+mod round_trip;
+mod syntax;
+mod toy;
+mod units;

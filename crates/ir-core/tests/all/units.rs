@@ -1,0 +1,113 @@
+//! Large modules, which are read, held and printed in parts.
+
+use gyre_ir_core::print::PrintOptions;
+use gyre_ir_core::{Program, Source};
+
+use crate::toy::{read, refusal};
+
+const FUNCTIONS: usize = 1_500;
+
+/// Enough functions for several pieces. `extra` gives more ops for each.
+fn functions(extra: impl Fn(usize) -> String) -> String {
+    let function = |n| {
+        format!(
+            "toy.func @f{n}(%x: i32) -> i32 {{\n  %y = toy.add %x, %x : i32\n  \
+             %z = toy.add %y, %x {{number = {n}}} : i32\n  toy.call @f{}\n  {}\n  \
+             toy.return %z : i32\n}}\n",
+            FUNCTIONS - 1 - n,
+            extra(n),
+        )
+    };
+    (0..FUNCTIONS).map(function).collect()
+}
+
+fn plain() -> String {
+    functions(|_| String::new())
+}
+
+/// On one line, there is nowhere to cut.
+fn read_whole(text: &str) -> Program {
+    let program = read(&text.replace('\n', " "));
+    assert_eq!(program.units().len(), 1);
+    program
+}
+
+#[track_caller]
+fn assert_same_text(a: &Program, b: &Program) {
+    for options in [PrintOptions::CUSTOM, PrintOptions::GENERIC] {
+        assert!(a.to_text(options) == b.to_text(options), "{options:?}");
+    }
+}
+
+#[test]
+fn pieces_give_the_same_text() {
+    let maps = functions(|n| format!("toy.mix [] {{tag = affine_map<(i) -> (i + {})>}}", n % 700));
+    let header = "module attributes {toy.map = affine_map<() -> (7)>}";
+    for text in [plain(), format!("module {{\n{}}}", plain()), format!("{header} {{\n{maps}}}")] {
+        let program = read(&text);
+        assert!(program.units().len() > 1);
+        assert_same_text(&program, &read_whole(&text));
+    }
+}
+
+#[test]
+fn wrong_guesses_of_the_cuts_change_nothing() {
+    let all = plain();
+    let first = "toy.func private @first()\n";
+    let texts = [
+        // The lines that look like cuts are inside another op.
+        format!("{first}module @inner {{\n{all}}}\n"),
+        format!("{all}module @inner {{\n{all}}}\ntoy.func private @last()\n"),
+        // The pieces share a value.
+        format!("{first}%a = toy.constant 1 : i8\n{all}toy.add %a, %a : i8\n"),
+        format!("{first}toy.add %a, %a : i8\n{all}%a = toy.constant 1 : i8\n"),
+        // Nothing looks like a cut.
+        "toy.mix []\n".repeat(20_000),
+        functions(|n| format!("toy.mix [] {{tag = distinct[{}]<>}}", FUNCTIONS - n)),
+    ];
+    texts.iter().for_each(|text| assert_same_text(&read(text), &read_whole(text)));
+}
+
+#[test]
+fn the_first_error_is_found_in_any_piece() {
+    let text = functions(|n| if n < 1_000 { "" } else { "toy.nothing" }.to_owned());
+    assert!(refusal(&text).starts_with("test.mlir:7005:3: error: there is no op 'toy.nothing'"));
+
+    let again = format!("{}toy.func private @f0()", plain());
+    assert!(refusal(&again).contains("defines '@f0' again"));
+
+    let tag = |value| format!("toy.mix [] {{tag = distinct[0]<{value}>}}\n");
+    let conflict = functions(|n| if n % (FUNCTIONS - 1) == 0 { tag(n) } else { String::new() });
+    assert!(refusal(&conflict).contains("this number had another value before"));
+}
+
+#[test]
+fn location_aliases_after_the_pieces_reach_them() {
+    let text = functions(|_| "toy.mix [] loc(#late)".into()) + "#late = loc(\"late\")";
+    let (program, source) = (read(&text), Source::new("test.mlir", &text));
+    let options =
+        PrintOptions { locations: Some(&source), local_scope: true, ..PrintOptions::CUSTOM };
+    assert!(program.units().len() > 1);
+    assert_eq!(program.to_text(options).matches("loc(\"late\")").count(), FUNCTIONS);
+}
+
+#[test]
+fn splitting_and_joining_keep_the_program() {
+    let (mut program, whole) = (read_whole(&plain()), read_whole(&plain()));
+    program.split();
+    assert!(program.units().len() > 1);
+    assert_eq!(program.verify(), Ok(()));
+    assert_same_text(&program, &whole);
+
+    program.join();
+    assert_eq!(program.units().len(), 1);
+    assert_eq!(program.verify(), Ok(()));
+    assert_same_text(&program, &whole);
+}
+
+#[test]
+fn a_module_whose_ops_share_values_is_not_split() {
+    let mut program = read_whole(&format!("%a = toy.constant 1 : i8\n{}", plain()));
+    program.split();
+    assert_eq!(program.units().len(), 1);
+}
