@@ -123,7 +123,7 @@ impl Builder {
         quote! {
             /// Creates the op, with empty regions and without its optional attributes.
             #[inline]
-            #[allow(clippy::too_many_arguments)]
+            #[allow(clippy::too_many_arguments, clippy::self_named_constructors)]
             pub fn create(#parameters) -> Self {
                 ::gyre_ir_core::OpView::assume(#op)
             }
