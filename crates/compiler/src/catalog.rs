@@ -18,6 +18,13 @@ pub fn registry() -> Registry {
 /// Every pass, sorted by name.
 pub fn passes() -> Vec<&'static PassDef> {
     let mut passes = [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES].concat();
+    passes.extend([
+        &gyre_arith_to_spirv::PASS,
+        &gyre_func_to_spirv::PASS,
+        &gyre_memref_to_spirv::PASS,
+        &gyre_scf_to_spirv::PASS,
+        &gyre_gpu_to_spirv::PASS,
+    ]);
     passes.sort_by_key(|pass| pass.name);
     passes
 }

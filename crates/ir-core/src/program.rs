@@ -128,6 +128,12 @@ impl Program {
         &mut self.units
     }
 
+    /// Whether `test` holds for some op, at any depth. Units are searched in parallel.
+    pub fn any_op(&self, test: impl Fn(&Ir, Op) -> bool + Sync) -> bool {
+        let search = |Unit { ir, root }: &Unit| root.walk(ir).any(|op| test(ir, op));
+        map_in_parallel(self.units.iter().collect(), search).contains(&true)
+    }
+
     /// Runs `job` on each unit in parallel, and frees each unit when its job is done.
     pub fn map_units<T: Send>(self, job: impl Fn(Unit) -> T + Sync) -> Vec<T> {
         map_in_parallel(self.units, job)

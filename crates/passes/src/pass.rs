@@ -20,12 +20,14 @@ impl<F: Fn(&mut Ir, Op) -> Result + Send + Sync> Pass for F {
 }
 
 /// How much of a module a pass must see at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Reach {
     /// It treats each op in the module on its own, so it runs on the module's units in parallel.
     EachOp,
     /// It relates the module's ops to each other, as an inliner does.
     WholeModule,
+    /// The whole module if it holds an op, at any depth, for which this is true.
+    WholeModuleIf(fn(&Ir, Op) -> bool),
 }
 
 /// Makes a pass from its options, for IR of the dialects in a registry.
@@ -67,6 +69,11 @@ impl PassDef {
     /// The same with [`Reach::WholeModule`].
     pub const fn on_whole_module(self) -> Self {
         Self { reach: Reach::WholeModule, ..self }
+    }
+
+    /// The same with [`Reach::WholeModuleIf`].
+    pub const fn on_whole_module_if(self, needs_it: fn(&Ir, Op) -> bool) -> Self {
+        Self { reach: Reach::WholeModuleIf(needs_it), ..self }
     }
 }
 

@@ -81,12 +81,18 @@ impl Pipeline {
                 "is the top-level op, but the pipeline is for '{kind:?}'"
             );
         }
-        let is_local = |step: &Step| observer.accepts_units() && step.is_local_to(root_kind);
-        for steps in self.steps.chunk_by(|a, b| is_local(a) == is_local(b)) {
-            if is_local(&steps[0]) {
-                program.split()
+        let needs_look = |step: &Step| matches!(step.reach(root_kind), Reach::WholeModuleIf(_));
+        let is_whole = |step: &Step| matches!(step.reach(root_kind), Reach::WholeModule);
+        for steps in self.steps.chunk_by(|a, b| is_whole(a) == is_whole(b) && !needs_look(b)) {
+            let is_local = match steps[0].reach(root_kind) {
+                Reach::EachOp => true,
+                Reach::WholeModule => false,
+                Reach::WholeModuleIf(needs_it) => !program.any_op(needs_it),
+            };
+            if is_local && observer.accepts_units() {
+                program.split();
             } else {
-                _ = program.join()
+                program.join();
             }
             program.for_each_unit(|unit| {
                 steps.iter().try_for_each(|step| {
@@ -104,12 +110,11 @@ impl Pipeline {
 }
 
 impl Step {
-    fn is_local_to(&self, root: OpKind) -> bool {
+    /// How much of a top-level op of some kind the step must see at once.
+    fn reach(&self, root: OpKind) -> Reach {
         match self {
-            Self::Pass(def, _) => {
-                def.reach == Reach::EachOp || def.anchor.is_some_and(|kind| kind != root)
-            }
-            Self::Nested(_) => true,
+            Self::Pass(def, _) if def.anchor.is_none_or(|kind| kind == root) => def.reach,
+            _ => Reach::EachOp,
         }
     }
 

@@ -1,0 +1,55 @@
+//! Lowers MLIR's `scf` dialect to `spirv.mlir.loop` and `spirv.mlir.selection`.
+//!
+//! Values that a loop carries are arguments of its header. The results of an op pass through
+//! variables, since SPIR-V's constructs have none. Each pattern moves its op's blocks and replaces
+//! their terminators itself, so `scf.yield` needs no pattern and patterns share no state.
+//!
+//! ```
+//! use gyre_ir_core::{Context, Program, Registry, Source};
+//! use gyre_passes::Pass;
+//! use gyre_spirv_conversion::{Lowering, Options, Patterns};
+//!
+//! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
+//! let registry = Registry::new().with(gyre_arith::register).with(gyre_scf::register);
+//! let cx = Context::new(registry.with(gyre_spirv_dialect::register));
+//! let text = "%c1 = arith.constant 1 : i32  %c8 = arith.constant 8 : i32
+//!             scf.for %i = %c1 to %c8 step %c1 : i32 {}";
+//! let mut unit = Program::read(&cx, &Source::new("loop.mlir", text), Default::default())?.into_unit();
+//!
+//! let patterns = Patterns::new().with(gyre_scf_to_spirv::populate);
+//! Lowering::new(cx.registry(), patterns, Options::default()).run(&mut unit.ir, unit.root)?;
+//! assert!(Program::from(unit).to_string().contains("spirv.mlir.loop {"));
+//! # Ok(())
+//! # }
+//! ```
+
+mod construct;
+mod counter;
+mod loops;
+mod selections;
+
+use gyre_passes::PassDef;
+use gyre_spirv_conversion::{Lowering, PASS_OPTIONS, Patterns};
+
+/// `--convert-scf-to-spirv`.
+pub static PASS: PassDef = PassDef::new(
+    "convert-scf-to-spirv",
+    "Lower scf to SPIR-V, and func, arith, index and memref with it",
+    |registry, options| {
+        let patterns = Patterns::new()
+            .with(populate)
+            .with(gyre_func_to_spirv::populate)
+            .with(gyre_arith_to_spirv::populate)
+            .with(gyre_arith_to_spirv::index::populate)
+            .with(gyre_memref_to_spirv::populate);
+        Ok(Box::new(Lowering::for_pass(registry, options, patterns)?))
+    },
+)
+.with_options(PASS_OPTIONS)
+.on_whole_module_if(gyre_memref_to_spirv::adds_global);
+
+/// Adds the patterns for `scf.for`, `while`, `if`, `index_switch` and `execute_region`.
+pub fn populate(patterns: &mut Patterns) {
+    patterns.add(loops::for_loop).add(loops::while_loop);
+    patterns.add(selections::if_else).add(selections::index_switch).add(selections::execute_region);
+}

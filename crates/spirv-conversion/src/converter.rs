@@ -1,0 +1,175 @@
+//! The types of SPIR-V that stand for those of the source dialects.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gyre_dialect_conversion::{Materialization, Reason, Replacements, TypeConverter, Types};
+use gyre_ir_core::builtin::UnrealizedCast;
+use gyre_ir_core::types::{IntegerType, TypeKind, VectorType};
+use gyre_ir_core::{Builder, Context, HandleMap, Type, Value};
+use gyre_spirv_dialect::enums::{Capability, StorageClass};
+use gyre_spirv_dialect::{TargetEnv, types};
+
+use crate::buffer::Buffer;
+use crate::storage::Api;
+use crate::{Outcome, decline, require};
+
+/// How many bits `index` has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum IndexWidth {
+    /// 32.
+    #[default]
+    Bits32,
+    /// 64, which needs `Int64`.
+    Bits64,
+}
+
+/// The choices that a lowering makes. The default is what MLIR's conversion passes do.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// How many bits `index` has.
+    pub index_width: IndexWidth,
+    /// Whether narrow integers that the target lacks are [kept in 32 bits](crate::integers).
+    pub emulate_narrow_integers: bool,
+    /// Whether narrow floats that the target lacks become `f32`. That rounds differently.
+    pub widen_narrow_floats: bool,
+    /// Whether a memory space that isn't a storage class [stands for one](crate::storage_class_for).
+    pub map_memory_spaces: bool,
+    /// Whether arithmetic on floats is [protected from the driver's rewrites](crate::floats).
+    pub exact_floats: bool,
+    /// Whether ops that aren't converted may remain, with casts between them and the others.
+    pub keep_casts: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            index_width: IndexWidth::default(),
+            emulate_narrow_integers: true,
+            widen_narrow_floats: true,
+            map_memory_spaces: false,
+            exact_floats: false,
+            keep_casts: true,
+        }
+    }
+}
+
+impl Options {
+    /// The choices for lowering a whole kernel, with exactly the results that its source means.
+    pub fn complete() -> Self {
+        Self {
+            widen_narrow_floats: false,
+            map_memory_spaces: true,
+            exact_floats: true,
+            keep_casts: false,
+            ..Self::default()
+        }
+    }
+}
+
+/// Converts types for one target. Patterns also ask it what that target has.
+pub struct Converter {
+    target: TargetEnv,
+    options: Options,
+    buffers: RefCell<HandleMap<Type, Option<Rc<Buffer>>>>,
+}
+
+impl Converter {
+    /// A converter for a target.
+    pub fn new(target: TargetEnv, options: Options) -> Self {
+        Self { target, options, buffers: RefCell::default() }
+    }
+
+    /// What the target has.
+    pub fn target(&self) -> &TargetEnv {
+        &self.target
+    }
+
+    /// The choices that it was made with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Which kind of module the target takes.
+    pub fn api(&self) -> Api {
+        if self.target.has(Capability::Kernel) { Api::OpenCl } else { Api::Vulkan }
+    }
+
+    /// The type that stands for `index`.
+    pub fn index_type(&self) -> Type {
+        match self.options.index_width {
+            IndexWidth::Bits32 => Type::I32,
+            IndexWidth::Bits64 => Type::I64,
+        }
+    }
+
+    /// The type that stands for a type.
+    pub fn convert_type(&self, cx: &Context, ty: Type) -> Outcome<Type> {
+        match ty.kind(cx) {
+            TypeKind::Integer(_) | TypeKind::Index(_) | TypeKind::Float(_) => self.scalar(cx, ty),
+            TypeKind::Vector(vector) => self.vector(cx, ty, vector),
+            TypeKind::MemRef(_) => Ok(self.buffer(cx, ty)?.pointer_type),
+            _ if types::is_spirv(cx, ty) => Ok(ty),
+            _ => decline!("uses {}, which SPIR-V has no type for", ty.display(cx)),
+        }
+    }
+
+    /// How a memref type is laid out in SPIR-V.
+    pub fn buffer(&self, cx: &Context, memref: Type) -> Outcome<Rc<Buffer>> {
+        if let Some(known) = &self.buffers.borrow()[memref] {
+            return Ok(Rc::clone(known));
+        }
+        let buffer = Rc::new(Buffer::new(self, cx, memref)?);
+        self.buffers.borrow_mut()[memref] = Some(Rc::clone(&buffer));
+        Ok(buffer)
+    }
+
+    /// Checks that the target has a type as it is, for values or for memory of some class.
+    pub fn check_native(&self, cx: &Context, ty: Type, class: Option<StorageClass>) -> Outcome {
+        require!(types::is_spirv(cx, ty), "uses {}, which SPIR-V has no type for", ty.display(cx));
+        let lacks = |missing| Reason::from(format!("uses {}, which {missing}", ty.display(cx)));
+        self.target.check_type(cx, ty, class).map_err(lacks)
+    }
+
+    fn scalar(&self, cx: &Context, ty: Type) -> Outcome<Type> {
+        let ty = if ty == Type::INDEX { self.index_type() } else { ty };
+        self.check_native(cx, ty, None).map(|()| ty).or_else(|reason| match *ty.kind(cx) {
+            TypeKind::Integer(IntegerType { width: 2 | 4 | 8 | 16, signedness })
+                if self.options.emulate_narrow_integers =>
+            {
+                Ok(cx.ty(IntegerType { width: 32, signedness }))
+            }
+            TypeKind::Float(format) if format.width() == 16 && self.options.widen_narrow_floats => {
+                Ok(Type::F32)
+            }
+            _ => Err(reason),
+        })
+    }
+
+    fn vector(&self, cx: &Context, ty: Type, vector: &VectorType) -> Outcome<Type> {
+        let element = self.scalar(cx, vector.element)?;
+        if vector.dims.iter().all(|dim| dim.size == 1 && !dim.scalable) {
+            return Ok(element);
+        }
+        let converted = ty.with_scalar(cx, element);
+        self.check_native(cx, converted, None).map(|()| converted)
+    }
+}
+
+impl TypeConverter for Converter {
+    fn convert(&self, cx: &Context, ty: Type) -> Outcome<Types> {
+        self.convert_type(cx, ty).map(|ty| smallvec::smallvec![ty])
+    }
+
+    fn materialize(
+        &self,
+        builder: &mut Builder,
+        _: Materialization,
+        inputs: &[Value],
+        to: &[Type],
+    ) -> Option<Replacements> {
+        self.options
+            .keep_casts
+            .then(|| UnrealizedCast::create(builder, inputs, to).outputs(builder).collect())
+    }
+}

@@ -1,0 +1,37 @@
+//! Arithmetic on floats that a driver must do as written.
+//!
+//! Vulkan lets a driver fuse and reorder float arithmetic unless it is decorated `NoContraction`.
+
+use gyre_dialect_conversion::MemoKey;
+use gyre_ir_core::attrs::DictionaryAttr;
+use gyre_ir_core::{Attr, NewOp, OpKind, Value};
+
+use crate::{Api, Rewriter};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct NoContraction;
+
+impl MemoKey for NoContraction {
+    type Value = Attr;
+}
+
+/// Builds an op whose result has the type of its first operand. With
+/// [exact floats](crate::Options::exact_floats), the driver may not fuse or reorder it.
+#[inline]
+pub fn exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value {
+    let converter = rewriter.converter();
+    let is_needed = converter.options().exact_floats && converter.api() == Api::Vulkan;
+    let discardable = is_needed.then(|| no_contraction(rewriter));
+    let ty = [operands[0].ty(rewriter)];
+    rewriter.create(NewOp { discardable, ..NewOp::new(kind, operands, &ty) }).result(rewriter)
+}
+
+fn no_contraction(rewriter: &mut Rewriter) -> Attr {
+    rewriter.recall(&NoContraction).unwrap_or_else(|| {
+        let dictionary =
+            DictionaryAttr::default().with(rewriter, "no_contraction", Some(Attr::UNIT));
+        let attr = rewriter.attr(dictionary);
+        rewriter.remember(NoContraction, attr);
+        attr
+    })
+}

@@ -1,0 +1,110 @@
+//! Running patterns, as a library call or as a pass.
+
+use std::cell::RefCell;
+
+use gyre_dialect_conversion::{Conversion, ConversionTarget, Reason, Rule};
+use gyre_ir_core::{Dialect, HandleMap, Ir, Op, Registry, Result, Type};
+use gyre_passes::{OptionDef, Pass, PipelineError};
+use gyre_rewrite_driver::Folder;
+use gyre_spirv_dialect::TargetEnv;
+
+use crate::converter::{Converter, IndexWidth, Options};
+use crate::{Outcome, Patterns};
+
+/// The options that every conversion pass takes. See [`Lowering::for_pass`].
+pub const PASS_OPTIONS: &[OptionDef] = &[
+    OptionDef("use-64bit-index", "Give index 64 bits in place of 32"),
+    OptionDef(
+        "emulate-lt-32-bit-scalar-types",
+        "Keep narrow types that the target lacks in 32 bits (default: true)",
+    ),
+    OptionDef("exact-floats", "Forbid the driver to fuse or reorder floats, as `compile` does"),
+];
+
+/// Patterns, with all else that is needed to run them. As a [`Pass`], it lowers for the target
+/// that `spirv.target_env` names.
+pub struct Lowering {
+    /// The patterns.
+    pub patterns: Patterns,
+    /// The folds that are tried first.
+    pub folder: Folder,
+    /// The choices to make.
+    pub options: Options,
+    /// The dialects of which no op may remain, even if [others may](Options::keep_casts).
+    pub illegal: &'static [&'static Dialect],
+}
+
+impl Lowering {
+    /// A lowering of ops of the dialects in a registry.
+    pub fn new(registry: &Registry, patterns: Patterns, options: Options) -> Self {
+        Self { patterns, folder: Folder::new(registry), options, illegal: &[] }
+    }
+
+    /// A lowering with the choices that a pass's [`PASS_OPTIONS`] make.
+    pub fn for_pass(
+        registry: &Registry,
+        given: &gyre_passes::Options,
+        patterns: Patterns,
+    ) -> Result<Self, PipelineError> {
+        let emulate = given.flag("emulate-lt-32-bit-scalar-types", true)?;
+        let options = Options {
+            index_width: if given.flag("use-64bit-index", false)? {
+                IndexWidth::Bits64
+            } else {
+                IndexWidth::Bits32
+            },
+            emulate_narrow_integers: emulate,
+            widen_narrow_floats: emulate,
+            exact_floats: given.flag("exact-floats", false)?,
+            ..Options::default()
+        };
+        Ok(Self::new(registry, patterns, options))
+    }
+
+    /// Converts an op and all that is inside it, or fails and leaves them as they were.
+    pub fn lower(&self, ir: &mut Ir, root: Op, converter: &Converter) -> Result {
+        let checked_types = RefCell::default();
+        let is_supported = Rule::legal_if(|ir, op| check(converter, &checked_types, ir, op));
+        let target = ConversionTarget::new().dialect(&gyre_spirv_dialect::DIALECT, is_supported);
+        let target = self
+            .illegal
+            .iter()
+            .fold(target, |target, dialect| target.dialect(dialect, Rule::ILLEGAL));
+        let conversion = Conversion {
+            target: &target,
+            patterns: &self.patterns,
+            converter,
+            folder: Some(&self.folder),
+        };
+        let result = match converter.options().keep_casts {
+            true => conversion.partial(ir, root).map(drop),
+            false => conversion.full(ir, root),
+        };
+        result.map_err(|error| error.diagnostic(ir))
+    }
+}
+
+impl Pass for Lowering {
+    fn run(&self, ir: &mut Ir, op: Op) -> Result {
+        self.lower(ir, op, &Converter::new(TargetEnv::of(ir, op), self.options))
+    }
+}
+
+/// Checks that the target has an op, and the types of its operands and results.
+#[inline]
+fn check(
+    converter: &Converter,
+    checked_types: &RefCell<HandleMap<Type, bool>>,
+    ir: &Ir,
+    op: Op,
+) -> Outcome {
+    converter.target().check_op(ir, op).map_err(|missing| Reason::from(missing.to_string()))?;
+    let mut checked = checked_types.borrow_mut();
+    for ty in op.operand_types(ir).chain(op.results(ir).types(ir)) {
+        if !checked[ty] {
+            converter.check_native(ir, ty, None)?;
+            checked[ty] = true;
+        }
+    }
+    Ok(())
+}
