@@ -39,6 +39,7 @@ impl Op {
     pub fn is_removable(self, ir: &Ir) -> bool {
         !self.has(ir, Traits::TERMINATOR)
             && !self.has(ir, Traits::SYMBOL)
+            && !self.has(ir, Traits::KEPT_UNUSED)
             && self.effects(ir) < Effects::Writes
     }
 

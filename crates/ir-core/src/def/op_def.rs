@@ -63,6 +63,8 @@ bitflags::bitflags! {
         const FIXED_BLOCKS = 1 << 14;
         /// Values defined directly in it may be affine symbols, as they may in any isolated op.
         const AFFINE_SCOPE = 1 << 15;
+        /// It is not dead when it is unused, whatever its effects. Only a pattern erases it.
+        const KEPT_UNUSED = 1 << 16;
     }
 }
 
@@ -175,6 +177,7 @@ impl OpDef {
         function => FUNCTION | SYMBOL | ISOLATED;
         splittable => SPLITTABLE;
         fixed_blocks => FIXED_BLOCKS;
+        kept_unused => KEPT_UNUSED;
         affine_scope => AFFINE_SCOPE;
     }
 

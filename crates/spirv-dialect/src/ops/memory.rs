@@ -4,6 +4,7 @@ use gyre_ir_core::Slot;
 use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::parse::Operand;
 
+use super::Constant;
 use super::prelude::*;
 use crate::encoding::Part;
 use crate::enums::MemoryAccess;
@@ -32,7 +33,7 @@ ops! {
     Load = "spirv.Load"(pointer: POINTER) -> (value = pointee(pointer))
         attrs(memory_access: Option<Quoted<MemoryAccess>>, alignment: Option<i32>)
         .implements(&core(Code::Load))
-        .reads().volatile_if(|ir, op| Access::FIRST.is_volatile(ir, op))
+        .reads().kept_unused().volatile_if(|ir, op| Access::FIRST.is_volatile(ir, op))
         .syntax(parse_load, print_load).verify(verify_access);
 
     /// Writes through a pointer.
@@ -80,8 +81,8 @@ impl AccessChain {
 fn part_type(ir: &Ir, composite: Type, indices: &[Value]) -> Result<Type, (usize, Type)> {
     let member = |ty: Type, index: Value| match ty.get::<StructType>(ir) {
         Some(structure) => {
-            let index = usize::try_from(index.constant(ir)?.as_int(ir)?.signed()).ok()?;
-            Some(structure.members().get(index)?.ty)
+            let index = index.defined_by::<Constant>(ir)?.value(ir).as_int(ir)?;
+            Some(structure.members().get(usize::try_from(index.signed()).ok()?)?.ty)
         }
         None => types::member_type(ir, ty, 0),
     };

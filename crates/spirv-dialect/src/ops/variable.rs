@@ -35,7 +35,7 @@ ops! {
     /// A variable of one call of a function.
     Variable = "spirv.Variable"(initializer?: ANY) -> (pointer: POINTER)
         attrs(storage_class: Bare<StorageClass>)
-        .implements(&core(Code::Variable)).allocates()
+        .implements(&core(Code::Variable)).allocates().kept_unused()
         .syntax(parse_variable, print_variable).verify(verify_variable);
 }
 
