@@ -1,0 +1,56 @@
+//! Turns any control flow graph into nested branches and loops.
+//!
+//! [`structurize`] does so for any dialect that implements [`ControlFlow`]. With the feature `scf`,
+//! `lift_cf_to_scf` and the pass `--lift-cf-to-scf` do it for `cf` and `scf`.
+//!
+//! The result keeps what GPUs rely on:
+//!
+//! - No block is copied, so all invocations that reach a barrier reach the same one.
+//! - A block is placed where all paths to it have met again, and outside the loops that it follows.
+//! - Where nesting alone can't say which block is next, a flag or an index does. A diamond, a
+//!   `while` and a `do`-`while` need neither.
+//! - A value is undefined only on paths that don't use it.
+
+mod control_flow;
+mod flow;
+mod graph;
+mod loops;
+mod nest;
+#[cfg(feature = "scf")]
+mod scf;
+mod values;
+
+use gyre_ir_core::parse::MAX_NESTING;
+use gyre_ir_core::{Diagnostic, Ir, Loc, Region, Result};
+
+pub use self::control_flow::{Arm, Case, ControlFlow, Exit, Loop};
+use self::graph::Graph;
+#[cfg(feature = "scf")]
+pub use self::scf::{LIFT_CF_TO_SCF, lift_cf_to_scf};
+use self::values::Constants;
+
+/// Leaves a region with one block that does what its blocks did. Unreachable blocks are dropped.
+///
+/// # Errors
+/// If the region is left by different kinds of return, or the result would nest deeper than
+/// [`MAX_NESTING`]. The region is invalid then.
+pub fn structurize(ir: &mut Ir, region: Region, dialect: &dyn ControlFlow) -> Result {
+    let Some(entry) = region.entry(ir) else { return Ok(()) };
+    let mut constants = Constants::new(dialect, entry);
+    let mut graph = Graph::take(ir, region, dialect)?;
+    loops::find(ir, &mut graph, &mut constants)?;
+    nest::nest(ir, &graph, dialect, constants)?;
+    while let Some(emptied) = entry.next(ir) {
+        ir.erase_block(emptied);
+    }
+    // The ops that had regions before have moved further in.
+    let Some(root) = region.parent(ir) else { return Ok(()) };
+    let mut nesting = root.walk(ir).filter(|op| !op.regions(ir).is_empty());
+    let deepest = nesting.find(|op| op.ancestors(ir).count() >= MAX_NESTING);
+    deepest.map_or(Ok(()), |op| Err(too_deep(ir, op.loc(ir))))
+}
+
+fn too_deep(ir: &Ir, loc: Loc) -> Diagnostic {
+    let message = format_args!("as structured control flow, this nests over {MAX_NESTING} levels");
+    Diagnostic::new(ir, loc, message)
+}
