@@ -7,7 +7,7 @@ type Result<T> = std::result::Result<T, String>;
 
 pub(super) fn compile(text: &'static str, signature: &'static Signature) -> Result<Format> {
     let mut compiler = Compiler { signature, steps: Vec::new() };
-    let hugs_name = text.starts_with(['(', '[', '<']) && optional_group(text).is_none();
+    let hugs_name = optional_group(text).map_or(text, |group| group.0).starts_with(['(', '[', '<']);
     compiler.sequence(text.trim_start(), !hugs_name)?;
     compiler.check_complete()?;
     let slot = |step: &Step| match step.element {

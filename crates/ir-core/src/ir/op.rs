@@ -131,6 +131,12 @@ impl Op {
         self.kind(ir).has(traits)
     }
 
+    /// Whether the op is isolated or unregistered, so that no new use may cross into its regions.
+    #[inline]
+    pub fn may_be_isolated(self, ir: &Ir) -> bool {
+        self.has(ir, Traits::ISOLATED) || self.is::<Unregistered>(ir)
+    }
+
     /// The op's implementation of an interface.
     #[inline]
     pub fn interface<I: Interface>(self, ir: &Ir) -> Option<&I> {

@@ -189,7 +189,12 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// As [`OpPrinter::region`], but leaves out the ops that the parser adds by itself.
-    pub fn region_without(&mut self, region: Region, style: RegionStyle, omit: impl Fn(Op) -> bool) {
+    pub fn region_without(
+        &mut self,
+        region: Region,
+        style: RegionStyle,
+        omit: impl Fn(Op) -> bool,
+    ) {
         let ir = self.ir;
         let parent = region.parent(ir).map(|op| op.kind(ir));
         let inner_dialect = parent.map_or("", |kind| kind.0.default_dialect);
@@ -216,7 +221,10 @@ impl<'a> OpPrinter<'a> {
                 self.block_header(block, incoming.unwrap_or_default());
             }
             self.depth += 1;
-            block.ops(ir).filter(|&op| !is_implicit(op) && !omit(op)).for_each(|op| self.op_line(op));
+            block
+                .ops(ir)
+                .filter(|&op| !is_implicit(op) && !omit(op))
+                .for_each(|op| self.op_line(op));
             self.depth -= 1;
         }
         if self.depth == 0 {

@@ -75,6 +75,7 @@ impl Verifier<'_> {
 
     fn regions(&mut self, op: Op) -> Result {
         let (ir, kind) = (self.ir, op.kind(self.ir));
+        traits::block_ends(ir, op)?;
         let (outer_scope, errors_before) = (self.scope, self.findings.errors.len());
         if kind.has(Traits::ISOLATED) {
             self.scopes += 1;

@@ -101,11 +101,21 @@ fn region(ir: &Ir, op: Op, region: Region) -> Result {
         let ends_well = entry.last(ir).is_some_and(|last| last.kind(ir) == terminator);
         ensure!(ir, op, ends_well, "needs its regions to end with '{terminator:?}'");
     }
-    if is_single && (kind.has(Traits::NO_TERMINATOR) || op.is::<Unregistered>(ir)) {
-        return Ok(());
-    }
-    for block in region.blocks(ir) {
-        let Some(last) = block.last(ir) else { return Err(op.error(ir, "has an empty block")) };
+    let has_empty_block = region.blocks(ir).any(|block| block.last(ir).is_none());
+    ensure!(ir, op, !has_empty_block || !needs_terminators(ir, op, region), "has an empty block");
+    Ok(())
+}
+
+fn needs_terminators(ir: &Ir, op: Op, region: Region) -> bool {
+    let is_exempt = op.has(ir, Traits::NO_TERMINATOR) || op.is::<Unregistered>(ir);
+    !is_exempt || region.single_block(ir).is_none()
+}
+
+/// Runs after the op's own verifier, which may know better how its blocks must end.
+pub(super) fn block_ends(ir: &Ir, op: Op) -> Result {
+    let regions = op.regions(ir).iter().filter(|&&region| needs_terminators(ir, op, region));
+    for block in regions.flat_map(|region| region.blocks(ir)) {
+        let Some(last) = block.last(ir) else { continue };
         // A terminator in the middle has its own, better error.
         let may_end = |op: Op| op.has(ir, Traits::TERMINATOR) || op.is::<Unregistered>(ir);
         let is_ended = may_end(last) || block.ops(ir).any(|op| op.has(ir, Traits::TERMINATOR));
