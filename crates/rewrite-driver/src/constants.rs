@@ -1,6 +1,6 @@
 //! One op per constant, at the start of the function.
 
-use gyre_ir_core::{Attr, Block, InsertPoint, Ir, Op, OpKind, Slot, Traits, Type};
+use gyre_ir_core::{Attr, Block, InsertPoint, Ir, Op, OpKind, Type};
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
@@ -23,7 +23,9 @@ impl Constants {
     /// Replaces a constant op by an equal one from earlier, or else hoists it and returns true.
     /// Constants must come in the order of the text.
     pub(crate) fn keep(&mut self, ir: &mut Ir, op: Op, root: Op) -> bool {
-        let value = op.attr(ir, Slot(0)).filter(|_| op.discardable(ir).is_none());
+        let is_plain =
+            op.discardable(ir).is_none() && op.attrs(ir).iter().skip(1).all(Option::is_none);
+        let value = op.result(ir).constant(ir).filter(|_| is_plain);
         let (Some(value), Some(home)) = (value, self.home(ir, op, root)) else { return true };
         match self.known.entry((home, op.kind(ir), value, op.result(ir).ty(ir))) {
             Entry::Occupied(earlier) => {
@@ -42,13 +44,13 @@ impl Constants {
         true
     }
 
-    /// The entry block of the innermost region around `op` that is isolated, or the root's.
+    /// The entry block of the innermost region around `op` that may be isolated, or the root's.
     fn home(&mut self, ir: &Ir, op: Op, root: Op) -> Option<Block> {
         let block = op.block(ir)?;
         if let Some((_, home)) = self.recent_home.filter(|recent| recent.0 == block) {
             return Some(home);
         }
-        let is_border = |parent: Op| parent == root || parent.has(ir, Traits::ISOLATED);
+        let is_border = |parent: Op| parent == root || parent.may_be_isolated(ir);
         let outermost = op.ancestors(ir).find(|op| op.parent(ir).is_none_or(is_border))?;
         let home = outermost.parent_region(ir)?.entry(ir)?;
         self.recent_home = Some((block, home));

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use gyre_ir_core::{Attr, Builder, HandleMap, Interface, Ir, Op, OpKind, Registry, Type, Value};
+use gyre_ir_core::{
+    Attr, Builder, HandleMap, Interface, Ir, Op, OpKind, Registry, Traits, Type, Value,
+};
 use smallvec::SmallVec;
 
 /// What a fold puts in place of an op's results.
@@ -54,10 +56,12 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Collects the folds that are attached in a registry.
+    /// Collects the folds that are attached in a registry. A constant is never folded: it would
+    /// only become another constant, without end.
     pub fn new(registry: &Registry) -> Self {
         let mut folds = HandleMap::<_, SmallVec<_>>::new();
-        for kind in registry.dialects().into_iter().flat_map(|dialect| dialect.kinds()) {
+        let kinds = registry.dialects().into_iter().flat_map(|dialect| dialect.kinds());
+        for kind in kinds.filter(|kind| !kind.has(Traits::CONSTANT)) {
             folds[kind].extend(registry.interfaces::<Fold>(kind).cloned());
         }
         Self { folds }

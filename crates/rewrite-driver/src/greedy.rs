@@ -144,8 +144,9 @@ impl<L: Listener> Run<'_, L> {
         {
             self.visit(op);
         }
-        let root = self.root;
-        self.announce(|ir| simplify_regions(ir, root, regions)) || self.statistics.rewrites > before
+        let (root, rewrites) = (self.root, self.statistics.rewrites);
+        let simplified = self.announce(|ir| simplify_regions(ir, root, regions));
+        simplified || rewrites > before || rewrites == limit
     }
 
     fn seed(&mut self) {

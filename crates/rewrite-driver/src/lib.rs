@@ -45,17 +45,16 @@
 //! let source = Source::new("toy.mlir", text);
 //! let mut unit = Program::read(&Context::new(registry), &source, Default::default())?.into_unit();
 //!
-//! let driver = GreedyDriver { patterns: &patterns, folder: Some(&folder), config: Default::default() };
+//! let driver =
+//!     GreedyDriver { patterns: &patterns, folder: Some(&folder), config: Default::default() };
 //! driver.run(&mut unit.ir, unit.root)?;
 //! assert!(Program::from(unit).to_string().contains("%2 = toy.sub %1, %0 : i32\n  toy.show %2"));
 //! # Ok(())
 //! # }
 //! ```
 //!
-//! | driver | does |
-//! |---|---|
-//! | [`GreedyDriver`] | folds, rewrites, erases dead ops, hoists constants and simplifies regions until nothing changes |
-//! | [`WalkDriver`] | tries the patterns once on each op |
+//! [`GreedyDriver`] folds, rewrites, erases dead ops, hoists constants and simplifies regions until
+//! nothing changes. [`WalkDriver`] tries the patterns once on each op.
 
 mod constants;
 mod fold;

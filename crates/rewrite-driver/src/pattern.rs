@@ -84,6 +84,10 @@ impl Pattern {
         let rewrite = move |builder: &mut Builder, op: Op| {
             let view = op.get(builder)?;
             if let Some(values) = rewrite(builder, view)?.values() {
+                // In a graph region, an op can be its own operand.
+                if values.iter().any(|value| value.defining_op(builder) == Some(op)) {
+                    return None;
+                }
                 builder.replace_op(op, values);
             }
             Some(())

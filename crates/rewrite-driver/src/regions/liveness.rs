@@ -13,6 +13,7 @@ struct Incoming {
 #[derive(Default)]
 struct Liveness {
     is_live: HandleMap<Value, bool>,
+    is_needed: HandleMap<Op, bool>,
     pending: Vec<Value>,
     edges: Vec<Incoming>,
     last_edge_to: HandleMap<Block, Option<u32>>,
@@ -33,7 +34,13 @@ impl Liveness {
     }
 
     fn mark_needs_of(&mut self, ir: &Ir, op: Op) {
+        if std::mem::replace(&mut self.is_needed[op], true) {
+            return;
+        }
         self.mark(&op.operands(ir)[..op.declared_operand_count(ir)]);
+    }
+
+    fn add_edges_of(&mut self, ir: &Ir, op: Op) {
         for (edge, (target, args)) in op.successors(ir).enumerate() {
             if args.len() == target.args(ir).len() {
                 let previous = self.last_edge_to[target].replace(self.edges.len() as u32);
@@ -48,7 +55,7 @@ impl Liveness {
     fn spread(&mut self, ir: &Ir) {
         while let Some(value) = self.pending.pop() {
             match value.definition(ir) {
-                Definition::Result(op, _) => self.mark(op.operands(ir)),
+                Definition::Result(op, _) => self.mark_needs_of(ir, op),
                 Definition::Arg(block, index) => {
                     let mut next = self.last_edge_to[block];
                     while let Some(position) = next {
@@ -69,11 +76,16 @@ impl Liveness {
 pub(super) fn erase_dead(ir: &mut Ir, root: Op) -> bool {
     let (mut liveness, mut removable) = (Liveness::default(), Vec::new());
     for op in root.walk(ir).skip(1) {
-        if must_stay(ir, op) { liveness.mark_needs_of(ir, op) } else { removable.push(op) }
+        if must_stay(ir, op) {
+            liveness.mark_needs_of(ir, op);
+            liveness.add_edges_of(ir, op);
+        } else {
+            removable.push(op);
+        }
     }
     liveness.spread(ir);
 
-    removable.retain(|op| op.results(ir).all(|result| !liveness.is_live[result]));
+    removable.retain(|&op| !liveness.is_needed[op]);
     removable.iter().for_each(|&op| ir.erase_op(op));
 
     let target = |incoming: &Incoming| incoming.branch.edges(ir)[incoming.edge].target;
