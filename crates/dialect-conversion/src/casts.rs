@@ -1,6 +1,5 @@
 //! `builtin.unrealized_conversion_cast`: where to put one, and when it isn't needed.
 
-use gyre_ir_core::analysis::DominatorTree;
 use gyre_ir_core::builtin::UnrealizedCast;
 use gyre_ir_core::{Builder, Definition, InsertPoint, Ir, Op, OpView, Type, Value};
 
@@ -13,10 +12,12 @@ pub(crate) fn create(builder: &mut Builder, inputs: &[Value], to: &[Type]) -> Op
     UnrealizedCast::create(builder, inputs, to).op()
 }
 
-/// The first place where all of some values are defined, unless there are none.
+/// The first place where all of some values are defined. `None` if there are no values, or if
+/// only dominance could tell, which is costly and, while blocks are being converted, unsettled.
 pub(crate) fn after_all(ir: &Ir, values: &[Value]) -> Option<InsertPoint> {
-    let last =
-        values.iter().copied().reduce(|a, b| if is_defined_before(ir, a, b) { b } else { a })?;
+    let (&first, others) = values.split_first()?;
+    let later = |a, &b| Some(if is_defined_before(ir, a, b)? { b } else { a });
+    let last = others.iter().try_fold(first, later)?;
     Some(match last.definition(ir) {
         Definition::Result(op, _) => InsertPoint::after(ir, op),
         Definition::Arg(block, _) => InsertPoint::start(ir, block),
@@ -24,15 +25,18 @@ pub(crate) fn after_all(ir: &Ir, values: &[Value]) -> Option<InsertPoint> {
 }
 
 /// Of two values that are both visible somewhere, whether `a` is visible wherever `b` is.
-fn is_defined_before(ir: &Ir, a: Value, b: Value) -> bool {
-    let (Some(a_block), Some(b_block)) = (a.block(ir), b.block(ir)) else { return true };
-    match (a.defining_op(ir), b.defining_op(ir), a_block.region(ir)) {
-        (Some(a), Some(b), _) if a_block == b_block => a.is_before(ir, b),
-        (a, _, _) if a_block == b_block => a.is_none(),
-        (_, _, Some(region)) if b_block.region(ir) == Some(region) => {
-            DominatorTree::new(ir, region).dominates(a_block, b_block)
-        }
-        (_, _, region) => region.is_none_or(|region| region.encloses(ir, b_block)),
+fn is_defined_before(ir: &Ir, a: Value, b: Value) -> Option<bool> {
+    let (a_block, b_block) = (a.block(ir)?, b.block(ir)?);
+    let region = a_block.region(ir)?;
+    if a_block == b_block {
+        Some(match (a.defining_op(ir), b.defining_op(ir)) {
+            (Some(a), Some(b)) => a == b || a.is_before(ir, b),
+            (a, _) => a.is_none(),
+        })
+    } else if b_block.region(ir) == Some(region) {
+        (a_block.is_entry(ir) || b_block.is_entry(ir)).then(|| a_block.is_entry(ir))
+    } else {
+        Some(region.encloses(ir, b_block))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Carrying out the replacements of a conversion, and resolving the casts that remain.
 
-use gyre_ir_core::{Definition, InsertPoint, Op, Type, Value};
+use gyre_ir_core::{Definition, InsertPoint, Op, Value};
 
 use crate::casts;
 use crate::failure::{ConversionError, Unresolved};
@@ -13,7 +13,7 @@ impl<C: TypeConverter> Rewriter<'_, C> {
     pub(crate) fn finish(&mut self) -> Result<(), ConversionError> {
         // Erasing goes first. Any use that is left then is one that matters.
         for index in 0..self.state.marked.len() {
-            let op = self.state.marked[index];
+            let (op, _) = self.state.marked[index];
             if self.state.status(op) == Status::Replaced && !op.is_erased(self) {
                 self.builder.erase_op(op);
             }
@@ -26,44 +26,46 @@ impl<C: TypeConverter> Rewriter<'_, C> {
         }
         let is_placeholder = |op: &Op| matches!(self.state.status(*op), Status::Placeholder(_));
         let mut placeholders =
-            Vec::from_iter(self.state.marked.iter().copied().filter(is_placeholder));
+            Vec::from_iter(self.state.marked.iter().map(|entry| entry.0).filter(is_placeholder));
         casts::reconcile(self, &mut placeholders);
         placeholders.into_iter().try_for_each(|cast| self.materialize(cast))
     }
 
     fn redirect_uses(&mut self, value: Value) {
-        let (ty, mut stand_ins) = (value.ty(self), Replacements::new());
+        let mut stand_ins = Replacements::new();
         self.state.resolve(value, &mut stand_ins);
-        match stand_ins[..] {
-            [only] if only.ty(self) == ty => self.replace_uses(value, only),
-            [] => self.cast_nothing_for_each_use(value, ty),
-            _ => {
-                let at = casts::after_all(self, &stand_ins).expect("there are stand-ins");
-                let cast = self.source_cast(value, at, &stand_ins, ty);
-                self.replace_uses(value, cast);
+        if let [only] = stand_ins[..]
+            && only.ty(self) == value.ty(self)
+        {
+            self.replace_uses(value, only);
+        } else if let Some(at) = casts::after_all(self, &stand_ins) {
+            let cast = self.source_cast(value, at, &stand_ins);
+            self.replace_uses(value, cast);
+        } else {
+            for operand in Vec::from_iter(value.uses(self)) {
+                let at = InsertPoint::Before(operand.user(self));
+                let cast = self.source_cast(value, at, &stand_ins);
+                self.set_use(operand, cast);
             }
         }
     }
 
-    fn cast_nothing_for_each_use(&mut self, value: Value, ty: Type) {
-        for operand in Vec::from_iter(value.uses(self)) {
-            let cast = self.source_cast(value, InsertPoint::Before(operand.user(self)), &[], ty);
-            self.set_use(operand, cast);
-        }
-    }
-
-    fn source_cast(&mut self, value: Value, at: InsertPoint, inputs: &[Value], ty: Type) -> Value {
+    fn source_cast(&mut self, value: Value, at: InsertPoint, stand_ins: &[Value]) -> Value {
         let kind = match value.definition(self) {
             Definition::Result(..) => Materialization::Source,
             Definition::Arg(..) => Materialization::Argument,
         };
-        self.builder.loc = value.loc(self);
-        self.placeholder(kind, at, inputs, &[ty]).result(self)
+        self.placeholder(kind, at, value.loc(self), stand_ins, &[value.ty(self)]).result(self)
     }
 
     /// Asks the converter for the real ops in place of a cast that is needed.
     fn materialize(&mut self, cast: Op) -> Result<(), ConversionError> {
         let Status::Placeholder(kind) = self.state.status(cast) else { return Ok(()) };
+        // Its only user may have been a cast that was materialized without looking at it.
+        if !cast.is_used(self) {
+            self.builder.erase_op(cast);
+            return Ok(());
+        }
         let inputs = Replacements::from(cast.operands(self));
         let to: Types = cast.results(self).types(self).collect();
         let converter = self.converter();

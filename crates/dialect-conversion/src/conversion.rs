@@ -40,8 +40,8 @@ impl<C: TypeConverter> Conversion<'_, C> {
 
     /// The ops that are legal or could be made so. The IR stays as it is.
     pub fn analyze(&self, ir: &mut Ir, root: Op) -> Vec<Op> {
-        let (mut ops, checkpoint) = (self.ops_to_visit(ir, root), ir.checkpoint());
-        let mut legalizer = self.legalizer(ir);
+        let checkpoint = ir.checkpoint();
+        let (mut legalizer, mut ops) = self.start(ir, root);
         ops.retain(|&op| legalizer.legalize(op).is_ok());
         drop(legalizer);
         ir.roll_back(checkpoint);
@@ -56,14 +56,13 @@ impl<C: TypeConverter> Conversion<'_, C> {
     ) -> Result<Vec<Op>, ConversionError> {
         let mut remaining = Vec::new();
         ir.transaction(|ir| {
-            let ops = self.ops_to_visit(ir, root);
-            let mut legalizer = self.legalizer(ir);
+            let (mut legalizer, ops) = self.start(ir, root);
             for op in ops {
                 match legalizer.legalize(op) {
                     Ok(()) => {}
                     Err(stuck) if may_remain(&stuck.legality) => remaining.push(op),
                     Err(stuck) => {
-                        return Err(ConversionError::Illegal(legalizer.failure(op, *stuck)));
+                        return Err(ConversionError::Illegal(legalizer.failure(op, stuck)));
                     }
                 }
             }
@@ -73,20 +72,15 @@ impl<C: TypeConverter> Conversion<'_, C> {
         Ok(remaining)
     }
 
-    fn ops_to_visit(&self, ir: &Ir, root: Op) -> Vec<Op> {
-        let (mut ops, mut walk) = (Vec::new(), root.walk(ir));
-        while let Some(op) = walk.next() {
-            ops.push(op);
-            if !op.regions(ir).is_empty() && self.target.is_recursively_legal(ir, op) {
-                walk.skip_nested();
-            }
-        }
-        ops
-    }
-
-    fn legalizer<'a>(&'a self, ir: &'a mut Ir) -> Legalizer<'a, C> {
+    /// A legalizer, and the ops to give it.
+    fn start<'a>(&'a self, ir: &'a mut Ir, root: Op) -> (Legalizer<'a, C>, Vec<Op>) {
         let Self { target, patterns, converter, folder } = *self;
+        let (ops, active, pending) = (Vec::from_iter(root.walk(ir)), Vec::new(), Vec::new());
         let rewriter = Rewriter::new(ir.builder(InsertPoint::Detached, Loc::UNKNOWN), converter);
-        Legalizer { rewriter, target, patterns, folder, active: Vec::new(), pending: Vec::new() }
+        let mut legalizer = Legalizer { rewriter, target, patterns, folder, active, pending };
+        if target.has_recursive_rules() {
+            ops.iter().for_each(|&op| legalizer.exempt_if_due(op));
+        }
+        (legalizer, ops)
     }
 }

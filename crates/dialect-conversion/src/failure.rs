@@ -96,13 +96,20 @@ impl ConversionError {
                     failure.op.loc,
                     format_args!("can't convert '{name}': {cause}"),
                 );
+                let error = match &failure.illegal_because {
+                    Some(reason) if !failure.attempts.is_empty() => {
+                        error.note(format_args!("it can't stay, since it {reason}"))
+                    }
+                    _ => error,
+                };
                 failure.explain(cx, error, 0)
             }
             Self::Unresolved(Unresolved { value, from, to, user, .. }) => {
                 let list = |types: &[Type]| {
                     Printer::render(cx, |printer| printer.result_types(types.iter().copied()))
                 };
-                let (from, to, name) = (list(from), list(to), user.name.as_str(cx));
+                let from = if from.is_empty() { "gone".to_owned() } else { list(from) };
+                let (to, name) = (list(to), user.name.as_str(cx));
                 let message = format_args!(
                     "this value is {from} after conversion, but '{name}' needs it as {to}"
                 );

@@ -9,12 +9,13 @@ use gyre_rewrite_driver::Folder;
 use crate::failure::{Attempt, Culprit, Failure, Setback};
 use crate::pattern::{ConversionPattern, ConversionPatterns};
 use crate::reason::Outcome;
+use crate::require;
 use crate::rewriter::Rewriter;
-use crate::state::Status;
+use crate::state::{Mark, Status};
 use crate::target::{ConversionTarget, Legality};
 use crate::types::TypeConverter;
 
-/// The longest chain of patterns, which only patterns that may recurse can reach.
+/// The longest chain of steps. Only folds and patterns that may recurse can reach it.
 const MAX_DEPTH: usize = 256;
 
 pub(crate) struct Legalizer<'a, C> {
@@ -22,9 +23,9 @@ pub(crate) struct Legalizer<'a, C> {
     pub(crate) target: &'a ConversionTarget<'a>,
     pub(crate) patterns: &'a ConversionPatterns<C>,
     pub(crate) folder: Option<&'a Folder>,
-    /// The patterns whose results are being legalized, outermost first.
-    pub(crate) active: Vec<&'a ConversionPattern<C>>,
-    /// The ops that those patterns created or changed.
+    /// The steps whose results are being legalized, outermost first. A fold has no pattern.
+    pub(crate) active: Vec<Option<&'a ConversionPattern<C>>>,
+    /// The ops that those steps created or changed.
     pub(crate) pending: Vec<Op>,
 }
 
@@ -34,15 +35,15 @@ pub(crate) struct Stuck {
     attempts: Vec<Attempt>,
 }
 
-impl<C: TypeConverter> Legalizer<'_, C> {
+impl<'a, C: TypeConverter> Legalizer<'a, C> {
     #[inline]
-    pub(crate) fn legalize(&mut self, op: Op) -> Result<(), Box<Stuck>> {
+    pub(crate) fn legalize(&mut self, op: Op) -> Result<(), Stuck> {
         if op.is_erased(&self.rewriter) || self.rewriter.state.status(op) != Status::Untouched {
             return Ok(());
         }
         match self.target.legality(&self.rewriter, op) {
             Legality::Legal => Ok(()),
-            legality => self.convert(op).map_err(|attempts| Box::new(Stuck { legality, attempts })),
+            legality => self.convert(op).map_err(|attempts| Stuck { legality, attempts }),
         }
     }
 
@@ -82,32 +83,19 @@ impl<C: TypeConverter> Legalizer<'_, C> {
         };
         let replace = |rewriter: &mut Rewriter<C>| {
             let values = folded.materialize(rewriter, op).ok_or("folds to no constant")?;
-            // In a graph region, the op that an op folds to may have folded to the op itself.
-            let leads_back = |&value| {
-                rewriter
-                    .state
-                    .resolve_single(value)
-                    .is_some_and(|end| end.defining_op(rewriter) == Some(op))
-            };
-            crate::require!(!values.iter().any(leads_back), "folds to itself");
             rewriter.replace_op(op, &values);
             Ok(())
         };
-        self.step(op, replace).is_ok()
+        self.step(op, None, replace).is_ok()
     }
-}
 
-impl<'a, C: TypeConverter> Legalizer<'a, C> {
     #[inline]
     fn try_pattern(&mut self, op: Op, pattern: &'a ConversionPattern<C>) -> Result<(), Setback> {
-        let is_active = self.active.iter().any(|&active| std::ptr::eq(active, pattern));
-        if is_active && !pattern.may_recurse() || self.active.len() == MAX_DEPTH {
+        let is_active = self.active.iter().flatten().any(|&active| std::ptr::eq(active, pattern));
+        if is_active && !pattern.may_recurse() {
             return Err(Setback::Declined("comes from this very pattern".into()));
         }
-        self.active.push(pattern);
-        let result = self.step(op, |rewriter| pattern.apply(rewriter, op));
-        self.active.pop();
-        result
+        self.step(op, Some(pattern), |rewriter| pattern.apply(rewriter, op))
     }
 
     /// Runs `change` on an op and legalizes what it leaves, or else undoes all of that.
@@ -115,15 +103,21 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
     fn step(
         &mut self,
         op: Op,
+        pattern: Option<&'a ConversionPattern<C>>,
         change: impl FnOnce(&mut Rewriter<C>) -> Outcome,
     ) -> Result<(), Setback> {
+        if self.active.len() == MAX_DEPTH {
+            return Err(Setback::Declined("ends a chain of patterns that is too long".into()));
+        }
         let rewriter = &mut self.rewriter;
         (rewriter.at, rewriter.loc) = (InsertPoint::Before(op), op.loc(rewriter));
         let (checkpoint, mark) = (rewriter.checkpoint(), rewriter.state.mark());
-        let result = match change(rewriter) {
+        self.active.push(pattern);
+        let result = match change(rewriter).and_then(|()| self.accept_replacements(mark)) {
             Ok(()) => self.legalize_changes(op, &checkpoint),
             Err(reason) => Err(Setback::Declined(reason)),
         };
+        self.active.pop();
         if result.is_ok() {
             self.rewriter.commit(checkpoint);
         } else {
@@ -131,6 +125,23 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
             self.rewriter.state.roll_back(mark);
         }
         result
+    }
+
+    /// Checks a step's replacements, and gives up on the ops that it left inside replaced ones.
+    #[inline]
+    fn accept_replacements(&mut self, mark: Mark) -> Outcome {
+        let Rewriter { builder: ir, state, .. } = &mut self.rewriter;
+        if let Some(refusal) = state.refusal {
+            return Err(refusal.into());
+        }
+        for index in mark.marked..state.marked.len() {
+            let (op, _) = state.marked[index];
+            if !op.is_erased(ir) && !op.regions(ir).is_empty() {
+                require!(op.block(ir).is_some(), "is the top-level op, which can't be replaced");
+                op.walk(ir).skip(1).for_each(|nested| state.set_status(nested, Status::Abandoned));
+            }
+        }
+        Ok(())
     }
 
     fn legalize_changes(&mut self, root: Op, checkpoint: &Checkpoint) -> Result<(), Setback> {
@@ -144,20 +155,29 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
         }
         // A root that is still there must have become legal, or be taken further by others.
         self.pending.push(root);
-        let result = (start..self.pending.len()).try_for_each(|index| {
+        let changed = start..self.pending.len();
+        if self.target.has_recursive_rules() {
+            changed.clone().for_each(|index| self.exempt_if_due(self.pending[index]));
+        }
+        let result = changed.into_iter().try_for_each(|index| {
             let op = self.pending[index];
-            match self.legalize(op) {
-                Err(_) if self.is_exempt(op) => Ok(()),
-                Err(stuck) => Err(Setback::LeftIllegal(Box::new(self.failure(op, *stuck)))),
-                Ok(()) => Ok(()),
-            }
+            self.legalize(op)
+                .map_err(|stuck| Setback::LeftIllegal(Box::new(self.failure(op, stuck))))
         });
         self.pending.truncate(start);
         result
     }
 
-    /// Whether an op was put where anything is legal.
-    fn is_exempt(&self, op: Op) -> bool {
-        op.ancestors(&self.rewriter).any(|op| self.target.is_recursively_legal(&self.rewriter, op))
+    /// Leaves an op and all inside it alone from now on, if it is recursively legal or its parent.
+    pub(crate) fn exempt_if_due(&mut self, op: Op) {
+        let Rewriter { builder: ir, state, .. } = &mut self.rewriter;
+        if op.is_erased(ir) || state.status(op) != Status::Untouched {
+            return;
+        }
+        if op.parent(ir).is_some_and(|parent| state.status(parent) == Status::Exempt)
+            || !op.regions(ir).is_empty() && self.target.is_recursively_legal(ir, op)
+        {
+            op.walk(ir).for_each(|op| state.set_status(op, Status::Exempt));
+        }
     }
 }

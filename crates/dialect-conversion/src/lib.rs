@@ -55,7 +55,8 @@
 //!     .dialect(&TOY, Rule::legal_if(|ir, op| Narrow.check_types(ir, op)))
 //!     .op::<Double>(Rule::ILLEGAL);
 //!
-//! let conversion = Conversion { target: &target, patterns: &patterns, converter: &Narrow, folder: None };
+//! let conversion =
+//!     Conversion { target: &target, patterns: &patterns, converter: &Narrow, folder: None };
 //! conversion.partial(&mut unit.ir, unit.root).map_err(|error| error.diagnostic(&cx))?;
 //! assert!(Program::from(unit).to_string().contains("%0 = toy.read : i32\n  %1 = toy.add %0, %0"));
 //! # Ok(())

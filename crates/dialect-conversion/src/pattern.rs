@@ -43,7 +43,8 @@ impl<C: TypeConverter> ConversionPattern<C> {
     /// A pattern for an op or a family, which gets any number of converted values per operand.
     pub fn one_to_many<V: DeclaredOp, R: Replacement, F>(convert: F) -> Self
     where
-        F: Fn(&mut Rewriter<C>, V, V::Operands<'_, &[Value]>) -> Outcome<R> + Send + Sync + 'static,
+        F: for<'v> Fn(&mut Rewriter<C>, V, V::Operands<'v, &'v [Value]>) -> Outcome<R>,
+        F: Send + Sync + 'static,
     {
         let pattern = Self::raw(Some(V::KINDS), move |rewriter, op| {
             let lists = converted_operands(rewriter, op)?;

@@ -1,6 +1,5 @@
 //! A pattern for ops that stay what they are, with converted types.
 
-use gyre_ir_core::def::Arity;
 use gyre_ir_core::{BlockPoint, Edge, Function, NewOp, Op, OpView, Region, Value};
 
 use crate::pattern::converted_operands;
@@ -36,11 +35,11 @@ pub fn retype<C: TypeConverter>(rewriter: &mut Rewriter<C>, op: Op) -> Outcome {
         result_types.extend(types);
         result_counts.push(types.len());
     }
-    let can_vary = kind.signature().results.iter().any(|def| def.arity != Arity::One);
-    require!(
-        can_vary || result_types.len() == result_counts.len(),
-        "has a fixed number of results"
-    );
+    let mut counts = result_counts.iter();
+    for (group, def) in kind.signature().results.iter().enumerate() {
+        let size = counts.by_ref().take(op.result_group(rewriter, group).len()).sum();
+        require!(def.arity.allows(size), "can't give {size} values for '{}'", def.name);
+    }
 
     let regions =
         Vec::from(op.regions(rewriter)).into_iter().map(|old| take_converted(rewriter, old));

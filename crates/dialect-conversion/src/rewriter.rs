@@ -2,7 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
-use gyre_ir_core::{Block, BlockPoint, Builder, HandleMap, InsertPoint, Op, Region, Type, Value};
+use gyre_ir_core::{
+    Block, BlockPoint, Builder, HandleMap, InsertPoint, Loc, Op, Region, Type, Value,
+};
 
 use crate::casts;
 use crate::reason::Outcome;
@@ -15,6 +17,10 @@ use crate::{decline, require};
 ///
 /// All that a pattern does, through this or directly to the IR, is undone if the pattern declines
 /// or if an op that it created can't be made legal.
+///
+/// The methods here that replace or erase take effect when the conversion commits. Those of
+/// [`Ir`](gyre_ir_core::Ir) act at once and know nothing of the replacements that are waiting, so
+/// they suit only ops and values that stand for no other.
 pub struct Rewriter<'a, C> {
     pub(crate) builder: Builder<'a>,
     pub(crate) state: State,
@@ -64,7 +70,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         if current.iter().map(|value| value.ty(self)).eq(wanted.iter().copied()) {
             return Ok(current);
         }
-        Ok(self.target_cast(current, wanted))
+        Ok(self.target_cast(value.loc(self), current, wanted))
     }
 
     /// The one value that stands for a value. See [`Rewriter::converted_values`].
@@ -77,21 +83,22 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         }
     }
 
-    fn target_cast(&mut self, inputs: Replacements, to: Types) -> Replacements {
+    fn target_cast(&mut self, loc: Loc, inputs: Replacements, to: Types) -> Replacements {
         if to.is_empty() {
             return Replacements::new();
         }
-        // A cast follows its inputs and serves all users. One of nothing has no such place.
+        // A cast follows its inputs and serves all users, if there is such a place.
         let shared_point = casts::after_all(self, &inputs);
         let key = CastKey(inputs, to);
-        let cast = self.state.recall(&key).unwrap_or_else(|| {
-            let at = shared_point.unwrap_or(self.builder.at);
-            let cast = self.placeholder(Materialization::Target, at, &key.0, &key.1);
-            if shared_point.is_some() {
-                self.state.remember(key, cast);
-            }
-            cast
-        });
+        let cast =
+            self.state.recall(&key).filter(|cast| !cast.is_erased(self)).unwrap_or_else(|| {
+                let at = shared_point.unwrap_or(self.builder.at);
+                let cast = self.placeholder(Materialization::Target, at, loc, &key.0, &key.1);
+                if shared_point.is_some() {
+                    self.state.remember(key, cast);
+                }
+                cast
+            });
         cast.results(self).collect()
     }
 
@@ -100,10 +107,10 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         &mut self,
         kind: Materialization,
         at: InsertPoint,
+        loc: Loc,
         inputs: &[Value],
         to: &[Type],
     ) -> Op {
-        let loc = inputs.first().map_or(self.builder.loc, |input| input.loc(self));
         let cast = casts::create(&mut self.builder.builder(at, loc), inputs, to);
         self.state.set_status(cast, Status::Placeholder(kind));
         cast
@@ -130,15 +137,17 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         assert_eq!(results.len(), lists.len(), "each result needs a replacement");
         results.zip(lists).for_each(|(result, list)| self.state.map(result, list.as_ref()));
         self.state.set_status(op, Status::Replaced);
-        if !op.regions(self).is_empty() {
-            let nested = op.walk(&self.builder).skip(1);
-            nested.for_each(|nested| self.state.set_status(nested, Status::Abandoned));
-        }
     }
 
-    /// Erases an op when the conversion commits. By then, nothing may use its results.
+    /// Erases an op when the conversion commits. By then, nothing may use those of its results
+    /// that haven't been [replaced](Rewriter::replace_value).
     pub fn erase_op(&mut self, op: Op) {
-        self.replace_op_with_many(op, op.results(self).map(|_| []));
+        for result in op.results(self) {
+            if !self.state.is_mapped(result) {
+                self.state.map(result, &[]);
+            }
+        }
+        self.state.set_status(op, Status::Replaced);
     }
 
     /// Whether an op has been replaced or erased, and so is only waiting for the commit.
@@ -146,7 +155,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         op.is_erased(self) || matches!(self.state.status(op), Status::Replaced | Status::Abandoned)
     }
 
-    /// Makes other values, of any types, stand for a value.
+    /// Makes other values, of any types, stand for a value in all of its uses.
     pub fn replace_value(&mut self, value: Value, stand_ins: &[Value]) {
         self.state.map(value, stand_ins);
     }

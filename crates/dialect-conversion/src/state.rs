@@ -26,6 +26,8 @@ pub(crate) enum Status {
     Replaced,
     /// It is inside an op that was replaced.
     Abandoned,
+    /// It is recursively legal, or inside an op that is.
+    Exempt,
     /// It is a cast that the conversion created, and will resolve.
     Placeholder(Materialization),
 }
@@ -44,7 +46,7 @@ type Forget = Box<dyn FnOnce(&mut Memos)>;
 /// The lengths of the lists of a [`State`]: a point that it can go back to.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
-    marked: usize,
+    pub(crate) marked: usize,
     mapped: usize,
     stand_ins: usize,
     forget: usize,
@@ -54,14 +56,16 @@ pub(crate) struct Mark {
 #[derive(Default)]
 pub(crate) struct State {
     statuses: HandleMap<Op, Status>,
-    /// The ops whose status isn't the default, oldest first.
-    pub(crate) marked: Vec<Op>,
+    /// Each op that got a status, oldest first, with the one that it had.
+    pub(crate) marked: Vec<(Op, Status)>,
     mappings: HandleMap<Value, Mapping>,
     /// The values that have stand-ins, oldest first.
     pub(crate) mapped: Vec<Value>,
     stand_ins: Vec<Value>,
     memos: Memos,
     forget: Vec<Forget>,
+    /// Why a replacement that the running pattern asked for can't be made.
+    pub(crate) refusal: Option<&'static str>,
 }
 
 /// The cast of some values to some types.
@@ -78,31 +82,37 @@ impl State {
         self.statuses[op]
     }
 
-    /// Gives a status to an op that has none.
+    /// Gives a status to an op, unless its fate is settled.
     #[inline]
     pub(crate) fn set_status(&mut self, op: Op, status: Status) {
         let slot = &mut self.statuses[op];
-        if *slot == Status::Untouched {
-            *slot = status;
-            self.marked.push(op);
+        if matches!(*slot, Status::Untouched | Status::Exempt) {
+            self.marked.push((op, std::mem::replace(slot, status)));
         }
     }
 
-    /// Records what stands for a value from now on.
-    ///
-    /// # Panics
-    /// If the value has been replaced before, or would come to stand for itself.
+    /// Records what stands for a value from now on, or else a [refusal](State::refusal).
     #[inline]
     pub(crate) fn map(&mut self, value: Value, stand_ins: &[Value]) {
-        assert!(self.stand_ins_of(value).is_none(), "a value is replaced only once");
         // Following stand-ins now keeps chains short, and shows a cycle before it is closed.
         let mut resolved = Replacements::new();
         stand_ins.iter().for_each(|&stand_in| self.resolve(stand_in, &mut resolved));
-        assert!(!resolved.contains(&value), "a value can't stand for itself");
-        let start = self.stand_ins.len() as u32 + 1;
-        self.mappings[value] = Mapping { start, len: resolved.len() as u32 };
-        self.mapped.push(value);
-        self.stand_ins.extend_from_slice(&resolved);
+        if self.is_mapped(value) {
+            self.refusal = Some("would replace a value twice");
+        } else if resolved.contains(&value) {
+            // Valid input can ask for this: in a graph region, an op can be its own operand.
+            self.refusal = Some("would replace a value by itself");
+        } else {
+            let start = self.stand_ins.len() as u32 + 1;
+            self.mappings[value] = Mapping { start, len: resolved.len() as u32 };
+            self.mapped.push(value);
+            self.stand_ins.extend_from_slice(&resolved);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_mapped(&self, value: Value) -> bool {
+        self.mappings[value].start != 0
     }
 
     #[inline]
@@ -163,7 +173,8 @@ impl State {
     }
 
     pub(crate) fn roll_back(&mut self, mark: Mark) {
-        self.marked.drain(mark.marked..).for_each(|op| self.statuses[op] = Status::Untouched);
+        self.refusal = None;
+        self.marked.drain(mark.marked..).rev().for_each(|(op, old)| self.statuses[op] = old);
         self.mapped
             .drain(mark.mapped..)
             .for_each(|value| self.mappings[value] = Mapping::default());

@@ -56,6 +56,7 @@ pub struct ConversionTarget<'a> {
     ops: HandleMap<OpKind, Option<Rule<'a>>>,
     dialects: Vec<(&'static Dialect, Rule<'a>)>,
     others: Option<Rule<'a>>,
+    has_recursive_rules: bool,
 }
 
 impl<'a> ConversionTarget<'a> {
@@ -66,18 +67,21 @@ impl<'a> ConversionTarget<'a> {
 
     /// Sets the rule for an op, or for each op of a family.
     pub fn op<V: DeclaredOp>(mut self, rule: Rule<'a>) -> Self {
+        self.has_recursive_rules |= rule.is_recursive;
         V::KINDS.iter().for_each(|&kind| self.ops[kind] = Some(rule.clone()));
         self
     }
 
     /// Sets the rule for the ops of a dialect.
     pub fn dialect(mut self, dialect: &'static Dialect, rule: Rule<'a>) -> Self {
+        self.has_recursive_rules |= rule.is_recursive;
         self.dialects.insert(0, (dialect, rule));
         self
     }
 
     /// Sets the rule for the ops that no other rule covers, unregistered ones included.
     pub fn unknown_ops(mut self, rule: Rule<'a>) -> Self {
+        self.has_recursive_rules |= rule.is_recursive;
         self.others = Some(rule);
         self
     }
@@ -103,6 +107,10 @@ impl<'a> ConversionTarget<'a> {
                 Err(reason) => Legality::Illegal(Some(reason)),
             },
         }
+    }
+
+    pub(crate) fn has_recursive_rules(&self) -> bool {
+        self.has_recursive_rules
     }
 
     /// Whether an op may remain together with everything inside it.

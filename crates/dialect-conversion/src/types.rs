@@ -27,7 +27,7 @@ pub enum Materialization {
 /// Maps the types of the source dialects to those of the target.
 ///
 /// Patterns can reach the converter, so it is also the place for what they need to know of the
-/// target. A conversion asks about each type only once.
+/// target. A [`Rewriter`](crate::Rewriter) asks about each type only once.
 pub trait TypeConverter {
     /// The types that stand for a type. A legal type stands for itself.
     fn convert(&self, cx: &Context, ty: Type) -> Outcome<Types>;
