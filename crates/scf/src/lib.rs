@@ -19,6 +19,7 @@
 mod branches;
 mod canonicalize;
 mod for_loop;
+mod forall;
 mod parallel;
 mod regions;
 mod while_loop;
@@ -27,6 +28,7 @@ use gyre_ir_core::{Dialect, Registry};
 
 pub use self::branches::*;
 pub use self::for_loop::*;
+pub use self::forall::*;
 pub use self::parallel::*;
 pub use self::regions::{Yield, YieldOperands};
 pub use self::while_loop::*;
@@ -36,7 +38,7 @@ pub static DIALECT: Dialect = Dialect {
     interfaces: &[&gyre_arith::MATERIALIZE],
     ..Dialect::new(
         "scf",
-        &[regions::OPS, for_loop::OPS, while_loop::OPS, branches::OPS, parallel::OPS],
+        &[regions::OPS, for_loop::OPS, while_loop::OPS, branches::OPS, parallel::OPS, forall::OPS],
     )
 };
 

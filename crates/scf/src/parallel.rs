@@ -97,17 +97,17 @@ fn verify(ir: &Ir, op: Parallel) -> Result {
         ("its body's arguments", body.arg_types(ir)),
         ("its dimensions", counters),
     )?;
+    let reductions = regions::terminator(ir, op.body(ir)).regions(ir).len();
+    ensure!(ir, op, reductions == op.outputs(ir).len(), "needs one reduction per result");
     let inits = op.inits(ir).iter().map(|init| init.ty(ir));
     same_types(ir, *op, ("its initial values", inits), ("its results", op.outputs(ir).types(ir)))
 }
 
 fn verify_reduced_types(ir: &Ir, op: Parallel) -> Result {
     let reduce = regions::terminator(ir, op.body(ir));
-    // With the right number of values, it is the reduction that has a wrong type.
-    let culprit = if reduce.operands(ir).len() == op.outputs(ir).len() { reduce } else { *op };
     same_types(
         ir,
-        culprit,
+        reduce,
         ("the reduced values", reduce.operand_types(ir)),
         ("the results", op.outputs(ir).types(ir)),
     )

@@ -2,7 +2,7 @@
 
 use gyre_arith::{Select, XOrI};
 use gyre_ir_core::types::constraints::ANY_MEMREF;
-use gyre_ir_core::{Attr, BlockPoint, Builder, InsertPoint, Ir, OpView, Traits, Value};
+use gyre_ir_core::{Attr, BlockPoint, Builder, InsertPoint, Ir, Op, OpView, Region, Traits, Value};
 
 use super::{inline, is_from_outside, retain_operands, retain_results, some_dropped};
 use crate::regions::{only_block, terminator};
@@ -24,7 +24,7 @@ fn known_condition(ir: &Ir, op: If) -> Option<bool> {
 /// `if true { a } else { b }` is `a`.
 pub(super) fn if_with_known_condition(b: &mut Builder, op: If) -> Option<Vec<Value>> {
     let taken = if known_condition(b, op)? { op.then_region(b) } else { op.else_region(b) };
-    Some(inline(b, *op, taken, &[]))
+    Some(inline(b, taken, &[]))
 }
 
 /// `if !c { a } else { b }` is `if c { b } else { a }`.
@@ -89,6 +89,42 @@ pub(super) fn if_around_if(b: &mut Builder, op: If) -> Option<()> {
     Some(())
 }
 
+/// `if c { a } else { b }; if c { x } else { y }` is `if c { a; x } else { b; y }`.
+///
+/// The first of a run takes in all the others, so that no op moves twice.
+pub(super) fn adjacent_ifs(b: &mut Builder, op: If) -> Option<()> {
+    let condition = op.condition(b);
+    let alike = |other: Option<Op>| {
+        let other = other?.get::<If>(b)?;
+        (other.condition(b) == condition && other.discardable(b).is_none()).then_some(other)
+    };
+    alike(op.next(b)).and(alike(Some(*op))).filter(|_| alike(op.prev(b)).is_none())?;
+    let run = Vec::from_iter(std::iter::successors(Some(op), |last| alike(last.next(b))));
+    let results = Vec::from_iter(run.iter().flat_map(|member| member.outputs(b)));
+    let types = Vec::from_iter(results.iter().map(|result| result.ty(b)));
+
+    let gather = |b: &mut Builder, side: fn(If, &Ir) -> Region| {
+        let regions = Vec::from_iter(run.iter().map(|&member| side(member, b)));
+        regions.into_iter().flat_map(|region| inline(b, region, &[])).collect()
+    };
+    let (then_body, else_body) = (
+        |b: &mut Builder| gather(b, If::then_region),
+        |b: &mut Builder| gather(b, If::else_region),
+    );
+    let merged = If::with_bodies(b, condition, &types, then_body, else_body);
+    for (index, (old, new)) in results.into_iter().zip(merged.outputs(b)).enumerate() {
+        for side in [merged.then_region(b), merged.else_region(b)] {
+            let yielded = terminator(b, side).operands(b)[index];
+            b.replace_uses_if(old, yielded, |ir, operand| {
+                operand.user(ir).block(ir).is_some_and(|block| side.encloses(ir, block))
+            });
+        }
+        b.replace_uses(old, new);
+    }
+    run.into_iter().for_each(|member| b.erase_op(*member));
+    Some(())
+}
+
 /// A result that nothing uses isn't yielded.
 pub(super) fn with_unused_results<V: OpView>(b: &mut Builder, op: V) -> Option<()> {
     let (op, results) = (op.op(), op.op().results(b));
@@ -114,12 +150,12 @@ pub(super) fn switch_with_known_case(b: &mut Builder, op: IndexSwitch) -> Option
             taken = (cases[case] == selector).then(|| op.case_regions(b)[case])?;
         }
     }
-    Some(inline(b, *op, taken, &[]))
+    Some(inline(b, taken, &[]))
 }
 
 /// A region of one block needs no op around it.
 pub(super) fn execute_one_block(b: &mut Builder, op: ExecuteRegion) -> Option<Vec<Value>> {
     let body = Some(op.body(b)).filter(|_| !op.no_inline(b))?;
     body.single_block(b)?.last(b)?.get::<Yield>(b)?;
-    Some(inline(b, *op, body, &[]))
+    Some(inline(b, body, &[]))
 }

@@ -1,6 +1,8 @@
 //! `scf.for` and `scf.while`.
 
-use gyre_ir_core::{Builder, Ir, Op, Value};
+use std::collections::HashMap;
+
+use gyre_ir_core::{Builder, Definition, Ir, Op, Value};
 
 use super::{inline, is_from_outside, retain_operands, retain_results, some_dropped};
 use crate::regions::terminator;
@@ -12,7 +14,7 @@ pub(super) fn for_with_few_trips(b: &mut Builder, op: For) -> Option<Vec<Value>>
         0 => Some(op.inits(b).to_vec()),
         1 => {
             let (body, args) = (op.body(b), [&[op.lower(b)], op.inits(b)].concat());
-            Some(inline(b, *op, body, &args))
+            Some(inline(b, body, &args))
         }
         _ => None,
     }
@@ -57,13 +59,13 @@ pub(super) fn while_that_never_repeats(b: &mut Builder, op: While) -> Option<Vec
         return None;
     }
     let (before, inits) = (op.before(b), op.inits(b).to_vec());
-    Some(inline(b, *op, before, &inits).split_off(1))
+    Some(inline(b, before, &inits).split_off(1))
 }
 
 /// What the condition passed for a value, if that is an argument of the second region.
 fn passed_for(ir: &Ir, op: While, value: Value) -> Value {
     match value.definition(ir) {
-        gyre_ir_core::Definition::Arg(block, index) if block == op.after_block(ir) => {
+        Definition::Arg(block, index) if block == op.after_block(ir) => {
             op.condition_op(ir).values(ir)[index]
         }
         _ => value,
@@ -87,18 +89,36 @@ pub(super) fn while_with_needless_inits(b: &mut Builder, op: While) -> Option<()
     Some(())
 }
 
+/// The result and the argument that get what the condition passes on at a position.
+fn receivers(ir: &Ir, op: While, index: usize) -> [Value; 2] {
+    let result = op.outputs(ir).get(index).expect("a result per value that is passed on");
+    [result, op.after_block(ir).args(ir)[index]]
+}
+
+/// Where the condition passes on a value twice, only the first is used.
+pub(super) fn while_with_repeated_results(b: &mut Builder, op: While) -> Option<()> {
+    let count = Some(op.outputs(b).len()).filter(|&count| count > 1)?;
+    let (mut firsts, mut changed) = (HashMap::new(), false);
+    for index in 0..count {
+        let first = *firsts.entry(op.condition_op(b).values(b)[index]).or_insert(index);
+        for (repeat, original) in receivers(b, op, index).into_iter().zip(receivers(b, op, first)) {
+            changed |= repeat != original && repeat.is_used(b);
+            b.replace_uses(repeat, original);
+        }
+    }
+    changed.then_some(())
+}
+
 /// A value from outside the loop, or one that nothing uses, isn't passed on by the condition.
 pub(super) fn while_with_needless_results(b: &mut Builder, op: While) -> Option<()> {
     let (condition, after) = (op.condition_op(b), op.after_block(b));
-    let receivers =
-        |ir: &Ir, index| op.outputs(ir).get(index).into_iter().chain([after.args(ir)[index]]);
     let keep = some_dropped(condition.values(b).len(), |index| {
         !is_from_outside(b, *op, condition.values(b)[index])
-            && receivers(b, index).any(|value| value.is_used(b))
+            && receivers(b, op, index).iter().any(|value| value.is_used(b))
     })?;
     for index in (0..keep.len()).filter(|&index| !keep[index]) {
         let passed = condition.values(b)[index];
-        receivers(b, index).for_each(|receiver| b.replace_uses(receiver, passed));
+        receivers(b, op, index).into_iter().for_each(|receiver| b.replace_uses(receiver, passed));
     }
     retain_operands(b, *condition, 1, &keep);
     b.retain_args(after, |index| keep[index]);

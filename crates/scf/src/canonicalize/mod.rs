@@ -4,7 +4,7 @@
 mod branches;
 mod loops;
 
-use gyre_ir_core::{BlockPoint, Builder, InsertPoint, Ir, NewOp, Op, Region, Registry, Value};
+use gyre_ir_core::{BlockPoint, Builder, Ir, NewOp, Op, Region, Registry, Value};
 use gyre_rewrite_driver::Rules;
 
 use crate::regions;
@@ -16,12 +16,14 @@ pub(crate) fn register(registry: &mut Registry) {
         .canonicalize(loops::for_with_needless_values)
         .canonicalize(loops::while_that_never_repeats)
         .canonicalize(loops::while_with_needless_inits)
+        .canonicalize(loops::while_with_repeated_results)
         .canonicalize(loops::while_with_needless_results)
         .canonicalize(branches::if_with_known_condition)
         .canonicalize(branches::if_of_negation)
         .canonicalize(branches::if_with_empty_else)
         .canonicalize(branches::if_that_selects)
         .canonicalize(branches::if_around_if)
+        .canonicalize(branches::adjacent_ifs)
         .canonicalize(branches::with_unused_results::<crate::If>)
         .canonicalize(branches::switch_with_known_case)
         .canonicalize(branches::with_unused_results::<crate::IndexSwitch>)
@@ -29,13 +31,14 @@ pub(crate) fn register(registry: &mut Registry) {
         .canonicalize(branches::with_unused_results::<crate::ExecuteRegion>);
 }
 
-/// Moves the ops of a single-block region before `op`, and returns its terminator's operands.
-fn inline(ir: &mut Ir, op: Op, region: Region, args: &[Value]) -> Vec<Value> {
-    let Some(block) = region.entry(ir) else { return Vec::new() };
-    let terminator = regions::terminator(ir, region);
-    ir.inline_block(block, args, InsertPoint::Before(op));
-    let values = terminator.operands(ir).to_vec();
-    ir.erase_op(terminator);
+/// Moves the ops of a single-block region to where `builder` inserts, and returns what its
+/// terminator passed on.
+fn inline(builder: &mut Builder, region: Region, args: &[Value]) -> Vec<Value> {
+    let Some(block) = region.entry(builder) else { return Vec::new() };
+    let (terminator, at) = (regions::terminator(builder, region), builder.at);
+    builder.inline_block(block, args, at);
+    let values = terminator.operands(builder).to_vec();
+    builder.erase_op(terminator);
     values
 }
 
