@@ -79,7 +79,8 @@ impl<'a> Options<'a> {
 
     /// The items of an option that is a list with commas.
     pub fn list(&self, name: &str) -> Vec<&'a str> {
-        split_outside_brackets(self.text(name).unwrap_or_default(), |c| c == ',').collect()
+        let items = split_outside_brackets(self.text(name).unwrap_or_default(), |c| c == ',');
+        items.map(unquote).collect()
     }
 
     /// An option that is true or false.
