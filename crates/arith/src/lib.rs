@@ -1,4 +1,23 @@
-//! Arithmetic on scalars and vectors: MLIR's dialects `arith`, [`math`], [`index`] and [`ub`].
+//! Arithmetic: MLIR's dialects `arith`, [`math`], [`index`], [`complex`] and [`ub`].
+//!
+//! ```
+//! use gyre_arith::{Constant, MulI};
+//! use gyre_ir_core::builtin::Module;
+//! use gyre_ir_core::{Attr, Context, InsertPoint, Ir, Loc, Registry, Type};
+//! use gyre_rewrite_driver::Folder;
+//!
+//! let mut ir = Ir::new(&Context::new(Registry::new().with(gyre_arith::register)));
+//! let body = Module::create_top(&mut ir, Loc::UNKNOWN).body_block(&ir);
+//! let b = &mut ir.builder(InsertPoint::End(body), Loc::UNKNOWN);
+//! let (six, seven) = (Constant::integer(b, Type::I32, 6), Constant::integer(b, Type::I32, 7));
+//! let product = MulI::create(b, six, seven);
+//!
+//! let folded = Folder::new(ir.registry()).fold(&ir, **product);
+//! assert_eq!(folded, Some(Attr::integer(&ir, Type::I32, 42).into()));
+//! ```
+//!
+//! Folds and patterns change no defined result. They keep NaN and the sign of zero unless a
+//! [`FastMath`] flag gives them up, and they compute with `index` only where 32 and 64 bits agree.
 
 mod attrs;
 mod cast;

@@ -1,4 +1,26 @@
 //! Functions and branches: MLIR's dialects `func` and [`cf`].
+//!
+//! ```
+//! use gyre_func::Call;
+//! use gyre_ir_core::{Context, Program, Registry, Source, Unit};
+//!
+//! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
+//! let text = "func.func private @step(i32) -> i32
+//!             func.func @forever(%start: i32) {
+//!               cf.br ^loop(%start : i32)
+//!             ^loop(%x: i32):
+//!               %next = call @step(%x) : (i32) -> i32
+//!               cf.br ^loop(%next : i32)
+//!             }";
+//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_func::register));
+//! let source = Source::new("loop.mlir", text);
+//! let Unit { ir, root } = Program::read(&cx, &source, Default::default())?.into_unit();
+//!
+//! let call: Call = root.walk(&ir).find_map(|op| op.get(&ir)).unwrap();
+//! assert_eq!(call.callee(&ir).as_str(&ir), "step");
+//! # Ok(())
+//! # }
+//! ```
 
 pub mod cf;
 mod ops;

@@ -97,19 +97,24 @@ ops! {
         -> (result = value, valid = Type::I1)
         attrs(mode: Padded<ShuffleMode>)
         .reads().format("$mode $value, $offset, $width attr-dict : type($value)")
-        .name_results(|_, _: Op, at: usize, out: &mut String| *out += ["shuffleResult", "valid"][at]);
+        .name_results(name_exchange);
 
     /// The value `offset` lanes on among the first `width`, and whether this lane is among them.
     Rotate = "gpu.rotate"(value: NUMBERS) -> (result = value, valid = Type::I1)
         attrs(offset: i32, width: i32)
         .reads().format("$value, $offset, $width attr-dict : type($value)").verify(verify_rotate)
-        .name_results(|_, _: Op, at: usize, out: &mut String| *out += ["rotateResult", "valid"][at]);
+        .name_results(name_exchange);
 
     /// The value in one lane of the subgroup.
     SubgroupBroadcast = "gpu.subgroup_broadcast"(value: ANY, lane? = Type::I32) -> (result = value)
         attrs(source as "broadcast_type": Padded<BroadcastSource>)
         .reads().format("$value, $source ($lane)? attr-dict : type($value)")
         .verify(verify_broadcast);
+}
+
+fn name_exchange(ir: &Ir, op: Op, index: usize, out: &mut String) {
+    let first = if op.is::<Shuffle>(ir) { "shuffleResult" } else { "rotateResult" };
+    out.push_str([first, "valid"][index]);
 }
 
 fn verify_reduction(ir: &Ir, op: Op, reduction: Reduction) -> Result {

@@ -1,4 +1,26 @@
 //! Kernels and their launches: MLIR's dialect `gpu`.
+//!
+//! ```
+//! use gyre_gpu::{Dimension, Func, ThreadId};
+//! use gyre_ir_core::{Context, Program, Registry, Source, Unit};
+//!
+//! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
+//! let text = "gpu.module @kernels {
+//!               gpu.func @main() workgroup(%tile : memref<64xf32>) kernel {
+//!                 %row = gpu.thread_id y
+//!                 gpu.return
+//!               }
+//!             }";
+//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_gpu::register));
+//! let source = Source::new("kernel.mlir", text);
+//! let Unit { ir, root } = Program::read(&cx, &source, Default::default())?.into_unit();
+//!
+//! let row: ThreadId = root.walk(&ir).find_map(|op| op.get(&ir)).unwrap();
+//! assert_eq!(row.dimension(&ir), Dimension::Y);
+//! assert_eq!(row.enclosing::<Func>(&ir).unwrap().workgroup_attributions(&ir).len(), 1);
+//! # Ok(())
+//! # }
+//! ```
 
 mod attrs;
 mod collective;

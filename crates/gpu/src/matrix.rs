@@ -31,7 +31,7 @@ pub struct MatrixType {
     pub rows: i64,
     /// The number of columns.
     pub columns: i64,
-    /// `f16`, `f32`, `f64`, `si8`, `ui8` or `i32`.
+    /// `f16`, `f32`, `f64`, `si8`, `ui8` or an integer of 32 bits.
     pub element: Type,
     /// What it is for.
     pub role: MatrixRole,
@@ -49,11 +49,13 @@ impl MatrixType {
         let [Extent::Static(rows), Extent::Static(columns)] = shape[..] else {
             return Err(error("two static sizes"));
         };
-        let is_byte = |ty: &IntegerType| ty.width == 8 && ty.signedness != Signedness::Signless;
-        if !matches!(element, Type::F16 | Type::F32 | Type::F64 | Type::I32)
-            && !element.get(cx).is_some_and(is_byte)
-        {
-            return Err(error("elements of f16, f32, f64, si8, ui8 or i32"));
+        let is_allowed = match element.get::<IntegerType>(cx) {
+            Some(IntegerType { width: 8, signedness }) => *signedness != Signedness::Signless,
+            Some(integer) => integer.width == 32,
+            None => matches!(element, Type::F16 | Type::F32 | Type::F64),
+        };
+        if !is_allowed {
+            return Err(error("elements of f16, f32, f64, si8, ui8 or a 32-bit integer"));
         }
         let found = ROLES.iter().find(|entry| entry.0 == role);
         let role = found.ok_or_else(|| error(r#"the role "AOp", "BOp" or "COp""#))?.1;
@@ -137,8 +139,8 @@ ops! {
     MmaInsert = "gpu.subgroup_mma_insert_thread_local"(
         value = element_of(matrix), matrix: MATRIX, indices = [Type::INDEX]
     ) -> (result: MATRIX)
-        .partial()
-        .format("$value, $matrix[$indices] attr-dict : type($value), type($matrix) -> type($result)");
+        .partial().format("$value, $matrix[$indices] attr-dict \
+            : type($value), type($matrix) -> type($result)");
 }
 
 fn matrix_type(ir: &Ir, value: Value) -> MatrixType {

@@ -1,5 +1,6 @@
 //! The container of kernels.
 
+use gyre_ir_core::attrs::AttrKind::{Dialect, Opaque};
 use gyre_ir_core::attrs::{ArrayOf, SymbolName};
 use gyre_ir_core::{Attr, Block, Ir, attr_codec, ops};
 
@@ -28,7 +29,10 @@ pub struct Targets;
 
 attr_codec! {
     Targets => Vec<Attr>, "an array of at least one target",
-    decode: |cx, attr| ArrayOf::<Attr>::decode(cx, attr).filter(|all| !all.is_empty()),
+    decode: |cx, attr| {
+        let is_target = |it: &Attr| matches!(it.kind(cx), Dialect(_) | Opaque(_));
+        ArrayOf::<Attr>::decode(cx, attr).filter(|all| !all.is_empty() && all.iter().all(is_target))
+    },
     encode: ArrayOf::<Attr>::encode,
     parse: |parser| parser.delimited("[", "]", |parser| parser.attr()),
     print: |printer, all| printer.delimited("[", "]", all, |printer, one| printer.attr(one)),

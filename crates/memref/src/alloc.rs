@@ -24,7 +24,7 @@ ops! {
     /// Releases a buffer of one dimension, and gives one of another size that starts the same.
     Realloc = "memref.realloc"(input: MEMREF, size? = Type::INDEX) -> (result: MEMREF)
         attrs(alignment: Option<Alignment>)
-        .format("$input (($size))? attr-dict : type($input) to type($result)")
+        .format("$input(($size))? attr-dict : type($input) to type($result)")
         .verify(verify_realloc);
 
     /// Executes its body, and then releases each [`Alloca`] in it.

@@ -1,4 +1,25 @@
-//! Buffers: MLIR's dialect `memref`.
+//! Buffers and their views: MLIR's dialects `memref`, [`affine`] and [`tensor`].
+//!
+//! ```
+//! use gyre_ir_core::types::Extent;
+//! use gyre_ir_core::{Context, Program, Registry, Source, Unit};
+//! use gyre_memref::{SubView, layout};
+//!
+//! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
+//! let text = "%matrix = memref.alloc() : memref<8x16xf32>
+//!             %column = memref.subview %matrix[0, 3] [8, 1] [1, 1]
+//!               : memref<8x16xf32> to memref<8xf32, strided<[16], offset: 3>>";
+//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_memref::register));
+//! let source = Source::new("column.mlir", text);
+//! let Unit { ir, root } = Program::read(&cx, &source, Default::default())?.into_unit();
+//!
+//! let column: SubView = root.walk(&ir).find_map(|op| op.get(&ir)).unwrap();
+//! assert_eq!(column.kept_dims(&ir), [0]);
+//! let layout = layout::strides(&ir, layout::memref_type(&ir, column.result(&ir))).unwrap();
+//! assert_eq!(layout.offset, Extent::Static(3));
+//! # Ok(())
+//! # }
+//! ```
 
 mod access;
 pub mod affine;

@@ -1,9 +1,27 @@
 //! Operations on vectors and their lanes: MLIR's dialect `vector`.
+//!
+//! ```
+//! use gyre_ir_core::{Context, Program, Registry, Source, Unit};
+//! use gyre_vector::{Shuffle, vector_type};
+//!
+//! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
+//! let text = "%v = vector.step : vector<4xindex>
+//!             %ends = vector.shuffle %v, %v [0, 3] : vector<4xindex>, vector<4xindex>";
+//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_vector::register));
+//! let source = Source::new("ends.mlir", text);
+//! let Unit { ir, root } = Program::read(&cx, &source, Default::default())?.into_unit();
+//!
+//! let ends: Shuffle = root.walk(&ir).find_map(|op| op.get(&ir)).unwrap();
+//! assert_eq!(vector_type(&ir, ends.result(&ir)).flat_len(), Some(2));
+//! # Ok(())
+//! # }
+//! ```
 
 mod contract;
 mod lanes;
 mod mask;
 mod memory;
+mod print;
 mod rearrange;
 mod reduce;
 mod rules;
@@ -18,6 +36,7 @@ pub use self::contract::*;
 pub use self::lanes::*;
 pub use self::mask::*;
 pub use self::memory::*;
+pub use self::print::*;
 pub use self::rearrange::*;
 pub use self::reduce::*;
 pub use self::slice::*;
@@ -35,8 +54,9 @@ pub static DIALECT: Dialect = Dialect {
         mask::OPS,
         memory::OPS,
         transfer::OPS,
+        print::OPS,
     ],
-    enums: &[CombiningKind::DEF, IteratorType::DEF],
+    enums: &[CombiningKind::DEF, IteratorType::DEF, Punctuation::DEF],
     interfaces: &[&gyre_arith::MATERIALIZE],
     ..Dialect::new("vector", &[])
 };

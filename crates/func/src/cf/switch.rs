@@ -76,11 +76,16 @@ fn parse(parser: &mut OpParser, state: &mut OpState) -> Result {
     state.operands.push(parser.resolve(flag, ty)?);
     parser.expect(",")?;
     parser.expect("[")?;
-    parser.expect_keyword("default")?;
+    if !parser.eat_keyword("default") {
+        return Err(parser.error("the first case must be 'default'"));
+    }
     parser.expect(":")?;
     parser.successor(state)?;
     let mut bits = Vec::new();
     while parser.eat(",") {
+        if !parser.at_number() {
+            return Err(parser.error("a case must be an integer"));
+        }
         bits.push(parser.integer::<i128>()? as u64);
         parser.expect(":")?;
         parser.successor(state)?;

@@ -1,0 +1,68 @@
+//! What the tests of every dialect do: read, print, refuse and canonicalize.
+
+use std::sync::Arc;
+
+use gyre_ir_core::parse::ParseOptions;
+use gyre_ir_core::print::PrintOptions;
+use gyre_ir_core::{Context, Diagnostics, Dialect, Program, Registry, Source};
+use gyre_rewrite_driver::{Folder, GreedyDriver, PatternSet};
+use pretty_assertions::assert_eq;
+
+/// Some dialects under test. Ops of other dialects are allowed in the generic syntax.
+pub struct Tester {
+    cx: Arc<Context>,
+    patterns: PatternSet,
+    folder: Folder,
+}
+
+impl Tester {
+    /// A tester for the dialects that these functions register.
+    pub fn new(crates: &[fn(&mut Registry)]) -> Self {
+        let registry = crates.iter().fold(Registry::new(), Registry::with);
+        let (patterns, folder) = (PatternSet::canonical(&registry), Folder::new(&registry));
+        Self { cx: Context::new(registry), patterns, folder }
+    }
+
+    /// Parses and verifies a program.
+    pub fn read(&self, text: &str) -> Result<Program, Diagnostics> {
+        let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
+        Program::read(&self.cx, &Source::new("test.mlir", text), options)
+    }
+
+    fn read_valid(&self, text: &str) -> Program {
+        let source = Source::new("test.mlir", text);
+        self.read(text).unwrap_or_else(|errors| panic!("{}", errors.render(&source)))
+    }
+
+    /// Asserts that a text has every op of some dialects, that their formats are well formed, and
+    /// that it is printed as it is, also by way of the generic syntax.
+    pub fn check_syntax(&self, dialects: &[&Dialect], text: &str) {
+        let program = self.read_valid(text);
+        let generic = program.to_text(PrintOptions { generic: true, ..PrintOptions::default() });
+        assert_eq!(program.to_string().trim_end(), text.trim_end());
+        assert_eq!(self.read_valid(&generic).to_string().trim_end(), text.trim_end());
+        for kind in dialects.iter().flat_map(|dialect| dialect.kinds()) {
+            assert_eq!(gyre_ir_core::format::check(kind), Ok(()), "{kind:?}");
+            assert!(generic.contains(&format!("\"{kind:?}\"")), "the text lacks {kind:?}");
+        }
+    }
+
+    /// The error for each paragraph of a text. It asserts that each has one.
+    pub fn refusals(&self, text: &str) -> String {
+        let refusal = |case: &str| match self.read(case) {
+            Ok(_) => panic!("this is accepted:\n{case}"),
+            Err(errors) => format!("{}\n", errors[0].cause().message),
+        };
+        text.split("\n\n").map(refusal).collect()
+    }
+
+    /// A program with every fold and pattern applied. It asserts that the result is valid.
+    pub fn canonicalize(&self, text: &str) -> Program {
+        let mut unit = self.read_valid(text).into_unit();
+        let (patterns, folder) = (&self.patterns, Some(&self.folder));
+        let driver = GreedyDriver { patterns, folder, config: Default::default() };
+        driver.run(&mut unit.ir, unit.root).expect("the rewrites come to an end");
+        unit.root.verify(&unit.ir).expect("the rewrites leave valid IR");
+        unit.into()
+    }
+}

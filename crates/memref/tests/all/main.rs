@@ -1,0 +1,26 @@
+//! Syntax, verifiers and canonical forms.
+
+mod affine;
+
+use gyre_dialect_testing::Tester;
+use gyre_memref::{DIALECT, tensor};
+
+fn tester() -> Tester {
+    Tester::new(&[gyre_arith::register, gyre_func::register, gyre_memref::register])
+}
+
+#[test]
+fn every_op_reads_back() {
+    let dialects = [&DIALECT, &tensor::DIALECT];
+    tester().check_syntax(&dialects, include_str!("../cases/syntax.mlir"));
+}
+
+#[test]
+fn invalid_ops_are_refused() {
+    insta::assert_snapshot!(tester().refusals(include_str!("../cases/invalid.mlir")));
+}
+
+#[test]
+fn canonical_forms() {
+    insta::assert_snapshot!(tester().canonicalize(include_str!("../cases/canonicalize.mlir")));
+}
