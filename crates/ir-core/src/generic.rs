@@ -1,4 +1,5 @@
-//! The generic syntax, which every op has: `"name"(operands)[successors] <{..}> (regions) {..} : type`.
+//! The generic syntax, which every op has:
+//! `"name"(operands)[successors] <{..}> (regions) {..} : type`.
 //!
 //! The IR stores the sizes of operand groups and of each successor's arguments with the op. This
 //! syntax has them as attributes, so they are taken out when reading and made up when printing.
@@ -36,11 +37,15 @@ impl OpParser<'_> {
         let kind = self.generic_kind(start, name.as_str(cx))?;
         state.reset(kind, start);
         let operands = self.operands_in("(", ")")?;
-        let targets =
-            if self.at("[") { self.delimited("[", "]", Self::block_label)? } else { vec![] };
+        let mut targets = Vec::new();
+        if self.eat("[") {
+            self.each(|parser| parser.block_label().map(|target| targets.push(target)))?;
+            self.expect("]")?;
+        }
         let properties = self.at("<").then(|| self.enclosed("<", ">", |p| p.attr())).transpose()?;
         if self.eat("(") {
-            self.each_until(")", |parser| parser.region(state, &[]).map(drop))?;
+            self.each(|parser| parser.region(state, &[]).map(drop))?;
+            self.expect(")")?;
         }
         let mut attrs = if self.at("{") { self.named_attrs()? } else { Vec::new() };
         self.expect(":")?;

@@ -80,9 +80,10 @@ impl Resources {
                 entries(parser, |parser, name, start| self.parse_blobs(parser, name, start))?;
             } else if parser.eat_keyword("external_resources") {
                 parser.expect(":")?;
-                self.external.extend(entries(parser, |parser, _, _| {
+                let tools = entries(parser, |parser, _, _| {
                     entries(parser, |parser, _, _| External::parse(parser))
-                })?);
+                })?;
+                self.external.extend(tools.into_iter().filter(|tool| !tool.1.is_empty()));
             } else {
                 return Err(parser.expected("'dialect_resources' or 'external_resources'"));
             }

@@ -164,6 +164,9 @@ impl Parser<'_> {
             Extent::Static(size) if size != count => {
                 Err(self.error_at(start, format_args!("expected {size} elements, found {count}")))
             }
+            _ if count == 0 && !inner.is_empty() => {
+                Err(self.error_at(start, "these lists have fewer dimensions than their type"))
+            }
             _ => Ok(()),
         }
     }

@@ -101,6 +101,9 @@ impl<'s> OpParser<'s> {
         match registry.op(name) {
             Some(kind) => Ok(kind),
             None if name.is_empty() => Err(self.error_at(start, "an op's name can't be empty")),
+            None if name.contains('\0') => {
+                Err(self.error_at(start, "an op's name can't have a NUL"))
+            }
             None if self.options.allow_unregistered && dialect.is_none() => Ok(Unregistered::KIND),
             None => Err(self.unknown_op(start, name)),
         }

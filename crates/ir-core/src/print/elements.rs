@@ -96,6 +96,7 @@ impl Printer<'_> {
             (TypeKind::Float(format), _) => {
                 Float::from_bits(*format, low_bits()).write(&mut self.out)
             }
+            (_, 1) => self.int(Int::new(low_bits() as u64, 1), Type::I1),
             (_, width @ ..=64) => self.int(Int::new(low_bits() as u64, width), ty),
             (kind, width) => {
                 let value = BigInt::from_bytes_le(Sign::Plus, bytes);

@@ -1,7 +1,8 @@
 //! Writing MLIR's text form.
 //!
-//! [`Program::print`](crate::Program::print) writes a file. Dialects use [`Printer`] for their types
-//! and attributes, and [`OpPrinter`] for ops whose syntax no [format](crate::format) describes.
+//! [`Program::print`](crate::Program::print) writes a file. Dialects use [`Printer`] for their
+//! types and attributes, and [`OpPrinter`] for ops whose syntax no [format](crate::format)
+//! describes.
 
 mod aliases;
 mod attrs;

@@ -39,7 +39,7 @@ impl Random {
     }
 
     fn name(&mut self, cx: &Context) -> Name {
-        let names = ["a", "b.c", "true", "two words", "1st", "\"\\\n", "größe", "$", "x-y", "i32"];
+        let names = ["a", "b.c", "true", "a b", "1st", "\"\\\n", "größe", "$", "x-y", "i32"];
         cx.name(self.pick(&names))
     }
 
