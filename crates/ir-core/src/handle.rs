@@ -148,3 +148,61 @@ impl<H: Handle, T: Default> IndexMut<H> for HandleMap<H, T> {
         &mut self.items[index]
     }
 }
+
+/// A [`HandleMap`] for a small part of an [`Ir`](crate::Ir), such as one module of many.
+///
+/// Access is two array lookups; only pages of handles that have been written take memory.
+#[derive(Clone, Debug)]
+pub struct PagedMap<H, T> {
+    /// Where each page starts in `items`. Pages never written share the first, which stays blank.
+    pages: Vec<u32>,
+    items: Vec<T>,
+    handle: PhantomData<H>,
+}
+
+const PAGE: usize = 128;
+
+impl<H, T: Clone + Default> Default for PagedMap<H, T> {
+    fn default() -> Self {
+        Self { pages: Vec::new(), items: vec![T::default(); PAGE], handle: PhantomData }
+    }
+}
+
+impl<H, T: Clone + Default> PagedMap<H, T> {
+    /// Gives every handle the default value again, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.pages.clear();
+        self.items.truncate(PAGE);
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize) -> u32 {
+        self.pages.resize(self.pages.len().max(page + 1), 0);
+        self.pages[page] = self.items.len() as u32;
+        self.items.resize(self.items.len() + PAGE, T::default());
+        self.pages[page]
+    }
+}
+
+impl<H: Handle, T> Index<H> for PagedMap<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        let index = handle.index();
+        let start = self.pages.get(index / PAGE).copied().unwrap_or(0);
+        &self.items[start as usize + index % PAGE]
+    }
+}
+
+impl<H: Handle, T: Clone + Default> IndexMut<H> for PagedMap<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        let index = handle.index();
+        let start = match self.pages.get(index / PAGE) {
+            Some(&start) if start != 0 => start,
+            _ => self.add_page(index / PAGE),
+        };
+        &mut self.items[start as usize + index % PAGE]
+    }
+}

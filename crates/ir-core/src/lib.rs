@@ -117,7 +117,7 @@ pub use self::def::{
 };
 pub use self::diagnostic::{Diagnostic, Diagnostics, Remark, Result, did_you_mean};
 pub use self::function::Function;
-pub use self::handle::{Handle, HandleMap};
+pub use self::handle::{Handle, HandleMap, PagedMap};
 pub use self::ir::{
     Block, BlockPoint, Builder, Change, Checkpoint, Cloner, Definition, Edge, InsertPoint, Ir,
     NewOp, Op, Region, Use, Value, Values, Walk,

@@ -23,6 +23,29 @@ pub const INTERFACE_VAR_ABI: &str = "spirv.interface_var_abi";
 /// The name of an argument's [`Decoration`].
 pub const DECORATION: &str = "spirv.decoration";
 
+/// The decoration that an attribute's name spells in snake case, as `no_contraction` does.
+pub fn decoration_named(name: &str) -> Option<Decoration> {
+    let letters = name.bytes().filter(|&letter| letter != b'_');
+    let is_spelled = |keyword: &str| {
+        keyword.bytes().map(|letter| letter.to_ascii_lowercase()).eq(letters.clone())
+    };
+    Decoration::from_word(Decoration::DEF.cases.iter().find(|case| is_spelled(case.0))?.1)
+}
+
+/// The name of the attribute for a decoration, such as `fp_rounding_mode`.
+pub fn decoration_name(decoration: Decoration) -> String {
+    let letters = decoration.keyword().as_bytes();
+    let is_upper = |index: usize| letters.get(index).is_none_or(u8::is_ascii_uppercase);
+    let mut name = String::new();
+    for (index, letter) in letters.iter().enumerate() {
+        if index > 0 && is_upper(index) && !(is_upper(index - 1) && is_upper(index + 1)) {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase().into());
+    }
+    name
+}
+
 macro_rules! parsers {
     ($($mnemonic:literal => $attr:ident,)*) => {
         &[$(($mnemonic, |parser| Ok(parser.context().attr($attr::parse(parser)?)))),*]

@@ -38,6 +38,11 @@ impl Requirements {
         requirements
     }
 
+    /// Whether those of an op follow from its kind and its enum attributes alone.
+    pub fn follow_from_enums(ir: &Ir, op: Op) -> bool {
+        op.interface::<FurtherNeeds>(ir).is_none()
+    }
+
     /// Each of the needs.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &'static Needs> {

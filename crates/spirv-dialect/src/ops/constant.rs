@@ -2,7 +2,7 @@
 
 use gyre_ir_core::Float;
 use gyre_ir_core::analysis::Symbols;
-use gyre_ir_core::attrs::{ArrayAttr, ArrayOf, AttrCodec, AttrKind, ElementsAttr};
+use gyre_ir_core::attrs::{ArrayAttr, ArrayOf, AttrKind, ElementsAttr};
 use gyre_ir_core::attrs::{FlatSymbolRef, IntegerAttr, SymbolName, Typed};
 use gyre_ir_core::types::{IntegerType, Signedness, TensorType};
 
@@ -72,6 +72,11 @@ impl Constant {
     pub fn materialize(builder: &mut Builder, value: Attr, ty: Type) -> Option<Value> {
         let fits = types::is_spirv(builder, ty) && is_value_of(builder, value, ty);
         fits.then(|| Self::build(builder, value, ty))
+    }
+
+    /// Whether an attribute is a value of a type.
+    pub fn is_value_of(cx: &Context, value: Attr, ty: Type) -> bool {
+        is_value_of(cx, value, ty)
     }
 
     /// An integer, or a vector of it in each lane. The value wraps around.
@@ -208,7 +213,7 @@ fn uniform_members(cx: &Context, composite: Type) -> impl Iterator<Item = Type> 
         let members = ty.get(cx).map_or(&[][..], types::StructType::members);
         members.iter().all(|member| member.ty == first).then_some(first)
     };
-    std::iter::successors(member(&composite), member).take(gyre_ir_core::parse::MAX_NESTING)
+    std::iter::successors(member(&composite), member)
 }
 
 fn verify_replicate(ir: &Ir, op: ConstantCompositeReplicate) -> Result {
@@ -219,7 +224,7 @@ fn verify_replicate(ir: &Ir, op: ConstantCompositeReplicate) -> Result {
 }
 
 impl SpecConstant {
-    /// The name of the `i32` attribute by which the host sets the constant.
+    /// The name of the integer attribute by which the host sets the constant.
     pub const SPEC_ID: &str = "spec_id";
 
     /// The number by which the host sets the constant.
@@ -245,8 +250,8 @@ fn parse_spec_constant(parser: &mut OpParser, state: &mut OpState) -> Result {
     let cx = parser.context();
     state.set(SpecConstant::SYM_NAME, cx.attr(parser.symbol_name()?));
     if parser.eat_keyword(SpecConstant::SPEC_ID) {
-        let id = parser.enclosed("(", ")", |parser| parser.integer::<i32>())?;
-        state.set_named(cx, SpecConstant::SPEC_ID, i32::encode(cx, id));
+        let id = parser.enclosed("(", ")", |parser| parser.attr())?;
+        state.set_named(cx, SpecConstant::SPEC_ID, id);
     }
     parser.expect("=")?;
     state.set(SpecConstant::DEFAULT_VALUE, parser.attr()?);
@@ -269,8 +274,8 @@ fn print_spec_constant(printer: &mut OpPrinter, op: SpecConstant) {
 fn verify_spec_constant(ir: &Ir, op: SpecConstant) -> Result {
     in_module(ir, *op)?;
     let id = op.attr_named(ir, SpecConstant::SPEC_ID);
-    let is_valid = |id: Attr| id.as_int(ir).is_some_and(|id| !id.is_negative());
-    ensure!(ir, op, id.is_none_or(is_valid), "needs a spec_id that is not negative");
+    let is_valid = |id: Attr| id.as_int(ir).is_some_and(|id| u32::try_from(id.signed()).is_ok());
+    ensure!(ir, op, id.is_none_or(is_valid), "needs a spec_id from 0 to {}", u32::MAX);
     let is_scalar = op.default_value(ir).ty(ir).is_some_and(|ty| types::is_scalar(ir, ty));
     ensure!(ir, op, is_scalar, "needs a boolean, an integer or a float of SPIR-V for its value");
     Ok(())

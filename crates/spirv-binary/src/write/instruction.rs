@@ -1,0 +1,146 @@
+//! The ops that are one instruction, written as the dialect's tables say.
+
+use std::sync::LazyLock;
+
+use gyre_ir_core::OpKind;
+use gyre_ir_core::attrs::{ArrayAttr, EnumDef};
+use gyre_ir_core::{Attr, HandleMap, Ir, Op, Registry, Slot, Type};
+use gyre_spirv_dialect::encoding::{ExtendedSet, Opcode, Part};
+use gyre_spirv_dialect::enums::{Enum, MemoryAccess};
+use gyre_spirv_dialect::{DIALECT, Instruction, ops, types};
+use rspirv::spirv::Op as Code;
+
+use super::decorations::Unknown;
+use super::section::string;
+use super::{Fallible, Id, Problem, Writer};
+
+pub(super) struct Encoding {
+    opcode: Opcode,
+    layout: Vec<Part>,
+}
+
+pub(super) type Encodings = HandleMap<OpKind, Option<Encoding>>;
+
+/// How each op is written that needs no more than its table row.
+pub(super) static ENCODINGS: LazyLock<Encodings> = LazyLock::new(|| {
+    let registry = Registry::new().with(gyre_spirv_dialect::register);
+    let mut encodings = Encodings::new();
+    let stays_in_place = |kind: &OpKind| ![ops::Variable::KIND, ops::Undef::KIND].contains(kind);
+    for kind in DIALECT.kinds().filter(stays_in_place) {
+        encodings[kind] = registry
+            .interface::<Instruction>(kind)
+            .map(|it| Encoding { opcode: it.opcode, layout: it.layout(kind) });
+    }
+    encodings
+});
+
+impl Writer<'_> {
+    #[inline]
+    pub(super) fn instruction(&mut self, op: Op, encoding: &Encoding) -> Fallible {
+        let (open, extended) = match encoding.opcode {
+            Opcode::Core(code) => (self.body.code.open(code), None),
+            Opcode::Extended(set, number) => {
+                (self.body.code.open(Code::ExtInst), Some([self.import(set)?, number]))
+            }
+        };
+        if !op.results(self.ir).is_empty() || extended.is_some() {
+            let result = self.result(op)?;
+            self.body.code.0.extend(result);
+        }
+        if let Some(words) = extended {
+            self.body.code.0.extend(words);
+        }
+        for &part in &encoding.layout {
+            self.part(op, part)?;
+        }
+        self.body.code.close(open)
+    }
+
+    /// The type and a new id for an op's result. The type is void if it has none.
+    #[inline]
+    pub(super) fn result(&mut self, op: Op) -> Fallible<[Id; 2]> {
+        let Some(result) = op.results(self.ir).next() else {
+            return Ok([self.void()?, self.fresh_id()]);
+        };
+        let (ty, id) = (self.type_id(result.ty(self.ir))?, self.fresh_id());
+        self.values[result] = id;
+        self.decorate_as(id, op, Unknown::Refuse).map(|()| [ty, id])
+    }
+
+    #[inline]
+    fn part(&mut self, op: Op, part: Part) -> Fallible {
+        let ir = self.ir;
+        let word = match part {
+            Part::Operands(group) => {
+                for &value in op.operand_group(ir, group) {
+                    let id = self.value_id(value)?;
+                    self.body.code.push(id);
+                }
+                None
+            }
+            Part::Enum(slot, def) => enum_word(ir, op, slot, def),
+            Part::EnumId(slot, def) => {
+                enum_word(ir, op, slot, def).map(|word| self.integer(word)).transpose()?
+            }
+            Part::MemoryAccess { access, alignment } => {
+                // A second mask can be told from the first only if the first is there.
+                let is_followed = op.attrs(ir)[access.0.into()..].iter().any(Option::is_some)
+                    && op.is::<ops::CopyMemory>(ir);
+                let mask = enum_word(ir, op, access, MemoryAccess::DEF);
+                self.body.code.0.extend(mask.or(is_followed.then_some(0)));
+                attr(ir, op, alignment).and_then(|attr| literal(ir, attr))
+            }
+            Part::Literal(slot) => attr(ir, op, slot).and_then(|attr| literal(ir, attr)),
+            Part::Literals(slot) => {
+                if let Some(ArrayAttr(all)) = attr(ir, op, slot).and_then(|attr| attr.get(ir)) {
+                    self.body.code.0.extend(all.iter().filter_map(|&attr| literal(ir, attr)));
+                }
+                None
+            }
+            Part::TypeId(slot) => {
+                let ty = attr(ir, op, slot).and_then(|attr| attr.get::<Type>(ir));
+                ty.map(|&ty| self.type_id(ty)).transpose()?
+            }
+            Part::StringId(slot) => attr(ir, op, slot).map(|it| self.string_id(it)).transpose()?,
+            Part::ResultStorageClass => {
+                types::storage_class(ir, op.result(ir).ty(ir)).map(Enum::word)
+            }
+        };
+        self.body.code.0.extend(word);
+        Ok(())
+    }
+
+    fn import(&mut self, set: ExtendedSet) -> Fallible<Id> {
+        if let Some(&id) = self.imports.get(&set) {
+            return Ok(id);
+        }
+        let id = self.fresh_id();
+        self.imports.insert(set, id);
+        self.out.preamble.emit_all(Code::ExtInstImport, &[&[id], &string(set.name())?]).map(|()| id)
+    }
+
+    fn string_id(&mut self, attr: Attr) -> Fallible<Id> {
+        if let Some(&id) = self.strings.get(&attr) {
+            return Ok(id);
+        }
+        let text = attr.as_str(self.ir).ok_or_else(|| Problem::new("needs a string in UTF-8"))?;
+        let id = self.fresh_id();
+        self.strings.insert(attr, id);
+        self.out.strings.emit_all(Code::String, &[&[id], &string(text)?]).map(|()| id)
+    }
+}
+
+/// A declared attribute, or its default.
+#[inline]
+fn attr(ir: &Ir, op: Op, slot: Slot) -> Option<Attr> {
+    op.attr(ir, slot).or_else(|| op.kind(ir).signature().attrs[usize::from(slot.0)].default(ir))
+}
+
+#[inline]
+fn enum_word(ir: &Ir, op: Op, slot: Slot, def: &EnumDef) -> Option<u32> {
+    def.decode(ir, attr(ir, op, slot)?)
+}
+
+fn literal(ir: &Ir, attr: Attr) -> Option<u32> {
+    Some(attr.as_int(ir)?.unsigned() as u32)
+}

@@ -1,0 +1,122 @@
+//! Turning the arguments of entry points into global variables.
+
+use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::types::FunctionType;
+use gyre_ir_core::{Builder, Function, InsertPoint, Ir, Result, Type, Value, ensure};
+use gyre_spirv_dialect::attrs::{DECORATION, ENTRY_POINT_ABI, INTERFACE_VAR_ABI, InterfaceVarAbi};
+use gyre_spirv_dialect::enums::{Capability, Decoration, Enum, ExecutionModel};
+use gyre_spirv_dialect::types::{self, PointerType, StructType};
+use gyre_spirv_dialect::{TargetEnv, ops};
+
+use crate::entry_points::EntryPoints;
+use crate::layout::{Layouts, retype_pointer};
+
+/// Makes an entry point of each function with a `spirv.entry_point_abi`.
+///
+/// Each argument with a `spirv.interface_var_abi` becomes a global variable with that binding. A
+/// scalar or a vector is loaded from a struct of its own. The execution model and modes are those
+/// that the module's [target](TargetEnv::of) has; a mode that it lacks stays in the attribute.
+pub fn lower_abi(ir: &mut Ir, module: ops::Module) -> Result {
+    let functions = module.body(ir).ops(ir).filter_map(|op| op.get::<ops::Func>(ir));
+    let kernels = functions.filter(|function| function.attr_named(ir, ENTRY_POINT_ABI).is_some());
+    let kernels = Vec::from_iter(kernels);
+    let target = TargetEnv::of(ir, *module);
+    let mut lowering = Lowering { symbols: SymbolTable::new(ir, *module), ..Lowering::default() };
+    let mut entry_points = EntryPoints::new(&target);
+    for kernel in kernels {
+        let model = execution_model(&target).ok_or_else(|| {
+            kernel.error(ir, "is an entry point, so its target needs Shader or Kernel")
+        })?;
+        lowering.arguments(ir, kernel.as_function(), model)?;
+        entry_points.declare(ir, &lowering.symbols, module, kernel, model);
+    }
+    Ok(())
+}
+
+fn execution_model(target: &TargetEnv) -> Option<ExecutionModel> {
+    let stated = target.attr().vce.capabilities.iter().find_map(|capability| match capability {
+        Capability::Kernel => Some(ExecutionModel::Kernel),
+        Capability::Shader => Some(ExecutionModel::GLCompute),
+        _ => None,
+    });
+    stated
+        .or(target.has(Capability::Shader).then_some(ExecutionModel::GLCompute))
+        .or(target.has(Capability::Kernel).then_some(ExecutionModel::Kernel))
+}
+
+#[derive(Default)]
+struct Lowering {
+    symbols: SymbolTable,
+    layouts: Layouts,
+}
+
+impl Lowering {
+    fn arguments(&mut self, ir: &mut Ir, function: Function, model: ExecutionModel) -> Result {
+        let Some(entry) = function.entry(ir) else {
+            return Err(function.error(ir, "is an entry point, so it needs a body"));
+        };
+        let args = entry.args(ir).to_vec();
+        let abi_of = |index| function.arg_attr(ir, index, INTERFACE_VAR_ABI)?.get(ir).copied();
+        let abis: Vec<Option<InterfaceVarAbi>> = (0..args.len()).map(abi_of).collect();
+        // OpenCL passes arguments to its kernels as they are.
+        if model == ExecutionModel::Kernel && abis.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let mut builder = ir.builder(InsertPoint::start(ir, entry), function.loc(ir));
+        for (index, (arg, abi)) in args.into_iter().zip(abis).enumerate() {
+            let Some(abi) = abi else {
+                let message = format_args!("needs a '{INTERFACE_VAR_ABI}' on argument {index}");
+                return Err(function.error(&builder, message));
+            };
+            self.argument(&mut builder, function, index, arg, abi)?;
+        }
+        ir.retain_args(entry, |_| false);
+        let results = function.signature(ir).results.clone();
+        function.set_signature(ir, FunctionType { inputs: Vec::new(), results });
+        ir.set_attr(*function, Function::ARG_ATTRS, None);
+        Ok(())
+    }
+
+    fn argument(
+        &mut self,
+        builder: &mut Builder,
+        function: Function,
+        index: usize,
+        arg: Value,
+        abi: InterfaceVarAbi,
+    ) -> Result {
+        let (ir, given) = (&**builder, arg.ty(builder));
+        let is_pointer = given.is::<PointerType>(ir);
+        let ty = match abi.storage_class {
+            Some(class) if !is_pointer => types::pointer(ir, ir.ty(StructType::of([given])), class),
+            _ => given,
+        };
+        let is_placed = ty.is::<PointerType>(ir);
+        ensure!(ir, function, is_placed, "needs a storage class for argument {index}");
+        let ty = self.layouts.pointer(ir, *function, ty)?;
+
+        let wanted = format!("{}_arg_{index}", function.sym_name(ir).as_str(ir));
+        let name = self.symbols.unused_name(ir, &wanted);
+        let before = InsertPoint::Before(*function);
+        let global = builder.with_point(before, |at| ops::GlobalVariable::create(at, name, ty));
+        global.set_descriptor_set(builder, Some(abi.descriptor_set as i32));
+        global.set_binding(builder, Some(abi.binding as i32));
+        self.symbols.insert(name, *global);
+        let decoration = function.arg_attr(builder, index, DECORATION);
+        if let Some(decoration) = decoration.and_then(|it| Decoration::from_attr(builder, it)) {
+            let name = gyre_spirv_dialect::attrs::decoration_name(decoration);
+            builder.set_attr_named(*global, &name, Some(gyre_ir_core::Attr::UNIT));
+        }
+
+        let mut value = ops::AddressOf::build(builder, name, ty);
+        if is_pointer {
+            retype_pointer(builder, arg, ty)?;
+        } else {
+            let zero = ops::Constant::integer(builder, Type::I32, 0);
+            let member = ops::AccessChain::to(builder, value, &[zero]);
+            value = ops::Load::build(builder, member);
+        }
+        builder.replace_uses(arg, value);
+        Ok(())
+    }
+}
