@@ -31,7 +31,7 @@
 //!
 //! | ops | become |
 //! |---|---|
-//! | integer and boolean arithmetic, shifts, comparisons | a constant, or an operand by an identity |
+//! | integer and boolean arithmetic, shifts, comparisons | a constant, or one of their operands |
 //! | `IAddCarry` and the other extended ops | their two members, where those are known |
 //! | `LogicalNot` of a comparison | the opposite comparison |
 //! | `Select` | the side that is chosen, where that is known |
