@@ -2,11 +2,13 @@
 //! typed buffers, and compare the results.
 
 mod compare;
+mod compile;
 mod execute;
 mod rng;
 mod validate;
 
 pub use compare::assert_close;
+pub use compile::{compile, try_compile};
 pub use execute::{Buffer, device, run};
 pub use rng::Rng;
 pub use validate::validate;

@@ -1,9 +1,11 @@
 //! The `gyre` command.
 
+mod compile;
 mod failure;
 mod input;
 mod opt;
 mod output;
+mod translate;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -24,8 +26,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compile each gpu.module or spirv.module of a file to a SPIR-V binary
+    Compile(compile::Arguments),
     /// Read MLIR, run passes on it and print it, as mlir-opt does
     Opt(opt::Arguments),
+    /// Turn the SPIR-V dialect into a binary, or back, as mlir-translate does
+    Translate(translate::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -33,7 +39,9 @@ fn main() -> ExitCode {
     let result = Cli::try_parse_from(opt::with_two_dashes(std::env::args_os()))
         .map_err(Failure::Usage)
         .and_then(|cli| match cli.command {
+            Command::Compile(arguments) => compile::run(arguments),
             Command::Opt(arguments) => opt::run(arguments),
+            Command::Translate(arguments) => translate::run(arguments),
         });
     match result {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,

@@ -17,8 +17,10 @@ pub fn registry() -> Registry {
 
 /// Every pass, sorted by name.
 pub fn passes() -> Vec<&'static PassDef> {
-    let mut passes = [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES].concat();
+    let mut passes =
+        [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES, gyre_spirv_passes::PASSES].concat();
     passes.extend([
+        &gyre_structurize::LIFT_CF_TO_SCF,
         &gyre_arith_to_spirv::PASS,
         &gyre_func_to_spirv::PASS,
         &gyre_memref_to_spirv::PASS,

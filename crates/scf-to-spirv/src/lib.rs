@@ -28,7 +28,9 @@ mod counter;
 mod loops;
 mod selections;
 
-use gyre_passes::PassDef;
+use gyre_ir_core::{Ir, Op, Result};
+use gyre_passes::{Pass, PassDef, pass};
+use gyre_scf::ExecuteRegion;
 use gyre_spirv_conversion::{Lowering, PASS_OPTIONS, Patterns};
 
 /// `--convert-scf-to-spirv`.
@@ -42,7 +44,8 @@ pub static PASS: PassDef = PassDef::new(
             .with(gyre_arith_to_spirv::populate)
             .with(gyre_arith_to_spirv::index::populate)
             .with(gyre_memref_to_spirv::populate);
-        Ok(Box::new(Lowering::for_pass(registry, options, patterns)?))
+        let lowering = Lowering::for_pass(registry, options, patterns)?;
+        pass(move |ir, op| structure_regions(ir, op).and_then(|()| lowering.run(ir, op)))
     },
 )
 .with_options(PASS_OPTIONS)
@@ -52,4 +55,16 @@ pub static PASS: PassDef = PassDef::new(
 pub fn populate(patterns: &mut Patterns) {
     patterns.add(loops::for_loop).add(loops::while_loop);
     patterns.add(selections::if_else).add(selections::index_switch).add(selections::execute_region);
+}
+
+/// Leaves each `scf.execute_region` inside `root` with one block, as its pattern needs.
+pub fn structure_regions(ir: &mut Ir, root: Op) -> Result {
+    let (mut outermost, mut walk) = (Vec::new(), root.walk(ir));
+    while let Some(op) = walk.next() {
+        if op.is::<ExecuteRegion>(ir) {
+            outermost.push(op);
+            walk.skip_nested();
+        }
+    }
+    outermost.into_iter().try_for_each(|op| gyre_structurize::lift_cf_to_scf(ir, op))
 }

@@ -1,0 +1,150 @@
+//! The way from source text to binaries.
+
+use std::sync::Arc;
+
+use gyre_ir_core::parse::ParseOptions;
+use gyre_ir_core::{
+    Context, Diagnostic, Diagnostics, Ir, Loc, Op, Program, Registry, Result, Source, Unit,
+};
+use gyre_passes::{Canonicalize, Pass, eliminate_common_subexpressions};
+use gyre_rewrite_driver::{GreedyConfig, RegionSimplification};
+use gyre_spirv_binary::{WriteOptions, serialize};
+use gyre_spirv_conversion::{Converter, Lowering, Options, Patterns};
+use gyre_spirv_dialect::{TargetEnv, ops};
+use rayon::prelude::*;
+
+use crate::prepare::prepare;
+use crate::{float_controls, target};
+
+/// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
+const LARGE_UNIT: usize = 8_000;
+
+/// The SPIR-V for one `gpu.module` or `spirv.module`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binary {
+    /// The module's name. A `spirv.module` may have none.
+    pub name: Option<String>,
+    /// Where the module starts, as a byte offset into the source text.
+    pub offset: usize,
+    /// The words.
+    pub words: Vec<u32>,
+}
+
+impl Binary {
+    /// The contents of a `.spv` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+}
+
+/// Compiles MLIR to SPIR-V.
+///
+/// It holds only tables of dialects and patterns. Threads can share it, and a compilation leaves
+/// nothing behind in it.
+pub struct Compiler {
+    registry: Arc<Registry>,
+    lowering: Lowering,
+    canonicalize: Canonicalize,
+}
+
+impl Default for Compiler {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Compiler {
+    /// A compiler for every dialect of gyre.
+    pub fn new() -> Self {
+        let registry = Arc::new(crate::registry());
+        let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
+        let lowering = Lowering::new(&registry, patterns, Options::complete());
+
+        // The worklist reaches nearly all in one sweep, and the writer merges constants anyway.
+        let config = GreedyConfig {
+            max_iterations: 1,
+            hoist_constants: false,
+            regions: RegionSimplification::Disabled,
+            ..GreedyConfig::default()
+        };
+        let canonicalize = Canonicalize { config, ..Canonicalize::new(&registry) };
+        Self { registry, lowering, canonicalize }
+    }
+
+    /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
+    ///
+    /// Modules are compiled in parallel, on the current `rayon` pool. The result is the same for
+    /// any number of threads.
+    pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Diagnostics> {
+        let cx = Context::new(Arc::clone(&self.registry));
+        let program = Program::read(&cx, source, ParseOptions::default())?;
+        let binaries =
+            Diagnostics::collect(program.map_units(|unit| self.unit(unit)).into_iter().flatten())?;
+        if binaries.is_empty() {
+            let error = Diagnostic::new(
+                &cx,
+                Loc::at(0),
+                "there is no gpu.module and no spirv.module to compile",
+            );
+            return Err(error.into());
+        }
+        Ok(binaries)
+    }
+
+    fn unit(&self, Unit { mut ir, root }: Unit) -> Vec<Result<Binary>> {
+        let modules = modules(&ir, root);
+        if modules.len() > 1 && ir.live_ops() > LARGE_UNIT {
+            let compile_copy = |&module| {
+                let mut copy = Unit::copy_of(&ir, module);
+                self.module(&mut copy.ir, copy.root, target::of(&ir, module))
+            };
+            return modules.par_iter().map(compile_copy).collect();
+        }
+        let compile = |module| {
+            let target = target::of(&ir, module);
+            self.module(&mut ir, module, target)
+        };
+        modules.into_iter().map(compile).collect()
+    }
+
+    fn module(&self, ir: &mut Ir, source: Op, target: TargetEnv) -> Result<Binary> {
+        let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
+        let offset = source.loc(ir).offset(ir).unwrap_or(0);
+        let converter = Converter::new(target, self.lowering.options);
+        let module = match source.get::<ops::Module>(ir) {
+            Some(module) => gyre_spirv_passes::lower_abi(ir, module).map(|()| module)?,
+            None => self.lower(ir, gyre_ir_core::OpView::assume(source), &converter)?,
+        };
+        self.canonicalize.run(ir, *module)?;
+        eliminate_common_subexpressions(ir, *module);
+        if module.vce(ir).is_none() {
+            gyre_spirv_passes::update_vce(ir, module, converter.target())?;
+        }
+        Ok(Binary { name, offset, words: serialize(ir, module, WriteOptions::default())? })
+    }
+
+    fn lower(
+        &self,
+        ir: &mut Ir,
+        source: gyre_gpu::Module,
+        converter: &Converter,
+    ) -> Result<ops::Module> {
+        prepare(ir, source)?;
+        let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
+        gyre_spirv_passes::lower_abi(ir, module)?;
+        float_controls::preserve_special_values(ir, module, converter.target());
+        Ok(module)
+    }
+}
+
+/// The outermost modules that become binaries. All else, such as the host's code, is left out.
+fn modules(ir: &Ir, root: Op) -> Vec<Op> {
+    let (mut modules, mut walk) = (Vec::new(), root.walk(ir));
+    while let Some(op) = walk.next() {
+        if op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir) {
+            modules.push(op);
+            walk.skip_nested();
+        }
+    }
+    modules
+}

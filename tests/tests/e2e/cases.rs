@@ -1,0 +1,100 @@
+//! The inputs of each example, and its results computed in plain Rust.
+//!
+//! Outputs start with a value that no result has, so that a missing store shows.
+
+use gyre_tests::{Rng, assert_close, run};
+use pretty_assertions::assert_eq;
+
+/// The coordinates of a matrix, row by row.
+fn grid(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
+}
+
+pub fn binary_search(words: &[u32]) {
+    let mut rng = Rng::new(1);
+    let mut table = rng.integers(1000, -900..900);
+    table.sort_unstable();
+    let mut queries = rng.integers(124, -1000..1000);
+    queries.extend([i32::MIN, table[0], table[999], i32::MAX]);
+    let position = |query| table.partition_point(|entry| entry < query) as i32;
+    let expected: Vec<_> = queries.iter().map(position).collect();
+
+    let mut positions = vec![-1_i32; 128];
+    run(words, [128, 1, 1], &mut [&mut table, &mut queries, &mut positions]);
+    assert_eq!(positions, expected);
+}
+
+pub fn conv2d(words: &[u32]) {
+    const SIZE: usize = 16;
+    let mut rng = Rng::new(2);
+    let [mut image, mut filters, mut bias] = [3 * SIZE * SIZE, 4 * 27, 4].map(|n| rng.floats(n));
+    let padded = |channel: usize, y: usize, x: usize| match (y, x) {
+        (1..=SIZE, 1..=SIZE) => f64::from(image[(channel * SIZE + y - 1) * SIZE + x - 1]),
+        _ => 0.0,
+    };
+    let mut expected = Vec::new();
+    for (filter, &bias) in filters.chunks(27).zip(&bias) {
+        expected.extend(grid(SIZE, SIZE).map(|(y, x)| {
+            let window = (0..3).flat_map(|c| grid(3, 3).map(move |(i, j)| padded(c, y + i, x + j)));
+            let sum: f64 = window.zip(filter).map(|(pixel, &w)| pixel * f64::from(w)).sum();
+            (sum + f64::from(bias)).max(0.0)
+        }));
+    }
+
+    let mut out = vec![f32::NAN; 4 * SIZE * SIZE];
+    run(words, [2, 2, 4], &mut [&mut image, &mut filters, &mut bias, &mut out]);
+    assert_close(&out, &expected, 1e-5);
+}
+
+pub fn mandelbrot(words: &[u32]) {
+    const ONE: i64 = 1 << 12;
+    let steps = |(y, x): (usize, usize)| {
+        let c = (x as i64 * ONE / 16 - 2 * ONE, y as i64 * ONE / 16 - ONE);
+        let orbit = std::iter::successors(Some((0, 0)), |&(re, im): &(i64, i64)| {
+            Some(((re * re - im * im).div_euclid(ONE) + c.0, (2 * re * im).div_euclid(ONE) + c.1))
+        });
+        orbit.take(100).take_while(|(re, im)| re * re + im * im <= 4 * ONE * ONE).count() as i32
+    };
+    let expected: Vec<_> = grid(32, 48).map(steps).collect();
+
+    let mut out = vec![-1_i32; 32 * 48];
+    run(words, [6, 4, 1], &mut [&mut out]);
+    assert_eq!(out, expected);
+}
+
+pub fn matmul(words: &[u32]) {
+    const M: usize = 32;
+    const K: usize = 48;
+    const N: usize = 24;
+    let mut rng = Rng::new(3);
+    let (mut a, mut b) = (rng.floats(M * K), rng.floats(K * N));
+    let dot = |(i, j)| (0..K).map(|k| f64::from(a[i * K + k]) * f64::from(b[k * N + j])).sum();
+    let expected: Vec<f64> = grid(M, N).map(dot).collect();
+
+    let mut c = vec![f32::NAN; M * N];
+    run(words, [3, 4, 1], &mut [&mut a, &mut b, &mut c]);
+    assert_close(&c, &expected, 1e-5);
+}
+
+pub fn reduction(words: &[u32]) {
+    let mut x = Rng::new(4).integers(4096, -1000..1000);
+    let share = |group| x.chunks(64).skip(group).step_by(4).flatten().sum();
+    let expected: [i32; 4] = std::array::from_fn(share);
+
+    let mut partials = [i32::MIN; 4];
+    run(words, [4, 1, 1], &mut [&mut x, &mut partials]);
+    assert_eq!(partials, expected);
+}
+
+pub fn saxpy(words: &[u32]) {
+    let (alpha, n) = (2.5_f32, 937);
+    let mut rng = Rng::new(5);
+    let (mut x, mut y) = (rng.floats(1000), rng.floats(1000));
+    let mut expected = y.clone();
+    for (y, x) in expected.iter_mut().zip(&x).take(n) {
+        *y += alpha * x;
+    }
+
+    run(words, [16, 1, 1], &mut [&mut [alpha], &mut [n as i32], &mut x, &mut y]);
+    assert_close(&y, &expected, 1e-6);
+}
