@@ -46,23 +46,22 @@ fn select(b: &mut Builder, op: Op, mut condition: Value, x: Value, y: Value) -> 
     if !is_vector && !types::is_scalar(b, ty) {
         return None;
     }
-    let module = op.enclosing::<Module>(b);
-    let target = declared_target(b, op, module);
-    // A target may be able to store narrow numbers, and to do nothing else with them.
-    if target.as_ref().is_some_and(|target| target.check_type(b, ty, None).is_err()) {
-        return None;
-    }
-    // A module that has no version yet may get any.
-    let may_be_old = target.map_or(module.is_some(), |target| target.version() < Version::V1_4);
-    if is_vector && may_be_old {
-        let (lanes, mask) = (types::lanes(b, ty) as usize, ty.with_scalar(b, Type::I1));
-        condition = CompositeConstruct::build(b, &vec![condition; lanes], mask);
+    if let Some(target) = target_of(b, op) {
+        // A target may be able to store narrow numbers, and to do nothing else with them.
+        target.check_type(b, ty, None).ok()?;
+        if is_vector && target.version() < Version::V1_4 {
+            let (lanes, mask) = (types::lanes(b, ty) as usize, ty.with_scalar(b, Type::I1));
+            condition = CompositeConstruct::build(b, &vec![condition; lanes], mask);
+        }
     }
     Some(Select::build(b, condition, x, y))
 }
 
-/// What an op's module requires, or else the target around the op.
-fn declared_target(ir: &Ir, op: Op, module: Option<Module>) -> Option<TargetEnv> {
-    let required = module.and_then(|module| module.vce(ir)).map(TargetEnvAttr::from);
-    required.or_else(|| TargetEnvAttr::find(ir, op).cloned()).map(TargetEnv::new)
+/// What an op's module requires, or else the target around it. A module with neither may get any
+/// target later, so it has the least one. Only code outside a module has no limits.
+fn target_of(ir: &Ir, op: Op) -> Option<TargetEnv> {
+    match op.enclosing::<Module>(ir) {
+        Some(module) => Some(module.vce(ir).map_or_else(|| TargetEnv::of(ir, op), TargetEnv::new)),
+        None => TargetEnvAttr::find(ir, op).cloned().map(TargetEnv::new),
+    }
 }
