@@ -10,10 +10,10 @@ use gyre_ir_core::print::Printer;
 use gyre_ir_core::{Attr, Context, Result, enum_attr};
 pub use rspirv::spirv::{
     AddressingModel, BuiltIn, Capability, CooperativeMatrixLayout, CooperativeMatrixOperands,
-    CooperativeMatrixUse, Decoration, Dim, ExecutionMode, ExecutionModel, FPFastMathMode,
-    FPRoundingMode, FunctionControl, GroupOperation, ImageFormat, ImageOperands, LinkageType,
-    LoadCacheControl, LoopControl, MemoryAccess, MemoryModel, MemorySemantics, PackedVectorFormat,
-    Scope, SelectionControl, StorageClass, StoreCacheControl,
+    CooperativeMatrixUse, Decoration, Dim, ExecutionMode, ExecutionModel, FPEncoding,
+    FPFastMathMode, FPRoundingMode, FunctionControl, GroupOperation, ImageFormat, ImageOperands,
+    LinkageType, LoadCacheControl, LoopControl, MemoryAccess, MemoryModel, MemorySemantics,
+    PackedVectorFormat, Scope, SelectionControl, StorageClass, StoreCacheControl,
 };
 
 use crate::availability::Needs;
@@ -187,6 +187,11 @@ own_enums! {
         Cpu = 0 "CPU", DiscreteGpu = 1 "DiscreteGPU", IntegratedGpu = 2 "IntegratedGPU",
         Other = 3 "Other", Unknown = 4 "Unknown",
     }
+    /// How a matrix is stored. No op uses it, but MLIR's text may hold it.
+    MatrixLayout "spirv.matrixLayout" {
+        ColumnMajor = 0 "ColumnMajor", RowMajor = 1 "RowMajor",
+        PackedA = 2 "PackedA", PackedB = 3 "PackedB",
+    }
     /// Whether an image holds depths.
     ImageDepth "spirv.image_depth_info" {
         NoDepth = 0 "NoDepth", IsDepth = 1 "IsDepth", DepthUnknown = 2 "DepthUnknown",
@@ -220,5 +225,5 @@ all! {
     CooperativeMatrixLayout CooperativeMatrixOperands CooperativeMatrixUse Decoration Dim
     FPFastMathMode FPRoundingMode ImageFormat ImageOperands LinkageType LoadCacheControl
     PackedVectorFormat StoreCacheControl Extension Version ClientApi Vendor DeviceType ImageDepth
-    ImageArrayed ImageSampling ImageSamplerUse
+    ImageArrayed ImageSampling ImageSamplerUse FPEncoding MatrixLayout
 }

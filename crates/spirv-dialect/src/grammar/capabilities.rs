@@ -193,7 +193,7 @@ keywords! { enum Capability "capability"
     (_ [] [ALTERA_usm_storage_classes INTEL_usm_storage_classes]) USMStorageClassesINTEL=5935;
     (_ [] [ALTERA_runtime_aligned INTEL_runtime_aligned]) RuntimeAlignedAttributeINTEL=5939;
     (_ [] [ALTERA_io_pipes INTEL_io_pipes]) IOPipesINTEL=5943;
-    (_ [] [ALTERA_blocking_pipes INTEL_blocking_pipes]) BlockingPipesINTEL=5945;
+    (_ [] [ALTERA_blocking_pipes INTEL_blocking_pipes]) BlockingPipesALTERA=5945;
     (_ [] [ALTERA_fpga_reg INTEL_fpga_reg]) FPGARegINTEL=5948;
     (V1_6 [] [KHR_integer_dot_product]) DotProductInputAll=6016 DotProductInput4x8BitPacked=6018
         DotProduct=6019;

@@ -274,6 +274,11 @@ keywords! { enum ExecutionModel "execution_model"
     (_ [MeshShadingEXT] []) TaskEXT=5364 MeshEXT=5365;
 }
 
+keywords! { enum FPEncoding "f_p_encoding"
+    (_ [BFloat16TypeKHR] []) BFloat16KHR=0;
+    (_ [Float8EXT] []) Float8E4M3EXT=4214 Float8E5M2EXT=4215;
+}
+
 keywords! { flags FPFastMathMode "fastmath_mode"
     (V1_0 [] []) None=0 NotNaN=1 NotInf=2 NSZ=4 AllowRecip=8 Fast=16;
     (_ [FloatControls2 FPFastMathModeINTEL] []) AllowContractFastINTEL=65536

@@ -56,6 +56,7 @@ macro_rules! keywords {
             }
 
             #[inline]
+            #[allow(clippy::manual_range_patterns)]
             fn needs_of(word: u32) -> &'static Needs {
                 match word {
                     $($($value)|* => needs!($($needs)*),)*

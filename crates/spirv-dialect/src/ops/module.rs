@@ -103,12 +103,7 @@ fn verify_module(ir: &Ir, module: Module) -> Result {
             let linkage = function.linkage(ir).map(|linkage| linkage.linkage_type);
             let is_defined =
                 !function.body(ir).is_empty(ir) || linkage == Some(LinkageType::Import);
-            ensure!(
-                ir,
-                module,
-                is_defined,
-                "has a function with neither a body nor Import linkage"
-            );
+            ensure!(ir, op, is_defined, "needs a body or Import linkage");
             function.body(ir).ops(ir).try_for_each(|op| in_dialect(ir, op))?;
         }
     }

@@ -4,6 +4,7 @@ use gyre_ir_core::def::ParseType;
 use gyre_ir_core::parse::Parser;
 use gyre_ir_core::types::{Extent, TypeKind, VectorType};
 use gyre_ir_core::{Result, Type};
+use hashbrown::HashSet;
 
 use super::*;
 use crate::enums::{Decoration, Enum};
@@ -152,13 +153,30 @@ fn struct_type(parser: &mut Parser) -> Result<Type> {
         (false, false) => {
             parser.expect(",")?;
             let body = parser.inside_type(ty, struct_body)?;
-            if ty.get::<StructType>(cx).is_some_and(|named| named.define(body)) {
+            if holds(cx, &body, ty) {
+                "a struct can contain itself only through a pointer"
+            } else if ty.get::<StructType>(cx).is_some_and(|named| named.define(body)) {
                 return Ok(ty);
+            } else {
+                "an earlier struct of this name has other members or decorations"
             }
-            "an earlier struct of this name has other members or decorations"
         }
     };
     Err(parser.error_at(start, problem))
+}
+
+/// Whether a type is among some members, or among the members of those.
+fn holds(cx: &Context, body: &StructBody, wanted: Type) -> bool {
+    let mut pending = Vec::from_iter(body.members.iter().map(|member| member.ty));
+    let mut seen = HashSet::new();
+    while let Some(ty) = pending.pop() {
+        match ty.get::<StructType>(cx) {
+            _ if !seen.insert(ty) => {}
+            Some(inner) => pending.extend(inner.members().iter().map(|member| member.ty)),
+            None => pending.extend(member_type(cx, ty, 0)),
+        }
+    }
+    seen.contains(&wanted)
 }
 
 fn struct_body(parser: &mut Parser) -> Result<StructBody> {

@@ -1,0 +1,6 @@
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.6, [Shader, StorageUniform16], [SPV_KHR_cooperative_matrix]>, api=Vulkan, NVIDIA:DiscreteGPU:7, #spirv.resource_limits<max_compute_workgroup_size = [1024, 1024, 64], subgroup_size = 64, min_subgroup_size = 8, cooperative_matrix_properties_khr = [#spirv.coop_matrix_props_khr<m_size = 8, n_size = 8, k_size = 32, a_type = i8, b_type = i8, c_type = i32, result_type = i32, acc_sat = false, scope = <Subgroup>>], cooperative_matrix_properties_nv = [#spirv.coop_matrix_props_nv<m_size = 8, n_size = 8, k_size = 8, a_type = f16, b_type = f16, c_type = f16, result_type = f16, scope = <Subgroup>>]>>} {
+  spirv.func @kernel(%arg0: f32 {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1), StorageBuffer>}, %arg1: !spirv.ptr<f32, PhysicalStorageBuffer> {spirv.decoration = #spirv.decoration<Restrict>}) "None" attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1], subgroup_size = 32>} {
+    %0 = spirv.Load "PhysicalStorageBuffer" %arg1 {cache_control_load_intel = [#spirv.cache_control_load_intel<cache_level = 0, load_cache_control = Cached>]} : f32
+    spirv.Return {hint = #spirv.cache_control_store_intel<cache_level = 1, store_cache_control = WriteBack>}
+  }
+}
