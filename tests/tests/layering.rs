@@ -22,6 +22,7 @@ const ORDER: &[&str] = &[
     "gpu",
     "spirv-dialect",
     "structurize",
+    "legalize",
     "spirv-binary",
     "spirv-conversion",
     "spirv-canonicalize",

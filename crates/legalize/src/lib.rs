@@ -1,0 +1,3 @@
+//! Rewrites on the source dialects that leave only ops that a lowering can take one by one.
+//!
+//! Nothing here knows SPIR-V.
