@@ -1,7 +1,7 @@
 //! Writing output whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -59,4 +59,17 @@ impl Staged {
 /// Writes one output.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
     Staged::new(path, fill)?.publish()
+}
+
+/// Refuses to put a binary on a terminal, or in the place of the text that it is made from.
+pub fn check_takes_binary(input: &Path, output: &Path) -> Result {
+    if output == "-" && io::stdout().is_terminal() {
+        return Err(Failure::message("a binary can't be written to a terminal; use -o FILE"));
+    }
+    match [input, output].map(|path| fs::canonicalize(path).ok().filter(|_| path != "-")) {
+        [Some(input), Some(output)] if input == output => {
+            Err(Failure::message("the output would replace the input"))
+        }
+        _ => Ok(()),
+    }
 }
