@@ -8,6 +8,8 @@ use std::cmp::Ordering;
 use gyre_ir_core::{Builder, Float, Int, Ir, OpKind, Value};
 use gyre_passes::{Canonicalize, PassDef};
 use gyre_rewrite_driver::{PatternSet, lanes};
+use gyre_spirv_dialect::enums::MemoryModel;
+use gyre_spirv_dialect::ops::Module;
 use gyre_spirv_dialect::ops::gl::{FClamp, SClamp, UClamp};
 use gyre_spirv_dialect::ops::*;
 
@@ -27,7 +29,7 @@ pub static CANONICALIZE_GL: PassDef = PassDef::new(
 /// Adds the patterns of [`CANONICALIZE_GL`], for the cases where they can't change a result.
 ///
 /// The bounds must be constants in the right order, and a float must be converted from an integer.
-/// The target must have the GLSL instruction set, as every Vulkan target does.
+/// An OpenCL module, which lacks the GLSL instruction set, stays as it is.
 pub fn add_proven_clamps(patterns: &mut PatternSet) {
     patterns.add(proven_clamp);
 }
@@ -37,7 +39,9 @@ fn assumed_clamp(b: &mut Builder, op: Select) -> Option<Value> {
 }
 
 fn proven_clamp(b: &mut Builder, op: Select) -> Option<Value> {
-    Clamp::of(b, op).filter(|clamp| clamp.is_exact(b)).map(|clamp| clamp.build(b))
+    let clamp = Clamp::of(b, op).filter(|clamp| clamp.is_exact(b))?;
+    let model = op.enclosing::<Module>(b).map(|module| module.memory_model(b));
+    (model != Some(MemoryModel::OpenCL)).then(|| clamp.build(b))
 }
 
 /// How a comparison reads its operands.

@@ -1,6 +1,7 @@
 //! Dialects, and the set of them that a context knows.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashMap;
 
@@ -65,10 +66,54 @@ impl Dialect {
     }
 }
 
+/// A set of types that may hold more than was put in. Most searches for an interface find none,
+/// and this ends them before they ask each candidate for its type.
+#[derive(Clone, Copy, Default)]
+struct TypeFilter(u64);
+
+impl TypeFilter {
+    #[inline]
+    fn of(id: TypeId) -> Self {
+        let mut filter = Self::default();
+        id.hash(&mut filter);
+        filter
+    }
+
+    #[inline]
+    fn may_hold<T: Any>(self) -> bool {
+        self.0 & Self::of(TypeId::of::<T>()).0 != 0
+    }
+}
+
+/// Hashing a [`TypeId`], which is a hash already, adds it to the set.
+impl Hasher for TypeFilter {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 |= 1 << (bytes.iter().fold(0, |mixed, byte| mixed ^ byte) % 64);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 #[derive(Default)]
 struct Registered {
     dialect: Option<&'static Dialect>,
     attached: Vec<Box<dyn Any + Send + Sync>>,
+    attached_types: TypeFilter,
+    declared_types: TypeFilter,
+}
+
+/// The interfaces of an op's declaration, and then those of its dialect.
+#[inline]
+fn declared(
+    kind: OpKind,
+    dialect: Option<&'static Dialect>,
+) -> impl Iterator<Item = &'static dyn Any> {
+    let own = kind.0.interfaces.iter().map_while(|interface| *interface);
+    let shared = dialect.map_or(&[][..], |dialect| dialect.interfaces).iter().copied();
+    own.chain(shared).map(|interface| interface as &dyn Any)
 }
 
 /// The dialects that can be parsed, and the interfaces that other crates attach to their ops.
@@ -104,7 +149,10 @@ impl Registry {
         self.by_name.reserve(dialect.ops.iter().map(|ops| ops.len()).sum());
         for kind in dialect.kinds() {
             self.by_name.insert(kind.name(), kind);
-            self.ops[kind].dialect = Some(dialect);
+            let op = &mut self.ops[kind];
+            op.dialect = Some(dialect);
+            declared(kind, op.dialect)
+                .for_each(|interface| interface.type_id().hash(&mut op.declared_types));
         }
         self
     }
@@ -113,6 +161,7 @@ impl Registry {
     pub fn attach<V: DeclaredOp>(&mut self, interface: impl Interface + Clone) -> &mut Self {
         for &kind in V::KINDS {
             self.ops[kind].attached.push(Box::new(interface.clone()));
+            interface.type_id().hash(&mut self.ops[kind].attached_types);
         }
         self
     }
@@ -144,12 +193,13 @@ impl Registry {
     /// Every `I` that an op has: attached ones first, then its own, then its dialect's.
     #[inline]
     pub fn interfaces<I: Interface>(&self, kind: OpKind) -> impl Iterator<Item = &I> {
-        let Registered { dialect, attached } = &self.ops[kind];
-        let attached = attached.iter().map(|interface| &**interface as &dyn Any);
-        let own = kind.0.interfaces.iter().map_while(|interface| *interface);
-        let shared = dialect.map_or(&[][..], |dialect| dialect.interfaces).iter().copied();
-        let declared = own.chain(shared).map(|interface| interface as &dyn Any);
-        attached.chain(declared).filter_map(<dyn Any>::downcast_ref)
+        let op = &self.ops[kind];
+        let attached = if op.attached_types.may_hold::<I>() { &op.attached[..] } else { &[] };
+        // An op of a dialect that isn't registered has no filter.
+        let may_declare = op.dialect.is_none() || op.declared_types.may_hold::<I>();
+        let declared = may_declare.then(|| declared(kind, op.dialect)).into_iter().flatten();
+        let attached = attached.iter().filter_map(|interface| interface.downcast_ref());
+        attached.chain(declared.filter_map(|interface| interface.downcast_ref()))
     }
 
     /// The first `I` that an op has.

@@ -20,7 +20,10 @@ impl Op {
     /// The first op in the op's regions.
     #[inline]
     pub fn first_nested(self, ir: &Ir) -> Option<Op> {
-        first_in_regions(ir, self.regions(ir))
+        match self.regions(ir) {
+            [] => None,
+            regions => first_in_regions(ir, regions),
+        }
     }
 
     /// The op that follows in the same parent: in this block, a later one, or a later region.
@@ -32,6 +35,11 @@ impl Op {
     /// The first op in [`Op::walk`] of `root` that comes after this op and all ops inside it.
     #[inline]
     pub fn next_outside(self, ir: &Ir, root: Op) -> Option<Op> {
+        self.next(ir).filter(|_| self != root).or_else(|| self.next_after_block(ir, root))
+    }
+
+    #[inline(never)]
+    fn next_after_block(self, ir: &Ir, root: Op) -> Option<Op> {
         self.ancestors(ir).take_while(|&op| op != root).find_map(|op| op.next_in_parent(ir))
     }
 }

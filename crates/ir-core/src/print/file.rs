@@ -10,7 +10,7 @@ use crate::ir::{Ir, Op};
 use crate::program::{Program, Unit, map_in_parallel};
 
 /// How many units are printed before their text is written out and freed.
-const BATCH: usize = 16;
+const BATCH: usize = 12;
 
 impl Op {
     /// The op and everything in it as text, without aliases. Values from outside it have no names.
@@ -69,15 +69,26 @@ impl Program {
         let mut parts = own.split(|&mention| mention == Mention::EndOfBody);
         let mut mentions = parts.next().unwrap_or_default().to_vec();
         out.write_all(&first.as_bytes()[..body_end])?;
-        for batch in Vec::from_iter(counters.into_iter().enumerate().skip(1)).chunks(BATCH) {
-            let bodies = map_in_parallel(batch.to_vec(), |(index, mut counters)| {
+        let print_batch = |batch: &[(usize, Counters)]| {
+            map_in_parallel(batch.to_vec(), |(index, mut counters)| {
                 let (printer, root) = printer(index, &mut counters);
-                printer.body(root)
-            });
-            for body in bodies {
-                out.write_all(body.out.as_bytes())?;
-                mentions.extend(body.mentions);
-            }
+                let Printer { out, mentions, .. } = printer.body(root);
+                (out, mentions)
+            })
+        };
+        let others = Vec::from_iter(counters.into_iter().enumerate().skip(1));
+        let mut batches = others.chunks(BATCH);
+        let mut ready = batches.next().map(print_batch).unwrap_or_default();
+        while !ready.is_empty() {
+            // The other threads print the next batch while this one waits for the system.
+            let (bodies, next) = (std::mem::take(&mut ready), batches.next());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| ready = next.map(print_batch).unwrap_or_default());
+                bodies.into_iter().try_for_each(|(text, mentioned)| {
+                    mentions.extend(mentioned);
+                    out.write_all(text.as_bytes())
+                })
+            })?;
         }
         mentions.extend(parts.flatten());
         out.write_all(&first.as_bytes()[body_end..])?;
