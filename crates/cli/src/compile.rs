@@ -7,7 +7,8 @@ use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, is_separator};
 
-use gyre_compiler::{Binary, Compiler};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gyre_compiler::{Binary, CompileOptions, Compiler, Target};
 use gyre_ir_core::{Diagnostic, Source};
 use rayon::prelude::*;
 
@@ -25,9 +26,29 @@ pub struct Arguments {
     /// How many modules to compile at once [default: one per core]
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    options: Options,
 }
 
-pub fn run(Arguments { input, output, threads }: Arguments) -> Result {
+#[derive(clap::Args)]
+pub struct Options {
+    /// What to compile for [default: what the file names, or else vulkan1.1]
+    #[arg(long, value_parser = target_parser())]
+    target: Option<Target>,
+}
+
+impl From<Options> for CompileOptions {
+    fn from(flags: Options) -> Self {
+        Self { target: flags.target }
+    }
+}
+
+fn target_parser() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.map(Target::name))
+        .try_map(|name| Target::named(&name).ok_or("no such target"))
+}
+
+pub fn run(Arguments { input, output, threads, options }: Arguments) -> Result {
     if output == Path::new("-") && std::io::stdout().is_terminal() {
         return Err(Failure::message("a binary can't be written to a terminal"));
     }
@@ -38,7 +59,7 @@ pub fn run(Arguments { input, output, threads }: Arguments) -> Result {
     }
     let source = input::read_source(&input)?;
     input::start_threads(source.text().len(), threads)?;
-    let compiler = Compiler::new();
+    let compiler = Compiler::with_options(options.into());
     let binaries =
         compiler.compile(&source).map_err(|errors| Failure::in_source(&source, errors))?;
 

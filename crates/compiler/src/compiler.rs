@@ -14,7 +14,7 @@ use gyre_spirv_dialect::{TargetEnv, ops};
 use rayon::prelude::*;
 
 use crate::prepare::prepare;
-use crate::{float_controls, target};
+use crate::{CompileOptions, float_controls, target};
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
 const LARGE_UNIT: usize = 8_000;
@@ -45,6 +45,7 @@ pub struct Compiler {
     registry: Arc<Registry>,
     lowering: Lowering,
     canonicalize: Canonicalize,
+    options: CompileOptions,
 }
 
 impl Default for Compiler {
@@ -56,6 +57,11 @@ impl Default for Compiler {
 impl Compiler {
     /// A compiler for every dialect of gyre.
     pub fn new() -> Self {
+        Self::with_options(CompileOptions::default())
+    }
+
+    /// As [`Compiler::new`], with other choices than the default ones.
+    pub fn with_options(options: CompileOptions) -> Self {
         let registry = Arc::new(crate::registry());
         let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
         let lowering = Lowering::new(&registry, patterns, Options::complete());
@@ -67,8 +73,10 @@ impl Compiler {
             regions: RegionSimplification::Disabled,
             ..GreedyConfig::default()
         };
-        let canonicalize = Canonicalize { config, ..Canonicalize::new(&registry) };
-        Self { registry, lowering, canonicalize }
+        let mut canonicalize = Canonicalize { config, ..Canonicalize::new(&registry) };
+        gyre_spirv_canonicalize::add_unused_memory(&mut canonicalize.patterns);
+        gyre_spirv_canonicalize::add_proven_clamps(&mut canonicalize.patterns);
+        Self { registry, lowering, canonicalize, options }
     }
 
     /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
@@ -96,12 +104,12 @@ impl Compiler {
         if modules.len() > 1 && ir.live_ops() > LARGE_UNIT {
             let compile_copy = |&module| {
                 let mut copy = Unit::copy_of(&ir, module);
-                self.module(&mut copy.ir, copy.root, target::of(&ir, module))
+                self.module(&mut copy.ir, copy.root, target::of(&ir, module, self.options.target))
             };
             return modules.par_iter().map(compile_copy).collect();
         }
         let compile = |module| {
-            let target = target::of(&ir, module);
+            let target = target::of(&ir, module, self.options.target);
             self.module(&mut ir, module, target)
         };
         modules.into_iter().map(compile).collect()
@@ -110,7 +118,8 @@ impl Compiler {
     fn module(&self, ir: &mut Ir, source: Op, target: TargetEnv) -> Result<Binary> {
         let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
         let offset = source.loc(ir).offset(ir).unwrap_or(0);
-        let converter = Converter::new(target, self.lowering.options);
+        let options = target::options_for(&target, self.lowering.options);
+        let converter = Converter::new(target, options);
         let module = match source.get::<ops::Module>(ir) {
             Some(module) => gyre_spirv_passes::lower_abi(ir, module).map(|()| module)?,
             None => self.lower(ir, gyre_ir_core::OpView::assume(source), &converter)?,

@@ -22,6 +22,7 @@
 mod catalog;
 mod compiler;
 mod float_controls;
+mod options;
 mod prepare;
 mod target;
 
@@ -29,3 +30,5 @@ pub use gyre_ir_core::{Diagnostic, Diagnostics, Source};
 
 pub use self::catalog::{passes, registry};
 pub use self::compiler::{Binary, Compiler};
+pub use self::options::CompileOptions;
+pub use self::target::Target;

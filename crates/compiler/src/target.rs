@@ -1,47 +1,126 @@
 //! Which target a module is compiled for.
 
 use gyre_ir_core::{Ir, Op};
+use gyre_spirv_conversion::{IndexWidth, Options};
 use gyre_spirv_dialect::attrs::{TargetEnvAttr, Vce};
-use gyre_spirv_dialect::enums::{Capability, Extension, Version};
+use gyre_spirv_dialect::enums::Capability::{self, *};
+use gyre_spirv_dialect::enums::Extension::{self, *};
+use gyre_spirv_dialect::enums::{ClientApi, Version};
 use gyre_spirv_dialect::{TargetEnv, ops};
 
-/// The target of a `gpu.module` or a `spirv.module`: its own, or that of a module around it, or
-/// else [the default](vulkan_1_1).
-pub(crate) fn of(ir: &Ir, module: Op) -> TargetEnv {
-    let listed = module.get::<gyre_gpu::Module>(ir).and_then(|module| module.targets(ir));
-    let own = listed.into_iter().flatten().find_map(|target| target.get::<TargetEnvAttr>(ir));
-    match (
-        module.get::<ops::Module>(ir).and_then(|module| module.vce(ir)),
-        own.or(TargetEnvAttr::find(ir, module)),
-    ) {
-        (Some(required), _) => TargetEnv::new(required),
-        (None, Some(target)) => TargetEnv::new(target.clone()),
-        (None, None) => TargetEnv::new(vulkan_1_1()),
+/// An API with the optional features that kernels use. A binary declares only those that it needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    /// Vulkan 1.0, with SPIR-V 1.0. It has no subgroups.
+    Vulkan1_0,
+    /// Vulkan 1.1, with SPIR-V up to 1.3.
+    #[default]
+    Vulkan1_1,
+    /// Vulkan 1.2, with SPIR-V up to 1.5.
+    Vulkan1_2,
+    /// Vulkan 1.3, with SPIR-V up to 1.6.
+    Vulkan1_3,
+    /// OpenCL 2.2, with 64-bit addresses.
+    OpenCl,
+    /// The part of Vulkan's SPIR-V that translates to WGSL: 32-bit numbers and no extras.
+    WebGpu,
+}
+
+const NUMBERS: &[Capability] = &[Int8, Int16, Int64, Int64Atomics, Float16, Float64];
+
+const VULKAN: &[Capability] = &[
+    Shader,
+    StorageBuffer8BitAccess,
+    StorageBuffer16BitAccess,
+    VariablePointers,
+    SignedZeroInfNanPreserve,
+];
+
+const VULKAN_EXTENSIONS: &[Extension] = &[
+    KHR_storage_buffer_storage_class,
+    KHR_8bit_storage,
+    KHR_16bit_storage,
+    KHR_variable_pointers,
+    KHR_float_controls,
+    KHR_non_semantic_info,
+];
+
+const SUBGROUPS: &[Capability] = &[
+    GroupNonUniformArithmetic,
+    GroupNonUniformBallot,
+    GroupNonUniformClustered,
+    GroupNonUniformShuffle,
+    GroupNonUniformShuffleRelative,
+    GroupNonUniformVote,
+];
+
+const MATRICES: &[Capability] = &[CooperativeMatrixKHR, VulkanMemoryModel];
+
+impl Target {
+    /// Every target.
+    pub const ALL: [Self; 6] = [
+        Self::Vulkan1_0,
+        Self::Vulkan1_1,
+        Self::Vulkan1_2,
+        Self::Vulkan1_3,
+        Self::OpenCl,
+        Self::WebGpu,
+    ];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        ["vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "opencl", "webgpu"][self as usize]
+    }
+
+    /// The target with a [name](Target::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|target| target.name() == name)
+    }
+
+    fn attr(self) -> TargetEnvAttr {
+        let env = |client_api, version, capabilities: &[&[_]], extensions: &[&[_]]| {
+            let (capabilities, extensions) = (capabilities.concat(), extensions.concat());
+            TargetEnvAttr { client_api, ..Vce { version, capabilities, extensions }.into() }
+        };
+        let vulkan_with_subgroups = |version| {
+            let extensions =
+                [VULKAN_EXTENSIONS, &[KHR_cooperative_matrix, KHR_vulkan_memory_model]];
+            env(ClientApi::Vulkan, version, &[VULKAN, NUMBERS, SUBGROUPS, MATRICES], &extensions)
+        };
+        match self {
+            Self::Vulkan1_0 => {
+                env(ClientApi::Vulkan, Version::V1_0, &[VULKAN, NUMBERS], &[VULKAN_EXTENSIONS])
+            }
+            Self::Vulkan1_1 => vulkan_with_subgroups(Version::V1_3),
+            Self::Vulkan1_2 => vulkan_with_subgroups(Version::V1_5),
+            Self::Vulkan1_3 => vulkan_with_subgroups(Version::V1_6),
+            Self::OpenCl => {
+                env(ClientApi::OpenCL, Version::V1_2, &[&[Kernel, Addresses, Groups], NUMBERS], &[])
+            }
+            Self::WebGpu => {
+                let extensions = [&[KHR_storage_buffer_storage_class][..]];
+                env(ClientApi::WebGpu, Version::V1_3, &[&[Shader]], &extensions)
+            }
+        }
     }
 }
 
-/// Vulkan 1.1 with the optional features that kernels use. A binary declares those that it needs.
-fn vulkan_1_1() -> Vce {
-    use Capability::*;
-    let capabilities = vec![
-        Shader,
-        Int8,
-        Int16,
-        Int64,
-        Int64Atomics,
-        Float16,
-        Float64,
-        StorageBuffer8BitAccess,
-        StorageBuffer16BitAccess,
-        VariablePointers,
-        SignedZeroInfNanPreserve,
-        GroupNonUniformArithmetic,
-        GroupNonUniformBallot,
-        GroupNonUniformClustered,
-        GroupNonUniformShuffle,
-        GroupNonUniformShuffleRelative,
-        GroupNonUniformVote,
-    ];
-    let extensions = vec![Extension::KHR_8bit_storage, Extension::KHR_float_controls];
-    Vce { version: Version::V1_3, capabilities, extensions }
+/// The target of a module. A `spirv.module` that declares what it needs keeps that. Otherwise it
+/// is the user's choice, or the module's own, or that of a module around it, or the default.
+pub(crate) fn of(ir: &Ir, module: Op, chosen: Option<Target>) -> TargetEnv {
+    if let Some(required) = module.get::<ops::Module>(ir).and_then(|module| module.vce(ir)) {
+        return TargetEnv::new(required);
+    }
+    let listed = module.get::<gyre_gpu::Module>(ir).and_then(|module| module.targets(ir));
+    let own = listed.into_iter().flatten().find_map(|target| target.get::<TargetEnvAttr>(ir));
+    let named = own.or(TargetEnvAttr::find(ir, module)).filter(|_| chosen.is_none());
+    TargetEnv::new(named.cloned().unwrap_or_else(|| chosen.unwrap_or_default().attr()))
+}
+
+/// The choices for a target: on OpenCL, `index` is as wide as an address can be.
+pub(crate) fn options_for(target: &TargetEnv, options: Options) -> Options {
+    match target.has(Kernel) && target.has(Int64) {
+        true => Options { index_width: IndexWidth::Bits64, ..options },
+        false => options,
+    }
 }
