@@ -2,8 +2,10 @@
 
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::FunctionType;
-use gyre_ir_core::{Builder, Function, InsertPoint, Ir, Result, Type, Value, ensure};
-use gyre_spirv_dialect::attrs::{DECORATION, ENTRY_POINT_ABI, INTERFACE_VAR_ABI, InterfaceVarAbi};
+use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Ir, Result, Type, Value, ensure};
+use gyre_spirv_dialect::attrs::{
+    DECORATION, ENTRY_POINT_ABI, INTERFACE_VAR_ABI, InterfaceVarAbi, decoration_name,
+};
 use gyre_spirv_dialect::enums::{Capability, Decoration, Enum, ExecutionModel};
 use gyre_spirv_dialect::types::{self, PointerType, StructType};
 use gyre_spirv_dialect::{TargetEnv, ops};
@@ -87,6 +89,8 @@ impl Lowering {
     ) -> Result {
         let (ir, given) = (&**builder, arg.ty(builder));
         let is_pointer = given.is::<PointerType>(ir);
+        let is_boolean = given.scalar(ir) == Type::I1;
+        ensure!(ir, function, !is_boolean, "has a boolean argument {index}, which no buffer holds");
         let ty = match abi.storage_class {
             Some(class) if !is_pointer => types::pointer(ir, ir.ty(StructType::of([given])), class),
             _ => given,
@@ -104,8 +108,8 @@ impl Lowering {
         self.symbols.insert(name, *global);
         let decoration = function.arg_attr(builder, index, DECORATION);
         if let Some(decoration) = decoration.and_then(|it| Decoration::from_attr(builder, it)) {
-            let name = gyre_spirv_dialect::attrs::decoration_name(decoration);
-            builder.set_attr_named(*global, &name, Some(gyre_ir_core::Attr::UNIT));
+            let name = decoration_name(decoration);
+            builder.set_attr_named(*global, &name, Some(Attr::UNIT));
         }
 
         let mut value = ops::AddressOf::build(builder, name, ty);

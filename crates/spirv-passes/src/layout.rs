@@ -6,6 +6,24 @@ use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{self, *};
 use hashbrown::HashMap;
 
+/// Gives offsets and strides to the global structs in buffers and push constants that lack them.
+///
+/// It is an error to load, store or pass on a composite whose type changes by that.
+pub fn lay_out_buffers(ir: &mut Ir, module: ops::Module) -> Result {
+    let mut layouts = Layouts::default();
+    let is_concerned = |op: &Op| op.is::<ops::GlobalVariable>(ir) || op.is::<ops::AddressOf>(ir);
+    for op in Vec::from_iter(module.walk(ir).filter(is_concerned)) {
+        if let Some(global) = op.get::<ops::GlobalVariable>(ir) {
+            let ty = layouts.pointer(ir, op, global.ty(ir))?;
+            global.set_ty(ir, ty);
+        } else {
+            let ty = layouts.pointer(ir, op, op.result(ir).ty(ir))?;
+            retype_pointer(ir, op.result(ir), ty)?;
+        }
+    }
+    Ok(())
+}
+
 /// A type with offsets and strides, and the bytes that it then takes.
 #[derive(Clone, Copy)]
 struct Layout {

@@ -27,18 +27,25 @@
 //! ```
 
 mod abi;
+mod aliases;
 mod entry_points;
+mod inserts;
 mod layout;
 mod variable_pointers;
 mod vce;
+mod webgpu;
 
 use gyre_ir_core::{Ir, Op, OpView, Result};
-use gyre_passes::{PassDef, pass};
+use gyre_passes::{Pass, PassDef, PipelineError, pass};
 use gyre_spirv_dialect::attrs::{TARGET_ENV, TargetEnvAttr};
 use gyre_spirv_dialect::{TargetEnv, ops};
 
 pub use self::abi::lower_abi;
+pub use self::aliases::unify_aliased_resources;
+pub use self::inserts::rewrite_inserts;
+pub use self::layout::lay_out_buffers;
 pub use self::vce::update_vce;
+pub use self::webgpu::prepare_for_webgpu;
 
 /// `--spirv-lower-abi-attrs`. See [`lower_abi`].
 pub static LOWER_ABI: PassDef = PassDef::new(
@@ -58,8 +65,50 @@ pub static UPDATE_VCE: PassDef = PassDef::new(
 .on(ops::Module::KIND)
 .on_whole_module();
 
+/// `--decorate-spirv-composite-type-layout`. See [`lay_out_buffers`].
+pub static DECORATE_LAYOUT: PassDef = PassDef::new(
+    "decorate-spirv-composite-type-layout",
+    "Give Vulkan's offsets and strides to the structs in buffers",
+    |_, _| pass(|ir, op| lay_out_buffers(ir, OpView::assume(op))),
+)
+.on(ops::Module::KIND)
+.on_whole_module();
+
+/// `--spirv-unify-aliased-resource`. See [`unify_aliased_resources`].
+pub static UNIFY_ALIASED: PassDef = PassDef::new(
+    "spirv-unify-aliased-resource",
+    "Make one variable of the aliased variables that share a binding",
+    |_, _| pass(|ir, op| unify_aliased_resources(ir, OpView::assume(op))),
+)
+.on(ops::Module::KIND)
+.on_whole_module();
+
+/// `--spirv-rewrite-inserts`. See [`rewrite_inserts`].
+pub static REWRITE_INSERTS: PassDef = PassDef::new(
+    "spirv-rewrite-inserts",
+    "Turn inserts of every member of a composite into one construction",
+    |_, _| always(rewrite_inserts),
+)
+.on(ops::Module::KIND);
+
+/// `--spirv-webgpu-prepare`. See [`prepare_for_webgpu`].
+pub static WEBGPU_PREPARE: PassDef =
+    PassDef::new("spirv-webgpu-prepare", "Replace the ops that WebGPU lacks", |_, _| {
+        always(prepare_for_webgpu)
+    })
+    .on(ops::Module::KIND);
+
 /// Every pass of this crate.
-pub static PASSES: &[&PassDef] = &[&LOWER_ABI, &UPDATE_VCE];
+pub static PASSES: &[&PassDef] =
+    &[&LOWER_ABI, &UPDATE_VCE, &DECORATE_LAYOUT, &UNIFY_ALIASED, &REWRITE_INSERTS, &WEBGPU_PREPARE];
+
+/// A pass that can't fail.
+fn always(run: fn(&mut Ir, Op)) -> Result<Box<dyn Pass>, PipelineError> {
+    pass(move |ir, op| {
+        run(ir, op);
+        Ok(())
+    })
+}
 
 fn stated_target(ir: &Ir, module: Op) -> Result<TargetEnv> {
     let target = TargetEnvAttr::find(ir, module).cloned().map(TargetEnv::new);

@@ -1,8 +1,9 @@
 //! Pointers whose variable is not evident, which logical addressing allows only with a capability.
 
-use gyre_ir_core::{Ir, Op, OpKind, Result, Value};
+use gyre_ir_core::{Ir, Op, OpKind, Result, Type, Value};
 use gyre_spirv_dialect::enums::{Capability, Extension, StorageClass, Version};
 use gyre_spirv_dialect::{Needs, Requirements, ops, types};
+use hashbrown::HashSet;
 
 const fn needing(capabilities: &'static [Capability]) -> Needs {
     let extensions = &[Extension::KHR_variable_pointers];
@@ -54,8 +55,8 @@ pub(crate) fn needs(ir: &Ir, op: Op) -> Result<Requirements> {
 }
 
 /// A type and, once each, those of its members at any depth.
-fn held_types(ir: &Ir, ty: gyre_ir_core::Type) -> impl Iterator<Item = gyre_ir_core::Type> {
-    let (mut next, mut pending, mut seen) = (Some(ty), Vec::new(), hashbrown::HashSet::new());
+fn held_types(ir: &Ir, ty: Type) -> impl Iterator<Item = Type> {
+    let (mut next, mut pending, mut seen) = (Some(ty), Vec::new(), HashSet::new());
     std::iter::from_fn(move || {
         let ty = next.take().or_else(|| pending.pop())?;
         match ty.get::<types::StructType>(ir) {

@@ -156,4 +156,18 @@ impl<'a> Symbols<'a> {
         })?;
         Some(Symbol { ir: tables.units[unit].ir, op })
     }
+
+    /// The ops directly inside an op, each with its IR, for a check that relates them.
+    ///
+    /// For the root, the first unit sees the ops of all, and the others none, so it runs once.
+    pub fn members(&self, table: Op) -> impl Iterator<Item = (&'a Ir, Op)> + use<'a> {
+        let (units, own) = (&self.tables.units, self.tables.units[self.unit]);
+        let (nested, roots) = match table == own.op {
+            true => (None, if self.unit == 0 { &units[..] } else { &[] }),
+            false => (Some(Symbol { op: table, ..own }), &[][..]),
+        };
+        nested.into_iter().chain(roots.iter().copied()).flat_map(|Symbol { ir, op }| {
+            op.regions(ir).iter().flat_map(|region| region.ops(ir)).map(move |op| (ir, op))
+        })
+    }
 }

@@ -39,12 +39,27 @@ impl Writer<'_> {
             self.global(reference.spec_const(ir))?
         } else if let Some(replicate) = op.get::<ops::ConstantCompositeReplicate>(ir) {
             self.replicated(replicate.value(ir), ty)?
+        } else if let Some(operation) = op.get(ir) {
+            self.spec_operation(operation)?
+        } else if let Some(constant) = op.get::<ops::GraphConstant>(ir) {
+            let ty = self.type_id(ty)?;
+            self.declare(Code::GraphConstantARM, Some(ty), &[constant.id(ir) as u32])?
         } else if op.is::<ops::Undef>(ir) {
             self.undef(ty)?
         } else {
             return Ok(false);
         };
         Ok(true)
+    }
+
+    /// `OpSpecConstantOp` is the wrapped instruction, with its opcode as the first operand.
+    fn spec_operation(&mut self, op: ops::SpecConstantOperation) -> Fallible<Id> {
+        let start = self.body.code.0.len();
+        self.instruction_from_table(op.wrapped(self.ir))?;
+        let words = Words::from_iter(self.body.code.0.drain(start..));
+        let (opcode, result, operands) = (words[0] & 0xFFFF, &words[1..3], &words[3..]);
+        self.out.globals.emit_all(Code::SpecConstantOp, &[result, &[opcode], operands])?;
+        Ok(result[1])
     }
 
     #[cold]

@@ -2,17 +2,17 @@
 //!
 //! A construct splits the block that holds it: the ops after it follow its merge block's label.
 
-use gyre_ir_core::{Block, Ir, Op, Region};
+use gyre_ir_core::{Block, Int, Ir, Op, Region};
 use gyre_spirv_dialect::enums::Enum;
 use gyre_spirv_dialect::ops;
 use rspirv::spirv::Op as Code;
 use smallvec::SmallVec;
 
 use super::constants::scalar_words;
-use super::instruction::ENCODINGS;
+
 use super::limits::Limit;
 use super::phis::Phis;
-use super::{Fallible, Id, Problem, Words, Writer};
+use super::{Fallible, Id, Words, Writer};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct BlockState {
@@ -153,8 +153,7 @@ impl Writer<'_> {
         }
         let terminator = self.ops(block)?;
         if terminator.edges(ir).is_empty() {
-            let encoding = ENCODINGS[terminator.kind(ir)].as_ref();
-            return self.instruction(terminator, encoding.ok_or_else(Problem::no_encoding)?);
+            return self.instruction_from_table(terminator);
         }
         self.pass_arguments(terminator)?;
         heads.inspect(|&construct| self.declare_merge(construct));
@@ -197,12 +196,7 @@ impl Writer<'_> {
     }
 
     /// Writes an `OpSwitch` on the selector of an op.
-    pub(super) fn switch(
-        &mut self,
-        op: ops::Switch,
-        default: Id,
-        cases: &[(gyre_ir_core::Int, Id)],
-    ) -> Fallible {
+    pub(super) fn switch(&mut self, op: ops::Switch, default: Id, cases: &[(Int, Id)]) -> Fallible {
         Limit::CASES.check(cases.len())?;
         let (ir, selector) = (self.ir, op.selector(self.ir));
         let mut operands = Words::from_slice(&[self.value_id(selector)?, default]);

@@ -58,7 +58,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Decorates an id, or one member of it: once, or once for each of an array of values.
+    /// Decorates an id, or one member of it: once, or once for each level of a cache.
     pub(super) fn decorate(
         &mut self,
         id: Id,
@@ -71,8 +71,11 @@ impl Writer<'_> {
             let shown = value.display(ir);
             Problem::new(format_args!("can't have {shown} for the decoration {decoration:?}"))
         };
-        let values = match value.get(ir) {
-            Some(ArrayAttr(values)) if !values.is_empty() => values,
+        let values = match decoration {
+            Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL => {
+                let levels = value.get::<ArrayAttr>(ir).filter(|levels| !levels.0.is_empty());
+                &levels.ok_or_else(unfit)?.0
+            }
             _ => std::slice::from_ref(&value),
         };
         let code = if member.is_some() { Code::MemberDecorate } else { Code::Decorate };

@@ -25,8 +25,8 @@ pub(super) type Encodings = HandleMap<OpKind, Option<Encoding>>;
 pub(super) static ENCODINGS: LazyLock<Encodings> = LazyLock::new(|| {
     let registry = Registry::new().with(gyre_spirv_dialect::register);
     let mut encodings = Encodings::new();
-    let stays_in_place = |kind: &OpKind| ![ops::Variable::KIND, ops::Undef::KIND].contains(kind);
-    for kind in DIALECT.kinds().filter(stays_in_place) {
+    let moved = [ops::Variable::KIND, ops::Undef::KIND, ops::GraphConstant::KIND];
+    for kind in DIALECT.kinds().filter(|kind| !moved.contains(kind)) {
         encodings[kind] = registry
             .interface::<Instruction>(kind)
             .map(|it| Encoding { opcode: it.opcode, layout: it.layout(kind) });
@@ -35,6 +35,11 @@ pub(super) static ENCODINGS: LazyLock<Encodings> = LazyLock::new(|| {
 });
 
 impl Writer<'_> {
+    pub(super) fn instruction_from_table(&mut self, op: Op) -> Fallible {
+        let encoding = ENCODINGS[op.kind(self.ir)].as_ref();
+        self.instruction(op, encoding.ok_or_else(Problem::no_encoding)?)
+    }
+
     #[inline]
     pub(super) fn instruction(&mut self, op: Op, encoding: &Encoding) -> Fallible {
         let (open, extended) = match encoding.opcode {

@@ -7,6 +7,7 @@ mod constants;
 mod control;
 mod decorations;
 mod function;
+mod graphs;
 mod instruction;
 mod limits;
 mod module;

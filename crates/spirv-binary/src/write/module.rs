@@ -18,6 +18,7 @@ enum Stage {
     Globals,
     FunctionDeclarations,
     FunctionDefinitions,
+    Graphs,
     /// They come last, since they list the variables that their functions use.
     EntryPoints,
 }
@@ -28,6 +29,8 @@ impl Stage {
             Some(function) if function.body(ir).is_empty(ir) => Self::FunctionDeclarations,
             Some(_) => Self::FunctionDefinitions,
             None if op.is::<ops::EntryPoint>(ir) => Self::EntryPoints,
+            None if op.is::<ops::Graph>(ir) => Self::Graphs,
+            None if op.is::<ops::GraphEntryPoint>(ir) => Self::EntryPoints,
             None => Self::Globals,
         }
     }
@@ -87,6 +90,10 @@ impl<'a> Writer<'a> {
             self.entry_point(entry_point, version)
         } else if let Some(mode) = op.get(ir) {
             self.execution_mode(mode)
+        } else if let Some(graph) = op.get(ir).filter(|_| op.is::<ops::Graph>(ir)) {
+            self.graph(graph)
+        } else if let Some(entry_point) = op.get(ir) {
+            self.graph_entry_point(entry_point)
         } else if let Some(name) = op.symbol_name(ir) {
             self.global(name).map(drop)
         } else if self.global_value(op)? {

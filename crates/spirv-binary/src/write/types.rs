@@ -15,8 +15,10 @@ use super::{Fallible, Id, Problem, Words, Writer};
 #[derive(Default)]
 pub(super) struct Types {
     ids: PagedMap<Type, Id>,
-    /// The structs whose members are being written, outermost first.
+    /// The named structs whose members are being written. Each cycle of types has one.
     open: Vec<Type>,
+    /// How many structs of any kind are being written.
+    depth: usize,
     /// The pointers that have been declared ahead of the structs that they point to.
     forward: Vec<(Id, PointerType)>,
     /// The structs that have been given `Block` because of how they are used.
@@ -173,10 +175,10 @@ impl Writer<'_> {
     /// Whether the pointee leads, or in physical memory may lead, back to an open struct.
     fn must_declare_ahead(&self, PointerType { pointee, storage_class }: PointerType) -> bool {
         let Types { ids, open, .. } = &self.types;
-        let is_named = |ty: Type| ty.get(self.ir).and_then(StructType::name).is_some();
+
         let may_lead_back = storage_class == StorageClass::PhysicalStorageBuffer
-            && is_named(pointee)
-            && open.iter().copied().any(is_named);
+            && pointee.get(self.ir).and_then(StructType::name).is_some()
+            && !open.is_empty();
         ids[pointee] == 0 && (may_lead_back || open.contains(&pointee))
     }
 
@@ -195,11 +197,17 @@ impl Writer<'_> {
             return Err(Problem::new("uses a struct that contains itself"));
         }
         Limit::MEMBERS.check(structure.members().len())?;
-        self.types.open.push(ty);
-        Limit::STRUCT_NESTING.check(self.types.open.len())?;
+        let around = self.types.open.len();
+        self.types.open.extend(structure.name().map(|_| ty));
+        self.types.depth += 1;
+        Limit::STRUCT_NESTING.check(self.types.depth)?;
         let members = structure.members().iter().map(|member| self.type_id(member.ty));
         let members = members.collect::<Fallible<Words>>()?;
-        self.types.open.pop();
+        self.types.open.truncate(around);
+        self.types.depth -= 1;
+        if let Some(id) = self.written_meanwhile(ty) {
+            return Ok(id);
+        }
 
         let id = self.declare_distinct(Code::TypeStruct, None, &members)?;
         for (index, member) in (0..).zip(structure.members()) {

@@ -21,7 +21,7 @@ ops! {
         )
         regions(body)
         .isolated().symbol().symbol_table().no_terminator().no_region_args()
-        .verify_regions(verify_module)
+        .splittable().verify_regions(verify_module).verify_symbols(verify_distinct_entry_points)
         .format("($sym_name)? $addressing_model $memory_model (requires $vce)? \
             attr-dict-with-keyword $body");
 
@@ -93,19 +93,25 @@ impl Module {
 }
 
 fn verify_module(ir: &Ir, module: Module) -> Result {
-    let mut entry_points = HashSet::new();
     for op in module.body(ir).ops(ir) {
         in_dialect(ir, op)?;
-        if let Some(entry) = op.get::<EntryPoint>(ir) {
-            let is_new = entry_points.insert((entry.function(ir), entry.execution_model(ir)));
-            ensure!(ir, op, is_new, "repeats an earlier entry point");
-        } else if let Some(function) = op.get::<Func>(ir) {
+        if let Some(function) = op.get::<Func>(ir) {
             let linkage = function.linkage(ir).map(|linkage| linkage.linkage_type);
             let is_defined =
                 !function.body(ir).is_empty(ir) || linkage == Some(LinkageType::Import);
             ensure!(ir, op, is_defined, "needs a body or Import linkage");
             function.body(ir).ops(ir).try_for_each(|op| in_dialect(ir, op))?;
         }
+    }
+    Ok(())
+}
+
+fn verify_distinct_entry_points(_: &Ir, module: Op, symbols: &Symbols) -> Result {
+    let mut seen = HashSet::new();
+    for (ir, op) in symbols.members(module) {
+        let Some(entry) = op.get::<EntryPoint>(ir) else { continue };
+        let is_new = seen.insert((entry.function(ir), entry.execution_model(ir)));
+        ensure!(ir, op, is_new, "repeats an earlier entry point");
     }
     Ok(())
 }

@@ -1,0 +1,4 @@
+//! Writing and reading binaries.
+
+mod read;
+mod write;
