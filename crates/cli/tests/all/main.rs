@@ -1,5 +1,6 @@
 //! The `gyre` command, run as a user runs it.
 
 mod command;
+mod compile;
 mod inline;
 mod opt;
