@@ -1,7 +1,7 @@
 //! Memrefs as pointers to flat arrays.
 
 use gyre_ir_core::attrs::StridedLayout;
-use gyre_ir_core::types::{Extent, MemRefType};
+use gyre_ir_core::types::{ComplexType, Extent, MemRefType};
 use gyre_ir_core::{Context, Type, Value};
 use gyre_spirv_dialect::enums::{Enum, StorageClass};
 use gyre_spirv_dialect::ops::{AccessChain, Constant, IAdd, IMul, PtrAccessChain};
@@ -10,7 +10,7 @@ use gyre_spirv_dialect::types::{
 };
 
 use crate::converter::Converter;
-use crate::storage::{Api, has_explicit_layout, storage_class_for};
+use crate::storage::{Api, class_in_words, has_explicit_layout, storage_class_for};
 use crate::{Outcome, Rewriter, decline, require};
 
 /// What a buffer's pointer points to.
@@ -24,6 +24,17 @@ enum Pointee {
     Element,
 }
 
+/// How the array holds the values of a memref's elements. [`Element`](crate::Element) hides it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// As they are.
+    Plain,
+    /// A boolean as an `i8` that is 0 or 1.
+    Byte,
+    /// As fields of this many bits in integer words, from the low bits up, one for each lane.
+    Fields(u32),
+}
+
 /// How the elements of a memref are kept in SPIR-V: in one flat array.
 #[derive(Clone, Debug)]
 pub struct Buffer {
@@ -33,9 +44,15 @@ pub struct Buffer {
     pub storage_class: StorageClass,
     /// The type of the array's elements.
     pub stored_type: Type,
+    /// The type that stands for the memref's elements outside memory.
+    pub value_type: Type,
+    /// How one becomes the other.
+    pub encoding: Encoding,
     /// Where the memref's elements are, counted in elements.
     pub layout: StridedLayout,
     pointee: Pointee,
+    /// Whether an element has as many bits as one of the array.
+    fills_word: bool,
     stored_pointer_type: Type,
 }
 
@@ -43,17 +60,26 @@ impl Buffer {
     pub(crate) fn new(converter: &Converter, cx: &Context, ty: Type) -> Outcome<Self> {
         let memref: &MemRefType = ty.get(cx).ok_or("uses a memref of unknown rank")?;
         let explicit = memref.memory_space.and_then(|space| StorageClass::from_attr(cx, space));
+        let in_words = memref.memory_space.and_then(|space| class_in_words(cx, space));
         let mapped = storage_class_for(cx, memref.memory_space, converter.api());
         let Some(storage_class) =
-            explicit.or(mapped.filter(|_| converter.options().map_memory_spaces))
+            explicit.or(in_words).or(mapped.filter(|_| converter.options().map_memory_spaces))
         else {
             decline!("uses {}, whose memory space is no storage class", ty.display(cx));
         };
         let layout = gyre_memref::layout::strides(cx, memref)
             .ok_or("uses a memref whose layout has no strides")?;
-        let stored_type = stored_type(converter, cx, memref.element, storage_class)?;
+        let numbers = memref.shape.iter().chain(&layout.strides).copied().chain([layout.offset]);
+        let largest = numbers.filter_map(Extent::as_static).map(i64::unsigned_abs).max();
+        let fits = converter.index_type() == Type::I64 || largest <= Some(i32::MAX as u64);
+        require!(fits, "uses {}, whose shape doesn't fit the 32 bits of index", ty.display(cx));
+        let value_type = converter.convert_type(cx, memref.element)?;
+        let (stored_type, encoding) =
+            encode(converter, cx, memref.element, storage_class, in_words.is_some())?;
         let len = length(&memref.shape, &layout).map(|len| {
+            let stored = |len: i32| stored_count(cx, len as u64, value_type, stored_type, encoding);
             let fits = i32::try_from(len).ok().filter(|&len| len > 0);
+            let fits = fits.and_then(|len| i32::try_from(stored(len)).ok());
             fits.ok_or_else(|| {
                 format!("uses {}, but an array has 1 to 2^31 - 1 elements", ty.display(cx))
             })
@@ -80,7 +106,17 @@ impl Buffer {
         };
         let [pointer_type, stored_pointer_type] =
             [content, element].map(|ty| types::pointer(cx, ty, storage_class));
-        Ok(Self { pointer_type, storage_class, stored_type, layout, pointee, stored_pointer_type })
+        Ok(Self {
+            pointer_type,
+            storage_class,
+            stored_type,
+            value_type,
+            encoding,
+            layout,
+            pointee,
+            fills_word: memref.element.bit_width(cx) == stored_type.bit_width(cx),
+            stored_pointer_type,
+        })
     }
 
     /// The layout of the memref that an op uses.
@@ -88,24 +124,53 @@ impl Buffer {
         rewriter.converter().buffer(rewriter, memref.ty(rewriter))
     }
 
-    /// A pointer to the memref's element at some converted indices.
+    /// Whether the length of the array, at run time, is the number of elements.
+    pub fn has_exact_length(&self) -> bool {
+        let is_whole = match self.encoding {
+            Encoding::Plain | Encoding::Byte => true,
+            Encoding::Fields(_) => self.fills_word,
+        };
+        is_whole && self.storage_class == StorageClass::StorageBuffer
+    }
+
+    /// A pointer to the memref's element at some converted indices, if the array holds it as it is.
     pub fn element_pointer(
         &self,
         rewriter: &mut Rewriter,
         base: Value,
         indices: &[Value],
     ) -> Outcome<Value> {
+        require!(
+            self.encoding == Encoding::Plain,
+            "needs a pointer to an element, but the target keeps those in words"
+        );
+        let member = self.member(rewriter);
+        let position = self.position(rewriter, indices)?;
+        Ok(self.pointer(rewriter, base, member, position))
+    }
+
+    /// The first index of an access chain, where the array is in a struct.
+    pub(crate) fn member(&self, rewriter: &mut Rewriter) -> Option<Value> {
         let index_type = rewriter.converter().index_type();
-        let member =
-            (self.pointee == Pointee::Struct).then(|| Constant::integer(rewriter, index_type, 0));
-        let (position, ty) = (self.position(rewriter, indices)?, self.stored_pointer_type);
-        Ok(match member {
+        (self.pointee == Pointee::Struct).then(|| Constant::integer(rewriter, index_type, 0))
+    }
+
+    /// A pointer to an element of the array.
+    pub(crate) fn pointer(
+        &self,
+        rewriter: &mut Rewriter,
+        base: Value,
+        member: Option<Value>,
+        position: Value,
+    ) -> Value {
+        let ty = self.stored_pointer_type;
+        match member {
             Some(member) => AccessChain::build(rewriter, base, &[member, position], ty),
             None if self.pointee == Pointee::Array => {
                 AccessChain::build(rewriter, base, &[position], ty)
             }
             None => PtrAccessChain::build(rewriter, base, position, &[], ty),
-        })
+        }
     }
 
     /// How many elements come before the one at some converted indices.
@@ -130,20 +195,56 @@ impl Buffer {
     }
 }
 
-fn stored_type(
+/// The type of the array's elements, and how they hold those of a memref.
+fn encode(
     converter: &Converter,
     cx: &Context,
     element: Type,
     class: StorageClass,
-) -> Outcome<Type> {
-    let stored = converter.convert_type(cx, element)?;
-    let scalar = element.scalar(cx);
-    require!(scalar != Type::I1, "uses a memref of i1");
-    if scalar != Type::INDEX {
-        converter.check_native(cx, scalar, None)?;
-        converter.check_native(cx, scalar, Some(class))?;
-    }
-    Ok(stored)
+    in_words: bool,
+) -> Outcome<(Type, Encoding)> {
+    let value_type = converter.convert_type(cx, element)?;
+    let register = value_type.scalar(cx);
+    let lane = match element.get::<ComplexType>(cx) {
+        Some(&ComplexType(part)) => part,
+        None => element.scalar(cx),
+    };
+    let lane = match lane {
+        Type::INDEX => register,
+        Type::I1 if value_type == Type::I1 => Type::I8,
+        Type::I1 => decline!("uses a memref of vectors of i1, whose layout is not defined"),
+        other => other,
+    };
+    let Some(bits) = lane.bit_width(cx) else {
+        decline!("uses a memref of {}, which no buffer holds", element.display(cx));
+    };
+    // A type that can only be stored is of no use to code that has to be complete.
+    let is_usable =
+        converter.options().keep_casts || converter.check_native(cx, lane, None).is_ok();
+    let is_storable = converter.check_native(cx, lane, Some(class)).is_ok();
+    Ok(if !in_words && is_usable && is_storable {
+        match register {
+            Type::I1 => (lane, Encoding::Byte),
+            _ => (value_type.with_scalar(cx, lane), Encoding::Plain),
+        }
+    } else {
+        require!(
+            bits.is_power_of_two(),
+            "uses a memref of {}, which fills no word",
+            element.display(cx)
+        );
+        let is_widened = register != lane && register.bit_width(cx) == Some(32);
+        let word = if is_widened { register } else { Type::integer(cx, bits.max(32)) };
+        converter.check_native(cx, word, Some(class))?;
+        (word, Encoding::Fields(bits))
+    })
+}
+
+/// How many elements of the array hold `count` elements of a memref.
+fn stored_count(cx: &Context, count: u64, value: Type, stored: Type, encoding: Encoding) -> u64 {
+    let Encoding::Fields(bits) = encoding else { return count };
+    let element_bits = bits * types::lanes(cx, value).next_power_of_two();
+    (count * u64::from(element_bits)).div_ceil(stored.bit_width(cx).unwrap_or(32).into())
 }
 
 /// The bytes from one element to the next. Three lanes take the room of four.

@@ -19,19 +19,22 @@
 
 mod buffer;
 mod converter;
+mod element;
 pub mod floats;
 mod globals;
 pub mod integers;
 mod lowering;
 mod storage;
+pub mod words;
 
 pub use gyre_dialect_conversion::{Outcome, decline, require};
 
-pub use self::buffer::Buffer;
+pub use self::buffer::{Buffer, Encoding};
+pub use self::element::Element;
 pub use self::converter::{Converter, IndexWidth, Options};
 pub use self::globals::{add_global, address_of, load_built_in};
 pub use self::lowering::{Lowering, PASS_OPTIONS};
-pub use self::storage::{Api, storage_class_for};
+pub use self::storage::{Api, atomic_scope, space_in_words, storage_class_for};
 
 /// What a pattern of a lowering to SPIR-V works with.
 pub type Rewriter<'a> = gyre_dialect_conversion::Rewriter<'a, Converter>;

@@ -1,9 +1,9 @@
 //! From the memory spaces of memrefs to SPIR-V's storage classes.
 
 use gyre_gpu::AddressSpace;
-use gyre_ir_core::attrs::AttrCodec;
+use gyre_ir_core::attrs::{AttrCodec, DictionaryAttr};
 use gyre_ir_core::{Attr, Context};
-use gyre_spirv_dialect::enums::{Enum, StorageClass};
+use gyre_spirv_dialect::enums::{Enum, Scope, StorageClass};
 
 /// The interface through which a module is run, as far as lowerings must know it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +45,30 @@ pub fn storage_class_for(cx: &Context, space: Option<Attr>, api: Api) -> Option<
     })
 }
 
+const IN_WORDS: &str = "spirv.in_words";
+
+/// A memory space of a class, in which elements of any type are kept as fields of integer words.
+/// Compare-exchange works only on those.
+pub fn space_in_words(cx: &Context, class: StorageClass) -> Attr {
+    cx.attr(DictionaryAttr::default().with(cx, IN_WORDS, Some(class.attr(cx))))
+}
+
+/// The class that a memory space from [`space_in_words`] was made for.
+pub(crate) fn class_in_words(cx: &Context, space: Attr) -> Option<StorageClass> {
+    StorageClass::from_attr(cx, space.get::<DictionaryAttr>(cx)?.get(cx, IN_WORDS)?)
+}
+
 /// Whether the host sees memory of a class, so that its layout must be spelled out.
 pub(crate) fn has_explicit_layout(class: StorageClass) -> bool {
     use StorageClass::*;
     matches!(class, StorageBuffer | Uniform | PushConstant | PhysicalStorageBuffer)
+}
+
+/// The invocations that share memory of a class. There are none if it is one invocation's own.
+pub fn atomic_scope(class: StorageClass) -> Option<Scope> {
+    match class {
+        StorageClass::Function | StorageClass::Private => None,
+        StorageClass::Workgroup => Some(Scope::Workgroup),
+        _ => Some(Scope::Device),
+    }
 }
