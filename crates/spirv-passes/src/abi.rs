@@ -4,7 +4,7 @@ use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Ir, Result, Type, Value, ensure};
 use gyre_spirv_dialect::attrs::{
-    DECORATION, ENTRY_POINT_ABI, INTERFACE_VAR_ABI, InterfaceVarAbi, decoration_name,
+    DECORATION, ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi, decoration_name,
 };
 use gyre_spirv_dialect::enums::{Capability, Decoration, Enum, ExecutionModel};
 use gyre_spirv_dialect::types::{self, PointerType, StructType};
@@ -29,6 +29,10 @@ pub fn lower_abi(ir: &mut Ir, module: ops::Module) -> Result {
         let model = execution_model(&target).ok_or_else(|| {
             kernel.error(ir, "is an entry point, so its target needs Shader or Kernel")
         })?;
+        let size = EntryPointAbi::find(ir, *kernel).and_then(|abi| abi.workgroup_size.as_deref());
+        let is_valid =
+            matches!(size, None | Some([1..=0x7FFF_FFFF, 1..=0x7FFF_FFFF, 1..=0x7FFF_FFFF]));
+        ensure!(ir, kernel, is_valid, "needs three positive numbers as its workgroup size");
         lowering.arguments(ir, kernel.as_function(), model)?;
         entry_points.declare(ir, &lowering.symbols, module, kernel, model);
     }

@@ -56,11 +56,16 @@ pub static LOWER_ABI: PassDef = PassDef::new(
 .on(ops::Module::KIND)
 .on_whole_module();
 
-/// `--spirv-update-vce`. See [`update_vce`].
+/// `--spirv-update-vce`. See [`update_vce`]. The pass also lists implied capabilities.
 pub static UPDATE_VCE: PassDef = PassDef::new(
     "spirv-update-vce",
     "Declare the least version, capabilities and extensions that a module needs",
-    |_, _| pass(|ir, op| update_vce(ir, OpView::assume(op), &stated_target(ir, op)?)),
+    |_, _| {
+        pass(|ir, op| {
+            let (module, target) = (OpView::assume(op), stated_target(ir, op)?);
+            update_vce(ir, module, &target).map(|()| vce::list_implied_capabilities(ir, module))
+        })
+    },
 )
 .on(ops::Module::KIND)
 .on_whole_module();

@@ -1,11 +1,14 @@
 //! Working out the version, capabilities and extensions that a module needs.
 
+use std::collections::VecDeque;
 use std::mem::replace;
 
 use gyre_ir_core::attrs::NamedAttr;
 use gyre_ir_core::{Attr, HandleMap, Ir, Op, OpKind, PagedMap, Result, Type};
 use gyre_spirv_dialect::attrs::decoration_named;
-use gyre_spirv_dialect::enums::{AddressingModel, Enum, FPFastMathMode, FPRoundingMode};
+use gyre_spirv_dialect::enums::{
+    AddressingModel, Capability, Enum, FPFastMathMode, FPRoundingMode,
+};
 use gyre_spirv_dialect::{MinimalVce, Requirements, TargetEnv, ops};
 
 use crate::variable_pointers;
@@ -25,10 +28,30 @@ pub fn update_vce(ir: &mut Ir, module: ops::Module, target: &TargetEnv) -> Resul
         seen_attrs: PagedMap::default(),
         seen_types: PagedMap::default(),
     };
-    module.walk(ir).try_for_each(|op| survey.op(op))?;
+    // What is inside comes first, so that an error names the op that uses a thing.
+    for member in module.body(ir).ops(ir) {
+        member.walk(ir).skip(1).try_for_each(|op| survey.op(op))?;
+        survey.op(member)?;
+    }
+    survey.op(*module)?;
     let vce = survey.vce.finish();
     module.set_vce(ir, Some(vce));
     Ok(())
+}
+
+/// Adds the capabilities that those of a module imply, as MLIR lists them. They mean nothing more.
+pub(crate) fn list_implied_capabilities(ir: &mut Ir, module: ops::Module) {
+    let Some(mut vce) = module.vce(ir) else { return };
+    for needed in vce.capabilities.clone() {
+        let mut pending = VecDeque::from([needed]);
+        while let Some(capability) = pending.pop_front() {
+            pending.extend(Capability::needs_of(capability.word()).capabilities);
+            if !vce.capabilities.contains(&capability) {
+                vce.capabilities.push(capability);
+            }
+        }
+    }
+    module.set_vce(ir, Some(vce));
 }
 
 /// Most ops repeat a kind, attributes and types that have been seen, and cost a few lookups.
@@ -52,6 +75,7 @@ impl Survey<'_> {
         }
         if !is_known {
             self.add(op, "", &Requirements::of_op(ir, op))?;
+            op.operand_types(ir).try_for_each(|ty| self.ty(op, ty))?;
             let may_vary = variable_pointers::may_arise_in(kind);
             if may_vary && self.is_logical {
                 self.add(
