@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use gyre_ir_core::{Diagnostics, Source};
+use gyre_ir_core::{Diagnostic, Diagnostics, Source};
 
 pub enum Failure {
     /// The command line is wrong, or asks for help.
@@ -24,6 +24,17 @@ impl Failure {
 
     pub fn in_source(source: &Source, errors: impl Into<Diagnostics>) -> Self {
         Self::Report(errors.into().render(source))
+    }
+
+    /// A binary has no lines, so the place of each error is part of its message.
+    pub fn in_binary(name: &str, errors: &Diagnostics) -> Self {
+        let (source, mut report) = (Source::new(name, ""), String::new());
+        for error in errors.iter() {
+            let place = error.cause().offset.map(|offset| format!(" (at byte {offset:#x})"));
+            let error = Diagnostic::unplaced(format_args!("{error}{}", place.unwrap_or_default()));
+            report.extend(error.render(&source).split_inclusive('\n').take(1));
+        }
+        Self::Report(report)
     }
 
     /// `action` is a verb, such as "read".

@@ -37,9 +37,21 @@ struct Direction {
 
 pub fn run(arguments: Arguments) -> Result {
     if arguments.direction.deserialize_spirv {
-        return Err(Failure::message("this build can't read SPIR-V binaries"));
+        return deserialize(&arguments);
     }
     serialize(&arguments)
+}
+
+fn deserialize(arguments: &Arguments) -> Result {
+    let (name, bytes) = input::read_bytes(&arguments.input)?;
+    input::start_threads(bytes.len(), None)?;
+    let cx = Context::new(gyre_compiler::registry());
+    let program = gyre_spirv_binary::deserialize(&cx, &bytes)
+        .map_err(|errors| Failure::in_binary(&name, &errors))?;
+    drop(bytes);
+    output::write(&arguments.output, |mut out| program.print(Default::default(), &mut out))?;
+    std::mem::forget(program);
+    Ok(())
 }
 
 fn serialize(arguments: &Arguments) -> Result {

@@ -21,6 +21,8 @@
 //! # }
 //! ```
 
+mod read;
 mod write;
 
+pub use self::read::deserialize;
 pub use self::write::{WriteOptions, serialize, serialize_program};

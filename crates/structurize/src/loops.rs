@@ -82,29 +82,46 @@ impl Search<'_> {
         order
     }
 
-    /// Moves the nodes that can't leave a loop after its condition, if one of them leads to all.
-    fn split_at_condition(&mut self, header: NodeId, body: &[NodeId]) {
-        let Some(Cycle { again, .. }) = self.graph[header].cycle else { return };
+    /// The nodes of a loop's body from which it can't be left before the next round, in order.
+    fn tail(&mut self, header: NodeId, again: NodeId, body: &[NodeId]) -> Vec<NodeId> {
         let stays = |next: NodeId| next == again || self.graph[next].zone == Zone::Before(header);
         let leaves = |node: &Node| node.edges.is_empty() || !node.successors().all(stays);
         let mut stack = Vec::from_iter(body.iter().copied().filter(|&id| leaves(&self.graph[id])));
         while let Some(node) = stack.pop() {
-            let visit = &mut self.visits[node.index()];
+            let visit = self.visit(node);
             if !std::mem::replace(&mut visit.may_leave, true) {
                 stack.extend(&visit.predecessors);
             }
         }
-        let may_leave = |node: NodeId| self.visits[node.index()].may_leave;
-        let (before, after): (Vec<_>, Vec<_>) = body.iter().partition(|&&node| may_leave(node));
-        let successors = before.iter().flat_map(|&node: &NodeId| self.graph[node].successors());
-        let mut onward =
-            successors.filter(|&next| next == again || stays(next) && !may_leave(next));
-        let Some(first) = onward.next() else { return };
-        if onward.all(|next| next == first) {
-            drop(onward);
-            self.graph[header].cycle = Some(Cycle { again, onward: first });
-            after.into_iter().for_each(|node| self.graph[node].zone = Zone::After(header));
+        body.iter().copied().filter(|node| !self.visits[node.index()].may_leave).collect()
+    }
+
+    /// Puts the longest end of a loop's tail that has only one way in after the loop's condition.
+    fn split_at_condition(&mut self, header: NodeId, body: &[NodeId]) {
+        let Some(Cycle { again, .. }) = self.graph[header].cycle else { return };
+        let tail = self.tail(header, again, body);
+        let positions: HashMap<_, _> = tail.iter().copied().chain([again]).zip(0..).collect();
+        let targets = |node: NodeId| {
+            let Node { edges, tie, .. } = &self.graph[node];
+            let all = edges.iter().map(|edge| edge.target).chain(tie.filter(|&to| to != again));
+            all.filter_map(|target| positions.get(&target).copied())
+        };
+        // The earliest position that each end of the tail leads to. Inner loops lead backwards.
+        let mut earliest = vec![usize::MAX; tail.len() + 1];
+        for (position, &node) in tail.iter().enumerate().rev() {
+            earliest[position] = targets(node).fold(earliest[position + 1], usize::min);
         }
+        let others = body.iter().filter(|node| !positions.contains_key(*node));
+        let Some(mut furthest) = others.flat_map(|&node| targets(node)).max() else { return };
+        let Some(start) = (0..tail.len()).find(|&position| {
+            let is_only_way = furthest == position && earliest[position] >= position;
+            furthest = targets(tail[position]).fold(furthest, usize::max);
+            is_only_way
+        }) else {
+            return;
+        };
+        self.graph[header].cycle = Some(Cycle { again, onward: tail[start] });
+        tail[start..].iter().for_each(|&node| self.graph[node].zone = Zone::After(header));
     }
 
     /// The component of a node, if it is new and has a cycle. By Kosaraju's argument, it is what

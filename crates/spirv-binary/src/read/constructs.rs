@@ -1,0 +1,243 @@
+//! Moves the blocks of each construct into a `spirv.mlir.selection` or a `spirv.mlir.loop`.
+//!
+//! A branch can't leave a region, so this works only if each construct is left through its merge
+//! block, from a block that is in no construct further in.
+
+use gyre_ir_core::parse::MAX_NESTING;
+use gyre_ir_core::{
+    Block, BlockPoint, Builder, Diagnostic, HandleMap, InsertPoint, Ir, Loc, NewOp, Region, Result,
+    Use, Value,
+};
+use gyre_spirv_dialect::enums::{Enum, LoopControl, SelectionControl};
+use gyre_spirv_dialect::ops;
+use smallvec::SmallVec;
+
+/// How many constructs fit inside a function in a module.
+const MAX_DEPTH: usize = MAX_NESTING - 3;
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Selection(SelectionControl),
+    Loop { header: Block, continue_target: Block, control: LoopControl },
+}
+
+/// What a merge instruction declares.
+#[derive(Clone, Copy)]
+pub(super) struct Construct {
+    pub(super) kind: Kind,
+    /// The block whose terminator enters it: a selection's header, or the block before a loop's.
+    pub(super) start: Block,
+    pub(super) merge: Block,
+    pub(super) loc: Loc,
+}
+
+/// A construct by its position, or `None` for the function itself.
+type Scope = Option<u32>;
+
+#[derive(Clone, Copy, Default)]
+struct Role {
+    /// The innermost scope that the block is in, once it has been reached.
+    scope: Option<Scope>,
+    starts: Scope,
+    is_merge: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    parent: Scope,
+    depth: usize,
+    /// The block that branches back to a loop's header.
+    latch: Option<Block>,
+    region: Region,
+}
+
+#[derive(Default)]
+pub(super) struct Nester {
+    roles: HandleMap<Block, Role>,
+    /// By construct.
+    places: Vec<Place>,
+    /// The constructs, each after those around it.
+    order: Vec<u32>,
+}
+
+impl Nester {
+    /// Nests all constructs of a function's region. If that is impossible, it nests none and
+    /// returns false.
+    pub(super) fn nest(
+        &mut self,
+        ir: &mut Ir,
+        body: Region,
+        all: &mut [Construct],
+    ) -> Result<bool> {
+        let Some(entry) = body.entry(ir).filter(|_| !all.is_empty()) else { return Ok(true) };
+        self.prepare(ir, all);
+        if self.assign_scopes(ir, entry, all).is_none() {
+            return Ok(false);
+        }
+        if let Some(index) = self.places.iter().position(|place| place.depth > MAX_DEPTH) {
+            let message = format_args!("constructs can nest only {MAX_DEPTH} deep");
+            return Err(Diagnostic::new(ir, all[index].loc, message));
+        }
+        let mut next = Some(entry);
+        while let Some(block) = next {
+            next = block.next(ir);
+            if let Some(Some(scope)) = self.roles[block].scope {
+                ir.move_block(block, BlockPoint::End(self.places[scope as usize].region));
+            }
+        }
+        while let Some(index) = self.order.pop() {
+            self.wrap(ir, index, all[index as usize]);
+        }
+        Ok(true)
+    }
+
+    /// Gives each construct a start with nothing but a terminator, where its op will be.
+    fn prepare(&mut self, ir: &mut Ir, all: &mut [Construct]) {
+        self.order.clear();
+        self.places.clear();
+        all.iter().for_each(|construct| self.roles[construct.merge].is_merge = true);
+        for (index, Construct { start, loc, .. }) in (0..).zip(all) {
+            if let Some(last) = start.last(ir)
+                && (start.first(ir) != Some(last)
+                    || start.is_entry(ir)
+                    || self.roles[*start].is_merge)
+            {
+                let end = InsertPoint::End(std::mem::replace(start, ir.split_block(last)));
+                ops::Branch::create(&mut ir.builder(end, *loc), *start, &[]);
+            }
+            self.roles[*start].starts = Some(index);
+            self.places.push(Place {
+                parent: None,
+                depth: 0,
+                latch: None,
+                region: ir.create_region(),
+            });
+        }
+    }
+
+    /// Finds the scope of each block, unless a branch crosses the edge of a construct.
+    fn assign_scopes(&mut self, ir: &Ir, entry: Block, all: &[Construct]) -> Option<()> {
+        let (mut pending, mut relies_on_continue) = (vec![entry], Vec::new());
+        self.roles[entry].scope = Some(None);
+        while let Some(block) = pending.pop() {
+            let Role { scope: outer, starts, .. } = self.roles[block];
+            if let Some(index) = starts {
+                let (parent, merge) = (outer?, all[index as usize].merge);
+                let depth = parent.map_or(0, |parent| self.places[parent as usize].depth) + 1;
+                let place = &mut self.places[index as usize];
+                (place.parent, place.depth) = (parent, depth);
+                self.order.push(index);
+                self.roles[merge].scope.replace(parent).is_none().then(|| pending.push(merge))?;
+            }
+            let scope = starts.or(outer?);
+            let construct = scope.map(|index| (index as usize, all[index as usize]));
+            let edges = block.edges(ir).iter().map(|edge| edge.target);
+            for target in edges.clone() {
+                match construct {
+                    Some((_, Construct { merge, .. })) if target == merge => continue,
+                    Some((
+                        index,
+                        Construct {
+                            kind: Kind::Loop { header, continue_target, .. }, merge, ..
+                        },
+                    )) if starts.is_none() => {
+                        let latch = &mut self.places[index].latch;
+                        (target != header || *latch.get_or_insert(block) == block).then_some(())?;
+                        if target == continue_target
+                            && edges.clone().any(|it| it != target && it != merge)
+                        {
+                            relies_on_continue.push((index, target));
+                        }
+                    }
+                    _ => {}
+                }
+                let role = &mut self.roles[target];
+                match role.scope.replace(scope) {
+                    _ if role.is_merge => return None,
+                    None => pending.push(target),
+                    Some(known) => (known == scope).then_some(())?,
+                }
+            }
+        }
+        // A choice needs no selection if it may continue the loop, but the op's continue block is
+        // the one that branches back.
+        let stays_valid =
+            |&(index, target): &(usize, Block)| self.places[index].latch == Some(target);
+        (relies_on_continue.iter().all(stays_valid) && self.order.len() == all.len()).then_some(())
+    }
+
+    /// Creates the op of a construct whose blocks are in its region, and whose inner ops exist.
+    fn wrap(&mut self, ir: &mut Ir, index: u32, construct: Construct) {
+        let Construct { kind, start, merge, loc } = construct;
+        let Place { region, parent, latch, .. } = self.places[index as usize];
+        let entry = ir.create_block();
+        ir.move_block(entry, region.entry(ir).map_or(BlockPoint::End(region), BlockPoint::Before));
+        ir.move_ops(start, InsertPoint::End(entry));
+        ir.move_ops(merge, InsertPoint::End(start));
+        self.roles[entry].scope = Some(Some(index));
+        if let Some(Place { latch: Some(outer), .. }) =
+            parent.map(|it| &mut self.places[it as usize])
+            && *outer == merge
+        {
+            *outer = start;
+        }
+        let (op_kind, control) = match kind {
+            Kind::Selection(control) => (ops::Selection::KIND, control.attr(ir)),
+            Kind::Loop { header, control, .. } => {
+                let latch = latch.filter(|&latch| latch != header);
+                let latch = latch.unwrap_or_else(|| {
+                    add_latch(&mut ir.builder(InsertPoint::Detached, loc), header)
+                });
+                self.roles[latch].scope = Some(Some(index));
+                ir.move_block(header, BlockPoint::after(ir, entry));
+                ir.move_block(latch, BlockPoint::End(region));
+                (ops::Loop::KIND, control.attr(ir))
+            }
+        };
+
+        let mut results = SmallVec::<[Value; 8]>::from_slice(merge.args(ir));
+        for block in region.blocks(ir) {
+            let defined =
+                block.args(ir).iter().copied().chain(block.ops(ir).flat_map(|op| op.results(ir)));
+            results
+                .extend(defined.filter(|it| it.uses(ir).any(|by| self.is_outside(ir, by, index))));
+        }
+        let types = SmallVec::<[_; 8]>::from_iter(results.iter().map(|value| value.ty(ir)));
+        let new = NewOp {
+            attrs: &[Some(control)],
+            regions: &[region],
+            ..NewOp::new(op_kind, &[], &types)
+        };
+        let op = ir.create_op(new, loc, InsertPoint::start(ir, start));
+        for (&value, result) in results.iter().zip(op.results(ir)) {
+            ir.replace_uses_if(value, result, |ir, by| self.is_outside(ir, by, index));
+        }
+        self.roles[merge].scope = Some(Some(index));
+        ir.move_block(merge, BlockPoint::End(region));
+        ops::Merge::create(&mut ir.builder(InsertPoint::End(merge), loc), &results);
+    }
+
+    #[inline]
+    fn is_outside(&self, ir: &Ir, operand: Use, construct: u32) -> bool {
+        let blocks = operand.user(ir).ancestors(ir).filter_map(|op| op.block(ir));
+        let mut scope = blocks.into_iter().find_map(|block| self.roles[block].scope).flatten();
+        while let Some(index) = scope.filter(|&index| index != construct) {
+            scope = self.places[index as usize].parent;
+        }
+        scope.is_none()
+    }
+}
+
+/// A block for a loop's edge back to its header, where that starts at the header or is missing.
+fn add_latch(b: &mut Builder, header: Block) -> Block {
+    let (latch, loc) = (b.create_block(), b.loc);
+    let types = Vec::from_iter(header.arg_types(b));
+    let args = Vec::from_iter(types.into_iter().map(|ty| b.add_arg(latch, ty, loc)));
+    if let Some(last) = header.last(b) {
+        b.edit_successors(last, |target, _| {
+            *target = if *target == header { latch } else { *target }
+        });
+    }
+    b.with_point(InsertPoint::End(latch), |b| ops::Branch::create(b, header, &args));
+    latch
+}
