@@ -1,50 +1,71 @@
 //! Conversions between types.
 
 use gyre_arith as arith;
+use gyre_ir_core::types::{ComplexType, MemRefType};
 use gyre_ir_core::{Op, OpKind, Type, Value};
-use gyre_spirv_conversion::integers::{Extension, extend, resize, to_register};
+use gyre_spirv_conversion::integers::{Extension, extend, is_emulated, resize, to_register};
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::ops::*;
+use gyre_spirv_dialect::types;
+
+use crate::elementwise;
 
 pub(crate) fn populate(patterns: &mut Patterns) {
     patterns
         .insert(resize_integer(&[arith::ExtSI::KIND, arith::IndexCast::KIND], Extension::Sign))
         .insert(resize_integer(&[arith::ExtUI::KIND, arith::IndexCastUI::KIND], Extension::Zero))
-        .insert(resize_integer(&[arith::TruncI::KIND], Extension::Any))
-        .insert(Pattern::for_kinds(&[arith::SIToFP::KIND, arith::UIToFP::KIND], integer_to_float))
-        .insert(Pattern::for_kinds(&[arith::FPToSI::KIND, arith::FPToUI::KIND], float_to_integer))
-        .insert(Pattern::for_kinds(&[arith::Bitcast::KIND], bitcast));
+        .insert(elementwise(&[arith::TruncI::KIND], truncate))
+        .insert(elementwise(&[arith::SIToFP::KIND, arith::UIToFP::KIND], integer_to_float))
+        .insert(elementwise(&[arith::FPToSI::KIND, arith::FPToUI::KIND], float_to_integer))
+        .insert(elementwise(&[arith::Bitcast::KIND], bitcast));
 }
 
 /// The source types of a cast's operand and result.
-fn source_types(rewriter: &Rewriter, op: Op) -> (Type, Type) {
+pub(crate) fn source_types(rewriter: &Rewriter, op: Op) -> (Type, Type) {
     (op.operands(rewriter)[0].ty(rewriter), op.result(rewriter).ty(rewriter))
 }
 
+/// The type that stands for some floats, unless they are only bits in an integer.
+pub(crate) fn check_convertible(rewriter: &mut Rewriter, source: Type) -> Outcome<Type> {
+    let ty = rewriter.convert_type(source)?;
+    let is_float = !types::is_integer(rewriter, ty.scalar(rewriter));
+    require!(is_float, "uses {}, which SPIR-V can't convert", source.display(rewriter));
+    Ok(ty)
+}
+
 pub(crate) fn resize_integer(kinds: &[OpKind], extension: Extension) -> Pattern {
-    Pattern::for_kinds(
-        kinds,
-        move |rewriter: &mut Rewriter, op: Op, new: &[Value]| -> Outcome<Value> {
-            let (from, to) = source_types(rewriter, op);
-            require!(
-                from.element(rewriter).is_none_or(|_| from.scalar(rewriter) != from),
-                "casts a memref"
-            );
-            resize(rewriter, new[0], from, to, extension)
-        },
-    )
+    elementwise(kinds, move |rewriter, op, new| {
+        let (from, to) = source_types(rewriter, op);
+        require!(!from.is::<MemRefType>(rewriter), "casts a memref");
+        resize(rewriter, new[0], from, to, extension)
+    })
+}
+
+/// Within one register, truncating is masking.
+fn truncate(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+    let (from, to) = source_types(rewriter, op);
+    if rewriter.convert_type(to)? == new[0].ty(rewriter) && is_emulated(rewriter, to)? {
+        return Ok(extend(rewriter, new[0], to, Extension::Zero));
+    }
+    resize(rewriter, new[0], from, to, Extension::Any)
 }
 
 fn integer_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let ((from, to), is_signed) = (source_types(rewriter, op), op.is::<arith::SIToFP>(rewriter));
+    let ty = check_convertible(rewriter, to)?;
+    if from.scalar(rewriter) == Type::I1 {
+        let [zero, set] = [0.0, if is_signed { -1.0 } else { 1.0 }]
+            .map(|number| Constant::float(rewriter, ty, number));
+        return Ok(Select::build(rewriter, new[0], set, zero));
+    }
     let number =
         extend(rewriter, new[0], from, if is_signed { Extension::Sign } else { Extension::Zero });
-    let ty = rewriter.convert_type(to)?;
     Ok(rewriter.build(if is_signed { ConvertSToF::KIND } else { ConvertUToF::KIND }, &[number], ty))
 }
 
 fn float_to_integer(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
-    let ((_, to), is_signed) = (source_types(rewriter, op), op.is::<arith::FPToSI>(rewriter));
+    let ((from, to), is_signed) = (source_types(rewriter, op), op.is::<arith::FPToSI>(rewriter));
+    check_convertible(rewriter, from)?;
     let mut ty = rewriter.convert_type(to)?;
     if ty.scalar(rewriter) == Type::I1 {
         ty = ty.with_scalar(rewriter, Type::I32);
@@ -54,10 +75,12 @@ fn float_to_integer(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<V
     Ok(to_register(rewriter, number, to))
 }
 
-fn bitcast(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let (from, to) = source_types(rewriter, op);
     for source in [from, to] {
-        rewriter.converter().check_native(rewriter, source.scalar(rewriter), None)?;
+        let scalar =
+            source.get(rewriter).map_or(source.scalar(rewriter), |&ComplexType(part)| part);
+        rewriter.converter().check_native(rewriter, scalar, None)?;
     }
     let ty = rewriter.convert_type(to)?;
     Ok(if new[0].ty(rewriter) == ty { new[0] } else { Bitcast::build(rewriter, new[0], ty) })

@@ -1,19 +1,25 @@
 //! Comparing and choosing.
 
-use gyre_arith::{
-    CmpF, CmpFOperands, CmpI, CmpIOperands, FastMath, FloatPredicate, IntPredicate, SelectOperands,
-};
-use gyre_ir_core::{Type, Value};
+use gyre_arith::{CmpF, CmpI, FastMath, FloatPredicate, IntPredicate, SelectOperands};
+use gyre_ir_core::{Builder, Op, OpView, Type, Value};
+use gyre_spirv_conversion::floats::fast_math;
 use gyre_spirv_conversion::integers::{Extension, extend};
-use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};
+use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, require};
 use gyre_spirv_dialect::enums::Version;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
 
-use crate::integer::Binary;
+use crate::elementwise;
+use crate::float::on_floats;
+
+/// Builds an op on two numbers of one type.
+type Binary = fn(&mut Builder, Value, Value) -> Value;
 
 pub(crate) fn populate(patterns: &mut Patterns) {
-    patterns.add(compare_integers).add(compare_floats).add(select);
+    patterns
+        .insert(elementwise(&[CmpI::KIND], compare_integers))
+        .insert(on_floats(&[CmpF::KIND], compare_floats))
+        .add(select);
 }
 
 /// The instruction for a comparison of numbers.
@@ -32,24 +38,25 @@ pub(crate) fn integer_comparison(predicate: IntPredicate) -> Binary {
     }
 }
 
-fn compare_integers(rewriter: &mut Rewriter, op: CmpI, new: CmpIOperands) -> Outcome<Value> {
+fn compare_integers(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+    let op = CmpI::assume(op);
     let (source, predicate) = (op.lhs(rewriter).ty(rewriter), op.predicate(rewriter));
     Ok(match (source.scalar(rewriter), predicate) {
-        (Type::I1, IntPredicate::Eq) => LogicalEqual::build(rewriter, new.lhs, new.rhs),
-        (Type::I1, IntPredicate::Ne) => LogicalNotEqual::build(rewriter, new.lhs, new.rhs),
+        (Type::I1, IntPredicate::Eq) => LogicalEqual::build(rewriter, new[0], new[1]),
+        (Type::I1, IntPredicate::Ne) => LogicalNotEqual::build(rewriter, new[0], new[1]),
         _ => {
             let extension = if predicate.is_signed() { Extension::Sign } else { Extension::Zero };
-            let [lhs, rhs] =
-                [new.lhs, new.rhs].map(|side| extend(rewriter, side, source, extension));
+            let [lhs, rhs] = [new[0], new[1]].map(|side| extend(rewriter, side, source, extension));
             integer_comparison(predicate)(rewriter, lhs, rhs)
         }
     })
 }
 
-fn compare_floats(rewriter: &mut Rewriter, op: CmpF, new: CmpFOperands) -> Outcome<Value> {
+fn compare_floats(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     use FloatPredicate::*;
     let (predicate, has_no_nans) =
-        (op.predicate(rewriter), op.fastmath(rewriter).contains(FastMath::NO_NANS));
+        (CmpF::assume(op).predicate(rewriter), fast_math(rewriter, op).contains(FastMath::NO_NANS));
+    let is_opencl = rewriter.converter().api() == Api::OpenCl;
     let build: Binary = match predicate {
         Oeq => FOrdEqual::build,
         One => FOrdNotEqual::build,
@@ -63,8 +70,10 @@ fn compare_floats(rewriter: &mut Rewriter, op: CmpF, new: CmpFOperands) -> Outco
         Ule => FUnordLessThanEqual::build,
         Ugt => FUnordGreaterThan::build,
         Uge => FUnordGreaterThanEqual::build,
+        Ord if !has_no_nans && is_opencl => Ordered::build,
+        Uno if !has_no_nans && is_opencl => Unordered::build,
         Ord | Uno if !has_no_nans => {
-            let [lhs, rhs] = [new.lhs, new.rhs].map(|side| IsNan::build(rewriter, side));
+            let [lhs, rhs] = [new[0], new[1]].map(|side| IsNan::build(rewriter, side));
             let either = LogicalOr::build(rewriter, lhs, rhs);
             return Ok(if predicate == Uno { either } else { LogicalNot::build(rewriter, either) });
         }
@@ -73,12 +82,13 @@ fn compare_floats(rewriter: &mut Rewriter, op: CmpF, new: CmpFOperands) -> Outco
             return Ok(Constant::splat(rewriter, ty, matches!(predicate, True | Ord).into()));
         }
     };
-    Ok(build(rewriter, new.lhs, new.rhs))
+    Ok(build(rewriter, new[0], new[1]))
 }
 
 /// Before SPIR-V 1.4, a choice between vectors needs a condition for each lane.
 fn select(rewriter: &mut Rewriter, _: gyre_arith::Select, new: SelectOperands) -> Outcome<Value> {
     let (mut condition, ty) = (new.condition, new.true_value.ty(rewriter));
+    require!(!ty.is::<types::ArrayType>(rewriter), "chooses between whole tensors");
     let lanes = types::lanes(rewriter, ty) as usize;
     if lanes > 1
         && condition.ty(rewriter) == Type::I1

@@ -1,10 +1,12 @@
 //! Constants.
 
 use gyre_ir_core::attrs::ElementsAttr;
+use gyre_ir_core::types::{Extent, TensorType};
 use gyre_ir_core::{Attr, Context, Float, Int, Op, Slot, Type, Value};
 use gyre_rewrite_driver::lanes::{Lane, lane};
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::ops::Constant;
+use gyre_spirv_dialect::types::ArrayType;
 
 pub(crate) fn populate(patterns: &mut Patterns) {
     patterns.insert(Pattern::raw(Some(&[gyre_arith::Constant::KIND]), constant));
@@ -16,22 +18,33 @@ pub(crate) fn constant(rewriter: &mut Rewriter, op: Op) -> Outcome<Value> {
         (op.result(rewriter).ty(rewriter), rewriter.converted_type_of(op.result(rewriter))?);
     let mut value = op.attr(rewriter, Slot(0)).expect("a constant has a value");
     if source != ty {
-        let count = value.get::<ElementsAttr>(rewriter).map_or(1, |all| all.stored_bits().len());
-        let lanes = (0..count as u64)
-            .map(|index| convert_lane(rewriter, value, index, ty.scalar(rewriter)));
-        let lanes = lanes.collect::<Outcome<Vec<_>>>()?;
-        value = Attr::from_bits(rewriter, ty, lanes).ok_or("is no scalar and no vector")?;
+        value = convert_value(rewriter, value, ty)?;
     }
+    require!(Constant::is_value_of(rewriter, value, ty), "has elements that aren't written out");
     Ok(Constant::build(rewriter, value, ty))
+}
+
+fn convert_value(cx: &Context, value: Attr, ty: Type) -> Outcome<Attr> {
+    // The elements of an array are written as a flat tensor.
+    let ty = ty.get(cx).map_or(ty, |&ArrayType { element, len, .. }| {
+        let shape = [Extent::Static(len.into())].into_iter().collect();
+        cx.ty(TensorType { shape, element, encoding: None })
+    });
+    let count = value.get::<ElementsAttr>(cx).map_or(1, |all| all.stored_bits().len());
+    let lanes = (0..count as u64).map(|index| convert_lane(cx, value, index, ty.scalar(cx)));
+    let lanes = lanes.collect::<Outcome<Vec<_>>>()?;
+    Ok(Attr::from_bits(cx, ty, lanes).ok_or("is no scalar and no vector")?)
 }
 
 /// The bits of one lane in the converted type.
 fn convert_lane(cx: &Context, constant: Attr, index: u64, to: Type) -> Outcome<u64> {
-    if let (Some(float), Some(&format)) = (lane::<Float>(cx, constant, index), to.get(cx)) {
-        return Ok(float.convert(format).0.to_bits());
+    if let Some(float) = lane::<Float>(cx, constant, index) {
+        // A float that is kept in an integer keeps its bits.
+        return Ok(to.get(cx).map_or(float, |&format| float.convert(format).0).to_bits());
     }
-    let (int, width) =
-        lane::<Int>(cx, constant, index).zip(to.bit_width(cx)).ok_or("is no number")?;
+    let (int, width) = lane::<Int>(cx, constant, index)
+        .zip(to.bit_width(cx))
+        .ok_or("has elements that aren't written out as numbers")?;
     let converted = int.sext(width);
     let fits = converted.signed() == int.signed() || converted.unsigned() == int.unsigned();
     require!(fits, "is {}, but index has {width} bits", int.signed());

@@ -1,12 +1,14 @@
 //! Arithmetic on floats.
 
 use gyre_arith::{self as arith, FastMath};
-use gyre_ir_core::attrs::AttrCodec;
-use gyre_ir_core::{Float, Ir, Op, OpKind, Value};
-use gyre_rewrite_driver::lanes;
-use gyre_spirv_conversion::floats::exact;
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter};
+use gyre_ir_core::{Float, Op, OpKind, Type, Value};
+use gyre_rewrite_driver::{Replacement, lanes};
+use gyre_spirv_conversion::floats::{exact, fast_math};
+use gyre_spirv_conversion::{Api, Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::ops::*;
+
+use crate::elementwise;
+use crate::formula::{Num, formula, repeat_while, source_type};
 
 const ARITHMETIC: &[(OpKind, OpKind)] = &[
     (arith::AddF::KIND, FAdd::KIND),
@@ -16,65 +18,138 @@ const ARITHMETIC: &[(OpKind, OpKind)] = &[
     (arith::NegF::KIND, FNegate::KIND),
 ];
 
+const EXTREMA: &[(OpKind, Extremum)] = &[
+    (arith::MaximumF::KIND, Extremum::Maximum),
+    (arith::MinimumF::KIND, Extremum::Minimum),
+    (arith::MaxNumF::KIND, Extremum::MaxNumber),
+    (arith::MinNumF::KIND, Extremum::MinNumber),
+];
+
 pub(crate) fn populate(patterns: &mut Patterns) {
     for &(from, to) in ARITHMETIC {
-        patterns.insert(float_arithmetic(from, to));
+        patterns.insert(float_arithmetic(from, [to; 2]));
     }
-    patterns.insert(Pattern::for_kinds(&[arith::MaximumF::KIND, arith::MinimumF::KIND], extremum));
+    for &(kind, extremum) in EXTREMA {
+        patterns.insert(on_floats(&[kind], move |rewriter, op, new| {
+            let (source_rhs, flags) = (op.operands(rewriter)[1], fast_math(rewriter, op));
+            Ok(extremum.build(rewriter, [new[0], new[1]], source_rhs, flags))
+        }));
+    }
+    patterns.insert(on_floats(&[arith::RemF::KIND], remainder));
 }
 
-/// The fast-math flags of any op that has them.
-pub(crate) fn fast_math(ir: &Ir, op: Op) -> FastMath {
-    op.attrs(ir).iter().find_map(|&attr| FastMath::decode(ir, attr?)).unwrap_or_default()
+/// Checks that SPIR-V computes with a converted type. Others can only be stored or converted.
+#[inline]
+pub(crate) fn check_computable(rewriter: &Rewriter, converted: Type, source: Type) -> Outcome {
+    let is_float = |ty| matches!(ty, Type::F32 | Type::F16 | Type::F64);
+    require!(
+        is_float(converted) || is_float(converted.scalar(rewriter)),
+        "uses {}, which SPIR-V has no arithmetic for",
+        source.display(rewriter)
+    );
+    Ok(())
+}
+
+/// A pattern for ops whose first operand is a float or a vector of floats.
+pub(crate) fn on_floats<R: Replacement>(
+    kinds: &[OpKind],
+    convert: impl Fn(&mut Rewriter, Op, &[Value]) -> Outcome<R> + Send + Sync + 'static,
+) -> Pattern {
+    elementwise(kinds, move |rewriter, op, new| {
+        check_computable(rewriter, new[0].ty(rewriter), source_type(rewriter, op))?;
+        convert(rewriter, op, new)
+    })
 }
 
 /// A driver that may fuse an op may also reorder it, so only both flags together set it free.
-pub(crate) fn float_arithmetic(from: OpKind, to: OpKind) -> Pattern {
-    Pattern::for_kinds(
-        &[from],
-        move |rewriter: &mut Rewriter, op: Op, new: &[Value]| -> Outcome<Value> {
-            if fast_math(rewriter, op).contains(FastMath::CONTRACT | FastMath::REASSOCIATE) {
-                let ty = new[0].ty(rewriter);
-                return Ok(rewriter.build(to, new, ty));
-            }
-            Ok(exact(rewriter, to, new))
-        },
-    )
+pub(crate) fn float_arithmetic(from: OpKind, [vulkan, opencl]: [OpKind; 2]) -> Pattern {
+    on_floats(&[from], move |rewriter, op, new| {
+        let is_vulkan = vulkan == opencl || rewriter.converter().api() == Api::Vulkan;
+        let to = if is_vulkan { vulkan } else { opencl };
+        if fast_math(rewriter, op).contains(FastMath::CONTRACT | FastMath::REASSOCIATE) {
+            let ty = new[0].ty(rewriter);
+            return Ok(rewriter.build(to, new, ty));
+        }
+        Ok(exact(rewriter, to, new))
+    })
 }
 
-/// `maximumf` and `minimumf` give NaN for any NaN and put -0 below +0. `FMax` and `FMin` promise
-/// neither.
-fn extremum(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
-    let (is_max, lhs, rhs) = (op.is::<arith::MaximumF>(rewriter), new[0], new[1]);
-    if fast_math(rewriter, op).contains(FastMath::NO_NANS | FastMath::NO_SIGNED_ZEROS) {
-        return Ok(if is_max {
-            gl::FMax::build(rewriter, lhs, rhs)
-        } else {
-            gl::FMin::build(rewriter, lhs, rhs)
-        });
+/// The greater or the smaller of two floats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extremum {
+    /// NaN wins, and +0 is greater than -0.
+    Maximum,
+    Minimum,
+    /// NaN loses, and either zero may win.
+    MaxNumber,
+    MinNumber,
+}
+
+impl Extremum {
+    /// GLSL's `FMax` and `FMin` promise nothing for NaN or for zeros.
+    pub(crate) fn build(
+        self,
+        rewriter: &mut Rewriter,
+        operands: [Value; 2],
+        source_rhs: Value,
+        flags: FastMath,
+    ) -> Value {
+        let is_max = matches!(self, Self::Maximum | Self::MaxNumber);
+        let wins_ties =
+            |lane: Float| !lane.is_nan() && (!lane.is_zero() || lane.is_negative() != is_max);
+        let rhs_wins_ties = lanes::all(rewriter, source_rhs, wins_ties);
+        formula(rewriter, &operands, |[lhs, rhs]| {
+            let instruction = match is_max {
+                true => lhs.extended(gl::FMax::KIND, cl::FMax::KIND),
+                false => lhs.extended(gl::FMin::KIND, cl::FMin::KIND),
+            };
+            let plain = || lhs.combine(instruction, rhs);
+            let result = match self {
+                _ if flags.contains(FastMath::NO_NANS | FastMath::NO_SIGNED_ZEROS) => plain(),
+                Self::Maximum | Self::Minimum => propagating(lhs, rhs, is_max, rhs_wins_ties),
+                _ if flags.contains(FastMath::NO_NANS) || lhs.api() == Api::OpenCl => plain(),
+                _ => {
+                    let (plain, lhs_is_nan, rhs_is_nan) = (plain(), lhs.is_nan(), rhs.is_nan());
+                    plain.unless(lhs_is_nan, rhs).unless(rhs_is_nan, lhs)
+                }
+            };
+            result.value
+        })
     }
-    let beats_or_is_nan = if is_max { FUnordGreaterThan::build } else { FUnordLessThan::build };
-    let lhs_wins = beats_or_is_nan(rewriter, lhs, rhs);
-    let winner = Select::build(rewriter, lhs_wins, lhs, rhs);
-    // That is right if the right side is never NaN and may win every tie, as the 0 of a ReLU is.
-    let wins_ties =
-        |lane: Float| !lane.is_nan() && (!lane.is_zero() || lane.is_negative() != is_max);
-    if lanes::all(rewriter, op.operands(rewriter)[1], wins_ties) {
-        return Ok(winner);
+}
+
+/// `rhs_wins_ties` says that the right side is never NaN and may win every tie, as the 0 of a
+/// ReLU does.
+fn propagating<'e>(lhs: Num<'e>, rhs: Num<'e>, is_max: bool, rhs_wins_ties: bool) -> Num<'e> {
+    let beats_or_is_nan = if is_max { FUnordGreaterThan::KIND } else { FUnordLessThan::KIND };
+    let winner = lhs.compare(beats_or_is_nan, rhs).select(lhs, rhs);
+    if rhs_wins_ties {
+        return winner;
     }
     // The sum is NaN if either side is, and of two zeros it is the greater.
-    let special = if is_max {
-        exact(rewriter, FAdd::KIND, &[lhs, rhs])
-    } else {
-        let negated = exact(rewriter, FNegate::KIND, &[lhs]);
-        let greater_negation = exact(rewriter, FSub::KIND, &[negated, rhs]);
-        exact(rewriter, FNegate::KIND, &[greater_negation])
-    };
-    let ty = lhs.ty(rewriter);
-    let zero = Constant::float(rewriter, ty, 0.0);
-    let [lhs_is_zero, rhs_is_zero] = [lhs, rhs].map(|side| FOrdEqual::build(rewriter, side, zero));
-    let are_zeros = LogicalAnd::build(rewriter, lhs_is_zero, rhs_is_zero);
-    let rhs_is_nan = IsNan::build(rewriter, rhs);
-    let is_special = LogicalOr::build(rewriter, are_zeros, rhs_is_nan);
-    Ok(Select::build(rewriter, is_special, special, winner))
+    let special = if is_max { lhs + rhs } else { -(-lhs - rhs) };
+    let zero = lhs.constant(0.0);
+    winner.unless((lhs.eq(zero) & rhs.eq(zero)) | rhs.is_nan(), special)
+}
+
+/// Vulkan's `OpFRem` may be `x - y * trunc(x / y)`, which is far off once the quotient is rounded.
+fn remainder(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+    let may_approximate = fast_math(rewriter, op).contains(FastMath::APPROXIMATE);
+    Ok(formula(rewriter, new, |[x, y]| match may_approximate || x.api() == Api::OpenCl {
+        true => x.combine(FRem::KIND, y).value,
+        false => long_division(x.widened(), y.widened()).to_float(x.scalar).value,
+    }))
+}
+
+/// One step for each bit of the quotient. Every subtraction is exact.
+fn long_division<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
+    let (dividend, divisor) = (x.abs(), y.abs());
+    let is_defined = x.is_finite() & divisor.gt(0.0);
+    let aligned = divisor.decompose()[0].scale(dividend.decompose()[1]);
+    let [rest, _] = repeat_while(
+        [dividend, (is_defined & divisor.le(dividend)).select(aligned, 0.0)],
+        |[_, multiple]| multiple.ge(divisor) & multiple.gt(0.0),
+        |[rest, multiple]| [rest.unless(rest.ge(multiple), rest - multiple), multiple * 0.5],
+    );
+    is_defined.select(rest.negated_if(x.has_sign()), f64::NAN)
 }

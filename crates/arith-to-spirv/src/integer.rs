@@ -1,82 +1,142 @@
 //! Arithmetic on integers. [`gyre_spirv_conversion::integers`] explains the narrow ones.
 
-use gyre_arith as arith;
-use gyre_ir_core::{Builder, Op, OpKind, Type, Value};
-use gyre_spirv_conversion::integers::{Extension, extend, to_register};
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter};
+use gyre_arith::{self as arith, Overflow, OverflowBinary};
+use gyre_ir_core::attrs::DictionaryAttr;
+use gyre_ir_core::{Attr, Op, OpKind, Type, Value};
+use gyre_spirv_conversion::integers::{Extension, extend, is_emulated, to_register};
+use gyre_spirv_conversion::{Api, Outcome, Pattern, Patterns, Rewriter};
+use gyre_spirv_dialect::enums;
 use gyre_spirv_dialect::ops::*;
 
 use self::Extension::{Any, Sign, Zero};
+use self::Recipe::{Core, Extended, Formula, Logical};
+use crate::elementwise;
+use crate::formula::{Binary, Num, formula};
 
-/// Builds an op on two numbers of one type.
-pub(crate) type Binary = fn(&mut Builder, Value, Value) -> Value;
+/// How to compute with two extended numbers.
+#[derive(Clone, Copy)]
+pub(crate) enum Recipe {
+    /// One instruction.
+    Core(OpKind),
+    /// One for integers, and one for booleans.
+    Logical(OpKind, OpKind),
+    /// One of GLSL's, and one of OpenCL's.
+    Extended(OpKind, OpKind),
+    Formula(Binary),
+}
 
 /// An op of `arith`, its twin in `index`, what both need of their operands, and what they become.
-pub(crate) type Row = (OpKind, OpKind, [Extension; 2], Binary);
+pub(crate) type Row = (OpKind, OpKind, [Extension; 2], Recipe);
 
-pub(crate) const ROWS: &[Row] = {
-    use arith::index;
-    &[
-        (arith::AddI::KIND, index::Add::KIND, [Any, Any], IAdd::build),
-        (arith::SubI::KIND, index::Sub::KIND, [Any, Any], ISub::build),
-        (arith::MulI::KIND, index::Mul::KIND, [Any, Any], IMul::build),
-        (arith::AndI::KIND, index::And::KIND, [Any, Any], BitwiseAnd::build),
-        (arith::OrI::KIND, index::Or::KIND, [Any, Any], BitwiseOr::build),
-        (arith::XOrI::KIND, index::XOr::KIND, [Any, Any], BitwiseXor::build),
-        (arith::ShLI::KIND, index::Shl::KIND, [Any, Zero], ShiftLeftLogical::build),
-        (arith::ShRUI::KIND, index::ShrU::KIND, [Zero, Zero], ShiftRightLogical::build),
-        (arith::ShRSI::KIND, index::ShrS::KIND, [Sign, Zero], ShiftRightArithmetic::build),
-        (arith::DivUI::KIND, index::DivU::KIND, [Zero, Zero], UDiv::build),
-        (arith::DivSI::KIND, index::DivS::KIND, [Sign, Sign], SDiv::build),
-        (arith::RemUI::KIND, index::RemU::KIND, [Zero, Zero], UMod::build),
-        (arith::RemSI::KIND, index::RemS::KIND, [Sign, Sign], signed_remainder),
-        (arith::MaxSI::KIND, index::MaxS::KIND, [Sign, Sign], gl::SMax::build),
-        (arith::MaxUI::KIND, index::MaxU::KIND, [Zero, Zero], gl::UMax::build),
-        (arith::MinSI::KIND, index::MinS::KIND, [Sign, Sign], gl::SMin::build),
-        (arith::MinUI::KIND, index::MinU::KIND, [Zero, Zero], gl::UMin::build),
-    ]
+macro_rules! rows {
+    ($($arith:ident, $index:ident: $extensions:expr => $recipe:expr;)*) => {
+        &[$((arith::$arith::KIND, arith::index::$index::KIND, $extensions, $recipe)),*]
+    };
+}
+
+pub(crate) const ROWS: &[Row] = rows! {
+    AddI, Add: [Any, Any] => Core(IAdd::KIND);
+    SubI, Sub: [Any, Any] => Core(ISub::KIND);
+    MulI, Mul: [Any, Any] => Core(IMul::KIND);
+    AndI, And: [Any, Any] => Logical(BitwiseAnd::KIND, LogicalAnd::KIND);
+    OrI, Or: [Any, Any] => Logical(BitwiseOr::KIND, LogicalOr::KIND);
+    XOrI, XOr: [Any, Any] => Logical(BitwiseXor::KIND, LogicalNotEqual::KIND);
+    ShLI, Shl: [Any, Zero] => Core(ShiftLeftLogical::KIND);
+    ShRUI, ShrU: [Zero, Zero] => Core(ShiftRightLogical::KIND);
+    ShRSI, ShrS: [Sign, Zero] => Core(ShiftRightArithmetic::KIND);
+    DivUI, DivU: [Zero, Zero] => Core(UDiv::KIND);
+    DivSI, DivS: [Sign, Sign] => Core(SDiv::KIND);
+    CeilDivUI, CeilDivU: [Zero, Zero] => Formula(unsigned_ceiling);
+    CeilDivSI, CeilDivS: [Sign, Sign] => Formula(signed_ceiling);
+    FloorDivSI, FloorDivS: [Sign, Sign] => Formula(signed_floor);
+    RemUI, RemU: [Zero, Zero] => Core(UMod::KIND);
+    RemSI, RemS: [Sign, Sign] => Formula(signed_remainder);
+    MaxSI, MaxS: [Sign, Sign] => Extended(gl::SMax::KIND, cl::SMax::KIND);
+    MaxUI, MaxU: [Zero, Zero] => Extended(gl::UMax::KIND, cl::UMax::KIND);
+    MinSI, MinS: [Sign, Sign] => Extended(gl::SMin::KIND, cl::SMin::KIND);
+    MinUI, MinU: [Zero, Zero] => Extended(gl::UMin::KIND, cl::UMin::KIND);
 };
 
-/// The ops that have an instruction for booleans.
-const LOGICAL: &[(OpKind, Binary)] = &[
-    (arith::AndI::KIND, LogicalAnd::build),
-    (arith::OrI::KIND, LogicalOr::build),
-    (arith::XOrI::KIND, LogicalNotEqual::build),
-];
-
 pub(crate) fn populate(patterns: &mut Patterns) {
-    for &(kind, _, extensions, build) in ROWS {
-        patterns.insert(integer_arithmetic(kind, extensions, build));
+    for &(kind, _, extensions, recipe) in ROWS {
+        patterns.insert(integer_arithmetic(kind, extensions, recipe));
     }
+}
+
+/// The bits in each lane of a type of the source.
+pub(crate) fn source_width(rewriter: &Rewriter, source: Type) -> u32 {
+    let index = || rewriter.converter().index_type().bit_width(rewriter);
+    source.scalar(rewriter).bit_width(rewriter).or_else(index).expect("it is an integer")
 }
 
 pub(crate) fn integer_arithmetic(
     kind: OpKind,
     extensions: [Extension; 2],
-    build: Binary,
+    recipe: Recipe,
 ) -> Pattern {
-    let logical = LOGICAL.iter().find(|row| row.0 == kind).map(|row| row.1);
-    Pattern::for_kinds(
-        &[kind],
-        move |rewriter: &mut Rewriter, op: Op, new: &[Value]| -> Outcome<Value> {
-            let source = op.result(rewriter).ty(rewriter);
-            if let Some(logical) = logical.filter(|_| source.scalar(rewriter) == Type::I1) {
-                return Ok(logical(rewriter, new[0], new[1]));
+    elementwise(&[kind], move |rewriter, op, new| {
+        let source = op.result(rewriter).ty(rewriter);
+        if let Logical(_, logical) = recipe
+            && source.scalar(rewriter) == Type::I1
+        {
+            let ty = new[0].ty(rewriter);
+            return Ok(rewriter.build(logical, new, ty));
+        }
+        let operands = [0, 1].map(|side| extend(rewriter, new[side], source, extensions[side]));
+        let ty = operands[0].ty(rewriter);
+        let number = match recipe {
+            Core(kind) | Logical(kind, _) => rewriter.build(kind, &operands, ty),
+            Extended(gl, cl) => {
+                let kind = if rewriter.converter().api() == Api::Vulkan { gl } else { cl };
+                rewriter.build(kind, &operands, ty)
             }
-            let [lhs, rhs] =
-                [0, 1].map(|side| extend(rewriter, new[side], source, extensions[side]));
-            let number = build(rewriter, lhs, rhs);
-            Ok(to_register(rewriter, number, source))
-        },
-    )
+            Formula(write) => formula(rewriter, &operands, |[lhs, rhs]| write(lhs, rhs).value),
+        };
+        if rewriter.converter().options().wrap_decorations {
+            promise_no_overflow(rewriter, op, number)?;
+        }
+        Ok(to_register(rewriter, number, source))
+    })
+}
+
+/// Passes an op's overflow flags on to the instruction that computes it.
+fn promise_no_overflow(rewriter: &mut Rewriter, op: Op, number: Value) -> Outcome {
+    let flags = op.get::<OverflowBinary>(rewriter).map(|op| op.overflow(rewriter));
+    let Some(flags) = flags.filter(|&flags| flags != Overflow::NONE) else { return Ok(()) };
+    let (source, target) = (op.result(rewriter).ty(rewriter), rewriter.converter().target());
+    if target.has_extension(enums::Extension::KHR_no_integer_wrap_decoration)
+        && !is_emulated(rewriter, source)?
+    {
+        let set = |flag| flags.contains(flag).then_some(Attr::UNIT);
+        let decorations = DictionaryAttr::default()
+            .with(rewriter, "no_signed_wrap", set(Overflow::NO_SIGNED_WRAP))
+            .with(rewriter, "no_unsigned_wrap", set(Overflow::NO_UNSIGNED_WRAP));
+        let decorations = rewriter.attr(decorations);
+        let instruction = number.defining_op(rewriter).expect("it was just built");
+        rewriter.set_discardable(instruction, Some(decorations));
+    }
+    Ok(())
 }
 
 /// Vulkan leaves `OpSRem` undefined for a negative operand, so this divides the magnitudes.
-fn signed_remainder(builder: &mut Builder, lhs: Value, rhs: Value) -> Value {
-    let [dividend, divisor] = [lhs, rhs].map(|value| gl::SAbs::build(builder, value));
-    let magnitude = UMod::build(builder, dividend, divisor);
-    let zero = Constant::integer(builder, lhs.ty(builder), 0);
-    let is_negative = SLessThan::build(builder, lhs, zero);
-    let negated = SNegate::build(builder, magnitude);
-    Select::build(builder, is_negative, negated, magnitude)
+fn signed_remainder<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
+    let magnitude = lhs.abs().combine(UMod::KIND, rhs.abs());
+    lhs.lt(0).select(-magnitude, magnitude)
+}
+
+// The rounded divisions correct the quotient, since correcting the dividend could overflow.
+
+fn unsigned_ceiling<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
+    let quotient = lhs.combine(UDiv::KIND, rhs);
+    quotient.unless((quotient * rhs).ne(lhs), quotient + 1)
+}
+
+fn signed_ceiling<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
+    let quotient = lhs / rhs;
+    quotient.unless((quotient * rhs).ne(lhs) & (lhs ^ rhs).ge(0), quotient + 1)
+}
+
+fn signed_floor<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
+    let quotient = lhs / rhs;
+    quotient.unless((quotient * rhs).ne(lhs) & (lhs ^ rhs).lt(0), quotient - 1)
 }

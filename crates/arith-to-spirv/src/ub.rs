@@ -1,13 +1,23 @@
 //! Lowers the `ub` dialect.
 
-use gyre_arith::ub::{Poison, PoisonOperands};
+use gyre_arith::ub::{Poison, PoisonOperands, Unreachable, UnreachableOperands};
 use gyre_ir_core::Value;
+use gyre_passes::PassDef;
 use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};
-use gyre_spirv_dialect::ops::Undef;
+use gyre_spirv_dialect::ops::{self, Undef};
+
+/// `--convert-ub-to-spirv`.
+pub static PASS: PassDef = pass!("convert-ub-to-spirv", "Lower ub to SPIR-V", populate);
 
 /// Adds the patterns for `ub`.
 pub fn populate(patterns: &mut Patterns) {
-    patterns.add(poison);
+    patterns.add(poison).add(unreachable);
+}
+
+fn unreachable(rewriter: &mut Rewriter, op: Unreachable, _: UnreachableOperands) -> Outcome {
+    ops::Unreachable::create(rewriter);
+    rewriter.erase_op(*op);
+    Ok(())
 }
 
 fn poison(rewriter: &mut Rewriter, op: Poison, _: PoisonOperands) -> Outcome<Value> {

@@ -19,13 +19,18 @@ pub fn registry() -> Registry {
 pub fn passes() -> Vec<&'static PassDef> {
     let mut passes =
         [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES, gyre_spirv_passes::PASSES].concat();
+    passes.extend(gyre_arith_to_spirv::PASSES);
     passes.extend([
         &gyre_structurize::LIFT_CF_TO_SCF,
-        &gyre_arith_to_spirv::PASS,
+        &gyre_func_to_spirv::cf::PASS,
         &gyre_func_to_spirv::PASS,
         &gyre_memref_to_spirv::PASS,
+        &gyre_memref_to_spirv::MAP_STORAGE_CLASS,
+        &gyre_legalize::LOWER_AFFINE,
         &gyre_scf_to_spirv::PASS,
+        &gyre_vector_to_spirv::PASS,
         &gyre_gpu_to_spirv::PASS,
+        &gyre_gpu_to_spirv::ATTACH_TARGET,
     ]);
     passes.sort_by_key(|pass| pass.name);
     passes

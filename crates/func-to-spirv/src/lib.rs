@@ -1,12 +1,36 @@
-//! Lowers MLIR's `func` dialect to SPIR-V.
+//! Lowers MLIR's `func` and [`cf`] dialects to SPIR-V.
+//!
+//! A function with several results returns them in one struct.
+//!
+//! ```
+//! use gyre_ir_core::{Context, Program, Registry, Source};
+//! use gyre_passes::Pass;
+//! use gyre_spirv_conversion::{Lowering, Options, Patterns};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let registry = Registry::new().with(gyre_func::register).with(gyre_spirv_dialect::register);
+//! let patterns = Patterns::new().with(gyre_func_to_spirv::populate);
+//! let lowering = Lowering::new(&registry, patterns, Options::default());
+//!
+//! let text = "func.func @swap(%a: index, %b: f32) -> (f32, index) { return %b, %a : f32, index }";
+//! let source = Source::new("swap.mlir", text);
+//! let mut unit = Program::read(&Context::new(registry), &source, Default::default())?.into_unit();
+//! lowering.run(&mut unit.ir, unit.root)?;
+//! assert!(Program::from(unit).to_string().contains("-> !spirv.struct<(f32, i32)>"));
+//! # Ok(())
+//! # }
+//! ```
+
+pub mod cf;
 
 use gyre_func::{Call, CallOperands, Func, Return};
-use gyre_ir_core::{BlockPoint, Function, Op, OpView, Value};
+use gyre_ir_core::{BlockPoint, Function, Op, OpView, Type, Value};
 use gyre_passes::PassDef;
+use gyre_spirv_conversion::require;
 use gyre_spirv_conversion::{Lowering, Outcome, PASS_OPTIONS, Pattern, Patterns, Rewriter};
-use gyre_spirv_conversion::{decline, require};
 use gyre_spirv_dialect::enums::FunctionControl;
 use gyre_spirv_dialect::ops;
+use gyre_spirv_dialect::types::{PointerType, StructType};
 
 /// `--convert-func-to-spirv`.
 pub static PASS: PassDef =
@@ -27,16 +51,29 @@ fn function(rewriter: &mut Rewriter, op: Op) -> Outcome {
     rewriter.convert_region(body)
 }
 
+/// The one converted type, if any, in which values of some types are returned.
+fn result_type(rewriter: &mut Rewriter, results: &[Type]) -> Outcome<Option<Type>> {
+    let members = results.iter().map(|&ty| rewriter.convert_type(ty));
+    let members = members.collect::<Outcome<Vec<_>>>()?;
+    if members.len() <= 1 {
+        return Ok(members.first().copied());
+    }
+    let has_pointer = members.iter().any(|ty| ty.is::<PointerType>(rewriter));
+    require!(!has_pointer, "has a memref among several results");
+    Ok(Some(rewriter.ty(StructType::of(members))))
+}
+
 /// Replaces a function of any dialect by a `spirv.func` with its signature converted, its body and
 /// its attributes. The arguments of the body's blocks are left to the caller.
 pub fn lower_function(rewriter: &mut Rewriter, op: Function) -> Outcome<ops::Func> {
-    let (name, signature) = (op.sym_name(rewriter), op.signature(rewriter).clone());
-    require!(signature.results.len() <= 1, "has several results");
+    let (name, mut signature) = (op.sym_name(rewriter), op.signature(rewriter).clone());
+    let result_attrs =
+        op.attr(rewriter, Function::RESULT_ATTRS).filter(|_| signature.results.len() == 1);
+    signature.results = Vec::from_iter(result_type(rewriter, &signature.results)?);
     let lowered = ops::Func::create(rewriter, name, signature, FunctionControl::NONE);
-    for slot in [Function::ARG_ATTRS, Function::RESULT_ATTRS] {
-        let attrs = op.attr(rewriter, slot);
-        rewriter.set_attr(*lowered, slot, attrs);
-    }
+    let arg_attrs = op.attr(rewriter, Function::ARG_ATTRS);
+    rewriter.set_attr(*lowered, Function::ARG_ATTRS, arg_attrs);
+    rewriter.set_attr(*lowered, Function::RESULT_ATTRS, result_attrs);
     let (attrs, from, to) = (op.discardable(rewriter), op.body(rewriter), lowered.body(rewriter));
     rewriter.set_discardable(*lowered, attrs);
     gyre_dialect_conversion::convert_signature(rewriter, lowered.as_function())?;
@@ -50,15 +87,30 @@ pub fn return_from_function(rewriter: &mut Rewriter, op: Op, values: &[Value]) -
     match *values {
         [] => _ = ops::Return::create(rewriter),
         [value] => _ = ops::ReturnValue::create(rewriter, value),
-        _ => decline!("returns several values"),
+        _ => {
+            let function = op.parent(rewriter).and_then(|parent| parent.get::<ops::Func>(rewriter));
+            let function = function.ok_or("is in a function that isn't lowered")?.as_function();
+            let ty = function.signature(rewriter).results[0];
+            let all = ops::CompositeConstruct::build(rewriter, values, ty);
+            ops::ReturnValue::create(rewriter, all);
+        }
     }
     rewriter.erase_op(op);
     Ok(())
 }
 
 fn call(rewriter: &mut Rewriter, op: Call, new: CallOperands) -> Outcome<Vec<Value>> {
-    let (callee, mut results) = (op.callee(rewriter), op.outputs(rewriter));
-    require!(results.len() <= 1, "has several results");
-    let ty = results.next().map(|result| rewriter.converted_type_of(result)).transpose()?;
-    Ok(ops::FunctionCall::create(rewriter, new.args, callee, ty).results(rewriter).collect())
+    let (callee, types) =
+        (op.callee(rewriter), Vec::from_iter(op.outputs(rewriter).types(rewriter)));
+    let ty = result_type(rewriter, &types)?;
+    let returned =
+        ops::FunctionCall::create(rewriter, new.args, callee, ty).results(rewriter).next();
+    let Some(all) = returned.filter(|_| types.len() > 1) else {
+        return Ok(Vec::from_iter(returned));
+    };
+    let member = |(index, ty)| {
+        let ty = rewriter.convert_type(ty)?;
+        Ok(ops::CompositeExtract::build(rewriter, all, [index][..].into(), ty))
+    };
+    (0..).zip(types).map(member).collect()
 }

@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use gyre_arith::FastMath;
 use gyre_dialect_conversion::{Materialization, Reason, Replacements, TypeConverter, Types};
 use gyre_ir_core::builtin::UnrealizedCast;
-use gyre_ir_core::types::{IntegerType, TypeKind, VectorType};
+use gyre_ir_core::types::element_count;
+use gyre_ir_core::types::{ComplexType, IntegerType, TensorType, TypeKind, VectorType};
 use gyre_ir_core::{Builder, Context, HandleMap, Type, Value};
 use gyre_spirv_dialect::enums::{Capability, StorageClass};
 use gyre_spirv_dialect::{TargetEnv, types};
@@ -13,6 +15,9 @@ use gyre_spirv_dialect::{TargetEnv, types};
 use crate::buffer::Buffer;
 use crate::storage::Api;
 use crate::{Outcome, decline, require};
+
+/// The most members that one instruction can list.
+const MAX_TENSOR_LEN: u64 = 65_532;
 
 /// How many bits `index` has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,10 +38,17 @@ pub struct Options {
     pub emulate_narrow_integers: bool,
     /// Whether narrow floats that the target lacks become `f32`. That rounds differently.
     pub widen_narrow_floats: bool,
+    /// Whether floats of 8 bits become integers with the same bits, which can only be moved.
+    pub byte_floats_as_integers: bool,
     /// Whether a memory space that isn't a storage class [stands for one](crate::storage_class_for).
     pub map_memory_spaces: bool,
     /// Whether arithmetic on floats is [protected from the driver's rewrites](crate::floats).
     pub exact_floats: bool,
+    /// The flags that every op on floats has, besides its own.
+    pub fast_math: FastMath,
+    /// Whether overflow flags become decorations. Those make an overflow undefined behaviour, even
+    /// if its result is never used.
+    pub wrap_decorations: bool,
     /// Whether ops that aren't converted may remain, with casts between them and the others.
     pub keep_casts: bool,
 }
@@ -49,6 +61,9 @@ impl Default for Options {
             widen_narrow_floats: true,
             map_memory_spaces: false,
             exact_floats: false,
+            byte_floats_as_integers: true,
+            fast_math: FastMath::NONE,
+            wrap_decorations: true,
             keep_casts: true,
         }
     }
@@ -61,6 +76,8 @@ impl Options {
             widen_narrow_floats: false,
             map_memory_spaces: true,
             exact_floats: true,
+            byte_floats_as_integers: false,
+            wrap_decorations: false,
             keep_casts: false,
             ..Self::default()
         }
@@ -108,7 +125,12 @@ impl Converter {
         match ty.kind(cx) {
             TypeKind::Integer(_) | TypeKind::Index(_) | TypeKind::Float(_) => self.scalar(cx, ty),
             TypeKind::Vector(vector) => self.vector(cx, ty, vector),
+            &TypeKind::Complex(ComplexType(part)) => {
+                self.check_native(cx, part, None).map(|()| cx.ty(VectorType::flat(2, part)))
+            }
+            TypeKind::Tensor(tensor) => self.tensor(cx, ty, tensor),
             TypeKind::MemRef(_) => Ok(self.buffer(cx, ty)?.pointer_type),
+            _ if let Some(&matrix) = ty.get(cx) => crate::matrix::convert(self, cx, matrix),
             _ if types::is_spirv(cx, ty) => Ok(ty),
             _ => decline!("uses {}, which SPIR-V has no type for", ty.display(cx)),
         }
@@ -142,8 +164,28 @@ impl Converter {
             TypeKind::Float(format) if format.width() == 16 && self.options.widen_narrow_floats => {
                 Ok(Type::F32)
             }
+            TypeKind::Float(format)
+                if format.width() == 8 && self.options.byte_floats_as_integers =>
+            {
+                self.scalar(cx, Type::I8)
+            }
             _ => Err(reason),
         })
+    }
+
+    /// A flat array, or the only element.
+    fn tensor(&self, cx: &Context, ty: Type, tensor: &TensorType) -> Outcome<Type> {
+        let element = self.scalar(cx, tensor.element)?;
+        match element_count(&tensor.shape) {
+            Some(1) => Ok(element),
+            Some(len @ 2..=MAX_TENSOR_LEN) => {
+                Ok(cx.ty(types::ArrayType { element, len: len as u32, stride: None }))
+            }
+            _ => decline!(
+                "uses {}, but a tensor needs a static shape of 1 to {MAX_TENSOR_LEN} elements",
+                ty.display(cx)
+            ),
+        }
     }
 
     fn vector(&self, cx: &Context, ty: Type, vector: &VectorType) -> Outcome<Type> {

@@ -2,9 +2,10 @@
 //!
 //! Vulkan lets a driver fuse and reorder float arithmetic unless it is decorated `NoContraction`.
 
+use gyre_arith::FastMath;
 use gyre_dialect_conversion::MemoKey;
-use gyre_ir_core::attrs::DictionaryAttr;
-use gyre_ir_core::{Attr, NewOp, OpKind, Value};
+use gyre_ir_core::attrs::{AttrCodec, DictionaryAttr};
+use gyre_ir_core::{Attr, NewOp, Op, OpKind, Value};
 
 use crate::{Api, Rewriter};
 
@@ -13,6 +14,13 @@ struct NoContraction;
 
 impl MemoKey for NoContraction {
     type Value = Attr;
+}
+
+/// The fast-math flags of any op, with [those of the whole lowering](crate::Options::fast_math).
+#[inline]
+pub fn fast_math(rewriter: &Rewriter, op: Op) -> FastMath {
+    let own = op.attrs(rewriter).iter().find_map(|&attr| FastMath::decode(rewriter, attr?));
+    own.unwrap_or_default() | rewriter.converter().options().fast_math
 }
 
 /// Builds an op whose result has the type of its first operand. With

@@ -1,6 +1,7 @@
 //! Running patterns, as a library call or as a pass.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 
 use gyre_dialect_conversion::{Conversion, ConversionTarget, Reason, Rule};
 use gyre_ir_core::{Dialect, HandleMap, Ir, Op, Registry, Result, Type};
@@ -18,6 +19,10 @@ pub const PASS_OPTIONS: &[OptionDef] = &[
         "emulate-lt-32-bit-scalar-types",
         "Keep narrow types that the target lacks in 32 bits (default: true)",
     ),
+    OptionDef(
+        "emulate-unsupported-float-types",
+        "Keep floats of 8 bits in integers (default: true)",
+    ),
     OptionDef("exact-floats", "Forbid the driver to fuse or reorder floats, as `compile` does"),
 ];
 
@@ -32,12 +37,14 @@ pub struct Lowering {
     pub options: Options,
     /// The dialects of which no op may remain, even if [others may](Options::keep_casts).
     pub illegal: &'static [&'static Dialect],
+    /// The dialects whose ops are converted only where a pattern has created them.
+    pub helpers: &'static [&'static Dialect],
 }
 
 impl Lowering {
     /// A lowering of ops of the dialects in a registry.
     pub fn new(registry: &Registry, patterns: Patterns, options: Options) -> Self {
-        Self { patterns, folder: Folder::new(registry), options, illegal: &[] }
+        Self { patterns, folder: Folder::new(registry), options, illegal: &[], helpers: &[] }
     }
 
     /// A lowering with the choices that a pass's [`PASS_OPTIONS`] make.
@@ -55,6 +62,7 @@ impl Lowering {
             },
             emulate_narrow_integers: emulate,
             widen_narrow_floats: emulate,
+            byte_floats_as_integers: given.flag("emulate-unsupported-float-types", true)?,
             exact_floats: given.flag("exact-floats", false)?,
             ..Options::default()
         };
@@ -70,6 +78,11 @@ impl Lowering {
             .illegal
             .iter()
             .fold(target, |target, dialect| target.dialect(dialect, Rule::ILLEGAL));
+        let target = self.helpers.iter().fold(target, |target, dialect| {
+            let given = HashSet::<Op>::from_iter(root.walk(ir));
+            let is_given = move |_: &Ir, op| given.get(&op).map(drop).ok_or("is new".into());
+            target.dialect(dialect, Rule::legal_if(is_given))
+        });
         let conversion = Conversion {
             target: &target,
             patterns: &self.patterns,

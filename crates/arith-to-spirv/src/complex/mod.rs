@@ -1,0 +1,128 @@
+//! Lowers the `complex` dialect. A complex number is a vector of two floats.
+//!
+//! The formulas are those for finite numbers. They don't recover infinities from NaN, as Annex G
+//! of the C standard does.
+
+mod functions;
+mod number;
+
+use gyre_arith::complex;
+use gyre_ir_core::{Attr, Op, OpKind, Value};
+use gyre_passes::PassDef;
+use gyre_spirv_conversion::integers::{Extension, extend};
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter};
+use gyre_spirv_dialect::ops::{CompositeConstruct, Constant};
+
+use self::functions::*;
+use self::number::Complex;
+use crate::float::on_floats;
+use crate::formula::{Num, formula};
+use crate::math::power_by_squaring;
+
+/// `--convert-complex-to-spirv`.
+pub static PASS: PassDef = pass!("convert-complex-to-spirv", "Lower complex to SPIR-V", populate);
+
+type Unary = for<'e> fn(Complex<'e>) -> Complex<'e>;
+type Binary = for<'e> fn(Complex<'e>, Complex<'e>) -> Complex<'e>;
+
+const UNARY: &[(OpKind, Unary)] = &[
+    (complex::Neg::KIND, |z| Complex { re: -z.re, im: -z.im }),
+    (complex::Conj::KIND, |z| Complex { im: -z.im, ..z }),
+    (complex::Sign::KIND, sign),
+    (complex::Sqrt::KIND, sqrt),
+    (complex::Rsqrt::KIND, |z| z.one() / sqrt(z)),
+    (complex::Exp::KIND, exp),
+    (complex::ExpM1::KIND, expm1),
+    (complex::Log::KIND, log),
+    (complex::Log1p::KIND, log1p),
+    (complex::Sin::KIND, sin),
+    (complex::Cos::KIND, cos),
+    (complex::Tan::KIND, |z| tanh(z.swapped()).swapped()),
+    (complex::Tanh::KIND, tanh),
+];
+
+const BINARY: &[(OpKind, Binary)] = &[
+    (complex::Mul::KIND, |z, w| z * w),
+    (complex::Div::KIND, |z, w| z / w),
+    (complex::Pow::KIND, pow),
+    (complex::Atan2::KIND, atan2),
+];
+
+/// The ops on two numbers that need not take them apart first.
+const ON_VECTORS: &[(OpKind, crate::formula::Binary)] = &[
+    (complex::Add::KIND, |z, w| z + w),
+    (complex::Sub::KIND, |z, w| z - w),
+    (complex::Equal::KIND, are_equal),
+    (complex::NotEqual::KIND, |z, w| !are_equal(z, w)),
+];
+
+const TO_REAL: &[(OpKind, crate::formula::Unary)] = &[
+    (complex::Re::KIND, |z| z.member(0)),
+    (complex::Im::KIND, |z| z.member(1)),
+    (complex::Abs::KIND, |z| Complex::of(z).abs().to_float(z.scalar)),
+    (complex::Angle::KIND, |z| Complex::of(z).angle().to_float(z.scalar)),
+];
+
+/// Adds the patterns for `complex`.
+pub fn populate(patterns: &mut Patterns) {
+    for &(kind, function) in UNARY {
+        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
+            Ok(formula(rewriter, new, |[z]| function(Complex::of(z)).to_vector(z)))
+        }));
+    }
+    for &(kind, function) in BINARY {
+        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
+            Ok(formula(rewriter, new, |[z, w]| {
+                function(Complex::of(z), Complex::of(w)).to_vector(z)
+            }))
+        }));
+    }
+    for &(kind, function) in ON_VECTORS {
+        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
+            Ok(formula(rewriter, new, |[z, w]| function(z, w).value))
+        }));
+    }
+    for &(kind, function) in TO_REAL {
+        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
+            Ok(formula(rewriter, new, |[z]| function(z).value))
+        }));
+    }
+    patterns
+        .add(constant)
+        .insert(Pattern::for_kinds(&[complex::Create::KIND], create))
+        .insert(Pattern::for_kinds(&[complex::Bitcast::KIND], crate::cast::bitcast))
+        .insert(on_floats(&[complex::PowI::KIND], integer_power));
+}
+
+fn are_equal<'e>(z: Num<'e>, w: Num<'e>) -> Num<'e> {
+    let parts = z.eq(w);
+    parts.member(0) & parts.member(1)
+}
+
+fn constant(
+    rewriter: &mut Rewriter,
+    op: complex::Constant,
+    _: complex::ConstantOperands,
+) -> Outcome<Value> {
+    let ty = rewriter.converted_type_of(op.result(rewriter))?;
+    let bits = |part: Attr| part.splat_float(rewriter).map(|part| part.bits() as u64);
+    let value = Attr::from_bits(rewriter, ty, op.value(rewriter).into_iter().filter_map(bits));
+    Ok(Constant::build(rewriter, value.ok_or("has parts that are no floats")?, ty))
+}
+
+fn create(rewriter: &mut Rewriter, op: Op, parts: &[Value]) -> Outcome<Value> {
+    let ty = rewriter.converted_type_of(op.result(rewriter))?;
+    Ok(CompositeConstruct::build(rewriter, parts, ty))
+}
+
+fn integer_power(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+    let source = op.operands(rewriter)[1].ty(rewriter);
+    let exponent = extend(rewriter, new[1], source, Extension::Sign);
+    Ok(formula(rewriter, &[new[0], exponent], |[vector, exponent]| {
+        let (z, number) = (Complex::of(vector), |[re, im]: [_; 2]| Complex { re, im });
+        let multiply = |z, w| (number(z) * number(w)).parts();
+        let one = z.one();
+        let power = number(power_by_squaring::<2, 5>(z.parts(), exponent, one.parts(), multiply));
+        power.unless(exponent.lt(0), one / power).to_vector(vector)
+    }))
+}

@@ -1,0 +1,79 @@
+//! Logarithms. Near 1 they use `log(m) = 2 atanh(s) = 2s + 2s³/3 + ...` with `s = (m-1) / (m+1)`.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E, LOG10_2, LOG10_E};
+
+use gyre_spirv_conversion::Api;
+use gyre_spirv_dialect::ops::{cl, gl};
+
+use super::exponential::LN_2_PARTS;
+use super::pair::Pair;
+use super::{has_instructions, instruction, odd};
+use crate::formula::Num;
+
+const TWO_THIRDS: [f64; 2] = [2.0 / 3.0, 3.700_743_415_417_188e-17];
+
+pub(crate) fn log(x: Num) -> Num {
+    instruction(x, gl::Log::KIND, cl::Log::KIND).unwrap_or_else(|| {
+        from_parts(x, |log, exponent| exponent * LN_2_PARTS[0] + (log + exponent * LN_2_PARTS[1]))
+    })
+}
+
+pub(crate) fn log2(x: Num) -> Num {
+    match x.api() {
+        Api::OpenCl => scaled_log(x, LOG2_E),
+        Api::Vulkan if has_instructions(x) => x.apply(gl::Log2::KIND),
+        Api::Vulkan => from_parts(x, |log, exponent| exponent + log * LOG2_E),
+    }
+}
+
+pub(crate) fn log10(x: Num) -> Num {
+    match has_instructions(x) {
+        true => scaled_log(x, LOG10_E),
+        false => from_parts(x, |log, exponent| exponent * LOG10_2 + log * LOG10_E),
+    }
+}
+
+fn scaled_log(x: Num, factor: f64) -> Num {
+    let factor = x.constant(factor);
+    log(x) * factor
+}
+
+/// Near 0, adding 1 would round the digits away.
+pub(crate) fn log1p(x: Num) -> Num {
+    let twice_s = x / (x * 0.5 + 1.0);
+    let coefficient = |n| 0.25f64.powi(n as i32) / odd(n);
+    let near_zero = twice_s * (twice_s * twice_s).polynomial(x.by_precision(8, 17), coefficient);
+    log(1.0 + x).unless(x.abs().lt(0.5), near_zero)
+}
+
+/// `[m, e]` such that a positive, finite `x` is `m * 2^e`, with `m` between √½ and √2.
+fn reduce(x: Num) -> [Num; 2] {
+    let [mantissa, exponent] = x.decompose();
+    let is_small = mantissa.lt(FRAC_1_SQRT_2);
+    let exponent = exponent.unless(is_small, exponent - 1);
+    [mantissa.unless(is_small, mantissa * 2.0), exponent.to_float(x.scalar)]
+}
+
+/// A logarithm of an `f64`, put together from `log(m)` and `e`.
+fn from_parts<'e>(x: Num<'e>, join: impl FnOnce(Num<'e>, Num<'e>) -> Num<'e>) -> Num<'e> {
+    let [mantissa, exponent] = reduce(x);
+    let f = mantissa - 1.0;
+    let s = f / (f + 2.0);
+    let square = s * s;
+    // 2s is f - sf. In that form, the error of the division reaches only the small terms.
+    let tail = square * square.polynomial(10, |n| 2.0 / odd(n + 1));
+    join(f - s * (f - tail), exponent)
+        .unless(x.is_infinite(), x)
+        .unless(!x.ge(0.0), f64::NAN)
+        .unless(x.eq(0.0), f64::NEG_INFINITY)
+}
+
+/// The logarithm of a positive, finite `f64`, to about 65 bits.
+pub(super) fn precise_log(x: Num) -> Pair {
+    let [mantissa, exponent] = reduce(x);
+    let s = Pair::quotient(mantissa - 1.0, Pair::sum(mantissa, x.constant(1.0)));
+    let square = s * s;
+    let tail = square.high * square.high.polynomial(11, |n| 2.0 / odd(n + 2));
+    let of_mantissa = s * (square * (Pair::constant(x, TWO_THIRDS) + tail) + x.constant(2.0));
+    of_mantissa + exponent * LN_2_PARTS[0] + exponent * LN_2_PARTS[1]
+}

@@ -1,0 +1,46 @@
+//! Powers and cube roots.
+
+use gyre_spirv_dialect::ops::gl;
+
+use super::exponential::exp_of_sum;
+use super::logarithm::precise_log;
+use super::{exp, has_instructions, log};
+use crate::formula::Num;
+
+/// C's `pow`. Vulkan's is undefined for a negative base and for most powers of zero.
+pub(crate) fn pow<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
+    if x.api() == gyre_spirv_conversion::Api::OpenCl {
+        return x.combine(gyre_spirv_dialect::ops::cl::Pow::KIND, y);
+    }
+    let base = x.abs();
+    let is_extreme = base.eq(0.0) | base.is_infinite() | y.is_infinite();
+    let extreme = (base.lt(1.0) ^ y.lt(0.0)).select(x.constant(0.0), f64::INFINITY);
+    let magnitude = positive_pow(base, y).unless(is_extreme, extreme).unless(base.eq(1.0), 1.0);
+
+    let (is_whole, half) = (y.floor().eq(y), y * 0.5);
+    let is_odd = is_whole & half.floor().ne(half);
+    let is_root_of_negative = x.lt(0.0) & !is_whole & !is_extreme;
+    magnitude
+        .negated_if(is_odd & x.has_sign())
+        .unless(is_root_of_negative | x.is_nan() | y.is_nan(), f64::NAN)
+        .unless(x.eq(1.0) | y.eq(0.0), 1.0)
+}
+
+/// `x^y` for a positive `x`, both finite.
+fn positive_pow<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
+    if has_instructions(x) {
+        return x.combine(gl::Pow::KIND, y);
+    }
+    // With a greater exponent, every base but 1 gives 0 or infinity.
+    let limit = 2f64.powi(64);
+    let product = precise_log(x) * y.clamp(-limit, limit);
+    exp_of_sum(product.high, Some(product.low.clamp(-1e-3, 1e-3)))
+}
+
+/// An estimate, and one step of Newton's method.
+pub(crate) fn cbrt(x: Num) -> Num {
+    let size = x.abs();
+    let estimate = exp(log(size) * (1.0 / 3.0));
+    let root = estimate - (estimate - size / (estimate * estimate)) * (1.0 / 3.0);
+    (size.gt(0.0) & size.is_finite()).select(root.negated_if(x.lt(0.0)), x)
+}

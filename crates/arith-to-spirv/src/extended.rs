@@ -1,0 +1,69 @@
+//! Sums and products that don't fit in one integer.
+
+use gyre_arith::{AddUIExtended, MulSIExtended, MulUIExtended};
+use gyre_ir_core::{Op, Type, Value};
+use gyre_spirv_conversion::integers::{Extension, extend, to_register};
+use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};
+use gyre_spirv_dialect::ops::*;
+
+use crate::elementwise;
+use crate::formula::{Num, formula, source_type};
+use crate::integer::source_width;
+
+pub(crate) fn populate(patterns: &mut Patterns) {
+    patterns
+        .insert(elementwise(&[AddUIExtended::KIND], add))
+        .insert(elementwise(&[MulSIExtended::KIND, MulUIExtended::KIND], multiply));
+}
+
+fn add(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
+    let source = source_type(rewriter, op);
+    let width = source_width(rewriter, source);
+    let operands = [0, 1].map(|side| extend(rewriter, new[side], source, Extension::Zero));
+    let [sum, overflow] = formula(rewriter, &operands, |[lhs, rhs]| {
+        if width < lhs.width() {
+            let sum = lhs + rhs;
+            return [sum.value, sum.ge(1 << width).value];
+        }
+        let [sum, carry] = lhs.two_results(IAddCarry::KIND, &[rhs.value], lhs.scalar);
+        [sum.value, carry.eq(1).value]
+    });
+    Ok([to_register(rewriter, sum, source), overflow])
+}
+
+/// Drivers can be relied on only for the instructions of 32 bits.
+fn multiply(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
+    let (source, is_signed) = (source_type(rewriter, op), op.is::<MulSIExtended>(rewriter));
+    let (extension, widen, instruction) = match is_signed {
+        true => (Extension::Sign, SConvert::KIND, SMulExtended::KIND),
+        false => (Extension::Zero, UConvert::KIND, UMulExtended::KIND),
+    };
+    let width = source_width(rewriter, source);
+    let operands = [0, 1].map(|side| extend(rewriter, new[side], source, extension));
+    let halves = formula(rewriter, &operands, |[lhs, rhs]| {
+        let halves = match width {
+            ..32 => {
+                let product = lhs.convert(widen, Type::I32) * rhs.convert(widen, Type::I32);
+                [product, product >> i64::from(width)].map(|half| half.convert(widen, lhs.scalar))
+            }
+            32 => lhs.two_results(instruction, &[rhs.value], lhs.scalar),
+            _ if is_signed => [lhs * rhs, signed_high_half(lhs, rhs)],
+            _ => [lhs * rhs, high_half(lhs, rhs)],
+        };
+        halves.map(|half| half.value)
+    });
+    Ok(halves.map(|half| to_register(rewriter, half, source)))
+}
+
+/// The top 64 bits of an unsigned product, by long multiplication with digits of 32 bits.
+fn high_half<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
+    let digits = |x: Num<'e>| (x >> 32, x & 0xFFFF_FFFF);
+    let ((a1, a0), (b1, b0)) = (digits(lhs), digits(rhs));
+    let (carry, middle) = digits(a1 * b0 + ((a0 * b0) >> 32));
+    a1 * b1 + carry + ((a0 * b1 + middle) >> 32)
+}
+
+/// Read as unsigned, a negative factor is too great by 2^64.
+fn signed_high_half<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
+    high_half(lhs, rhs) - lhs.lt(0).select(rhs, 0) - rhs.lt(0).select(lhs, 0)
+}

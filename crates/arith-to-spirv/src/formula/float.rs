@@ -1,0 +1,110 @@
+//! The exact operations on floats, and polynomials.
+
+use gyre_ir_core::{OpKind, Type};
+use gyre_spirv_conversion::floats::exact;
+use gyre_spirv_dialect::ops::*;
+
+use super::Num;
+
+impl Num<'_> {
+    /// The first of two things for `f32`, and the second for `f64`.
+    pub(crate) fn by_precision<T>(self, single: T, double: T) -> T {
+        if self.scalar == Type::F64 { double } else { single }
+    }
+
+    /// Computes `f16` in `f32`, whose errors then hardly show.
+    pub(crate) fn widened(self) -> Self {
+        if self.scalar == Type::F16 { self.to_float(Type::F32) } else { self }
+    }
+
+    /// This float or signed integer, rounded to a type of float.
+    pub(crate) fn to_float(self, scalar: Type) -> Self {
+        self.convert(if self.is_float() { FConvert::KIND } else { ConvertSToF::KIND }, scalar)
+    }
+
+    /// This float, which must be in range, rounded toward zero.
+    pub(crate) fn to_i32(self) -> Self {
+        self.convert(ConvertFToS::KIND, Type::I32)
+    }
+
+    fn test(self, kind: OpKind) -> Self {
+        self.convert(kind, Type::I1)
+    }
+
+    pub(crate) fn is_nan(self) -> Self {
+        self.test(IsNan::KIND)
+    }
+
+    pub(crate) fn is_infinite(self) -> Self {
+        self.test(IsInf::KIND)
+    }
+
+    /// Only OpenCL has an instruction for it.
+    pub(crate) fn is_finite(self) -> Self {
+        match self.api() {
+            gyre_spirv_conversion::Api::OpenCl => self.test(IsFinite::KIND),
+            gyre_spirv_conversion::Api::Vulkan => self.abs().lt(f64::INFINITY),
+        }
+    }
+
+    /// Whether the sign is set, as it is in -0. This needs no integers but those of 32 bits.
+    pub(crate) fn has_sign(self) -> Self {
+        self.to_float(Type::F32).convert(Bitcast::KIND, Type::I32).lt(0)
+    }
+
+    pub(crate) fn negated_if(self, condition: Self) -> Self {
+        self.unless(condition, -self)
+    }
+
+    /// The smaller of this and a limit. NaN stays.
+    pub(crate) fn at_most(self, limit: f64) -> Self {
+        self.unless(self.gt(limit), limit)
+    }
+
+    /// The nearest number to this in a range. NaN becomes `min`.
+    pub(crate) fn clamp(self, min: f64, max: f64) -> Self {
+        self.gt(min).select(self, min).at_most(max)
+    }
+
+    pub(crate) fn floor(self) -> Self {
+        self.apply(self.extended(gl::Floor::KIND, cl::Floor::KIND))
+    }
+
+    pub(crate) fn ceil(self) -> Self {
+        self.apply(self.extended(gl::Ceil::KIND, cl::Ceil::KIND))
+    }
+
+    pub(crate) fn round_even(self) -> Self {
+        self.apply(self.extended(gl::RoundEven::KIND, cl::Rint::KIND))
+    }
+
+    pub(crate) fn sqrt(self) -> Self {
+        self.apply(self.extended(gl::Sqrt::KIND, cl::Sqrt::KIND))
+    }
+
+    /// `[m, e]` such that this positive, finite number is `m * 2^e`, with `m` in [0.5, 1).
+    /// Vulkan only.
+    pub(crate) fn decompose(self) -> [Self; 2] {
+        // Drivers that compute with denormals don't all take them apart.
+        let is_tiny = self.lt(2f64.powi(-64));
+        let normal = self.unless(is_tiny, self * 2f64.powi(64));
+        let [mantissa, exponent] = normal.two_results(gl::FrexpStruct::KIND, &[], Type::I32);
+        [mantissa, exponent.unless(is_tiny, exponent - 64)]
+    }
+
+    /// `self * 2^exponent`. `Ldexp` alone is undefined where that overflows. Vulkan only.
+    pub(crate) fn scale(self, exponent: Self) -> Self {
+        let half = exponent.combine(ShiftRightArithmetic::KIND, 1);
+        let power = |exponent| self.constant(1.0).combine(gl::Ldexp::KIND, exponent);
+        self * power(half) * power(exponent - half)
+    }
+
+    /// The sum of `coefficient(n) * self^n` for `n` below `terms`.
+    pub(crate) fn polynomial(self, terms: usize, coefficient: impl Fn(usize) -> f64) -> Self {
+        let fma = self.extended(gl::Fma::KIND, cl::Fma::KIND);
+        (0..terms - 1).rev().fold(self.constant(coefficient(terms - 1)), |sum, n| {
+            let operands = [sum, self, self.constant(coefficient(n))].map(|part| part.value);
+            self.emit(|rewriter| exact(rewriter, fma, &operands))
+        })
+    }
+}

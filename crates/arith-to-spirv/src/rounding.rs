@@ -1,0 +1,79 @@
+//! Converting between floats.
+
+use gyre_arith::{ExtF, RoundingMode, TruncF};
+use gyre_ir_core::attrs::DictionaryAttr;
+use gyre_ir_core::{Op, Type, Value};
+use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, decline, require};
+use gyre_spirv_dialect::enums::{Enum, FPRoundingMode};
+use gyre_spirv_dialect::ops::{Bitcast, FConvert};
+
+use crate::cast::{check_convertible, source_types};
+use crate::elementwise;
+use crate::formula::{Num, formula};
+
+pub(crate) fn populate(patterns: &mut Patterns) {
+    patterns.insert(elementwise(&[ExtF::KIND, TruncF::KIND], resize));
+}
+
+fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+    let (from, to) = source_types(rewriter, op);
+    let (wide, ty) = (check_convertible(rewriter, from)?, check_convertible(rewriter, to)?);
+    let Some(mode) = op.get::<TruncF>(rewriter).and_then(|op| op.rounding(rewriter)) else {
+        return Ok(if wide == ty { new[0] } else { FConvert::build(rewriter, new[0], ty) });
+    };
+    let narrow = to.scalar(rewriter);
+    rewriter.converter().check_native(rewriter, narrow, None)?;
+    if rewriter.converter().api() == Api::OpenCl {
+        return decorated_conversion(rewriter, new[0], ty, mode);
+    }
+    require!(matches!(narrow, Type::F16 | Type::F32), "has a rounding mode for an unusual float");
+    let integer = if narrow == Type::F16 { Type::I16 } else { Type::I32 };
+    rewriter.converter().check_native(rewriter, integer, None)?;
+    Ok(formula(rewriter, new, |[x]| round(x, narrow, integer, mode).value))
+}
+
+fn decorated_conversion(
+    rewriter: &mut Rewriter,
+    value: Value,
+    ty: Type,
+    mode: RoundingMode,
+) -> Outcome<Value> {
+    let mode = match mode {
+        RoundingMode::ToNearestEven => FPRoundingMode::RTE,
+        RoundingMode::Downward => FPRoundingMode::RTN,
+        RoundingMode::Upward => FPRoundingMode::RTP,
+        RoundingMode::TowardZero => FPRoundingMode::RTZ,
+        RoundingMode::ToNearestAway => decline!("rounds ties away, which OpenCL has no mode for"),
+    };
+    let mode = Some(mode.attr(rewriter));
+    let decorations =
+        rewriter.attr(DictionaryAttr::default().with(rewriter, "fp_rounding_mode", mode));
+    let conversion = FConvert::create(rewriter, value, ty);
+    rewriter.set_discardable(*conversion, Some(decorations));
+    Ok(conversion.result(rewriter))
+}
+
+/// Vulkan takes a rounding mode only for stores. Its conversion gives one of the two neighbours,
+/// and the other one is a step away in the bits.
+fn round<'e>(x: Num<'e>, narrow: Type, integer: Type, mode: RoundingMode) -> Num<'e> {
+    let (size, converted) = (x.abs(), x.to_float(narrow));
+    let size_of = |bits: Num<'e>| bits.convert(Bitcast::KIND, narrow).to_float(x.scalar).abs();
+    let bits = converted.convert(Bitcast::KIND, integer);
+    let inner = bits.unless(size_of(bits).gt(size), bits - 1);
+    let (outer, excess) = (inner + 1, size - size_of(inner));
+    let half_step = || {
+        let step = size_of(outer) - size_of(inner);
+        step.unless(step.is_infinite(), size_of(inner) - size_of(inner - 1)) * 0.5
+    };
+    let rounded = match mode {
+        RoundingMode::TowardZero => inner,
+        RoundingMode::Upward => inner.unless(excess.gt(0.0) & x.gt(0.0), outer),
+        RoundingMode::Downward => inner.unless(excess.gt(0.0) & x.lt(0.0), outer),
+        RoundingMode::ToNearestAway => inner.unless(excess.gt(0.0) & excess.ge(half_step()), outer),
+        RoundingMode::ToNearestEven => {
+            let half = half_step();
+            inner.unless(excess.gt(half) | (excess.eq(half) & (inner & 1).ne(0)), outer)
+        }
+    };
+    rounded.convert(Bitcast::KIND, narrow)
+}

@@ -1,0 +1,71 @@
+//! Lowers the ops of `tensor` that make small tables and read them. A tensor is a flat array.
+
+use gyre_dialect_conversion::MemoKey;
+use gyre_ir_core::{Definition, InsertPoint, Op, Value};
+use gyre_memref::tensor::{Extract, ExtractOperands, FromElements, Splat};
+use gyre_passes::PassDef;
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter};
+use gyre_spirv_dialect::enums::StorageClass;
+use gyre_spirv_dialect::ops::*;
+use gyre_spirv_dialect::types::{self, ArrayType};
+
+/// `--convert-tensor-to-spirv`, which also lowers `arith`, for the constants.
+pub static PASS: PassDef = pass!("convert-tensor-to-spirv", "Lower tensor to SPIR-V", |patterns| {
+    crate::populate(patterns);
+    populate(patterns);
+});
+
+/// Adds the patterns for `tensor`.
+pub fn populate(patterns: &mut Patterns) {
+    patterns.add(extract).insert(Pattern::for_kinds(&[FromElements::KIND, Splat::KIND], construct));
+}
+
+fn construct(rewriter: &mut Rewriter, op: Op, elements: &[Value]) -> Outcome<Value> {
+    let ty = rewriter.converted_type_of(op.result(rewriter))?;
+    let Some(&ArrayType { len, .. }) = ty.get(rewriter) else { return Ok(elements[0]) };
+    let elements = Vec::from_iter(elements.iter().copied().cycle().take(len as usize));
+    Ok(CompositeConstruct::build(rewriter, &elements, ty))
+}
+
+fn extract(rewriter: &mut Rewriter, op: Extract, new: ExtractOperands) -> Outcome<Value> {
+    let Some(&ArrayType { element, len, .. }) = new.tensor.ty(rewriter).get(rewriter) else {
+        return Ok(new.tensor);
+    };
+    let variable = variable_for(rewriter, new.tensor);
+    let shape = op.tensor(rewriter).ty(rewriter).shape(rewriter).expect("it has a rank");
+    let index_type = rewriter.converter().index_type();
+    let (mut stride, mut position) = (i64::from(len), None);
+    for (&index, size) in new.indices.iter().zip(shape) {
+        stride /= size.as_static().expect("an array has a static shape");
+        let factor = Constant::integer(rewriter, index_type, stride);
+        let term = if stride == 1 { index } else { IMul::build(rewriter, index, factor) };
+        position = Some(position.map_or(term, |sum| IAdd::build(rewriter, term, sum)));
+    }
+    let ty = types::pointer(rewriter, element, StorageClass::Function);
+    let pointer = AccessChain::build(rewriter, variable, position.as_slice(), ty);
+    Ok(Load::build(rewriter, pointer))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct VariableFor(Value);
+
+impl MemoKey for VariableFor {
+    type Value = Value;
+}
+
+/// Only memory can be indexed at run time. An array is stored there once, where it is defined.
+fn variable_for(rewriter: &mut Rewriter, array: Value) -> Value {
+    rewriter.recall(&VariableFor(array)).unwrap_or_else(|| {
+        let at = match array.definition(rewriter) {
+            Definition::Result(op, _) => InsertPoint::after(rewriter, op),
+            Definition::Arg(block, _) => InsertPoint::start(rewriter, block),
+        };
+        let variable = rewriter.with_point(at, |builder| {
+            let variable = Variable::of(builder, array.ty(builder));
+            Store::create(builder, variable, array);
+            variable
+        });
+        rewriter.remember(VariableFor(array), variable);
+        variable
+    })
+}
