@@ -6,18 +6,22 @@ use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Ir, Result, Type, Value
 use gyre_spirv_dialect::attrs::{
     DECORATION, ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi, decoration_name,
 };
-use gyre_spirv_dialect::enums::{Capability, Decoration, Enum, ExecutionModel};
+use gyre_spirv_dialect::enums::{Capability, Decoration, Enum, ExecutionModel, StorageClass};
 use gyre_spirv_dialect::types::{self, PointerType, StructType};
 use gyre_spirv_dialect::{TargetEnv, ops};
 
 use crate::entry_points::EntryPoints;
 use crate::layout::{Layouts, retype_pointer};
+use crate::scalars::{self, SPEC_ID};
 
 /// Makes an entry point of each function with a `spirv.entry_point_abi`.
 ///
 /// Each argument with a `spirv.interface_var_abi` becomes a global variable with that binding. A
 /// scalar or a vector is loaded from a struct of its own. The execution model and modes are those
 /// that the module's [target](TargetEnv::of) has; a mode that it lacks stays in the attribute.
+///
+/// Scalars of the class `PushConstant` share one block, in order. One with a [`SPEC_ID`] becomes a
+/// specialization constant.
 pub fn lower_abi(ir: &mut Ir, module: ops::Module) -> Result {
     let functions = module.body(ir).ops(ir).filter_map(|op| op.get::<ops::Func>(ir));
     let kernels = functions.filter(|function| function.attr_named(ir, ENTRY_POINT_ABI).is_some());
@@ -69,13 +73,25 @@ impl Lowering {
             return Ok(());
         }
         let mut builder = ir.builder(InsertPoint::start(ir, entry), function.loc(ir));
+        let mut pushed = Vec::new();
         for (index, (arg, abi)) in args.into_iter().zip(abis).enumerate() {
+            if let Some(id) = function.arg_attr(&builder, index, SPEC_ID) {
+                scalars::specialize(&mut builder, &mut self.symbols, function, arg, id)?;
+                continue;
+            }
             let Some(abi) = abi else {
                 let message = format_args!("needs a '{INTERFACE_VAR_ABI}' on argument {index}");
                 return Err(function.error(&builder, message));
             };
-            self.argument(&mut builder, function, index, arg, abi)?;
+            let is_pushed = abi.storage_class == Some(StorageClass::PushConstant);
+            if is_pushed && !arg.ty(&builder).is::<PointerType>(&builder) {
+                pushed.push(arg);
+            } else {
+                self.argument(&mut builder, function, index, arg, abi)?;
+            }
         }
+        let module = (&mut self.symbols, &mut self.layouts);
+        scalars::push_constants(&mut builder, module, function, &pushed)?;
         ir.retain_args(entry, |_| false);
         let results = function.signature(ir).results.clone();
         function.set_signature(ir, FunctionType { inputs: Vec::new(), results });

@@ -9,9 +9,9 @@
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let text = r#"
 //!     spirv.module Logical GLSL450 {
-//!       spirv.func @main() "None"
-//!           attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>}
-//!       { spirv.Return }
+//!       spirv.func @main() "None" attributes {
+//!         spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 1, 1]>
+//!       } { spirv.Return }
 //!     }"#;
 //! let cx = Context::new(Registry::new().with(gyre_spirv_dialect::register));
 //! let mut program = Program::read(&cx, &Source::new("main.mlir", text), Default::default())?;
@@ -31,6 +31,7 @@ mod aliases;
 mod entry_points;
 mod inserts;
 mod layout;
+mod scalars;
 mod variable_pointers;
 mod vce;
 mod webgpu;
@@ -44,6 +45,7 @@ pub use self::abi::lower_abi;
 pub use self::aliases::unify_aliased_resources;
 pub use self::inserts::rewrite_inserts;
 pub use self::layout::lay_out_buffers;
+pub use self::scalars::SPEC_ID;
 pub use self::vce::update_vce;
 pub use self::webgpu::prepare_for_webgpu;
 

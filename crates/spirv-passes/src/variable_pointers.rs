@@ -2,7 +2,8 @@
 
 use gyre_ir_core::{Ir, Op, OpKind, Result, Type, Value};
 use gyre_spirv_dialect::enums::{Capability, Extension, StorageClass, Version};
-use gyre_spirv_dialect::{Needs, Requirements, ops, types};
+use gyre_spirv_dialect::types::{self, PointerType, StructType};
+use gyre_spirv_dialect::{Needs, ops};
 use hashbrown::HashSet;
 
 const fn needing(capabilities: &'static [Capability]) -> Needs {
@@ -13,67 +14,52 @@ const fn needing(capabilities: &'static [Capability]) -> Needs {
 static INTO_BUFFERS: Needs = needing(&[Capability::VariablePointersStorageBuffer]);
 static INTO_WORKGROUP: Needs = needing(&[Capability::VariablePointers]);
 
-/// Whether [`needs`] can find anything in an op of a kind.
-///
-/// A load or a store of a pointer is not among them: it needs a variable that holds pointers.
-pub(crate) fn may_arise_in(kind: OpKind) -> bool {
-    use ops::*;
-    [Select::KIND, PtrAccessChain::KIND, FunctionCall::KIND, ReturnValue::KIND, Variable::KIND]
-        .into_iter()
-        .chain([GlobalVariable::KIND, Branch::KIND, BranchConditional::KIND, Switch::KIND])
-        .any(|known| known == kind)
-}
-
-/// What an op needs for the pointers that it chooses, moves, returns, holds or passes on.
-pub(crate) fn needs(ir: &Ir, op: Op) -> Result<Requirements> {
-    let mut requirements = Requirements::default();
-    let mut add = |ty| {
-        match types::storage_class(ir, ty) {
-            None | Some(StorageClass::PhysicalStorageBuffer) => {}
-            Some(StorageClass::StorageBuffer) => requirements.add(&INTO_BUFFERS),
-            Some(StorageClass::Workgroup) => requirements.add(&INTO_WORKGROUP),
-            Some(class) => {
-                let message = format_args!(
-                    "has a variable pointer into {class:?} memory; \
-                    with logical addressing, only StorageBuffer and Workgroup allow that"
-                );
-                return Err(op.error(ir, message));
-            }
+/// What an op needs to have a variable pointer into memory of some class.
+pub(crate) fn needs(ir: &Ir, op: Op, class: StorageClass) -> Result<&'static Needs> {
+    match class {
+        StorageClass::PhysicalStorageBuffer => Ok(Needs::NOTHING),
+        StorageClass::StorageBuffer => Ok(&INTO_BUFFERS),
+        StorageClass::Workgroup => Ok(&INTO_WORKGROUP),
+        _ => {
+            let message = format_args!(
+                "has a variable pointer into {class:?} memory; \
+                with logical addressing, only StorageBuffer and Workgroup allow that"
+            );
+            Err(op.error(ir, message))
         }
-        Ok(())
-    };
-    let variable = (op.get::<ops::GlobalVariable>(ir).map(|global| global.ty(ir)))
-        .or_else(|| Some(op.get::<ops::Variable>(ir)?.pointer(ir).ty(ir)));
-    if let Some(pointee) = variable.and_then(|ty| types::pointee(ir, ty)) {
-        held_types(ir, pointee).try_for_each(add)?;
-    } else {
-        let is_call = op.is::<ops::FunctionCall>(ir);
-        let operands = op.operands(ir).iter().filter(|&&it| !is_call || !is_plain_argument(ir, it));
-        operands.map(|operand| operand.ty(ir)).try_for_each(&mut add)?;
     }
-    Ok(requirements)
 }
 
-/// A type and, once each, those of its members at any depth.
-fn held_types(ir: &Ir, ty: Type) -> impl Iterator<Item = Type> {
-    let (mut next, mut pending, mut seen) = (Some(ty), Vec::new(), HashSet::new());
-    std::iter::from_fn(move || {
-        let ty = next.take().or_else(|| pending.pop())?;
-        match ty.get::<types::StructType>(ir) {
-            Some(it) => {
-                pending.extend(it.members().iter().map(|it| it.ty).filter(|&ty| seen.insert(ty)))
-            }
-            None => next = types::member_type(ir, ty, 0),
-        }
-        Some(ty)
+/// Whether ops of a kind choose, move, return or pass on their operands.
+pub(crate) fn are_made_by(kind: OpKind) -> bool {
+    use ops::*;
+    let branches = [Branch::KIND, BranchConditional::KIND, Switch::KIND];
+    let others = [Select::KIND, PtrAccessChain::KIND, FunctionCall::KIND, ReturnValue::KIND];
+    branches.contains(&kind) || others.contains(&kind)
+}
+
+/// The class of an operand of such an op, if the op makes a variable pointer of it.
+///
+/// A function may be given any pointer but one into a buffer, or to a part of workgroup memory.
+pub(crate) fn made_of(ir: &Ir, op: Op, operand: Value) -> Option<StorageClass> {
+    types::storage_class(ir, operand.ty(ir)).filter(|class| match class {
+        _ if !op.is::<ops::FunctionCall>(ir) => true,
+        StorageClass::Workgroup => operand.defined_by::<ops::AccessChain>(ir).is_some(),
+        _ => *class == StorageClass::StorageBuffer,
     })
 }
 
-/// A function may be given any pointer but one into a buffer, or into a part of workgroup memory.
-fn is_plain_argument(ir: &Ir, argument: Value) -> bool {
-    match types::storage_class(ir, argument.ty(ir)) {
-        Some(StorageClass::StorageBuffer) => false,
-        Some(StorageClass::Workgroup) => argument.defined_by::<ops::AccessChain>(ir).is_none(),
-        _ => true,
+/// The classes of the pointers that can be stored through a pointer type, at any depth.
+pub(crate) fn stored_through(ir: &Ir, pointer: Type) -> Vec<StorageClass> {
+    let mut pending = Vec::from_iter(types::pointee(ir, pointer));
+    let (mut classes, mut seen) = (Vec::new(), HashSet::new());
+    while let Some(ty) = pending.pop() {
+        classes.extend(ty.get::<PointerType>(ir).map(|stored| stored.storage_class));
+        match ty.get::<StructType>(ir) {
+            Some(_) if !seen.insert(ty) => {}
+            Some(structure) => pending.extend(structure.members().iter().map(|member| member.ty)),
+            None => pending.extend(types::member_type(ir, ty, 0)),
+        }
     }
+    classes
 }

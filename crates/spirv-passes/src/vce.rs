@@ -1,13 +1,14 @@
 //! Working out the version, capabilities and extensions that a module needs.
 
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::mem::replace;
 
 use gyre_ir_core::attrs::NamedAttr;
 use gyre_ir_core::{Attr, HandleMap, Ir, Op, OpKind, PagedMap, Result, Type};
 use gyre_spirv_dialect::attrs::decoration_named;
 use gyre_spirv_dialect::enums::{
-    AddressingModel, Capability, Enum, FPFastMathMode, FPRoundingMode,
+    AddressingModel, Capability, Enum, FPFastMathMode, FPRoundingMode, StorageClass,
 };
 use gyre_spirv_dialect::{MinimalVce, Requirements, TargetEnv, ops};
 
@@ -24,15 +25,10 @@ pub fn update_vce(ir: &mut Ir, module: ops::Module, target: &TargetEnv) -> Resul
             module.addressing_model(ir),
             AddressingModel::Physical32 | AddressingModel::Physical64
         ),
-        settled_kinds: HandleMap::new(),
+        kinds: HandleMap::new(),
         seen_attrs: PagedMap::default(),
         seen_types: PagedMap::default(),
     };
-    // What is inside comes first, so that an error names the op that uses a thing.
-    for member in module.body(ir).ops(ir) {
-        member.walk(ir).skip(1).try_for_each(|op| survey.op(op))?;
-        survey.op(member)?;
-    }
     survey.op(*module)?;
     let vce = survey.vce.finish();
     module.set_vce(ir, Some(vce));
@@ -54,57 +50,90 @@ pub(crate) fn list_implied_capabilities(ir: &mut Ir, module: ops::Module) {
     module.set_vce(ir, Some(vce));
 }
 
+/// What is known about a kind of op.
+#[derive(Clone, Copy, Default)]
+struct Kind {
+    /// It has been seen, and only an attribute that hasn't can make it need more.
+    is_settled: bool,
+    makes_variable_pointers: bool,
+}
+
 /// Most ops repeat a kind, attributes and types that have been seen, and cost a few lookups.
 struct Survey<'a> {
     ir: &'a Ir,
     vce: MinimalVce<'a>,
     is_logical: bool,
-    /// The kinds that have been seen, and of which only a new attribute can need more.
-    settled_kinds: HandleMap<OpKind, bool>,
+    kinds: HandleMap<OpKind, Kind>,
     seen_attrs: PagedMap<Attr, bool>,
     seen_types: PagedMap<Type, bool>,
 }
 
 impl Survey<'_> {
-    #[inline]
-    fn op(&mut self, op: Op) -> Result {
-        let (ir, kind) = (self.ir, op.kind(self.ir));
-        let mut is_known = self.settled_kinds[kind];
-        for &attr in op.attrs(ir).iter().flatten() {
-            is_known &= replace(&mut self.seen_attrs[attr], true);
-        }
-        if !is_known {
-            self.add(op, "", &Requirements::of_op(ir, op))?;
-            op.operand_types(ir).try_for_each(|ty| self.ty(op, ty))?;
-            let may_vary = variable_pointers::may_arise_in(kind);
-            if may_vary && self.is_logical {
-                self.add(
-                    op,
-                    "has a variable pointer, and so ",
-                    &variable_pointers::needs(ir, op)?,
-                )?;
-            }
-            self.settled_kinds[kind] = !may_vary && Requirements::follow_from_enums(ir, op);
-        }
-        if op.discardable(ir).is_some_and(|all| !replace(&mut self.seen_attrs[all], true)) {
-            op.discardable_attrs(ir).iter().try_for_each(|&attr| self.decoration(op, attr))?;
-        }
-        // Each operand is a result or an argument somewhere.
-        op.results(ir).types(ir).try_for_each(|ty| self.ty(op, ty))?;
+    /// Surveys the ops inside an op first, so that an error names the op that uses a thing.
+    fn regions(&mut self, op: Op) -> Result {
+        let ir = self.ir;
         for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
+            block.ops(ir).try_for_each(|inner| self.op(inner))?;
             block.arg_types(ir).try_for_each(|ty| self.ty(op, ty))?;
         }
         Ok(())
     }
 
+    #[inline(always)]
+    fn op(&mut self, op: Op) -> Result {
+        let (ir, kind) = (self.ir, op.kind(self.ir));
+        if !op.regions(ir).is_empty() {
+            self.regions(op)?;
+        }
+        let is_seen = |attr: &Option<Attr>| attr.is_none_or(|attr| self.seen_attrs[attr]);
+        let mut known = self.kinds[kind];
+        if !(known.is_settled && op.attrs(ir).iter().all(is_seen) && is_seen(&op.discardable(ir))) {
+            known = self.new_op(op)?;
+        }
+        if known.makes_variable_pointers {
+            let made = |&operand| variable_pointers::made_of(ir, op, operand);
+            self.variable_pointers(op, op.operands(ir).iter().filter_map(made))?;
+        }
+        // Each operand is a result or an argument somewhere.
+        op.results(ir).try_for_each(|result| self.ty(op, result.ty(ir)))
+    }
+
+    #[cold]
+    fn new_op(&mut self, op: Op) -> Result<Kind> {
+        let (ir, kind) = (self.ir, op.kind(self.ir));
+        self.add(op, "", &Requirements::of_op(ir, op))?;
+        let variable = op.get::<ops::GlobalVariable>(ir).map(|global| global.ty(ir));
+        op.operand_types(ir).chain(variable).try_for_each(|ty| self.ty(op, ty))?;
+        op.attrs(ir).iter().flatten().for_each(|&attr| self.seen_attrs[attr] = true);
+        if op.discardable(ir).is_some_and(|all| !replace(&mut self.seen_attrs[all], true)) {
+            op.discardable_attrs(ir).iter().try_for_each(|&attr| self.decoration(op, attr))?;
+        }
+        self.kinds[kind] = Kind {
+            is_settled: Requirements::follow_from_enums(ir, op),
+            makes_variable_pointers: variable_pointers::are_made_by(kind),
+        };
+        Ok(self.kinds[kind])
+    }
+
     #[inline]
     fn ty(&mut self, op: Op, ty: Type) -> Result {
-        if self.seen_types[ty] {
-            return Ok(());
-        }
+        if self.seen_types[ty] { Ok(()) } else { self.new_type(op, ty) }
+    }
+
+    #[cold]
+    fn new_type(&mut self, op: Op, ty: Type) -> Result {
         self.seen_types[ty] = true;
         let cause = format_args!("uses {}, which ", ty.display(self.ir));
-        self.add(op, cause, &Requirements::of_type(self.ir, ty, None))
+        self.add(op, cause, &Requirements::of_type(self.ir, ty, None))?;
+        self.variable_pointers(op, variable_pointers::stored_through(self.ir, ty).into_iter())
+    }
+
+    fn variable_pointers(&mut self, op: Op, into: impl Iterator<Item = StorageClass>) -> Result {
+        let (mut requirements, is_logical) = (Requirements::default(), self.is_logical);
+        for class in into.filter(|_| is_logical) {
+            requirements.add(variable_pointers::needs(self.ir, op, class)?);
+        }
+        self.add(op, "has a variable pointer, and so ", &requirements)
     }
 
     fn decoration(&mut self, op: Op, NamedAttr { name, value }: NamedAttr) -> Result {
@@ -117,7 +146,7 @@ impl Survey<'_> {
         self.add(op, format_args!("has '{name}', which "), &requirements)
     }
 
-    fn add(&mut self, op: Op, cause: impl std::fmt::Display, needed: &Requirements) -> Result {
+    fn add(&mut self, op: Op, cause: impl Display, needed: &Requirements) -> Result {
         let added = self.vce.add(needed);
         added.map_err(|missing| op.error(self.ir, format_args!("{cause}{missing}")))
     }

@@ -208,7 +208,7 @@ impl Writer<'_> {
     }
 }
 
-/// Whether a block stays one block in the binary, and ends with a branch that a loop may start with.
+/// Whether a block stays one block in the binary, and ends as a loop's header may.
 fn is_simple(ir: &Ir, block: Block) -> bool {
     let branches = match block.edges(ir) {
         [_] => true,

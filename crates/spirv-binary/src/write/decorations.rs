@@ -30,7 +30,18 @@ impl Writer<'_> {
     /// Gives an id the decorations that an op's undeclared attributes name.
     #[inline]
     pub(super) fn decorate_as(&mut self, id: Id, op: Op, unknown: Unknown) -> Fallible {
-        let Some(dictionary) = op.discardable(self.ir) else { return Ok(()) };
+        op.discardable(self.ir)
+            .map_or(Ok(()), |all| self.decorate_by_dictionary(id, op, all, unknown))
+    }
+
+    #[inline(never)]
+    fn decorate_by_dictionary(
+        &mut self,
+        id: Id,
+        op: Op,
+        dictionary: Attr,
+        unknown: Unknown,
+    ) -> Fallible {
         let words = &mut self.out.decorations.0;
         let mut start = words.len();
         if let Some(first) = self.decorations.0.get(&(dictionary, unknown)) {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use gyre_ir_core::OpKind;
 use gyre_ir_core::attrs::{ArrayAttr, EnumDef};
-use gyre_ir_core::{Attr, HandleMap, Ir, Op, Registry, Slot, Type};
+use gyre_ir_core::{Attr, HandleMap, Ir, Op, Registry, Slot, Type, Value};
 use gyre_spirv_dialect::encoding::{ExtendedSet, Opcode, Part};
 use gyre_spirv_dialect::enums::{Enum, MemoryAccess};
 use gyre_spirv_dialect::{DIALECT, Instruction, ops, types};
@@ -16,7 +16,23 @@ use super::{Fallible, Id, Problem, Writer};
 
 pub(super) struct Encoding {
     opcode: Opcode,
-    layout: Vec<Part>,
+    /// Whether all operands come first, in their order, as they do in most instructions.
+    operands_lead: bool,
+    /// The parts after those operands.
+    rest: Vec<Part>,
+}
+
+impl Encoding {
+    fn new(kind: OpKind, instruction: &Instruction) -> Self {
+        let layout = instruction.layout(kind);
+        let operands = Vec::from_iter((0..kind.signature().operands.len()).map(Part::Operands));
+        let rest = layout.strip_prefix(&operands[..]).map(<[_]>::to_vec);
+        Self {
+            opcode: instruction.opcode,
+            operands_lead: rest.is_some(),
+            rest: rest.unwrap_or(layout),
+        }
+    }
 }
 
 pub(super) type Encodings = HandleMap<OpKind, Option<Encoding>>;
@@ -27,9 +43,7 @@ pub(super) static ENCODINGS: LazyLock<Encodings> = LazyLock::new(|| {
     let mut encodings = Encodings::new();
     let moved = [ops::Variable::KIND, ops::Undef::KIND, ops::GraphConstant::KIND];
     for kind in DIALECT.kinds().filter(|kind| !moved.contains(kind)) {
-        encodings[kind] = registry
-            .interface::<Instruction>(kind)
-            .map(|it| Encoding { opcode: it.opcode, layout: it.layout(kind) });
+        encodings[kind] = registry.interface::<Instruction>(kind).map(|it| Encoding::new(kind, it));
     }
     encodings
 });
@@ -55,7 +69,10 @@ impl Writer<'_> {
         if let Some(words) = extended {
             self.body.code.0.extend(words);
         }
-        for &part in &encoding.layout {
+        if encoding.operands_lead {
+            self.push_ids(op.operands(self.ir))?;
+        }
+        for &part in &encoding.rest {
             self.part(op, part)?;
         }
         self.body.code.close(open)
@@ -73,24 +90,26 @@ impl Writer<'_> {
     }
 
     #[inline]
+    fn push_ids(&mut self, values: &[Value]) -> Fallible {
+        for &value in values {
+            let id = self.value_id(value)?;
+            self.body.code.push(id);
+        }
+        Ok(())
+    }
+
     fn part(&mut self, op: Op, part: Part) -> Fallible {
         let ir = self.ir;
         let word = match part {
-            Part::Operands(group) => {
-                for &value in op.operand_group(ir, group) {
-                    let id = self.value_id(value)?;
-                    self.body.code.push(id);
-                }
-                None
-            }
+            Part::Operands(group) => return self.push_ids(op.operand_group(ir, group)),
             Part::Enum(slot, def) => enum_word(ir, op, slot, def),
             Part::EnumId(slot, def) => {
                 enum_word(ir, op, slot, def).map(|word| self.integer(word)).transpose()?
             }
             Part::MemoryAccess { access, alignment } => {
                 // A second mask can be told from the first only if the first is there.
-                let is_followed = op.attrs(ir)[access.0.into()..].iter().any(Option::is_some)
-                    && op.is::<ops::CopyMemory>(ir);
+                let is_followed = op.is::<ops::CopyMemory>(ir)
+                    && op.attrs(ir)[access.0.into()..].iter().any(Option::is_some);
                 let mask = enum_word(ir, op, access, MemoryAccess::DEF);
                 self.body.code.0.extend(mask.or(is_followed.then_some(0)));
                 attr(ir, op, alignment).and_then(|attr| literal(ir, attr))

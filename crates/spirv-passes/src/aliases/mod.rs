@@ -79,7 +79,7 @@ fn size(cx: &Context, ty: Type) -> u32 {
     types::lanes(cx, ty) * ty.scalar(cx).bit_width(cx).unwrap_or(0) / 8
 }
 
-/// A promise, such as not to write, holds only if all variables make it. A demand holds if one does.
+/// A promise, such as not to write, holds if all variables make it. A demand holds if one does.
 fn keep_shared_attrs(ir: &mut Ir, kept: GlobalVariable, views: &[View]) {
     let is_shared = |name| views.iter().all(|view| view.global.attr_named(ir, name).is_some());
     let promises = ["non_readable", "non_writable", "restrict"];
