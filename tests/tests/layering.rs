@@ -31,6 +31,7 @@ const ORDER: &[&str] = &[
     "func-to-spirv",
     "memref-to-spirv",
     "scf-to-spirv",
+    "vector-to-spirv",
     "gpu-to-spirv",
     "compiler",
     "runner",

@@ -31,6 +31,8 @@ pub fn passes() -> Vec<&'static PassDef> {
         &gyre_vector_to_spirv::PASS,
         &gyre_gpu_to_spirv::PASS,
         &gyre_gpu_to_spirv::ATTACH_TARGET,
+        &gyre_gpu_to_spirv::CONVERT_ALL,
+        &gyre_gpu_to_spirv::TO_BINARY,
     ]);
     passes.sort_by_key(|pass| pass.name);
     passes

@@ -9,12 +9,13 @@ use gyre_ir_core::{
 use gyre_passes::{Canonicalize, Pass, eliminate_common_subexpressions};
 use gyre_rewrite_driver::{GreedyConfig, RegionSimplification};
 use gyre_spirv_binary::{WriteOptions, serialize};
-use gyre_spirv_conversion::{Converter, Lowering, Options, Patterns};
+use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
+use gyre_spirv_dialect::enums::ClientApi;
 use gyre_spirv_dialect::{TargetEnv, ops};
 use rayon::prelude::*;
 
-use crate::prepare::prepare;
-use crate::{CompileOptions, float_controls, target};
+use crate::prepare::{Steps, prepare};
+use crate::{CompileOptions, aliasing, float_controls, interface, launches, memory_model, target};
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
 const LARGE_UNIT: usize = 8_000;
@@ -85,7 +86,9 @@ impl Compiler {
     /// any number of threads.
     pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Diagnostics> {
         let cx = Context::new(Arc::clone(&self.registry));
-        let program = Program::read(&cx, source, ParseOptions::default())?;
+        let mut program = Program::read(&cx, source, ParseOptions::default())?;
+        launches::resolve(&mut program)?;
+        aliasing::mark_shared_buffers(&mut program);
         let binaries =
             Diagnostics::collect(program.map_units(|unit| self.unit(unit)).into_iter().flatten())?;
         if binaries.is_empty() {
@@ -125,9 +128,16 @@ impl Compiler {
             None => self.lower(ir, gyre_ir_core::OpView::assume(source), &converter)?,
         };
         self.canonicalize.run(ir, *module)?;
+        if converter.target().attr().client_api == ClientApi::WebGpu {
+            gyre_spirv_passes::prepare_for_webgpu(ir, *module);
+            self.canonicalize.run(ir, *module)?;
+        }
         eliminate_common_subexpressions(ir, *module);
-        if module.vce(ir).is_none() {
-            gyre_spirv_passes::update_vce(ir, module, converter.target())?;
+        // What a module's author declared is checked, and stays.
+        let declared = module.vce(ir);
+        gyre_spirv_passes::update_vce(ir, module, converter.target())?;
+        if declared.is_some() {
+            module.set_vce(ir, declared);
         }
         Ok(Binary { name, offset, words: serialize(ir, module, WriteOptions::default())? })
     }
@@ -138,9 +148,13 @@ impl Compiler {
         source: gyre_gpu::Module,
         converter: &Converter,
     ) -> Result<ops::Module> {
-        prepare(ir, source)?;
+        interface::mark_arguments(ir, source, &self.options, converter.api())?;
+        let steps = prepare(ir, source, converter)?;
         let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
         gyre_spirv_passes::lower_abi(ir, module)?;
+        if steps.contains(Steps::USE_VULKAN_MEMORY_MODEL) && converter.api() == Api::Vulkan {
+            memory_model::use_vulkan_model(ir, module);
+        }
         float_controls::preserve_special_values(ir, module, converter.target());
         Ok(module)
     }
@@ -148,12 +162,6 @@ impl Compiler {
 
 /// The outermost modules that become binaries. All else, such as the host's code, is left out.
 fn modules(ir: &Ir, root: Op) -> Vec<Op> {
-    let (mut modules, mut walk) = (Vec::new(), root.walk(ir));
-    while let Some(op) = walk.next() {
-        if op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir) {
-            modules.push(op);
-            walk.skip_nested();
-        }
-    }
-    modules
+    let is_module = |op: &Op| op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir);
+    launches::host_ops(ir, root).filter(is_module).collect()
 }

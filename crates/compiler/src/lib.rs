@@ -19,10 +19,15 @@
 //! }
 //! ```
 
+mod aliasing;
 mod catalog;
 mod compiler;
 mod float_controls;
+mod interface;
+mod launches;
+mod memory_model;
 mod options;
+mod outline;
 mod prepare;
 mod target;
 
@@ -30,5 +35,5 @@ pub use gyre_ir_core::{Diagnostic, Diagnostics, Source};
 
 pub use self::catalog::{passes, registry};
 pub use self::compiler::{Binary, Compiler};
-pub use self::options::CompileOptions;
+pub use self::options::{CompileOptions, Scalars};
 pub use self::target::Target;

@@ -7,4 +7,20 @@ use crate::Target;
 pub struct CompileOptions {
     /// The target of every module, in place of the one that the source names.
     pub target: Option<Target>,
+    /// How a kernel for Vulkan gets its scalar arguments.
+    pub scalars: Scalars,
+    /// The positions of scalar arguments that become specialization constants, with that id.
+    pub spec_constants: Vec<usize>,
+    /// Whether the buffers of different arguments may overlap.
+    pub may_alias: bool,
+}
+
+/// How a kernel for Vulkan gets its scalar arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scalars {
+    /// Each in a storage buffer, at the binding that its position gives.
+    #[default]
+    Buffers,
+    /// All in one block of push constants, in order.
+    PushConstants,
 }

@@ -111,9 +111,7 @@ pub(crate) fn of(ir: &Ir, module: Op, chosen: Option<Target>) -> TargetEnv {
     if let Some(required) = module.get::<ops::Module>(ir).and_then(|module| module.vce(ir)) {
         return TargetEnv::new(required);
     }
-    let listed = module.get::<gyre_gpu::Module>(ir).and_then(|module| module.targets(ir));
-    let own = listed.into_iter().flatten().find_map(|target| target.get::<TargetEnvAttr>(ir));
-    let named = own.or(TargetEnvAttr::find(ir, module)).filter(|_| chosen.is_none());
+    let named = gyre_gpu_to_spirv::stated_target(ir, module).filter(|_| chosen.is_none());
     TargetEnv::new(named.cloned().unwrap_or_else(|| chosen.unwrap_or_default().attr()))
 }
 

@@ -1,8 +1,9 @@
-//! Where an invocation is in its workgroup and its dispatch.
+//! Where an invocation is in its subgroup, its workgroup and its dispatch.
 
-use gyre_gpu::{BlockDim, BlockId, Coordinate, CoordinateOperands, GlobalId, GridDim, ThreadId};
+use gyre_dialect_conversion::MemoKey;
+use gyre_gpu::*;
 use gyre_ir_core::types::VectorType;
-use gyre_ir_core::{OpKind, Type, Value};
+use gyre_ir_core::{Ir, Op, OpKind, Type, Value};
 use gyre_spirv_conversion::{Api, Outcome, Rewriter, load_built_in};
 use gyre_spirv_dialect::attrs::EntryPointAbi;
 use gyre_spirv_dialect::enums::BuiltIn;
@@ -14,7 +15,53 @@ const BUILT_INS: &[(OpKind, BuiltIn)] = &[
     (GlobalId::KIND, BuiltIn::GlobalInvocationId),
     (GridDim::KIND, BuiltIn::NumWorkgroups),
     (BlockDim::KIND, BuiltIn::WorkgroupSize),
+    (LaneId::KIND, BuiltIn::SubgroupLocalInvocationId),
+    (SubgroupSize::KIND, BuiltIn::SubgroupSize),
+    (SubgroupId::KIND, BuiltIn::SubgroupId),
+    (NumSubgroups::KIND, BuiltIn::NumSubgroups),
 ];
+
+pub(crate) const NO_SIZE: &str =
+    "needs a workgroup size, but is in no kernel, and the module's kernels don't share one";
+
+/// The workgroup size that is stated for the function around an op.
+pub fn stated_workgroup_size(ir: &Ir, op: Op) -> Option<[u32; 3]> {
+    let in_abi = EntryPointAbi::find(ir, op).and_then(|abi| abi.workgroup_size.as_deref());
+    in_abi
+        .map(|size| std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1)))
+        .or_else(|| op.get::<Func>(ir).or(op.enclosing(ir))?.known_block_size(ir))
+}
+
+/// The workgroup size of all kernels in a module, which so is that of the functions that they call.
+pub(crate) fn shared_workgroup_size(ir: &Ir, module: Op) -> Option<[u32; 3]> {
+    let functions = module.regions(ir)[0].ops(ir);
+    let mut sizes = functions.filter_map(|function| stated_workgroup_size(ir, function));
+    sizes.next().filter(|&first| sizes.all(|size| size == first))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct SharedSize(Op);
+
+impl MemoKey for SharedSize {
+    type Value = Option<[u32; 3]>;
+}
+
+fn size_in_any_kernel(rewriter: &mut Rewriter, op: Op) -> Option<[u32; 3]> {
+    let key = SharedSize(op.nearest_symbol_table(rewriter)?);
+    let size = rewriter.recall(&key).unwrap_or_else(|| shared_workgroup_size(rewriter, key.0));
+    rewriter.remember(key, size);
+    size
+}
+
+fn built_in(ir: &Ir, op: Op) -> Outcome<BuiltIn> {
+    let row = BUILT_INS.iter().find(|row| row.0 == op.kind(ir));
+    Ok(row.ok_or("asks about clusters, which SPIR-V doesn't have")?.1)
+}
+
+fn as_index(rewriter: &mut Rewriter, number: Value) -> Value {
+    let ty = rewriter.converter().index_type();
+    if number.ty(rewriter) == ty { number } else { UConvert::build(rewriter, number, ty) }
+}
 
 pub(crate) fn coordinate(
     rewriter: &mut Rewriter,
@@ -24,21 +71,25 @@ pub(crate) fn coordinate(
     let (axis, converter) = (op.dimension(rewriter) as usize, rewriter.converter());
     let (index_type, is_vulkan) = (converter.index_type(), converter.api() == Api::Vulkan);
     if op.is::<BlockDim>(rewriter) {
-        let abi = EntryPointAbi::find(rewriter, *op);
-        match abi.and_then(|abi| abi.workgroup_size.as_ref()?.get(axis).copied()) {
-            Some(size) => return Ok(Constant::integer(rewriter, index_type, size.into())),
-            None if is_vulkan => return Err("is outside a kernel with a workgroup size".into()),
-            None => {}
+        let mut size = stated_workgroup_size(rewriter, *op);
+        if size.is_none() && is_vulkan {
+            size = Some(size_in_any_kernel(rewriter, *op).ok_or(NO_SIZE)?);
+        }
+        if let Some(size) = size {
+            return Ok(Constant::integer(rewriter, index_type, size[axis].into()));
         }
     }
-    let row = BUILT_INS.iter().find(|row| row.0 == op.kind(rewriter));
-    let &(_, built_in) = row.ok_or("asks about clusters, which SPIR-V doesn't have")?;
-    let lane_type = if is_vulkan { Type::I32 } else { index_type };
-    let all = load_built_in(rewriter, built_in, rewriter.ty(VectorType::flat(3, lane_type)))?;
+    let ty = rewriter.ty(VectorType::flat(3, if is_vulkan { Type::I32 } else { index_type }));
+    let all = load_built_in(rewriter, built_in(rewriter, *op)?, ty)?;
     let lane = CompositeExtract::at(rewriter, all, &[axis as i32]);
-    Ok(if lane.ty(rewriter) == index_type {
-        lane
-    } else {
-        UConvert::build(rewriter, lane, index_type)
-    })
+    Ok(as_index(rewriter, lane))
+}
+
+pub(crate) fn subgroup_coordinate(
+    rewriter: &mut Rewriter,
+    op: SubgroupCoordinate,
+    _: SubgroupCoordinateOperands,
+) -> Outcome<Value> {
+    let number = load_built_in(rewriter, built_in(rewriter, *op)?, Type::I32)?;
+    Ok(as_index(rewriter, number))
 }

@@ -1,9 +1,32 @@
 //! Lowers MLIR's `gpu` dialect to SPIR-V.
+//!
+//! ```
+//! use gyre_ir_core::{Context, Program, Registry, Source};
+//! use gyre_passes::Catalog;
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let text = "gpu.module @kernels {
+//!               gpu.func @main() kernel attributes {known_block_size = array<i32: 8, 1, 1>} {
+//!                 gpu.barrier
+//!                 gpu.return
+//!               }
+//!             }";
+//! let dialects = Registry::new().with(gyre_gpu::register).with(gyre_spirv_dialect::register);
+//! let cx = Context::new(dialects);
+//! let mut program = Program::read(&cx, &Source::new("wait.mlir", text), Default::default())?;
+//!
+//! let catalog = Catalog { passes: &[&gyre_gpu_to_spirv::PASS], registry: cx.registry() };
+//! catalog.parse("builtin.module(convert-gpu-to-spirv)")?.run(&mut program, &())?;
+//! assert!(program.to_string().contains("spirv.ControlBarrier"));
+//! # Ok(())
+//! # }
+//! ```
 
 mod all_reduce;
-mod attach_target;
 mod arguments;
+mod attach_target;
 mod barrier;
+mod everything;
 mod exchange;
 mod ids;
 mod kernel;
@@ -11,13 +34,16 @@ mod matrix;
 mod module;
 mod printf;
 mod reduce;
+mod to_binary;
 
 use gyre_spirv_conversion::{Pattern, Patterns};
 
 pub use self::all_reduce::expand_all_reduces;
 pub use self::attach_target::ATTACH_TARGET;
+pub use self::everything::CONVERT_ALL;
 pub use self::ids::stated_workgroup_size;
 pub use self::module::{PASS, lower_module, stated_target};
+pub use self::to_binary::TO_BINARY;
 
 /// Adds the patterns for kernels and for the ops of `gpu` inside them.
 pub fn populate(patterns: &mut Patterns) {

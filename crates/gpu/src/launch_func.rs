@@ -9,7 +9,7 @@ use gyre_ir_core::verify::same_types;
 use gyre_ir_core::{Attr, Function, Ir, Result, Type, Value, builtin, ensure, ops};
 
 use crate::token::{TOKEN, parse_async, print_async, print_async_or_space};
-use crate::{CONTAINER_MODULE, Func, Module};
+use crate::{Binary, CONTAINER_MODULE, Func, Module};
 
 const SIZE: Constraint =
     Constraint::new("index, i32 or i64", |_, ty| matches!(ty, Type::INDEX | Type::I32 | Type::I64));
@@ -165,6 +165,9 @@ fn verify_kernel(ir: &Ir, op: LaunchFunc, symbols: &Symbols) -> Result {
     let from = from.filter(|table| table.is::<Module>(ir)).and_then(|table| table.parent(ir));
     let (from, name) = (from.unwrap_or(*op), ir.attr(path.clone()).display(ir));
     let container = symbols.lookup(from, path.root);
+    if container.is_some_and(|found| found.op.is::<Binary>(found.ir)) {
+        return Ok(());
+    }
     let is_module = container.is_some_and(|found| found.op.is::<Module>(found.ir));
     ensure!(ir, op, is_module, "launches {name}, which doesn't start with a 'gpu.module'");
 

@@ -23,6 +23,7 @@
 //! ```
 
 mod attrs;
+mod binary;
 mod collective;
 mod device;
 mod function;
@@ -40,6 +41,7 @@ use gyre_ir_core::{Builder, Dialect, Registry};
 use gyre_rewrite_driver::Rules;
 
 pub use self::attrs::*;
+pub use self::binary::*;
 pub use self::collective::*;
 pub use self::device::*;
 pub use self::function::*;
@@ -56,6 +58,7 @@ pub use self::token::TokenType;
 pub static DIALECT: Dialect = Dialect {
     ops: &[
         module::OPS,
+        binary::OPS,
         function::OPS,
         ids::OPS,
         collective::OPS,
@@ -69,6 +72,7 @@ pub static DIALECT: Dialect = Dialect {
         ("mma_matrix", MatrixType::parse),
         ("async.token", |parser| Ok(parser.context().ty(TokenType))),
     ],
+    attrs: &[("object", Object::parse)],
     enums: &[
         AddressSpace::DEF,
         Dimension::DEF,

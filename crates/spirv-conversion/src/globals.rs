@@ -39,7 +39,8 @@ fn module(rewriter: &Rewriter) -> Outcome<Op> {
     Ok(parent.and_then(|parent| parent.nearest_symbol_table(rewriter)).ok_or("is in no module")?)
 }
 
-/// Adds a variable to the module around the rewriter's place. Its name is `stem` and a number.
+/// Adds a variable to the module around the rewriter's place. Its name is `stem` and a number,
+/// which a builtin's `__name__` goes without if it can.
 pub fn add_global(
     rewriter: &mut Rewriter,
     stem: &str,
@@ -50,8 +51,11 @@ pub fn add_global(
         .recall(&SymbolsOf(module))
         .unwrap_or_else(|| Rc::new(SymbolTable::new(rewriter, module)));
     let key = NamesTried(module, stem.to_owned());
-    let mut names =
-        (rewriter.recall(&key).unwrap_or(0)..).map(|n| (n, rewriter.name(&format!("{stem}{n}"))));
+    let numbered = |number| match number {
+        0 if stem.starts_with("__builtin__") => rewriter.name(stem),
+        _ => rewriter.name(&format!("{stem}{number}")),
+    };
+    let mut names = (rewriter.recall(&key).unwrap_or(0)..).map(|n| (n, numbered(n)));
     let (number, name) =
         names.find(|&(_, name)| symbols.get(name).is_none()).expect("names don't run out");
     rewriter.remember(key, number + 1);

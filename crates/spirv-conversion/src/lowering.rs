@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use gyre_dialect_conversion::{Conversion, ConversionTarget, Reason, Rule};
+use gyre_dialect_conversion::{Conversion, ConversionTarget, Rule, require};
 use gyre_ir_core::{Dialect, HandleMap, Ir, Op, Registry, Result, Type};
 use gyre_passes::{OptionDef, Pass, PipelineError};
 use gyre_rewrite_driver::Folder;
 use gyre_spirv_dialect::TargetEnv;
+use gyre_spirv_dialect::ops::GlobalVariable;
 
 use crate::converter::{Converter, IndexWidth, Options};
 use crate::{Outcome, Patterns};
@@ -111,7 +112,11 @@ fn check(
     ir: &Ir,
     op: Op,
 ) -> Outcome {
-    converter.target().check_op(ir, op).map_err(|missing| Reason::from(missing.to_string()))?;
+    if let Err(missing) = converter.target().check_op(ir, op) {
+        // Targets often leave out what a builtin needs. Deducing the module's needs checks it.
+        let is_built_in = op.get::<GlobalVariable>(ir).is_some_and(|it| it.built_in(ir).is_some());
+        require!(is_built_in, "{missing}");
+    }
     let mut checked = checked_types.borrow_mut();
     for ty in op.operand_types(ir).chain(op.results(ir).types(ir)) {
         if !checked[ty] {

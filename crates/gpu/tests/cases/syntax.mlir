@@ -1,4 +1,5 @@
 module attributes {gpu.container_module} {
+  gpu.binary @compiled [#gpu.object<#toy.device, "\03\FF">]
   gpu.module @m {
     gpu.func @k(%arg0: f32) workgroup(%arg1 : memref<4xf32, #gpu.address_space<workgroup>> {a.b}) private(%arg2 : memref<f32, 5>) kernel attributes {known_block_size = array<i32: 8, 1, 1>} {
       %c1_i32 = arith.constant 1 : i32

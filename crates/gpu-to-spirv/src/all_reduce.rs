@@ -1,0 +1,120 @@
+//! `gpu.all_reduce` as a tree in workgroup memory, since Vulkan has no instruction for it.
+
+use gyre_arith::{AddI, CmpI, Constant, IntPredicate, MulI};
+use gyre_gpu::{AddressSpace, AllReduce, Dimension, Func, ThreadId};
+use gyre_ir_core::attrs::AttrCodec;
+use gyre_ir_core::types::{Extent, MemRefType};
+use gyre_ir_core::{Builder, Cloner, Ir, Op, Result, Value, ensure};
+use gyre_memref::{Alloc, Load, Store};
+use gyre_scf::{For, If};
+use gyre_spirv_conversion::Api;
+use gyre_spirv_dialect::enums::{MemorySemantics, Scope};
+use gyre_spirv_dialect::ops::ControlBarrier;
+
+use crate::ids::{NO_SIZE, shared_workgroup_size, stated_workgroup_size};
+
+/// Replaces each `gpu.all_reduce` in a module that an API has no instruction for.
+pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
+    let shared_size = shared_workgroup_size(ir, module);
+    for op in Vec::from_iter(module.walk(ir).filter_map(|op| op.get::<AllReduce>(ir))) {
+        if op.is_erased(ir) || api == Api::OpenCl && op.reduction(ir).is_some() {
+            continue;
+        }
+        ensure!(
+            ir,
+            op,
+            op.uniform(ir) || is_reached_by_all(ir, *op),
+            "may be reached by only some threads of a block: mark it 'uniform' if all reach it"
+        );
+        let is_simple = op.body(ir).blocks(ir).count() <= 1
+            && !op.walk(ir).skip(1).any(|nested| nested.is::<AllReduce>(ir));
+        ensure!(ir, op, is_simple, "needs a body of one block, without another such reduction");
+        let size = stated_workgroup_size(ir, *op).or(shared_size);
+        let size = size.ok_or_else(|| op.error(ir, NO_SIZE))?;
+        let count = size.iter().try_fold(1u32, |count, &size| count.checked_mul(size));
+        let count = count.ok_or_else(|| op.error(ir, "is in a block of too many threads"))?;
+        let total = tree(&mut ir.builder_before(*op), op, size, count.into());
+        ir.replace_op(*op, &[total]);
+    }
+    Ok(())
+}
+
+/// Whether an op is at the start of a kernel, or there in loops with constant bounds.
+fn is_reached_by_all(ir: &Ir, mut op: Op) -> bool {
+    while let Some(parent) = op.parent(ir)
+        && op.block(ir).is_some_and(|block| block.is_entry(ir))
+    {
+        if parent.get::<For>(ir).is_none_or(|repeat| repeat.trip_count(ir).is_none()) {
+            return parent.get::<Func>(ir).is_some_and(|function| function.kernel(ir));
+        }
+        op = parent;
+    }
+    false
+}
+
+/// Each round folds the upper half of the values that are left onto the lower.
+fn tree(b: &mut Builder, op: AllReduce, size: [u32; 3], mut left: i64) -> Value {
+    let (value, thread) = (op.value(b), thread_number(b, size));
+    let ty = b.ty(MemRefType {
+        shape: [Extent::Static(left)].into_iter().collect(),
+        element: value.ty(b),
+        layout: None,
+        memory_space: Some(AddressSpace::encode(b, AddressSpace::Workgroup)),
+    });
+    let scratch = Alloc::build(b, &[], &[], ty);
+    Store::create(b, value, scratch, &[thread]);
+    barrier(b);
+    while left > 1 {
+        let pairs = Constant::index(b, left / 2);
+        left -= left / 2;
+        let has_pair = CmpI::build(b, thread, pairs, IntPredicate::Ult);
+        let fold = |b: &mut Builder| {
+            let distance = Constant::index(b, left);
+            let partner = AddI::build(b, thread, distance);
+            let [lhs, rhs] = [thread, partner].map(|at| Load::build(b, scratch, &[at]));
+            let both = combine(b, op, lhs, rhs);
+            Store::create(b, both, scratch, &[thread]);
+            Vec::new()
+        };
+        If::with_bodies(b, has_pair, &[], fold, |_| Vec::new());
+        barrier(b);
+    }
+    let first = Constant::index(b, 0);
+    let total = Load::build(b, scratch, &[first]);
+    // In a loop, no thread may start the next reduction before all have read this one.
+    barrier(b);
+    total
+}
+
+fn thread_number(b: &mut Builder, [width, height, depth]: [u32; 3]) -> Value {
+    let mut number = ThreadId::build(b, Dimension::X);
+    for (axis, size, stride) in
+        [(Dimension::Y, height, width), (Dimension::Z, depth, width * height)]
+    {
+        if size > 1 {
+            let (id, stride) = (ThreadId::build(b, axis), Constant::index(b, stride.into()));
+            let before = MulI::build(b, id, stride);
+            number = AddI::build(b, number, before);
+        }
+    }
+    number
+}
+
+/// Unlike `gpu.barrier`, it needn't order the accesses to buffers.
+fn barrier(b: &mut Builder) {
+    let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+    ControlBarrier::create(b, Scope::Workgroup, Scope::Workgroup, semantics);
+}
+
+fn combine(b: &mut Builder, op: AllReduce, lhs: Value, rhs: Value) -> Value {
+    if let Some(reduction) = op.reduction(b) {
+        return crate::reduce::combine(b, reduction, lhs, rhs);
+    }
+    let (body, at) = (op.body(b).entry(b).expect("it has a kind or a body"), b.at);
+    let mut cloner = Cloner::within();
+    body.args(b).iter().zip([lhs, rhs]).for_each(|(&arg, value)| cloner.map_value(arg, value));
+    let mut ops = Vec::from_iter(body.ops(b));
+    let yielded = ops.pop().expect("a block has a terminator").operands(b)[0];
+    ops.into_iter().for_each(|op| _ = cloner.clone_op(b, op, at));
+    cloner.value(yielded).expect("the body is isolated")
+}

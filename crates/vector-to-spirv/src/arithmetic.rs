@@ -1,0 +1,86 @@
+//! Bitcasts, `fma` and reductions.
+
+use gyre_arith::{FastMath, MulF, math};
+use gyre_ir_core::types::constraints::is_float;
+use gyre_ir_core::types::{Extent, Shape};
+use gyre_ir_core::{Type, Value};
+use gyre_legalize::vector::{bitcast_by_shifts, is_ordered, reduce_pair};
+use gyre_spirv_conversion::{Outcome, Rewriter, require};
+use gyre_spirv_dialect::{ops, types};
+use gyre_vector::*;
+
+pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Bitcast, new: CastOperands) -> Outcome<Value> {
+    let (from, to) = (new.input.ty(rewriter), rewriter.converted_type_of(op.result(rewriter))?);
+    let is_native = |source: Value, converted: Type| {
+        let lane = source.ty(rewriter).scalar(rewriter);
+        lane == converted.scalar(rewriter) && lane != Type::I1
+    };
+    if is_native(op.input(rewriter), from) && is_native(op.result(rewriter), to) {
+        return Ok(if from == to {
+            new.input
+        } else {
+            ops::Bitcast::build(rewriter, new.input, to)
+        });
+    }
+    for (source, converted) in [(op.input(rewriter), from), (op.result(rewriter), to)] {
+        let lane = source.ty(rewriter).scalar(rewriter);
+        let is_widened = is_float(rewriter, lane) && lane != converted.scalar(rewriter);
+        require!(
+            !is_widened,
+            "needs the bits of {}, which the target lacks",
+            lane.display(rewriter)
+        );
+        require!(types::lanes(rewriter, converted) <= 4, "must be unrolled");
+    }
+    bitcast_by_shifts(rewriter, op)
+}
+
+pub(crate) fn fma(rewriter: &mut Rewriter, op: Fma, _: FmaOperands) -> Outcome<Value> {
+    let (lhs, rhs, addend) = (op.lhs(rewriter), op.rhs(rewriter), op.addend(rewriter));
+    Ok(math::Fma::build(rewriter, lhs, rhs, addend))
+}
+
+/// A sum of floats whose order is free is a dot product.
+pub(crate) fn dot(
+    rewriter: &mut Rewriter,
+    op: Reduction,
+    new: ReductionOperands,
+) -> Outcome<Value> {
+    let (ty, is_exact) = (new.vector.ty(rewriter), rewriter.converter().options().exact_floats);
+    let is_sum = op.combining(rewriter) == CombiningKind::Add
+        && is_float(rewriter, ty.scalar(rewriter))
+        && types::is_vector(rewriter, ty);
+    require!(is_sum && !(is_exact && is_ordered(rewriter, op)), "is no free sum of floats");
+    let may_fuse =
+        |product: &MulF| !is_exact || product.fastmath(rewriter).contains(FastMath::CONTRACT);
+    let (lhs, rhs) = match op.vector(rewriter).defined_by(rewriter).filter(may_fuse) {
+        Some(product) => {
+            let (lhs, rhs) = (product.lhs(rewriter), product.rhs(rewriter));
+            (rewriter.converted_value(lhs)?, rewriter.converted_value(rhs)?)
+        }
+        None => (new.vector, ops::Constant::float(rewriter, ty, 1.0)),
+    };
+    let sum = ops::Dot::build(rewriter, lhs, rhs);
+    Ok(new.accumulator.map_or(sum, |accumulator| ops::FAdd::build(rewriter, accumulator, sum)))
+}
+
+pub(crate) fn reduction(
+    rewriter: &mut Rewriter,
+    op: Reduction,
+    new: ReductionOperands,
+) -> Outcome<Value> {
+    let (vector, element) = (op.vector(rewriter), op.result(rewriter).ty(rewriter));
+    let rank = vector_type(rewriter, vector).dims.len();
+    let mut terms =
+        Vec::from_iter((0..types::lanes(rewriter, new.vector.ty(rewriter))).map(|at| {
+            let position = Shape::from_elem(Extent::Static(at.into()), rank);
+            Extract::build(rewriter, vector, &[], position, element)
+        }));
+    if let Some(accumulator) = op.accumulator(rewriter) {
+        let is_first = is_ordered(rewriter, op)
+            && (rewriter.converter().options().exact_floats || terms.len() == 1);
+        terms.insert(if is_first { 0 } else { terms.len() }, accumulator);
+    }
+    let total = terms.into_iter().reduce(|total, term| reduce_pair(rewriter, op, total, term));
+    Ok(total.expect("a vector has a lane"))
+}
