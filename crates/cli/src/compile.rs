@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, is_separator};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gyre_compiler::{Binary, CompileOptions, Compiler, Target};
+use gyre_compiler::{Binary, CompileOptions, Compiler, Scalars, Target};
 use gyre_ir_core::{Diagnostic, Source};
 use rayon::prelude::*;
 
@@ -35,11 +35,37 @@ pub struct Options {
     /// What to compile for [default: what the file names, or else vulkan1.1]
     #[arg(long, value_parser = target_parser())]
     target: Option<Target>,
+    /// How a kernel gets its scalar arguments
+    #[arg(long, value_enum, default_value = "buffers")]
+    scalars: ScalarsFlag,
+    /// Make the scalar argument at this position a specialization constant with that id
+    #[arg(long = "spec-constant", value_name = "POSITION")]
+    spec_constants: Vec<usize>,
+    /// Allow the buffers of different arguments to overlap
+    #[arg(long)]
+    may_alias: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ScalarsFlag {
+    /// Each in a storage buffer of its own
+    Buffers,
+    /// All in one block of push constants
+    PushConstants,
 }
 
 impl From<Options> for CompileOptions {
     fn from(flags: Options) -> Self {
-        Self { target: flags.target }
+        let scalars = match flags.scalars {
+            ScalarsFlag::Buffers => Scalars::Buffers,
+            ScalarsFlag::PushConstants => Scalars::PushConstants,
+        };
+        Self {
+            scalars,
+            spec_constants: flags.spec_constants,
+            may_alias: flags.may_alias,
+            target: flags.target,
+        }
     }
 }
 

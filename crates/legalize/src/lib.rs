@@ -1,3 +1,29 @@
 //! Rewrites on the source dialects that leave only ops that a lowering can take one by one.
 //!
 //! Nothing here knows SPIR-V.
+//!
+//! ```
+//! use gyre_ir_core::{Context, Program, Registry, Source};
+//!
+//! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
+//! let text = "%i = arith.constant 9 : index
+//!             %lane = affine.apply affine_map<(i) -> (i mod 4)>(%i)";
+//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_memref::register));
+//! let source = Source::new("lane.mlir", text);
+//! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();
+//!
+//! gyre_legalize::lower_affine(&mut unit.ir, unit.root);
+//! assert!(Program::from(unit).to_string().contains("arith.andi %c9, %c3"));
+//! # Ok(())
+//! # }
+//! ```
+
+mod affine;
+mod buffers;
+mod calls;
+
+pub use self::affine::{LOWER_AFFINE, is_affine, lower_affine};
+pub use self::buffers::{Placement, flatten_buffers, is_view, may_move_buffers, moves_buffers, needs_flattening};
+pub use self::calls::inline_functions;
+
+pub mod vector;

@@ -73,9 +73,14 @@ impl Buffer {
         let largest = numbers.filter_map(Extent::as_static).map(i64::unsigned_abs).max();
         let fits = converter.index_type() == Type::I64 || largest <= Some(i32::MAX as u64);
         require!(fits, "uses {}, whose shape doesn't fit the 32 bits of index", ty.display(cx));
-        let value_type = converter.convert_type(cx, memref.element)?;
+        // Among ops that aren't lowered, a buffer can be passed on although no op can read it.
+        let value_type = converter.convert_type(cx, memref.element).or_else(|reason| {
+            let is_storable =
+                converter.check_native(cx, memref.element, Some(storage_class)).is_ok();
+            (is_storable && converter.options().keep_casts).then_some(memref.element).ok_or(reason)
+        })?;
         let (stored_type, encoding) =
-            encode(converter, cx, memref.element, storage_class, in_words.is_some())?;
+            encode(converter, cx, (memref.element, value_type), storage_class, in_words.is_some())?;
         let len = length(&memref.shape, &layout).map(|len| {
             let stored = |len: i32| stored_count(cx, len as u64, value_type, stored_type, encoding);
             let fits = i32::try_from(len).ok().filter(|&len| len > 0);
@@ -199,11 +204,10 @@ impl Buffer {
 fn encode(
     converter: &Converter,
     cx: &Context,
-    element: Type,
+    (element, value_type): (Type, Type),
     class: StorageClass,
     in_words: bool,
 ) -> Outcome<(Type, Encoding)> {
-    let value_type = converter.convert_type(cx, element)?;
     let register = value_type.scalar(cx);
     let lane = match element.get::<ComplexType>(cx) {
         Some(&ComplexType(part)) => part,

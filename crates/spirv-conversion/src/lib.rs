@@ -24,6 +24,7 @@ pub mod floats;
 mod globals;
 pub mod integers;
 mod lowering;
+mod matrix;
 mod storage;
 pub mod words;
 

@@ -1,0 +1,216 @@
+//! The buffers themselves: arguments, allocations and globals.
+
+use gyre_arith::{Constant, DivUI};
+use gyre_ir_core::attrs::ElementsAttr;
+use gyre_ir_core::types::{Extent, MemRefType, TensorType, element_count};
+use gyre_ir_core::{
+    Attr, Block, Builder, Context, Effects, Function, InsertPoint, Ir, Name, Op, Result, Type,
+    Value, analysis::Visibility, ensure,
+};
+use gyre_memref::layout::{dynamic_count, memref_type, strides};
+use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, Mixed};
+use hashbrown::HashMap;
+
+use super::view::{Geometry, ZERO};
+use super::{Flattener, Origin, Placement, View, choice, is_dynamic, is_query, is_view};
+
+/// A buffer that has views.
+pub(super) struct Root {
+    /// The memref with one dimension that all accesses use.
+    pub(super) buffer: Value,
+    /// Where it was allocated, if it was.
+    pub(super) home: Option<Block>,
+}
+
+fn flat_type(cx: &Context, ty: &MemRefType, len: Extent) -> Type {
+    cx.ty(MemRefType { shape: [len].into_iter().collect(), layout: None, ..ty.clone() })
+}
+
+/// Whether a root has to become flat: for its shape, or for an op that takes more than elements.
+fn needs_view(ir: &Ir, root: Value) -> bool {
+    let ty = memref_type(ir, root);
+    let looks_at_whole =
+        |op: Op| is_view(op.kind(ir)) || is_query(op.kind(ir)) || choice::may_choose(op.kind(ir));
+    strides(ir, ty).is_some() && (is_dynamic(ir, ty) || root.users(ir).any(looks_at_whole))
+}
+
+/// Whether a memory space is that of a workgroup, in any of its spellings.
+fn is_shared(cx: &Context, space: Option<Attr>, placement: &Placement) -> bool {
+    space.is_some_and(|space| (placement.is_shared)(cx, space))
+}
+
+impl Flattener<'_> {
+    fn add_root(&mut self, memref: Value, root: Root, geometry: Geometry) {
+        self.roots.push(root);
+        self.view_root(memref, self.roots.len() - 1, geometry);
+    }
+
+    fn view_root(&mut self, memref: Value, root: usize, geometry: Geometry) {
+        let (origin, which) = (Origin::Root(root), Mixed::Static(root as i64));
+        self.views.insert(memref, View { origin, which, geometry });
+    }
+
+    fn at_start<'ir>(&self, ir: &'ir mut Ir, like: Op) -> Builder<'ir> {
+        let entry = self.function.entry(ir).expect("the function has a body");
+        ir.builder(InsertPoint::start(ir, entry), like.loc(ir))
+    }
+
+    /// Makes roots of the arguments, and returns the types that they must get in the end.
+    pub(super) fn arguments(&mut self, ir: &mut Ir) -> Result<Vec<(Value, Type)>> {
+        let Some(entry) = self.function.entry(ir) else { return Ok(Vec::new()) };
+        let (args, loc) = (entry.args(ir).to_vec(), self.function.loc(ir));
+        let attrs_of = |index| self.function.dictionary(ir, Function::ARG_ATTRS, index);
+        let mut attrs =
+            Vec::from_iter((0..args.len()).map(|index| Some(ir.attr(attrs_of(index)?.clone()))));
+        let (b, mut flat) = (&mut self.at_start(ir, *self.function), Vec::new());
+        for arg in args {
+            let Some(ty) = arg.ty(b).get::<MemRefType>(b).cloned() else { continue };
+            if needs_view(b, arg) {
+                let from_length = self.size_from_length(b, arg, &ty);
+                let geometry = Geometry::of_type(b, &ty, |b| {
+                    Mixed::Dynamic(
+                        from_length.unwrap_or_else(|| b.add_arg(entry, Type::INDEX, loc)),
+                    )
+                });
+                flat.push((arg, flat_type(b, &ty, geometry.span())));
+                self.add_root(arg, Root { buffer: arg, home: None }, geometry);
+            }
+        }
+        attrs.resize(entry.args(ir).len(), self.placement.extent_attrs);
+        let attrs = Function::dictionaries(ir, attrs);
+        ir.set_attr(*self.function, Function::ARG_ATTRS, attrs);
+        Ok(flat)
+    }
+
+    /// The only dynamic size of an argument, if the length of its buffer tells it.
+    fn size_from_length(&self, b: &mut Builder, arg: Value, ty: &MemRefType) -> Option<Value> {
+        let others = Vec::from_iter(ty.shape.iter().copied().filter(|&it| it != Extent::Dynamic));
+        let divisor = i64::try_from(element_count(&others)?).ok().filter(|&count| count > 0)?;
+        let is_told = ty.layout.is_none()
+            && dynamic_count(&ty.shape) == 1
+            && (self.placement.has_length)(b, flat_type(b, ty, Extent::Dynamic));
+        is_told.then(|| {
+            let [first, divisor] = [0, divisor].map(|number| Constant::index(b, number));
+            let length = Dim::build(b, arg, first);
+            DivUI::build(b, length, divisor)
+        })
+    }
+
+    /// Moves an allocation to the start of the function, where every access can name it.
+    pub(super) fn allocation(&mut self, ir: &mut Ir, op: Allocation) -> Result {
+        let (memref, home) = (op.memref(ir), op.block(ir));
+        let mut ty = memref_type(ir, memref).clone();
+        ensure!(ir, op, strides(ir, &ty).is_some(), "has a layout without strides");
+        let is_shared = is_shared(ir, ty.memory_space, self.placement);
+        let kind = if is_shared { Alloc::KIND } else { Alloca::KIND };
+        if !is_shared {
+            ty.memory_space = Some(self.placement.local_space);
+        }
+        let given = op.operands(ir).iter().map(|&size| Mixed::Dynamic(size).simplified(ir));
+        let given = Vec::from_iter(given);
+        let is_static = given.iter().all(|size| size.as_dynamic().is_none());
+        let (b, mut given) = (&mut self.at_start(ir, *op), given.into_iter());
+        let mut is_complete = true;
+        let geometry = is_static.then(|| {
+            Geometry::of_type(b, &ty, |_| {
+                given.next().unwrap_or_else(|| {
+                    is_complete = false;
+                    ZERO
+                })
+            })
+        });
+        let Some(geometry) = geometry.filter(|_| is_complete) else {
+            return Err(op.error(b, "has a dynamic size, but a kernel's memory is fixed"));
+        };
+        let is_flat = needs_view(b, memref) || element_count(&ty.shape) == Some(0);
+        let ty = if is_flat { flat_type(b, &ty, geometry.span()) } else { b.ty(ty) };
+        let buffer = Allocation::create_as(b, kind, &[], &[], ty).memref(b);
+        match is_flat {
+            true => self.add_root(memref, Root { buffer, home }, geometry),
+            false => b.replace_uses(memref, buffer),
+        }
+        self.obsolete.push(*op);
+        Ok(())
+    }
+
+    /// A function has one root for each global that it uses.
+    pub(super) fn global(&mut self, ir: &mut Ir, op: GetGlobal) -> Result {
+        let (name, memref) = (op.global(ir), op.result(ir));
+        let ty = memref_type(ir, memref).clone();
+        ensure!(ir, op, ty.layout.is_none(), "uses a global with a layout");
+        let b = &mut self.at_start(ir, *op);
+        let Some(placed) = self.globals.0.get_mut(&name) else {
+            return Err(op.error(b, "uses a global of another module"));
+        };
+        let root = match placed.uses.last() {
+            Some(&(function, root, _)) if function == *self.function => root,
+            _ => {
+                let flat = placed.global.ty(b);
+                let buffer = GetGlobal::build(b, name, flat);
+                placed.uses.push((*self.function, self.roots.len(), buffer));
+                self.roots.push(Root { buffer, home: None });
+                self.roots.len() - 1
+            }
+        };
+        let geometry = Geometry::of_type(b, &ty, |_| ZERO);
+        self.view_root(memref, root, geometry);
+        self.obsolete.push(*op);
+        Ok(())
+    }
+}
+
+/// Gives arguments their flat types, and the function the signature that its arguments have now.
+pub(super) fn retype_arguments(ir: &mut Ir, function: Function, flat: &[(Value, Type)]) {
+    let Some(entry) = function.entry(ir) else { return };
+    flat.iter().for_each(|&(arg, ty)| ir.set_type(arg, ty));
+    let mut signature = function.signature(ir).clone();
+    signature.inputs = entry.arg_types(ir).collect();
+    function.set_signature(ir, signature);
+}
+
+/// The globals of a module, by name.
+pub(super) struct Globals(HashMap<Name, Placed>);
+
+struct Placed {
+    global: Global,
+    /// Each function that uses it, with the number and the buffer of its root there.
+    uses: Vec<(Op, usize, Value)>,
+}
+
+impl Globals {
+    /// Makes each global flat, and moves those with contents to local memory.
+    pub(super) fn place(ir: &mut Ir, members: &[Op], placement: &Placement) -> Self {
+        let mut placed = HashMap::new();
+        for global in Vec::from_iter(members.iter().filter_map(|op| op.get::<Global>(ir))) {
+            let mut ty = global.ty(ir).get::<MemRefType>(ir).expect("it is a memref").clone();
+            let count = element_count(&ty.shape).and_then(|count| i64::try_from(count).ok());
+            let len = Extent::Static(count.unwrap_or(i64::MAX));
+            let contents = global.initial_value(ir).and_then(|it| it.get::<ElementsAttr>(ir));
+            if let Some(bytes) = contents.map(|contents| contents.stored_bytes().to_vec()) {
+                let (shape, element) = ([len].into_iter().collect(), ty.element);
+                let tensor = ir.ty(TensorType { shape, element, encoding: None });
+                let flat = ElementsAttr::from_bytes(ir, tensor, bytes).map(|flat| ir.attr(flat));
+                global.set_initial_value(ir, flat);
+                if !is_shared(ir, ty.memory_space, placement) {
+                    ty.memory_space = Some(placement.local_space);
+                }
+            }
+            let flat = flat_type(ir, &ty, len);
+            global.set_ty(ir, flat);
+            placed.insert(global.sym_name(ir), Placed { global, uses: Vec::new() });
+        }
+        Self(placed)
+    }
+
+    /// A private global that no op writes is constant.
+    pub(super) fn mark_unwritten(&self, ir: &mut Ir) {
+        for Placed { global, uses } in self.0.values() {
+            let mut users = uses.iter().flat_map(|&(_, _, buffer)| buffer.users(ir));
+            let is_written = users.any(|user| user.own_effects(ir) == Effects::Writes);
+            drop(users);
+            if !is_written && global.visibility(ir) == Visibility::Private {
+                global.set_constant(ir, true);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Inlining, since a GPU has no stack and can't pass a buffer to a function.
+
+use gyre_func::{Call, Func};
+use gyre_gpu::Module;
+use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::{Ir, Op, Result, ensure};
+use hashbrown::{HashMap, HashSet};
+
+use crate::buffers::is_memref;
+
+/// Inlines the calls in a module, and erases the functions that no kernel needs after that. Each
+/// function's body must be one block.
+///
+/// `no_inline` is honoured unless a buffer is passed or returned.
+///
+/// # Errors
+/// If a kernel reaches a recursive function, or one without a body.
+pub fn inline_functions(ir: &mut Ir, module: Module) -> Result {
+    let private = ir.name("private");
+    for op in Vec::from_iter(module.walk(ir)) {
+        if let Some(function) = op.get::<Func>(ir) {
+            let signature = function.function_type(ir);
+            let has_buffer =
+                signature.inputs.iter().chain(&signature.results).any(|&ty| is_memref(ir, ty));
+            let stays = function.no_inline(ir) && !has_buffer;
+            function.set_no_inline(ir, stays);
+            function.set_sym_visibility(ir, Some(private));
+        } else if let Some(call) = op.get::<Call>(ir).filter(|&call| passes_buffer(ir, call)) {
+            call.set_no_inline(ir, false);
+        }
+    }
+    // Nothing can call a `gpu.func`.
+    let is_unreachable = |op: &Op| op.get::<gyre_gpu::Func>(ir).is_some_and(|it| !it.kernel(ir));
+    let unreachable = Vec::from_iter(module.body_block(ir).ops(ir).filter(is_unreachable));
+    unreachable.into_iter().for_each(|op| ir.erase_op(op));
+
+    gyre_passes::inline_calls(ir, *module, |_, _| Ok(()))?;
+    gyre_passes::remove_unused_symbols(ir, *module);
+    check_remaining_calls(ir, module)
+}
+
+fn passes_buffer(ir: &Ir, call: Call) -> bool {
+    call.operand_types(ir).chain(call.results(ir).types(ir)).any(|ty| is_memref(ir, ty))
+}
+
+/// Follows the calls from each function, depth first, and checks each once.
+fn check_remaining_calls(ir: &Ir, module: Module) -> Result {
+    let symbols = SymbolTable::new(ir, *module);
+    let calls_in = |function: Op| function.walk(ir).filter_map(|op| op.get::<Call>(ir));
+    let (mut seen, mut is_open) = (HashSet::new(), HashMap::new());
+    for start in module.body_block(ir).ops(ir) {
+        let mut path = Vec::from_iter(seen.insert(start).then(|| (start, calls_in(start))));
+        while let Some((caller, calls)) = path.last_mut() {
+            let next = calls.next();
+            is_open.insert(*caller, next.is_some());
+            let Some(call) = next else {
+                path.pop();
+                continue;
+            };
+            let name = call.callee(ir).as_str(ir);
+            let callee = symbols.get(call.callee(ir)).filter(|it| it.first_nested(ir).is_some());
+            let Some(callee) = callee else {
+                return Err(call.error(ir, format_args!("calls @{name}, which has no body")));
+            };
+            let is_recursive = is_open.get(&callee) == Some(&true);
+            ensure!(ir, call, !is_recursive, "calls @{name} recursively, but a GPU has no stack");
+            if seen.insert(callee) {
+                path.push((callee, calls_in(callee)));
+            }
+        }
+    }
+    let mut calls = calls_in(*module);
+    match calls.find(|&call| passes_buffer(ir, call)) {
+        Some(call) => Err(call.error(ir, "passes a buffer, but is too large or deep to inline")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,3 @@
+//! Kernels that are compiled and executed.
+
+mod memory;

@@ -1,0 +1,121 @@
+//! Atomic updates, with several invocations on each element and on each word.
+
+use gyre_tests::{compile, run};
+
+use super::{NARROW_CAPABILITIES, file, plain};
+
+/// Invocation `i` updates cell `i % 4` with value `i`, and stores what it found there.
+fn update(capabilities: &str, kind: &str, ty: &str) -> Vec<u32> {
+    let head =
+        format!("(%values: memref<16x{ty}>, %cells: memref<4x{ty}>, %found: memref<16x{ty}>)");
+    let body = format!(
+        "%value = memref.load %values[%i] : memref<16x{ty}>
+        %cell = arith.remui %i, %c4 : index
+        %old = memref.atomic_rmw {kind} %value, %cells[%cell] : ({ty}, memref<4x{ty}>) -> {ty}
+        memref.store %old, %found[%i] : memref<16x{ty}>"
+    );
+    compile(&file(capabilities, "", &head, &body))
+}
+
+/// Checks that each update of a cell found what another left, or what the cell started with.
+fn check<T: bytemuck::Pod + PartialOrd + std::fmt::Debug>(
+    words: &[u32],
+    (mut values, start): ([T; 16], [T; 4]),
+    apply: fn(T, T) -> T,
+    label: &str,
+) {
+    let (mut cells, mut found) = (start, values);
+    run(words, [2, 1, 1], &mut [&mut values, &mut cells, &mut found]);
+    for cell in 0..4 {
+        let updates = (cell..16).step_by(4);
+        let mut seen = Vec::from_iter(updates.clone().map(|i| found[i]).chain([cells[cell]]));
+        let mut left = Vec::from_iter(updates.map(|i| apply(found[i], values[i])));
+        left.push(start[cell]);
+        for list in [&mut seen, &mut left] {
+            list.sort_by(|a, b| a.partial_cmp(b).expect("there is no NaN"));
+        }
+        assert_eq!(seen, left, "{label}");
+    }
+}
+
+type Kind<T> = (&'static str, fn(T, T) -> T);
+
+macro_rules! check_integers {
+    ($capabilities:expr, $signed:ident, $unsigned:ident) => {
+        let kinds: [Kind<$signed>; 10] = [
+            ("addi", $signed::wrapping_add),
+            ("muli", $signed::wrapping_mul),
+            ("andi", |a, b| a & b),
+            ("ori", |a, b| a | b),
+            ("xori", |a, b| a ^ b),
+            ("assign", |_, b| b),
+            ("maxs", Ord::max),
+            ("mins", Ord::min),
+            ("maxu", |a, b| (a as $unsigned).max(b as $unsigned) as $signed),
+            ("minu", |a, b| (a as $unsigned).min(b as $unsigned) as $signed),
+        ];
+        let values = std::array::from_fn(|i| (i as i64 * 0x3779_B9A7 + 91) as $signed);
+        for (kind, apply) in kinds {
+            let words = update($capabilities, kind, stringify!($signed));
+            let label = format!("{kind} {} {}", stringify!($signed), $capabilities);
+            check(&words, (values, [-1, 3, 127, -128]), apply, &label);
+        }
+    };
+}
+
+#[test]
+fn every_update_of_words() {
+    check_integers!("", i32, u32);
+}
+
+#[test]
+fn every_update_of_narrow_integers() {
+    for capabilities in [NARROW_CAPABILITIES[0], NARROW_CAPABILITIES[3]] {
+        check_integers!(capabilities, i8, u8);
+        check_integers!(capabilities, i16, u16);
+    }
+}
+
+#[test]
+fn every_update_of_floats() {
+    let kinds: [Kind<f32>; 7] = [
+        ("addf", |a, b| a + b),
+        ("mulf", |a, b| a * b),
+        ("assign", |_, b| b),
+        ("maximumf", f32::max),
+        ("maxnumf", f32::max),
+        ("minimumf", f32::min),
+        ("minnumf", f32::min),
+    ];
+    let values = std::array::from_fn(|i| (i * 7 % 16) as f32 - 7.5);
+    for (kind, apply) in kinds {
+        check(&update("", kind, "f32"), (values, [1.0, -2.0, 0.25, 9.0]), apply, kind);
+    }
+}
+
+#[test]
+fn a_body_updates_shared_and_private_memory() {
+    let words = plain(
+        "(%out: memref<8xf32>) workgroup(%sum: memref<f32>) private(%own: memref<f32>)",
+        "%one = arith.constant 1.0 : f32
+        memref.store %one, %own[] : memref<f32>
+        %first = arith.cmpi eq, %i, %c0 : index
+        scf.if %first { memref.store %one, %sum[] : memref<f32> }
+        gpu.barrier
+        %old = memref.generic_atomic_rmw %sum[] : memref<f32> {
+        ^bb0(%x: f32):
+          %twice = arith.addf %x, %x : f32
+          %next = arith.addf %twice, %one : f32
+          memref.atomic_yield %next : f32
+        }
+        gpu.barrier
+        %total = memref.load %sum[] : memref<f32>
+        %was = memref.atomic_rmw addf %total, %own[] : (f32, memref<f32>) -> f32
+        %now = memref.load %own[] : memref<f32>
+        %both = arith.addf %was, %now : f32
+        memref.store %both, %out[%i] : memref<8xf32>",
+    );
+    let mut out = [0.0_f32; 8];
+    run(&words, [1; 3], &mut [&mut out]);
+    assert_eq!(out, [513.0; 8]);
+}
