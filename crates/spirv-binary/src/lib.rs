@@ -12,7 +12,8 @@
 //!       spirv.ExecutionMode @main "LocalSize", 1, 1, 1
 //!     }"#;
 //! let cx = Context::new(Registry::new().with(gyre_spirv_dialect::register));
-//! let unit = Program::read(&cx, &Source::new("empty.mlir", text), Default::default())?.into_unit();
+//! let source = Source::new("empty.mlir", text);
+//! let unit = Program::read(&cx, &source, Default::default())?.into_unit();
 //! let module = unit.root.walk(&unit.ir).find_map(|op| op.get(&unit.ir)).unwrap();
 //!
 //! let words = serialize(&unit.ir, module, WriteOptions::default())?;

@@ -4,3 +4,4 @@ mod command;
 mod compile;
 mod inline;
 mod opt;
+mod translate;
