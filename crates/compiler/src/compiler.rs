@@ -10,6 +10,7 @@ use gyre_passes::{Canonicalize, Pass, eliminate_common_subexpressions};
 use gyre_rewrite_driver::{GreedyConfig, RegionSimplification};
 use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
+use gyre_spirv_dialect::attrs::TARGET_ENV;
 use gyre_spirv_dialect::enums::ClientApi;
 use gyre_spirv_dialect::{TargetEnv, ops};
 use rayon::prelude::*;
@@ -65,7 +66,8 @@ impl Compiler {
     pub fn with_options(options: CompileOptions) -> Self {
         let registry = Arc::new(crate::registry());
         let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
-        let lowering = Lowering::new(&registry, patterns, Options::complete());
+        let choices = Options { fast_math: options.floats.flags(), ..Options::complete() };
+        let lowering = Lowering::new(&registry, patterns, choices);
 
         // The worklist reaches nearly all in one sweep, and the writer merges constants anyway.
         let config = GreedyConfig {
@@ -121,6 +123,7 @@ impl Compiler {
     fn module(&self, ir: &mut Ir, source: Op, target: TargetEnv) -> Result<Binary> {
         let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
         let offset = source.loc(ir).offset(ir).unwrap_or(0);
+        ir.set_attr_named(source, TARGET_ENV, Some(ir.attr(target.attr().clone())));
         let options = target::options_for(&target, self.lowering.options);
         let converter = Converter::new(target, options);
         let module = match source.get::<ops::Module>(ir) {
@@ -155,7 +158,9 @@ impl Compiler {
         if steps.contains(Steps::USE_VULKAN_MEMORY_MODEL) && converter.api() == Api::Vulkan {
             memory_model::use_vulkan_model(ir, module);
         }
-        float_controls::preserve_special_values(ir, module, converter.target());
+        if self.options.floats != crate::Floats::Fast {
+            float_controls::preserve_special_values(ir, module, converter.target());
+        }
         Ok(module)
     }
 }

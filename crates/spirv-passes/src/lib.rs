@@ -58,13 +58,15 @@ pub static LOWER_ABI: PassDef = PassDef::new(
 .on(ops::Module::KIND)
 .on_whole_module();
 
-/// `--spirv-update-vce`. See [`update_vce`]. The pass also lists implied capabilities.
+/// `--spirv-update-vce`. See [`update_vce`]. As MLIR's does, the pass also lists implied
+/// capabilities, and declares an extension that the target's version includes.
 pub static UPDATE_VCE: PassDef = PassDef::new(
     "spirv-update-vce",
     "Declare the least version, capabilities and extensions that a module needs",
     |_, _| {
         pass(|ir, op| {
             let (module, target) = (OpView::assume(op), stated_target(ir, op)?);
+            let target = vce::with_core_extensions_listed(&target);
             update_vce(ir, module, &target).map(|()| vce::list_implied_capabilities(ir, module))
         })
     },

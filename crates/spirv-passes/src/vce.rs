@@ -8,7 +8,7 @@ use gyre_ir_core::attrs::NamedAttr;
 use gyre_ir_core::{Attr, HandleMap, Ir, Op, OpKind, PagedMap, Result, Type};
 use gyre_spirv_dialect::attrs::decoration_named;
 use gyre_spirv_dialect::enums::{
-    AddressingModel, Capability, Enum, FPFastMathMode, FPRoundingMode, StorageClass,
+    AddressingModel, Capability, Enum, Extension, FPFastMathMode, FPRoundingMode, StorageClass,
 };
 use gyre_spirv_dialect::{MinimalVce, Requirements, TargetEnv, ops};
 
@@ -56,6 +56,14 @@ struct Kind {
     /// It has been seen, and only an attribute that hasn't can make it need more.
     is_settled: bool,
     makes_variable_pointers: bool,
+}
+
+/// The same target, but one that offers its version's extensions in place of that version.
+pub(crate) fn with_core_extensions_listed(target: &TargetEnv) -> TargetEnv {
+    let mut attr = target.attr().clone();
+    attr.vce.extensions =
+        Extension::ALL.iter().copied().filter(|&one| target.has_extension(one)).collect();
+    TargetEnv::new(attr)
 }
 
 /// Most ops repeat a kind, attributes and types that have been seen, and cost a few lookups.

@@ -136,3 +136,28 @@ fn the_input_is_never_replaced() {
     gyre(&["compile", file.to_str().unwrap(), "-o", file.to_str().unwrap()], "").refusal();
     assert_eq!(fs::read_to_string(file).unwrap(), text);
 }
+
+#[test]
+fn a_binary_that_would_be_invalid_is_refused() {
+    for size in ["[0, 1, 1]", "[4, 1]"] {
+        let abi =
+            format!("spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = {size}>");
+        let text = module("k", 1, 1).replace("known_block_size = array<i32: 64, 1, 1>", &abi);
+        let error = gyre(&["compile", "-", "-o", "-"], text).refusal();
+        assert!(error.contains("needs three positive numbers"), "{error}");
+    }
+    let beyond_its_needs = "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+        spirv.GlobalVariable @wide : !spirv.ptr<i64, Workgroup>
+    }";
+    let error = gyre(&["compile", "-", "-o", "-"], beyond_its_needs).refusal();
+    assert!(error.contains("needs Int64"), "{error}");
+}
+
+#[test]
+fn a_binary_declares_no_extension_that_its_target_does_not_list() {
+    let target = "#spirv.target_env<#spirv.vce<v1.5, [Shader], []>, #spirv.resource_limits<>>";
+    let text =
+        format!("module attributes {{spirv.target_env = {target}}} {{ {} }}", module("k", 1, 1));
+    let read_back = gyre(&["translate", "--deserialize-spirv"], binary(&text)).text();
+    assert!(read_back.contains("#spirv.vce<v1.3, [Shader], []>"), "{read_back}");
+}

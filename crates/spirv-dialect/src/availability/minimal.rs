@@ -5,8 +5,8 @@ use crate::attrs::Vce;
 use crate::enums::{Capability, Enum, Extension, Version};
 
 /// Gathers requirements into the lowest version, and the capabilities and extensions, that meet
-/// them. Where there is a choice it takes the first that the target has, and an extension rather
-/// than a newer version. Lists are in the order of first need.
+/// them. Where there is a choice it takes the first that the target has, and an extension that
+/// the target lists rather than a newer version. Lists are in the order of first need.
 #[derive(Clone, Debug)]
 pub struct MinimalVce<'a> {
     target: &'a TargetEnv,
@@ -50,7 +50,8 @@ impl<'a> MinimalVce<'a> {
 
     /// A target that lists a capability has whatever adds it, even if it doesn't list that.
     fn add_version_or_extension(&mut self, needs: &Needs) {
-        let listed = needs.extensions.iter().find(|&&one| self.target.has_extension(one));
+        let offered = &self.target.attr().vce.extensions;
+        let listed = needs.extensions.iter().find(|one| offered.contains(one));
         let core = needs.version.filter(|&version| version <= self.target.version());
         match (listed, core, needs.extensions.first()) {
             (_, Some(Version::V1_0), _) => {}

@@ -68,14 +68,16 @@ fn each_flag_has_its_needs() {
     let lacks = "needs VulkanMemoryModel, which the target lacks";
     assert_eq!(declared(&unit, "v1.5, [Shader], []"), lacks);
     let all = "<v1.3, [Shader, VulkanMemoryModel], [SPV_KHR_vulkan_memory_model]>";
-    assert_eq!(declared(&unit, "v1.5, [Shader, VulkanMemoryModel], []"), all);
+    let listed = "v1.5, [Shader, VulkanMemoryModel], [SPV_KHR_vulkan_memory_model]";
+    assert_eq!(declared(&unit, listed), all);
+    let unlisted = "v1.5, [Shader, VulkanMemoryModel], []";
+    assert_eq!(declared(&unit, unlisted), format!("<{unlisted}>"));
 }
 
 #[test]
 fn a_narrow_number_needs_less_in_a_buffer() {
     let vce = "v1.3, [Shader, StorageBuffer16BitAccess], []";
-    let all = "<v1.0, [StorageBuffer16BitAccess, Shader], \
-        [SPV_KHR_16bit_storage, SPV_KHR_storage_buffer_storage_class]>";
+    let all = "<v1.3, [StorageBuffer16BitAccess, Shader], []>";
     assert_eq!(declared(&function("%p: !spirv.ptr<f16, StorageBuffer>", ""), vce), all);
     let lacks = "needs Float16, which the target lacks";
     assert_eq!(declared(&function("%p: !spirv.ptr<f16, Workgroup>", ""), vce), lacks);
