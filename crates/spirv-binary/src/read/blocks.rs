@@ -167,11 +167,8 @@ impl<'a> Reader<'a> {
             let types = Vec::from_iter(block.arg_types(&self.b));
             let args =
                 Args::from_iter(types.iter().map(|&ty| self.b.add_arg(landing, ty, inst.loc())));
-            ops::Branch::create(
-                &mut self.b.builder(InsertPoint::End(landing), inst.loc()),
-                block,
-                &args,
-            );
+            let b = &mut self.b.builder(InsertPoint::End(landing), inst.loc());
+            ops::Branch::create(b, block, &args);
         }
         self.b.at = InsertPoint::End(block);
         for inst in body {

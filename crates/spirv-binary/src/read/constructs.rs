@@ -51,6 +51,25 @@ struct Place {
     region: Region,
 }
 
+impl Place {
+    /// Finds a loop's latch from the edges of its blocks, unless two blocks would have to be that.
+    fn note_edges(&mut self, ir: &Ir, block: Block, construct: &Construct) -> Option<()> {
+        let Kind::Loop { header, continue_target, .. } = construct.kind else { return Some(()) };
+        let leads_to =
+            |test: &dyn Fn(Block) -> bool| block.edges(ir).iter().any(|it| test(it.target));
+        let mut must_be = |latch| (*self.latch.get_or_insert(latch) == latch).then_some(());
+        if leads_to(&|target| target == header) {
+            must_be(block)?;
+        }
+        // A choice needs no selection if it may continue the loop, which in the op is at the latch.
+        let goes_on = leads_to(&|target| target != continue_target && target != construct.merge);
+        if goes_on && leads_to(&|target| target == continue_target) {
+            must_be(continue_target)?;
+        }
+        Some(())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Nester {
     roles: HandleMap<Block, Role>,
@@ -117,53 +136,32 @@ impl Nester {
 
     /// Finds the scope of each block, unless a branch crosses the edge of a construct.
     fn assign_scopes(&mut self, ir: &Ir, entry: Block, all: &[Construct]) -> Option<()> {
-        let (mut pending, mut relies_on_continue) = (vec![entry], Vec::new());
+        let mut pending = vec![entry];
         self.roles[entry].scope = Some(None);
         while let Some(block) = pending.pop() {
-            let Role { scope: outer, starts, .. } = self.roles[block];
+            let (mut scope, starts) = (self.roles[block].scope?, self.roles[block].starts);
             if let Some(index) = starts {
-                let (parent, merge) = (outer?, all[index as usize].merge);
-                let depth = parent.map_or(0, |parent| self.places[parent as usize].depth) + 1;
-                let place = &mut self.places[index as usize];
-                (place.parent, place.depth) = (parent, depth);
+                let depth = scope.map_or(0, |parent| self.places[parent as usize].depth) + 1;
+                let (place, merge) = (&mut self.places[index as usize], all[index as usize].merge);
+                (place.parent, place.depth) = (scope, depth);
+                self.roles[merge].scope.replace(scope).is_none().then(|| pending.push(merge))?;
                 self.order.push(index);
-                self.roles[merge].scope.replace(parent).is_none().then(|| pending.push(merge))?;
+                scope = starts;
             }
-            let scope = starts.or(outer?);
-            let construct = scope.map(|index| (index as usize, all[index as usize]));
-            let edges = block.edges(ir).iter().map(|edge| edge.target);
-            for target in edges.clone() {
-                match construct {
-                    Some((_, Construct { merge, .. })) if target == merge => continue,
-                    Some((
-                        index,
-                        Construct {
-                            kind: Kind::Loop { header, continue_target, .. }, merge, ..
-                        },
-                    )) if starts.is_none() => {
-                        let latch = &mut self.places[index].latch;
-                        (target != header || *latch.get_or_insert(block) == block).then_some(())?;
-                        if target == continue_target
-                            && edges.clone().any(|it| it != target && it != merge)
-                        {
-                            relies_on_continue.push((index, target));
-                        }
-                    }
-                    _ => {}
-                }
-                let role = &mut self.roles[target];
+            let merge = scope.map(|index| all[index as usize].merge);
+            for edge in block.edges(ir).iter().filter(|edge| Some(edge.target) != merge) {
+                let role = &mut self.roles[edge.target];
                 match role.scope.replace(scope) {
                     _ if role.is_merge => return None,
-                    None => pending.push(target),
+                    None => pending.push(edge.target),
                     Some(known) => (known == scope).then_some(())?,
                 }
             }
+            if let (Some(index), None) = (scope, starts) {
+                self.places[index as usize].note_edges(ir, block, &all[index as usize])?;
+            }
         }
-        // A choice needs no selection if it may continue the loop, but the op's continue block is
-        // the one that branches back.
-        let stays_valid =
-            |&(index, target): &(usize, Block)| self.places[index].latch == Some(target);
-        (relies_on_continue.iter().all(stays_valid) && self.order.len() == all.len()).then_some(())
+        (self.order.len() == all.len()).then_some(())
     }
 
     /// Creates the op of a construct whose blocks are in its region, and whose inner ops exist.
@@ -195,13 +193,8 @@ impl Nester {
             }
         };
 
-        let mut results = SmallVec::<[Value; 8]>::from_slice(merge.args(ir));
-        for block in region.blocks(ir) {
-            let defined =
-                block.args(ir).iter().copied().chain(block.ops(ir).flat_map(|op| op.results(ir)));
-            results
-                .extend(defined.filter(|it| it.uses(ir).any(|by| self.is_outside(ir, by, index))));
-        }
+        let mut results = SmallVec::from_slice(merge.args(ir));
+        self.find_escaping(ir, index, &mut results);
         let types = SmallVec::<[_; 8]>::from_iter(results.iter().map(|value| value.ty(ir)));
         let new = NewOp {
             attrs: &[Some(control)],
@@ -217,10 +210,26 @@ impl Nester {
         ops::Merge::create(&mut ir.builder(InsertPoint::End(merge), loc), &results);
     }
 
+    /// Adds the values that a construct defines and that are used after it.
+    fn find_escaping(&self, ir: &Ir, construct: u32, escaping: &mut SmallVec<[Value; 8]>) {
+        for block in self.places[construct as usize].region.blocks(ir) {
+            let escapes = |by: Use| {
+                by.user(ir).block(ir) != Some(block) && self.is_outside(ir, by, construct)
+            };
+            let mut check = |value: Value| {
+                if value.uses(ir).any(escapes) {
+                    escaping.push(value);
+                }
+            };
+            block.args(ir).iter().copied().for_each(&mut check);
+            block.ops(ir).for_each(|op| op.results(ir).for_each(&mut check));
+        }
+    }
+
     #[inline]
     fn is_outside(&self, ir: &Ir, operand: Use, construct: u32) -> bool {
-        let blocks = operand.user(ir).ancestors(ir).filter_map(|op| op.block(ir));
-        let mut scope = blocks.into_iter().find_map(|block| self.roles[block].scope).flatten();
+        let mut blocks = operand.user(ir).ancestors(ir).filter_map(|op| op.block(ir));
+        let mut scope = blocks.find_map(|block| self.roles[block].scope).flatten();
         while let Some(index) = scope.filter(|&index| index != construct) {
             scope = self.places[index as usize].parent;
         }

@@ -12,7 +12,7 @@ use rspirv::spirv::Op as Code;
 
 use super::words::{Id, Inst};
 
-/// More decorations than this in a group can only be repeats, which groups of groups could multiply.
+/// More decorations than this can only be repeats, which groups of groups could multiply.
 const MAX_GROUP: usize = 256;
 
 /// A decoration, and its instruction from the decoration's own operands on.

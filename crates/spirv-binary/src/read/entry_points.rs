@@ -1,8 +1,9 @@
 //! Entry points and their modes, which come first in a binary and last in a module.
 
 use gyre_ir_core::attrs::ElementsAttr;
-use gyre_ir_core::{Builder, Result};
-use gyre_spirv_dialect::attrs::Literals;
+use gyre_ir_core::types::VectorType;
+use gyre_ir_core::{Attr, Builder, Result, Type};
+use gyre_spirv_dialect::attrs::{Literals, decoration_name};
 use gyre_spirv_dialect::enums::{BuiltIn, Decoration, Enum, ExecutionMode, ExecutionModel};
 use gyre_spirv_dialect::ops;
 use hashbrown::HashSet;
@@ -18,6 +19,8 @@ pub(super) struct EntryPoints<'a> {
     pub(super) modes: Vec<Inst<'a>>,
     /// A constant that is the builtin `WorkgroupSize`, and so overrides each `LocalSize`.
     workgroup_size: Option<Literals>,
+    /// Whether a specialization constant is that builtin.
+    is_size_specialized: bool,
 }
 
 impl<'a> Globals<'a> {
@@ -38,7 +41,7 @@ impl<'a> Globals<'a> {
         let built_in = literal(self.decorations.of(id), Decoration::BuiltIn);
         match global {
             _ if built_in != Some(BuiltIn::WorkgroupSize.word()) => {}
-            Global::SpecConstant(..) => {}
+            Global::SpecConstant(..) => self.entry_points.is_size_specialized = true,
             Global::Constant(value, _)
                 if let Some(sizes) =
                     value.get::<ElementsAttr>(self.cx).filter(|it| it.len() == 3) =>
@@ -51,8 +54,36 @@ impl<'a> Globals<'a> {
         Ok(())
     }
 
+    /// No mode of the dialect names a symbol, but the builtin `WorkgroupSize` can stand for the
+    /// `LocalSizeId` of a module's only entry point.
+    pub(super) fn specialize_workgroup_size(&mut self, b: &mut Builder) -> Result {
+        let is_specialized = |&id: &u32| matches!(self.get(Id(id)), Some(Global::SpecConstant(..)));
+        let position = self.entry_points.modes.iter().position(|inst| match *inst.operands {
+            [_, mode, ref sizes @ ..] if mode == ExecutionMode::LocalSizeId.word() => {
+                sizes.iter().any(is_specialized)
+            }
+            _ => false,
+        });
+        let Some(position) = position.filter(|_| self.entry_points.all.len() == 1) else {
+            return Ok(());
+        };
+        let inst = self.entry_points.modes.remove(position);
+        if self.entry_points.is_size_specialized || self.entry_points.workgroup_size.is_some() {
+            return Ok(());
+        }
+        b.loc = inst.loc();
+        let sizes = inst.operands[2..].iter().map(|&id| self.as_symbol(b, &inst, Id(id)));
+        let sizes = sizes.collect::<Result<_>>()?;
+        let name = self.symbols.unique(self.cx, "workgroup_size".into(), 0);
+        let ty = self.cx.ty(VectorType::flat(3, Type::I32));
+        let op = ops::SpecConstantComposite::create(b, name, sizes, ty);
+        let built_in = Attr::string(self.cx, BuiltIn::WorkgroupSize.keyword());
+        b.set_attr_named(*op, &decoration_name(Decoration::BuiltIn), Some(built_in));
+        Ok(())
+    }
+
     pub(super) fn create_entry_points(&self, b: &mut Builder) -> Result {
-        let EntryPoints { all, modes, workgroup_size } = &self.entry_points;
+        let EntryPoints { all, modes, workgroup_size, .. } = &self.entry_points;
         let mut with_workgroups = Vec::new();
         for &(mut inst) in all {
             let model = inst.is(Code::EntryPoint).then(|| inst.case()).transpose()?;

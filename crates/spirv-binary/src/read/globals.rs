@@ -107,6 +107,7 @@ impl<'a> Globals<'a> {
         }
         instructions.finish()?;
         globals.types.finish()?;
+        globals.specialize_workgroup_size(&mut unit.ir.builder(end, Loc::UNKNOWN))?;
         match globals.models {
             Some(_) => Ok((globals, unit)),
             None => Err(Diagnostic::unplaced("the binary has no OpMemoryModel")),

@@ -52,7 +52,7 @@ impl Symbols {
         self.unique(cx, name, id.0 as usize)
     }
 
-    fn unique(&mut self, cx: &Context, mut name: String, suffix: usize) -> Name {
+    pub(super) fn unique(&mut self, cx: &Context, mut name: String, suffix: usize) -> Name {
         while !self.taken.insert(cx.name(&name)) {
             name = format!("{name}_{suffix}");
         }
@@ -120,7 +120,7 @@ impl<'a> Globals<'a> {
 
     /// A symbol for a constant. An ordinary one becomes a specialization constant without an id,
     /// which no host can change.
-    fn as_symbol(&mut self, b: &mut Builder, inst: &Inst, id: Id) -> Result<Name> {
+    pub(super) fn as_symbol(&mut self, b: &mut Builder, inst: &Inst, id: Id) -> Result<Name> {
         let size = &mut self.size(id);
         let (value, ty) = match self.get(id) {
             Some(&Global::SpecConstant(name, _)) => return Ok(name),

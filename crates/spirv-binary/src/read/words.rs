@@ -1,5 +1,6 @@
 //! The header, the instructions and the operands of a binary. Nothing here trusts a count.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use gyre_ir_core::{Diagnostic, Handle, Loc, Result};
@@ -28,23 +29,22 @@ impl Display for Id {
     }
 }
 
-pub(super) struct Binary {
+pub(super) struct Binary<'a> {
     pub(super) version: Version,
-    words: Vec<u32>,
+    words: Cow<'a, [u32]>,
 }
 
-impl Binary {
-    pub(super) fn new(bytes: &[u8]) -> Result<Self> {
-        let (chunks, rest) = bytes.as_chunks();
-        let words: Vec<_> = match chunks.first() {
-            Some(&magic) if magic == MAGIC_NUMBER.to_le_bytes() => {
-                chunks.iter().copied().map(u32::from_le_bytes).collect()
-            }
-            Some(&magic) if magic == MAGIC_NUMBER.to_be_bytes() => {
-                chunks.iter().copied().map(u32::from_be_bytes).collect()
-            }
-            _ => return Err(Diagnostic::at(0, "this doesn't start with SPIR-V's magic number")),
-        };
+impl<'a> Binary<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Result<Self> {
+        let (whole, rest) = bytes.split_at(bytes.len() & !3);
+        let copied = |_| whole.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
+        let mut words = bytemuck::try_cast_slice(whole).map_or_else(copied, Cow::Borrowed);
+        if words.first() == Some(&MAGIC_NUMBER.swap_bytes()) {
+            words.to_mut().iter_mut().for_each(|word| *word = word.swap_bytes());
+        }
+        if words.first() != Some(&MAGIC_NUMBER) {
+            return Err(Diagnostic::at(0, "this doesn't start with SPIR-V's magic number"));
+        }
         if words.len() < HEADER_WORDS || !rest.is_empty() {
             return Err(Diagnostic::at(bytes.len(), "the binary is cut short"));
         }

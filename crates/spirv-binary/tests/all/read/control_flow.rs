@@ -36,11 +36,12 @@ fn statements() -> impl Strategy<Value = Vec<Statement>> {
     let jump = proptest::sample::select(vec![Break, Continue, Return, BreakIf, ContinueIf]);
     let statement = prop_oneof![Just(Step), jump].prop_recursive(4, 24, 3, |inner| {
         let body = || vec(inner.clone(), 0..4);
+        let repeat = |(body, [tests_first, tests_last, has_choice]): (_, [bool; 3])| {
+            Loop(body, Shape { tests_first, tests_last, has_choice })
+        };
         prop_oneof![
             2 => (body(), body()).prop_map(|(a, b)| If(a, b)),
-            2 => (body(), any::<[bool; 3]>()).prop_map(|(body, [tests_first, tests_last, has_choice])| {
-                Loop(body, Shape { tests_first, tests_last, has_choice })
-            }),
+            2 => (body(), any::<[bool; 3]>()).prop_map(repeat),
             1 => vec(body(), 1..4).prop_map(Switch),
         ]
     });

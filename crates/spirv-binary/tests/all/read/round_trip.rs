@@ -78,9 +78,7 @@ fn members(number: usize, Typed { ty, value }: &Typed, options: &[&str; 3]) -> (
 
 fn options() -> impl Strategy<Value = [&'static str; 3]> {
     [
-        select(
-            &["", "bind(1, 2)", "built_in(\"LocalInvocationId\")", "{location = 3 : i32, flat}"][..],
-        ),
+        select(&["", "bind(1, 2)", "built_in(\"WorkgroupId\")", "{location = 3 : i32, flat}"][..]),
         select(&["", "[\"Volatile\"]", "[\"Aligned\", 8]", "[\"None\"]"][..]),
         select(&["", "{no_signed_wrap}", "{no_unsigned_wrap, relaxed_precision}"][..]),
     ]
@@ -91,7 +89,7 @@ proptest! {
 
     #[test]
     fn nothing_is_lost(all in vec((typed(), options()), 1..4)) {
-        let each = all.iter().enumerate().map(|(at, (typed, options))| members(at, typed, options));
+        let each = all.iter().enumerate().map(|(at, (ty, options))| members(at, ty, options));
         let (variables, functions): (String, String) = each.unzip();
         let head = "spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []>";
         let program = parse(&format!("{head} {{ {variables} {functions} }}"));
