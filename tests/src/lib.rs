@@ -11,4 +11,4 @@ pub use compare::assert_close;
 pub use compile::{compile, try_compile};
 pub use execute::{Buffer, device, run};
 pub use rng::Rng;
-pub use validate::validate;
+pub use validate::{validate, validate_for};

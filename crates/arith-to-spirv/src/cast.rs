@@ -53,10 +53,9 @@ fn truncate(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
 fn integer_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let ((from, to), is_signed) = (source_types(rewriter, op), op.is::<arith::SIToFP>(rewriter));
     let ty = check_convertible(rewriter, to)?;
-    if from.scalar(rewriter) == Type::I1 {
-        let [zero, set] = [0.0, if is_signed { -1.0 } else { 1.0 }]
-            .map(|number| Constant::float(rewriter, ty, number));
-        return Ok(Select::build(rewriter, new[0], set, zero));
+    if from.scalar(rewriter) == Type::I1 && !is_signed {
+        let [zero, one] = [0.0, 1.0].map(|number| Constant::float(rewriter, ty, number));
+        return Ok(Select::build(rewriter, new[0], one, zero));
     }
     let number =
         extend(rewriter, new[0], from, if is_signed { Extension::Sign } else { Extension::Zero });

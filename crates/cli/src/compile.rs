@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, is_separator};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gyre_compiler::{Binary, CompileOptions, Compiler, Scalars, Target};
+use gyre_compiler::{Binary, CompileOptions, Compiler, Floats, Scalars, Target};
 use gyre_ir_core::{Diagnostic, Source};
 use rayon::prelude::*;
 
@@ -44,6 +44,12 @@ pub struct Options {
     /// Allow the buffers of different arguments to overlap
     #[arg(long)]
     may_alias: bool,
+    /// Let the driver fuse and reorder float arithmetic
+    #[arg(long)]
+    fp_contract: bool,
+    /// As --fp-contract, and give up NaN, infinities, the sign of zero and some accuracy
+    #[arg(long)]
+    fast_math: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -60,7 +66,13 @@ impl From<Options> for CompileOptions {
             ScalarsFlag::Buffers => Scalars::Buffers,
             ScalarsFlag::PushConstants => Scalars::PushConstants,
         };
+        let floats = match (flags.fast_math, flags.fp_contract) {
+            (true, _) => Floats::Fast,
+            (false, true) => Floats::Contract,
+            (false, false) => Floats::Exact,
+        };
         Self {
+            floats,
             scalars,
             spec_constants: flags.spec_constants,
             may_alias: flags.may_alias,

@@ -35,5 +35,5 @@ pub use gyre_ir_core::{Diagnostic, Diagnostics, Source};
 
 pub use self::catalog::{passes, registry};
 pub use self::compiler::{Binary, Compiler};
-pub use self::options::{CompileOptions, Scalars};
+pub use self::options::{CompileOptions, Floats, Scalars};
 pub use self::target::Target;

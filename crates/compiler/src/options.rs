@@ -1,5 +1,7 @@
 //! The choices that a user makes.
 
+use gyre_arith::FastMath;
+
 use crate::Target;
 
 /// How a [`Compiler`](crate::Compiler) compiles. The default suits most kernels.
@@ -13,6 +15,30 @@ pub struct CompileOptions {
     pub spec_constants: Vec<usize>,
     /// Whether the buffers of different arguments may overlap.
     pub may_alias: bool,
+    /// What may be done to floats beyond what the flags of each op allow.
+    pub floats: Floats,
+}
+
+/// What may be done to floats beyond what the flags of each op allow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Floats {
+    /// Nothing.
+    #[default]
+    Exact,
+    /// The driver may fuse and reorder arithmetic.
+    Contract,
+    /// Every op has every fast-math flag.
+    Fast,
+}
+
+impl Floats {
+    pub(crate) fn flags(self) -> FastMath {
+        match self {
+            Self::Exact => FastMath::NONE,
+            Self::Contract => FastMath::CONTRACT | FastMath::REASSOCIATE,
+            Self::Fast => FastMath::FAST,
+        }
+    }
 }
 
 /// How a kernel for Vulkan gets its scalar arguments.

@@ -1,3 +1,6 @@
 //! Kernels that are compiled and executed.
 
+mod gpu;
 mod memory;
+mod numbers;
+mod vectors;

@@ -46,7 +46,7 @@ pub(crate) fn acosh(x: Num) -> Num {
 /// `log(x + sqrt(x² ± 1))`, given by how much that sum exceeds 1, unless the square overflows.
 fn log_of_sum_with_root<'e>(x: Num<'e>, excess: Num<'e>) -> Num<'e> {
     let is_large = x.gt(LARGE);
-    let log = log1p(excess.unless(is_large, x));
+    let log = log1p(excess.unless(is_large, x - 1.0));
     log.unless(is_large, log + LN_2)
 }
 

@@ -40,10 +40,11 @@ fn scaled_log(x: Num, factor: f64) -> Num {
 
 /// Near 0, adding 1 would round the digits away.
 pub(crate) fn log1p(x: Num) -> Num {
+    let far = log(1.0 + x);
     let twice_s = x / (x * 0.5 + 1.0);
     let coefficient = |n| 0.25f64.powi(n as i32) / odd(n);
     let near_zero = twice_s * (twice_s * twice_s).polynomial(x.by_precision(8, 17), coefficient);
-    log(1.0 + x).unless(x.abs().lt(0.5), near_zero)
+    far.unless(x.abs().lt(0.5), near_zero)
 }
 
 /// `[m, e]` such that a positive, finite `x` is `m * 2^e`, with `m` between √½ and √2.

@@ -68,14 +68,14 @@ fn reduce(x: Num) -> [Num; 2] {
     let angle = HALF_PI_PARTS.iter().fold(x, |rest, &part| rest - quarters * part);
 
     let is_huge = x.gt(HUGE);
-    let exact = quarter_turns(x, is_huge);
-    let whole = exact.high.round_even();
-    let rest = Pair::sum(exact.high - whole, exact.low) * Pair::constant(x, HALF_PI);
+    let (whole, fraction) = quarter_turns(x, is_huge);
+    let rest = fraction * Pair::constant(x, HALF_PI);
     [quarters.unless(is_huge, whole), angle.unless(is_huge, rest.high + rest.low)]
 }
 
-/// `x * 2/π` modulo 4, after Payne and Hanek. The loop is skipped unless the result is needed.
-fn quarter_turns<'e>(x: Num<'e>, is_needed: Num<'e>) -> Pair<'e> {
+/// `x * 2/π` up to multiples of 4, as a whole number and a fraction, after Payne and Hanek. The
+/// loop is skipped unless the result is needed.
+fn quarter_turns<'e>(x: Num<'e>, is_needed: Num<'e>) -> (Num<'e>, Pair<'e>) {
     let without_turns = |quarters: Num<'e>| quarters - (quarters * 0.25).round_even() * 4.0;
     let [mantissa, exponent] = x.decompose();
     let (halves, digits) = (Pair::halves(mantissa), x.table(&DIGITS));
@@ -84,15 +84,17 @@ fn quarter_turns<'e>(x: Num<'e>, is_needed: Num<'e>) -> Pair<'e> {
     let end = first.unless(is_needed, first + WINDOW);
     let weight = x.constant(1.0).combine(gl::Ldexp::KIND, exponent - first * 24 - 24);
     let zero = x.constant(0.0);
-    let [_, _, high, low] = repeat_while(
-        [first, weight, zero, zero],
+    let [_, _, whole, high, low] = repeat_while(
+        [first, weight, zero, zero, zero],
         |[index, ..]| index.lt(end),
-        |[index, weight, high, low]| {
+        |[index, weight, whole, high, low]| {
             let digit = digits.look_up(index).to_float(x.scalar) * weight;
             let sum = Pair { high, low } + without_turns(halves.high * digit);
             let sum = sum + without_turns(halves.low * digit);
-            [index + 1, weight * 2f64.powi(-24), without_turns(sum.high), sum.low]
+            let carry = sum.high.round_even();
+            let fraction = Pair::sum(sum.high - carry, sum.low);
+            [index + 1, weight * 2f64.powi(-24), whole + carry, fraction.high, fraction.low]
         },
     );
-    Pair { high, low }
+    (whole, Pair { high, low })
 }

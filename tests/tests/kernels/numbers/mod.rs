@@ -1,0 +1,6 @@
+//! Every op on numbers, at every width, executed and compared with a reference in Rust.
+
+mod aggregates;
+mod floats;
+mod integers;
+mod table;
