@@ -1,10 +1,10 @@
 //! Constants.
 
-use gyre_ir_core::attrs::ElementsAttr;
+use gyre_ir_core::attrs::{AttrKind, ElementsAttr};
 use gyre_ir_core::types::{Extent, TensorType};
 use gyre_ir_core::{Attr, Context, Float, Int, Op, Slot, Type, Value};
 use gyre_rewrite_driver::lanes::{Lane, lane};
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, decline, require};
 use gyre_spirv_dialect::ops::Constant;
 use gyre_spirv_dialect::types::ArrayType;
 
@@ -17,10 +17,13 @@ pub(crate) fn constant(rewriter: &mut Rewriter, op: Op) -> Outcome<Value> {
     let (source, ty) =
         (op.result(rewriter).ty(rewriter), rewriter.converted_type_of(op.result(rewriter))?);
     let mut value = op.attr(rewriter, Slot(0)).expect("a constant has a value");
+    match value.kind(rewriter) {
+        AttrKind::Integer(_) | AttrKind::Float(_) | AttrKind::Elements(_) => {}
+        _ => decline!("has elements that are sparse, missing or of the wrong size"),
+    }
     if source != ty {
         value = convert_value(rewriter, value, ty)?;
     }
-    require!(Constant::is_value_of(rewriter, value, ty), "has elements that aren't written out");
     Ok(Constant::build(rewriter, value, ty))
 }
 
@@ -42,9 +45,8 @@ fn convert_lane(cx: &Context, constant: Attr, index: u64, to: Type) -> Outcome<u
         // A float that is kept in an integer keeps its bits.
         return Ok(to.get(cx).map_or(float, |&format| float.convert(format).0).to_bits());
     }
-    let (int, width) = lane::<Int>(cx, constant, index)
-        .zip(to.bit_width(cx))
-        .ok_or("has elements that aren't written out as numbers")?;
+    let (int, width) =
+        lane::<Int>(cx, constant, index).zip(to.bit_width(cx)).ok_or("is no number")?;
     let converted = int.sext(width);
     let fits = converted.signed() == int.signed() || converted.unsigned() == int.unsigned();
     require!(fits, "is {}, but index has {width} bits", int.signed());

@@ -62,7 +62,8 @@ pub static PASS: PassDef =
         let lowering = Lowering::for_pass(registry, options, Patterns::new().with(populate))?;
         Ok(Box::new(Lowering { illegal: &ILLEGAL, ..lowering }))
     })
-    .with_options(PASS_OPTIONS);
+    .with_options(PASS_OPTIONS)
+    .reading_resources();
 
 /// The passes for all dialects of this crate.
 pub static PASSES: &[&PassDef] =

@@ -13,7 +13,8 @@ use gyre_spirv_dialect::types::{self, ArrayType};
 pub static PASS: PassDef = pass!("convert-tensor-to-spirv", "Lower tensor to SPIR-V", |patterns| {
     crate::populate(patterns);
     populate(patterns);
-});
+})
+.reading_resources();
 
 /// Adds the patterns for `tensor`.
 pub fn populate(patterns: &mut Patterns) {

@@ -16,7 +16,7 @@ use gyre_spirv_dialect::{TargetEnv, ops};
 use rayon::prelude::*;
 
 use crate::prepare::{Steps, prepare};
-use crate::{CompileOptions, aliasing, float_controls, interface, launches, memory_model, target};
+use crate::{CompileOptions, aliasing, float_controls, interface, launches, memory_model, target, webgpu};
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
 const LARGE_UNIT: usize = 8_000;
@@ -89,6 +89,7 @@ impl Compiler {
     pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Diagnostics> {
         let cx = Context::new(Arc::clone(&self.registry));
         let mut program = Program::read(&cx, source, ParseOptions::default())?;
+        program.write_out_resources();
         launches::resolve(&mut program)?;
         aliasing::mark_shared_buffers(&mut program);
         let binaries =
@@ -134,6 +135,7 @@ impl Compiler {
         if converter.target().attr().client_api == ClientApi::WebGpu {
             gyre_spirv_passes::prepare_for_webgpu(ir, *module);
             self.canonicalize.run(ir, *module)?;
+            webgpu::adapt_to_wgsl(ir, module)?;
         }
         eliminate_common_subexpressions(ir, *module);
         // What a module's author declared is checked, and stays.

@@ -27,7 +27,8 @@ pub static PASS: PassDef = PassDef::new(
         })
     },
 )
-.with_options(PASS_OPTIONS);
+.with_options(PASS_OPTIONS)
+.reading_resources();
 
 /// The first SPIR-V target in a `gpu.module`'s list, or else the `spirv.target_env` around an op.
 pub fn stated_target(ir: &Ir, op: Op) -> Option<&TargetEnvAttr> {
@@ -112,7 +113,8 @@ pub fn lower_module(
         let name = ir.name(&format!("__spv__{}", module.sym_name(ir).as_str(ir)));
         lowered.set_sym_name(ir, Some(name));
         ir.set_discardable(*lowered, module.discardable(ir));
-        if let Some(target) = listed_target(ir, *module) {
+        let is_used = |&target: &Attr| target.get(ir) == Some(converter.target().attr());
+        if let Some(target) = listed_target(ir, *module).filter(is_used) {
             ir.set_attr_named(*lowered, TARGET_ENV, Some(target));
         }
         ir.move_blocks(module.body(ir), BlockPoint::End(lowered.body(ir)));

@@ -130,6 +130,14 @@ impl Program {
         &self.resources
     }
 
+    /// Makes each `dense_resource` constant a `dense` one, unless its data is missing or doesn't
+    /// fit its type. A unit alone can't see that data.
+    pub fn write_out_resources(&mut self) {
+        for unit in &mut self.units {
+            self.resources.write_out(&mut unit.ir, unit.root);
+        }
+    }
+
     /// The units, in order.
     pub fn units(&self) -> &[Unit] {
         &self.units

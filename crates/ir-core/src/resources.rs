@@ -2,11 +2,13 @@
 
 use hashbrown::HashMap;
 
+use crate::attrs::{Attr, DenseResourceAttr, ElementsAttr};
 use crate::builtin;
-use crate::context::Name;
+use crate::context::{Context, Name};
 use crate::diagnostic::Result;
 use crate::parse::Parser;
 use crate::print::Printer;
+use crate::{Ir, Op, Slot};
 
 /// The bytes that a [`DenseResourceAttr`](crate::attrs::DenseResourceAttr) names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +72,27 @@ impl Resources {
     /// The data of a name.
     pub fn blob(&self, name: Name) -> Option<&Blob> {
         self.blobs.get(&name)
+    }
+
+    /// Replaces each declared attribute inside an op that names a blob by the elements in that blob.
+    pub(crate) fn write_out(&self, ir: &mut Ir, root: Op) {
+        if self.blobs.is_empty() {
+            return;
+        }
+        let mut known = HashMap::new();
+        for op in Vec::from_iter(root.walk(ir)) {
+            for slot in (0..op.attrs(ir).len()).map(|index| Slot(index as _)) {
+                let Some(attr) = op.attr(ir, slot) else { continue };
+                if let Some(dense) = *known.entry(attr).or_insert_with(|| self.elements(ir, attr)) {
+                    ir.set_attr(op, slot, Some(dense));
+                }
+            }
+        }
+    }
+
+    fn elements(&self, cx: &Context, attr: Attr) -> Option<Attr> {
+        let &DenseResourceAttr { name, ty } = attr.get(cx)?;
+        Some(cx.attr(ElementsAttr::from_bytes(cx, ty, self.blob(name)?.data.clone())?))
     }
 
     /// Takes what follows `{-#`.

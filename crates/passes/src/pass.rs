@@ -46,6 +46,8 @@ pub struct PassDef {
     pub anchor: Option<OpKind>,
     /// How much it must see at once.
     pub reach: Reach,
+    /// Whether it needs the elements of `dense_resource` constants.
+    pub reads_resources: bool,
     /// Makes the pass.
     pub create: CreatePass,
 }
@@ -53,12 +55,25 @@ pub struct PassDef {
 impl PassDef {
     /// A pass without options that runs on any op, and treats each op inside on its own.
     pub const fn new(name: &'static str, summary: &'static str, create: CreatePass) -> Self {
-        Self { name, summary, options: &[], anchor: None, reach: Reach::EachOp, create }
+        Self {
+            name,
+            summary,
+            options: &[],
+            anchor: None,
+            reach: Reach::EachOp,
+            reads_resources: false,
+            create,
+        }
     }
 
     /// The same with options.
     pub const fn with_options(self, options: &'static [OptionDef]) -> Self {
         Self { options, ..self }
+    }
+
+    /// The same for a pass that needs the elements of `dense_resource` constants.
+    pub const fn reading_resources(self) -> Self {
+        Self { reads_resources: true, ..self }
     }
 
     /// The same for only one kind of op.

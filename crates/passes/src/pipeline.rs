@@ -81,6 +81,9 @@ impl Pipeline {
                 "is the top-level op, but the pipeline is for '{kind:?}'"
             );
         }
+        if self.reads_resources() {
+            program.write_out_resources();
+        }
         let needs_look = |step: &Step| matches!(step.reach(root_kind), Reach::WholeModuleIf(_));
         let is_whole = |step: &Step| matches!(step.reach(root_kind), Reach::WholeModule);
         for steps in self.steps.chunk_by(|a, b| is_whole(a) == is_whole(b) && !needs_look(b)) {
@@ -101,6 +104,13 @@ impl Pipeline {
             })?;
         }
         if self.is_empty() { Ok(()) } else { program.verify() }
+    }
+
+    fn reads_resources(&self) -> bool {
+        self.steps.iter().any(|step| match step {
+            Step::Pass(def, _) => def.reads_resources,
+            Step::Nested(pipeline) => pipeline.reads_resources(),
+        })
     }
 
     /// Runs the pipeline on one op, whatever its anchor.

@@ -104,3 +104,23 @@ fn a_call_has_several_results() {
     run(&kernel("%out: memref<6xindex>", body, helper), [6, 1, 1], &mut [&mut out]);
     assert_eq!(out, [0, 1, 1, 3, 2, 5]);
 }
+
+#[test]
+fn a_table_may_be_a_resource() {
+    let words = compile(
+        r#"gpu.module @numbers {
+          gpu.func @main(%out: memref<2xi32>) kernel
+              attributes {known_block_size = array<i32: 2, 1, 1>} {
+            %i = gpu.thread_id x
+            %table = arith.constant dense_resource<primes> : tensor<2xi32>
+            %prime = tensor.extract %table[%i] : tensor<2xi32>
+            memref.store %prime, %out[%i] : memref<2xi32>
+            gpu.return
+          }
+        }
+        {-# dialect_resources: {builtin: {primes: "0x040000000700000001010000"}} #-}"#,
+    );
+    let mut out = [0_i32; 2];
+    run(&words, [1, 1, 1], &mut [&mut out]);
+    assert_eq!(out, [7, 257]);
+}

@@ -1,6 +1,7 @@
 //! Every op on numbers, at every width, executed and compared with a reference in Rust.
 
 mod aggregates;
+mod flags;
 mod floats;
 mod integers;
 mod table;
