@@ -16,7 +16,9 @@ use gyre_spirv_dialect::{TargetEnv, ops};
 use rayon::prelude::*;
 
 use crate::prepare::{Steps, prepare};
-use crate::{CompileOptions, aliasing, float_controls, interface, launches, memory_model, target, webgpu};
+use crate::{
+    CompileOptions, aliasing, float_controls, interface, launches, memory_model, target, webgpu,
+};
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
 const LARGE_UNIT: usize = 8_000;

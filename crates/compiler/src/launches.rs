@@ -45,7 +45,8 @@ pub(crate) fn resolve(program: &mut Program) -> Result<(), Diagnostics> {
     }
     let (Unit { ir, root }, mut tables) = (program.join(), Tables::default());
     let (mut sizes, mut errors) = (HashMap::new(), Vec::new());
-    for op in Vec::from_iter(host_ops(ir, *root)) {
+    let is_launch = |op: &Op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir);
+    for op in Vec::from_iter(host_ops(ir, *root).filter(is_launch)) {
         if let Some(launch) = op.get::<Launch>(ir) {
             errors.extend(outline(ir, launch, &mut tables).err());
         } else if let Some(launch) = op.get::<LaunchFunc>(ir) {

@@ -30,6 +30,7 @@ mod options;
 mod outline;
 mod prepare;
 mod target;
+mod webgpu;
 
 pub use gyre_ir_core::{Diagnostic, Diagnostics, Source};
 

@@ -3,6 +3,7 @@
 use gyre_gpu::{AllReduce, Func, MmaConstant, MmaLoad, Module};
 use gyre_ir_core::{HandleMap, Ir, OpKind, Result, Type, ensure};
 use gyre_legalize::vector;
+use gyre_memref::affine::{VectorLoad, VectorStore};
 use gyre_memref::{AtomicRmw, GenericAtomicRmw};
 use gyre_spirv_conversion::Converter;
 
@@ -88,7 +89,8 @@ fn steps_for(kind: OpKind) -> Steps {
     steps.set(Steps::FLATTEN_BUFFERS, gyre_legalize::needs_flattening(kind));
     steps.set(Steps::MAY_MOVE_BUFFERS, gyre_legalize::may_move_buffers(kind));
     steps.set(Steps::KEEP_IN_WORDS, [AtomicRmw::KIND, GenericAtomicRmw::KIND].contains(&kind));
-    steps.set(Steps::UNROLL_VECTORS, vector::EXPANDED.contains(&kind));
+    let is_affine_vector = [VectorLoad::KIND, VectorStore::KIND].contains(&kind);
+    steps.set(Steps::UNROLL_VECTORS, vector::EXPANDED.contains(&kind) || is_affine_vector);
     steps.set(Steps::EXPAND_ALL_REDUCES, kind == AllReduce::KIND);
     steps.set(Steps::USE_VULKAN_MEMORY_MODEL, [MmaLoad::KIND, MmaConstant::KIND].contains(&kind));
     steps

@@ -1,10 +1,12 @@
 //! `gpu.all_reduce` as a tree in workgroup memory, since Vulkan has no instruction for it.
 
+use std::collections::HashMap;
+
 use gyre_arith::{AddI, CmpI, Constant, IntPredicate, MulI};
 use gyre_gpu::{AddressSpace, AllReduce, Dimension, Func, ThreadId};
 use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::types::{Extent, MemRefType};
-use gyre_ir_core::{Builder, Cloner, Ir, Op, Result, Value, ensure};
+use gyre_ir_core::{Builder, Cloner, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure};
 use gyre_memref::{Alloc, Load, Store};
 use gyre_scf::{For, If};
 use gyre_spirv_conversion::Api;
@@ -16,8 +18,10 @@ use crate::ids::{NO_SIZE, shared_workgroup_size, stated_workgroup_size};
 /// Replaces each `gpu.all_reduce` in a module that an API has no instruction for.
 pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
     let shared_size = shared_workgroup_size(ir, module);
+    // Workgroup memory is scarce, so a function's reductions of one type take turns in it.
+    let mut scratches = HashMap::new();
     for op in Vec::from_iter(module.walk(ir).filter_map(|op| op.get::<AllReduce>(ir))) {
-        if op.is_erased(ir) || api == Api::OpenCl && op.reduction(ir).is_some() {
+        if api == Api::OpenCl && op.reduction(ir).is_some() {
             continue;
         }
         ensure!(
@@ -33,7 +37,13 @@ pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
         let size = size.ok_or_else(|| op.error(ir, NO_SIZE))?;
         let count = size.iter().try_fold(1u32, |count, &size| count.checked_mul(size));
         let count = count.ok_or_else(|| op.error(ir, "is in a block of too many threads"))?;
-        let total = tree(&mut ir.builder_before(*op), op, size, count.into());
+        let entry = op.enclosing::<Function>(ir).and_then(|function| function.entry(ir));
+        let entry = entry.ok_or_else(|| op.error(ir, "must be in a function"))?;
+        let (element, start, loc) =
+            (op.value(ir).ty(ir), InsertPoint::start(ir, entry), op.loc(ir));
+        let new = || allocate(&mut ir.builder(start, loc), element, count);
+        let scratch = *scratches.entry((entry, element)).or_insert_with(new);
+        let total = tree(&mut ir.builder_before(*op), op, size, scratch);
         ir.replace_op(*op, &[total]);
     }
     Ok(())
@@ -52,16 +62,17 @@ fn is_reached_by_all(ir: &Ir, mut op: Op) -> bool {
     false
 }
 
+fn allocate(b: &mut Builder, element: Type, count: u32) -> Value {
+    let shape = [Extent::Static(count.into())].into_iter().collect();
+    let memory_space = Some(AddressSpace::encode(b, AddressSpace::Workgroup));
+    let ty = b.ty(MemRefType { shape, element, layout: None, memory_space });
+    Alloc::build(b, &[], &[], ty)
+}
+
 /// Each round folds the upper half of the values that are left onto the lower.
-fn tree(b: &mut Builder, op: AllReduce, size: [u32; 3], mut left: i64) -> Value {
+fn tree(b: &mut Builder, op: AllReduce, size: [u32; 3], scratch: Value) -> Value {
     let (value, thread) = (op.value(b), thread_number(b, size));
-    let ty = b.ty(MemRefType {
-        shape: [Extent::Static(left)].into_iter().collect(),
-        element: value.ty(b),
-        layout: None,
-        memory_space: Some(AddressSpace::encode(b, AddressSpace::Workgroup)),
-    });
-    let scratch = Alloc::build(b, &[], &[], ty);
+    let mut left: i64 = size.into_iter().map(i64::from).product();
     Store::create(b, value, scratch, &[thread]);
     barrier(b);
     while left > 1 {
@@ -81,7 +92,7 @@ fn tree(b: &mut Builder, op: AllReduce, size: [u32; 3], mut left: i64) -> Value 
     }
     let first = Constant::index(b, 0);
     let total = Load::build(b, scratch, &[first]);
-    // In a loop, no thread may start the next reduction before all have read this one.
+    // No thread may start the next reduction before all have read this one.
     barrier(b);
     total
 }

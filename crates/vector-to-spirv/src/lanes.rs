@@ -2,7 +2,7 @@
 
 use gyre_ir_core::{Op, Type, Value};
 use gyre_legalize::vector::origins;
-use gyre_spirv_conversion::{Outcome, Rewriter};
+use gyre_spirv_conversion::{Outcome, Rewriter, require};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::lanes;
 use gyre_vector::{
@@ -86,6 +86,7 @@ pub(crate) fn extract_dynamic(
     _: Extract,
     new: ExtractOperands,
 ) -> Outcome<Value> {
+    require!(!new.indices.is_empty(), "has a static position");
     let index = in_bounds(rewriter, new.vector, new.indices);
     Ok(index.map_or(new.vector, |index| VectorExtractDynamic::build(rewriter, new.vector, index)))
 }
@@ -95,6 +96,7 @@ pub(crate) fn insert_dynamic(
     _: Insert,
     new: InsertOperands,
 ) -> Outcome<Value> {
+    require!(!new.indices.is_empty(), "has a static position");
     Ok(match in_bounds(rewriter, new.vector, new.indices) {
         Some(index) => VectorInsertDynamic::build(rewriter, new.vector, new.value, index),
         None => new.value,

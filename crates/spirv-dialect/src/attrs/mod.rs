@@ -27,7 +27,8 @@ pub const DECORATION: &str = "spirv.decoration";
 pub fn decoration_named(name: &str) -> Option<Decoration> {
     let letters = name.bytes().filter(|&letter| letter != b'_');
     let is_spelled = |keyword: &str| {
-        keyword.bytes().map(|letter| letter.to_ascii_lowercase()).eq(letters.clone())
+        keyword == name
+            || keyword.bytes().map(|letter| letter.to_ascii_lowercase()).eq(letters.clone())
     };
     Decoration::from_word(Decoration::DEF.cases.iter().find(|case| is_spelled(case.0))?.1)
 }

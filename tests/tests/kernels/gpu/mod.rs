@@ -1,0 +1,5 @@
+//! What threads do together, launches and targets.
+
+mod collective;
+mod launches;
+mod targets;
