@@ -4,7 +4,7 @@ use gyre_func::{Call, Func};
 use gyre_gpu::Module;
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Ir, Op, Result, ensure};
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use crate::buffers::is_memref;
 
@@ -47,9 +47,11 @@ fn passes_buffer(ir: &Ir, call: Call) -> bool {
 fn check_remaining_calls(ir: &Ir, module: Module) -> Result {
     let symbols = SymbolTable::new(ir, *module);
     let calls_in = |function: Op| function.walk(ir).filter_map(|op| op.get::<Call>(ir));
-    let (mut seen, mut is_open) = (HashSet::new(), HashMap::new());
+    // Whether each function that has been reached is still on the path.
+    let mut is_open = HashMap::new();
     for start in module.body_block(ir).ops(ir) {
-        let mut path = Vec::from_iter(seen.insert(start).then(|| (start, calls_in(start))));
+        let mut path =
+            Vec::from_iter((!is_open.contains_key(&start)).then(|| (start, calls_in(start))));
         while let Some((caller, calls)) = path.last_mut() {
             let next = calls.next();
             is_open.insert(*caller, next.is_some());
@@ -64,7 +66,7 @@ fn check_remaining_calls(ir: &Ir, module: Module) -> Result {
             };
             let is_recursive = is_open.get(&callee) == Some(&true);
             ensure!(ir, call, !is_recursive, "calls @{name} recursively, but a GPU has no stack");
-            if seen.insert(callee) {
+            if !is_open.contains_key(&callee) {
                 path.push((callee, calls_in(callee)));
             }
         }

@@ -23,7 +23,9 @@ mod buffers;
 mod calls;
 
 pub use self::affine::{LOWER_AFFINE, is_affine, lower_affine};
-pub use self::buffers::{Placement, flatten_buffers, is_view, may_move_buffers, moves_buffers, needs_flattening};
+pub use self::buffers::{
+    Placement, flatten_buffers, is_view, may_move_buffers, moves_buffers, needs_flattening,
+};
 pub use self::calls::inline_functions;
 
 pub mod vector;

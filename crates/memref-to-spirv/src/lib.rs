@@ -8,9 +8,12 @@
 //! use gyre_passes::Catalog;
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let text = "%tile = memref.alloc() : memref<8x8xi8, #spirv.storage_class<Workgroup>>";
-//! let registry = Registry::new().with(gyre_memref::register).with(gyre_spirv_dialect::register);
-//! let cx = Context::new(registry);
+//! let text = "func.func @f() {
+//!   %tile = memref.alloc() : memref<8x8xi8, #spirv.storage_class<Workgroup>>
+//!   return
+//! }";
+//! let sources = Registry::new().with(gyre_func::register).with(gyre_memref::register);
+//! let cx = Context::new(sources.with(gyre_spirv_dialect::register));
 //! let mut program = Program::read(&cx, &Source::new("tile.mlir", text), Default::default())?;
 //!
 //! let catalog = Catalog { passes: &[&gyre_memref_to_spirv::PASS], registry: cx.registry() };

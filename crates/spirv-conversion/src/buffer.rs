@@ -1,7 +1,7 @@
 //! Memrefs as pointers to flat arrays.
 
 use gyre_ir_core::attrs::StridedLayout;
-use gyre_ir_core::types::{ComplexType, Extent, MemRefType};
+use gyre_ir_core::types::{ComplexType, Extent, MemRefType, VectorType};
 use gyre_ir_core::{Context, Type, Value};
 use gyre_spirv_dialect::enums::{Enum, StorageClass};
 use gyre_spirv_dialect::ops::{AccessChain, Constant, IAdd, IMul, PtrAccessChain};
@@ -75,9 +75,10 @@ impl Buffer {
         require!(fits, "uses {}, whose shape doesn't fit the 32 bits of index", ty.display(cx));
         // Among ops that aren't lowered, a buffer can be passed on although no op can read it.
         let value_type = converter.convert_type(cx, memref.element).or_else(|reason| {
-            let is_storable =
-                converter.check_native(cx, memref.element, Some(storage_class)).is_ok();
-            (is_storable && converter.options().keep_casts).then_some(memref.element).ok_or(reason)
+            let pair = |&ComplexType(part)| cx.ty(VectorType::flat(2, part));
+            let stored = memref.element.get(cx).map_or(memref.element, pair);
+            let is_storable = converter.check_native(cx, stored, Some(storage_class)).is_ok();
+            (is_storable && converter.options().keep_casts).then_some(stored).ok_or(reason)
         })?;
         let (stored_type, encoding) =
             encode(converter, cx, (memref.element, value_type), storage_class, in_words.is_some())?;
@@ -235,6 +236,12 @@ fn encode(
         require!(
             bits.is_power_of_two(),
             "uses a memref of {}, which fills no word",
+            element.display(cx)
+        );
+        let may_pack = in_words || converter.options().emulate_narrow_integers;
+        require!(
+            may_pack,
+            "uses a memref of {}, which the target can't store",
             element.display(cx)
         );
         let is_widened = register != lane && register.bit_width(cx) == Some(32);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use gyre_dialect_conversion::{Conversion, ConversionTarget, Rule, require};
-use gyre_ir_core::{Dialect, HandleMap, Ir, Op, Registry, Result, Type};
+use gyre_ir_core::{Dialect, Function, HandleMap, Ir, Op, Registry, Result, Type};
 use gyre_passes::{OptionDef, Pass, PipelineError};
 use gyre_rewrite_driver::Folder;
 use gyre_spirv_dialect::TargetEnv;
@@ -115,7 +115,9 @@ fn check(
     if let Err(missing) = converter.target().check_op(ir, op) {
         // Targets often leave out what a builtin needs. Deducing the module's needs checks it.
         let is_built_in = op.get::<GlobalVariable>(ir).is_some_and(|it| it.built_in(ir).is_some());
-        require!(is_built_in, "{missing}");
+        // So it does for a signature, once the rest of the module has been lowered.
+        let is_signature = converter.options().keep_casts && op.is::<Function>(ir);
+        require!(is_built_in || is_signature, "{missing}");
     }
     let mut checked = checked_types.borrow_mut();
     for ty in op.operand_types(ir).chain(op.results(ir).types(ir)) {

@@ -88,9 +88,7 @@ fn passable(ir: &Ir, op: Op, memref: Value) -> Result<MemRefType> {
 
 /// How many numbers stand for a memref: which root it is, and what its type leaves open.
 fn number_count(ir: &Ir, ty: &MemRefType) -> usize {
-    let zeros = vec![ZERO; ty.shape.len()];
-    let geometry = Geometry { offset: ZERO, sizes: zeros.clone(), strides: zeros };
-    1 + geometry.dynamic_parts(ir, ty).len()
+    1 + Geometry::dynamic_count(ir, ty)
 }
 
 impl Flattener<'_> {
@@ -218,8 +216,9 @@ fn with_result_types(ir: &mut Ir, old: Op, result_types: &[Type]) -> Op {
         ir.move_blocks(from, BlockPoint::End(*region));
     }
     let (operands, attrs) = (old.operands(ir).to_vec(), old.attrs(ir).to_vec());
+    let segments = old.segments(ir).to_vec();
     let new = NewOp {
-        segments: &old.segments(ir).to_vec(),
+        segments: &segments,
         attrs: &attrs,
         regions: &regions,
         discardable: old.discardable(ir),

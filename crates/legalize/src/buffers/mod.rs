@@ -10,9 +10,10 @@ mod expand;
 mod roots;
 mod view;
 
-use gyre_gpu::Module;
+use gyre_gpu::{AddressSpace, Module};
+use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::types::{MemRefType, UnrankedMemRefType};
-use gyre_ir_core::{Attr, Context, Function, Ir, Op, OpKind, OpView, Result, Type, Value};
+use gyre_ir_core::{Attr, Context, Function, Ir, Op, OpKind, OpView, Result, Type, Value, ensure};
 use gyre_memref::layout::dynamic_count;
 use gyre_memref::*;
 use hashbrown::HashMap;
@@ -34,8 +35,15 @@ pub struct Placement<'a> {
     pub extent_attrs: Option<Attr>,
 }
 
+impl Placement<'_> {
+    fn holds_shared(&self, cx: &Context, ty: &MemRefType) -> bool {
+        ty.memory_space.is_some_and(|space| (self.is_shared)(cx, space))
+    }
+}
+
 /// Removes the views in a module, and every memref that is chosen or carried by control flow.
-/// Control flow must be structured, vectors must be unrolled, and only kernels may have buffers as arguments.
+/// Control flow must be structured, vectors must be unrolled, and only kernels may have buffers as
+/// arguments.
 ///
 /// - Attributions become allocations, and those move to the start of their function.
 /// - An argument with one dynamic size and no layout has it from `memref.dim`, where that works.
@@ -70,9 +78,15 @@ pub fn may_move_buffers(kind: OpKind) -> bool {
 /// Whether the types of an op's values give [`flatten_buffers`] something to do.
 pub fn moves_buffers(ir: &Ir, op: Op) -> bool {
     if let Some(kernel) = op.get::<gyre_gpu::Func>(ir) {
-        let is_unplaced = |&buffer| layout::memref_type(ir, buffer).memory_space.is_none();
+        let is_unplaced = |&buffer| {
+            let space = layout::memref_type(ir, buffer).memory_space;
+            space.and_then(|space| AddressSpace::decode(ir, space)).is_none()
+        };
         let inputs = &kernel.as_function().signature(ir).inputs;
-        return inputs.iter().filter_map(|ty| ty.get(ir)).any(|ty| is_dynamic(ir, ty))
+        return inputs
+            .iter()
+            .filter_map(|ty| ty.get(ir))
+            .any(|ty| Geometry::dynamic_count(ir, ty) > 0)
             || kernel.workgroup_attributions(ir).iter().any(is_unplaced)
             || !kernel.private_attributions(ir).is_empty();
     }
@@ -82,14 +96,6 @@ pub fn moves_buffers(ir: &Ir, op: Op) -> bool {
 
 pub(crate) fn is_memref(cx: &Context, ty: Type) -> bool {
     ty.is::<MemRefType>(cx) || ty.is::<UnrankedMemRefType>(cx)
-}
-
-fn is_dynamic(cx: &Context, ty: &MemRefType) -> bool {
-    let is_open = |it: gyre_ir_core::attrs::StridedLayout| {
-        dynamic_count(&it.strides) + dynamic_count(&[it.offset]) > 0
-    };
-    dynamic_count(&ty.shape) > 0
-        || ty.layout.is_some() && layout::strides(cx, ty).is_some_and(is_open)
 }
 
 /// Whether an op of a kind gives a view of its first operand, with the same type of element.
@@ -199,7 +205,7 @@ impl<'a> Flattener<'a> {
         };
         if let Some(ty) = ty {
             let has_rank = ty.shape.len() == view.geometry.sizes.len();
-            gyre_ir_core::ensure!(ir, op, has_rank, "gives a buffer another rank than it has");
+            ensure!(ir, op, has_rank, "gives a buffer another rank than it has");
             view.geometry.refine(ir, &ty);
         }
         self.views.insert(result, view);

@@ -4,15 +4,15 @@ use gyre_arith::{Constant, DivUI};
 use gyre_ir_core::attrs::ElementsAttr;
 use gyre_ir_core::types::{Extent, MemRefType, TensorType, element_count};
 use gyre_ir_core::{
-    Attr, Block, Builder, Context, Effects, Function, InsertPoint, Ir, Name, Op, Result, Type,
-    Value, analysis::Visibility, ensure,
+    Block, Builder, Context, Effects, Function, InsertPoint, Ir, Name, Op, Result, Type, Value,
+    analysis::Visibility, ensure,
 };
 use gyre_memref::layout::{dynamic_count, memref_type, strides};
 use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, Mixed};
 use hashbrown::HashMap;
 
 use super::view::{Geometry, ZERO};
-use super::{Flattener, Origin, Placement, View, choice, is_dynamic, is_query, is_view};
+use super::{Flattener, Origin, Placement, View, choice, is_query, is_view};
 
 /// A buffer that has views.
 pub(super) struct Root {
@@ -31,12 +31,8 @@ fn needs_view(ir: &Ir, root: Value) -> bool {
     let ty = memref_type(ir, root);
     let looks_at_whole =
         |op: Op| is_view(op.kind(ir)) || is_query(op.kind(ir)) || choice::may_choose(op.kind(ir));
-    strides(ir, ty).is_some() && (is_dynamic(ir, ty) || root.users(ir).any(looks_at_whole))
-}
-
-/// Whether a memory space is that of a workgroup, in any of its spellings.
-fn is_shared(cx: &Context, space: Option<Attr>, placement: &Placement) -> bool {
-    space.is_some_and(|space| (placement.is_shared)(cx, space))
+    strides(ir, ty).is_some()
+        && (Geometry::dynamic_count(ir, ty) > 0 || root.users(ir).any(looks_at_whole))
 }
 
 impl Flattener<'_> {
@@ -101,7 +97,7 @@ impl Flattener<'_> {
         let (memref, home) = (op.memref(ir), op.block(ir));
         let mut ty = memref_type(ir, memref).clone();
         ensure!(ir, op, strides(ir, &ty).is_some(), "has a layout without strides");
-        let is_shared = is_shared(ir, ty.memory_space, self.placement);
+        let is_shared = self.placement.holds_shared(ir, &ty);
         let kind = if is_shared { Alloc::KIND } else { Alloca::KIND };
         if !is_shared {
             ty.memory_space = Some(self.placement.local_space);
@@ -109,19 +105,10 @@ impl Flattener<'_> {
         let given = op.operands(ir).iter().map(|&size| Mixed::Dynamic(size).simplified(ir));
         let given = Vec::from_iter(given);
         let is_static = given.iter().all(|size| size.as_dynamic().is_none());
+        let is_fixed = is_static && given.len() == Geometry::dynamic_count(ir, &ty);
+        ensure!(ir, op, is_fixed, "has a dynamic size, but a kernel's memory is fixed");
         let (b, mut given) = (&mut self.at_start(ir, *op), given.into_iter());
-        let mut is_complete = true;
-        let geometry = is_static.then(|| {
-            Geometry::of_type(b, &ty, |_| {
-                given.next().unwrap_or_else(|| {
-                    is_complete = false;
-                    ZERO
-                })
-            })
-        });
-        let Some(geometry) = geometry.filter(|_| is_complete) else {
-            return Err(op.error(b, "has a dynamic size, but a kernel's memory is fixed"));
-        };
+        let geometry = Geometry::of_type(b, &ty, |_| given.next().expect("there are enough"));
         let is_flat = needs_view(b, memref) || element_count(&ty.shape) == Some(0);
         let ty = if is_flat { flat_type(b, &ty, geometry.span()) } else { b.ty(ty) };
         let buffer = Allocation::create_as(b, kind, &[], &[], ty).memref(b);
@@ -191,7 +178,7 @@ impl Globals {
                 let tensor = ir.ty(TensorType { shape, element, encoding: None });
                 let flat = ElementsAttr::from_bytes(ir, tensor, bytes).map(|flat| ir.attr(flat));
                 global.set_initial_value(ir, flat);
-                if !is_shared(ir, ty.memory_space, placement) {
+                if !placement.holds_shared(ir, &ty) {
                     ty.memory_space = Some(placement.local_space);
                 }
             }

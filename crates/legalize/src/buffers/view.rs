@@ -4,7 +4,7 @@ use gyre_arith::{AddI, CmpI, Constant, IntPredicate, MulI, Select};
 use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Ir, Op, Value};
-use gyre_memref::layout::{memref_type, selected_dims, strides};
+use gyre_memref::layout::{dynamic_count, memref_type, selected_dims, strides};
 use gyre_memref::{CollapseShape, ExpandShape, Mixed, ReinterpretCast, SubView, Transpose};
 
 pub(super) const ZERO: Mixed = Mixed::Static(0);
@@ -39,6 +39,12 @@ impl Geometry {
             }
             None => Self { offset: ZERO, strides: nested_strides(b, &sizes, ONE), sizes },
         }
+    }
+
+    /// How many numbers a type leaves open.
+    pub(super) fn dynamic_count(ir: &Ir, ty: &MemRefType) -> usize {
+        let open = |it: StridedLayout| dynamic_count(&[it.offset]) + dynamic_count(&it.strides);
+        dynamic_count(&ty.shape) + stated_layout(ir, ty).map_or(0, open)
     }
 
     /// The numbers that a type leaves open, in the order that [`Geometry::of_type`] takes them.

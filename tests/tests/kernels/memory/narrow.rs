@@ -74,7 +74,8 @@ fn halves_and_vectors_of_bytes_need_no_narrow_storage() {
 #[test]
 fn tables_hold_narrow_elements() {
     let tables = r#"
-        memref.global "private" constant @bytes : memref<2x4xi8> = dense<[[1, -2, 3, -4], [5, 6, 7, -128]]>
+        memref.global "private" constant @bytes : memref<2x4xi8> =
+          dense<[[1, -2, 3, -4], [5, 6, 7, -128]]>
         memref.global "private" @flags : memref<8xi1> = dense<[1, 0, 0, 1, 1, 1, 0, 1]>
         memref.global constant @bias : memref<3xindex> = dense<1000>"#;
     let body = "%bytes = memref.get_global @bytes : memref<2x4xi8>

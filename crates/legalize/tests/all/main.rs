@@ -1,0 +1,3 @@
+//! What the rewrites make of small programs.
+
+mod memory;

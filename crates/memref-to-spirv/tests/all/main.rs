@@ -1,0 +1,68 @@
+//! What the passes make of small functions.
+
+use gyre_dialect_testing::Tester;
+use gyre_ir_core::Registry;
+use gyre_memref_to_spirv::{MAP_STORAGE_CLASS, PASS};
+use gyre_passes::{CSE, Catalog};
+
+const DIALECTS: [fn(&mut Registry); 4] = [
+    gyre_arith::register,
+    gyre_func::register,
+    gyre_memref::register,
+    gyre_spirv_dialect::register,
+];
+
+fn lower(capabilities: &str, function: &str) -> String {
+    let text = format!(
+        "module attributes {{spirv.target_env = #spirv.target_env<
+           #spirv.vce<v1.3, [{capabilities}], []>, #spirv.resource_limits<>>}} {{ {function} }}"
+    );
+    let mut program = Tester::new(&DIALECTS).read(&text).expect("the input is valid");
+    let registry = DIALECTS.iter().fold(Registry::new(), Registry::with);
+    let catalog = Catalog { passes: &[&MAP_STORAGE_CLASS, &PASS, &CSE], registry: &registry };
+    let steps = "builtin.module(map-memref-spirv-storage-class, convert-memref-to-spirv, cse)";
+    catalog.parse(steps).unwrap().run(&mut program, &()).expect("the passes succeed");
+    let printed = program.to_string();
+    Tester::new(&DIALECTS).read(&printed).expect("the output is valid");
+    printed
+}
+
+#[test]
+fn packed_bytes_are_atomic_only_where_they_are_shared_and_written() {
+    insta::assert_snapshot!(lower(
+        "Shader",
+        "func.func @f(%in: memref<8xi8>, %shared: memref<8xi8, 3>, %own: memref<8xi8, 6>,
+                      %i: index) {
+           %x = memref.load %in[%i] : memref<8xi8>
+           memref.store %x, %shared[%i] : memref<8xi8, 3>
+           %y = memref.load %shared[%i] : memref<8xi8, 3>
+           memref.store %y, %own[%i] : memref<8xi8, 6>
+           return
+         }"
+    ));
+}
+
+#[test]
+fn updates_name_their_kind_of_memory() {
+    insta::assert_snapshot!(lower(
+        "Shader",
+        "func.func @f(%words: memref<i32>, %shorts: memref<2xi16, 3>, %x: i32, %y: i16, %i: index) {
+           %a = memref.atomic_rmw maxu %x, %words[] : (i32, memref<i32>) -> i32
+           %b = memref.atomic_rmw assign %y, %shorts[%i] : (i16, memref<2xi16, 3>) -> i16
+           return
+         }"
+    ));
+}
+
+#[test]
+fn a_static_offset_is_added_once() {
+    insta::assert_snapshot!(lower(
+        "Kernel, Addresses",
+        "func.func @f(%all: memref<?xf32>, %n: index, %i: index) -> f32 {
+           %rest = memref.reinterpret_cast %all to offset: [5], sizes: [%n], strides: [1]
+             : memref<?xf32> to memref<?xf32, strided<[1], offset: 5>>
+           %x = memref.load %rest[%i] : memref<?xf32, strided<[1], offset: 5>>
+           return %x : f32
+         }"
+    ));
+}
