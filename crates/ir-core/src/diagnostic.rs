@@ -151,9 +151,13 @@ impl Diagnostics {
         Self::check(errors).map(|()| values)
     }
 
-    /// The errors as a person reads them. See [`Diagnostic::render`].
+    /// The first hundred errors as a person reads them, and how many more there are.
+    /// See [`Diagnostic::render`].
     pub fn render(&self, source: &Source) -> String {
-        self.0.iter().map(|error| error.render(source)).collect()
+        const SHOWN: usize = 100;
+        let (shown, rest) = self.0.split_at(self.0.len().min(SHOWN));
+        let count = (!rest.is_empty()).then(|| format!("note: {} more not shown\n", rest.len()));
+        shown.iter().map(|error| error.render(source)).chain(count).collect()
     }
 }
 

@@ -159,12 +159,9 @@ impl Program {
         map_in_parallel(self.units, job)
     }
 
-    /// Runs `job` on each unit in parallel, and returns all errors in the order of the program.
-    pub fn for_each_unit<E: Into<Diagnostics> + Send>(
-        &mut self,
-        job: impl Fn(&mut Unit) -> Result<(), E> + Sync,
-    ) -> Result<(), Diagnostics> {
-        Diagnostics::collect(map_in_parallel(self.units.iter_mut().collect(), job)).map(drop)
+    /// Runs `job` on each unit in parallel, and returns its results in the order of the program.
+    pub fn for_each_unit<T: Send>(&mut self, job: impl Fn(&mut Unit) -> T + Sync) -> Vec<T> {
+        map_in_parallel(self.units.iter_mut().collect(), job)
     }
 
     /// Divides a valid program that is one large unit, if its ops allow that.

@@ -97,11 +97,16 @@ impl Pipeline {
             } else {
                 program.join();
             }
-            program.for_each_unit(|unit| {
-                steps.iter().try_for_each(|step| {
-                    step.run(&mut unit.ir, unit.root, observer).map(|()| unit.compact())
+            let failures = program.for_each_unit(|unit| {
+                steps.iter().enumerate().find_map(|(number, step)| {
+                    let result = step.run(&mut unit.ir, unit.root, observer);
+                    Some((number, result.map(|()| unit.compact()).err()?))
                 })
-            })?;
+            });
+            // Undivided, the program would have stopped at the first error of the earliest step.
+            if let Some((_, error)) = failures.into_iter().flatten().min_by_key(|found| found.0) {
+                return Err(error.into());
+            }
         }
         if self.is_empty() { Ok(()) } else { program.verify() }
     }

@@ -121,3 +121,13 @@ fn threads_change_no_output() {
     let parallel = opt(&["--cse"], &text).text();
     assert!(parallel == opt(&["--cse", "--mlir-disable-threading"], &text).text());
 }
+
+#[test]
+fn a_pass_reports_the_same_error_however_large_the_module() {
+    let too_wide = TWICE.replace("i8", "i128") + "\n";
+    let errors = |count: usize| {
+        let text = String::from_iter((0..count).map(|n| too_wide.replace("@f", &format!("@f{n}"))));
+        opt(&["--convert-arith-to-spirv"], text).refusal()
+    };
+    assert_eq!(errors(3_000), errors(1));
+}

@@ -29,7 +29,8 @@ pub(super) struct Piece {
 impl<'s> OpParser<'s> {
     /// Reads as many of the next ops as it can in parallel, as pieces for `block`.
     pub(super) fn read_pieces(&mut self, block: Block) {
-        if self.pieces.is_some() || self.rest().len() < 2 * PIECE_LENGTH {
+        // A piece wouldn't know the names of values from before it.
+        if self.pieces.is_some() || !self.names.is_empty() || self.rest().len() < 2 * PIECE_LENGTH {
             return;
         }
         let cuts = self.guess_cuts();
@@ -87,7 +88,9 @@ impl<'s> OpParser<'s> {
         let ops = parser.ir.create_block();
         while !parser.is_at_end() && !matches!(parser.peek(), b'}' | b'^' | b'#' | b'!' | b'{') {
             let op = parser.op(ops).ok()?;
-            op.results(&parser.ir).is_empty().then_some(())?;
+            // Whether a terminator ends its block shows only in the whole block.
+            let is_terminator = op.has(&parser.ir, Traits::TERMINATOR);
+            (op.results(&parser.ir).is_empty() && !is_terminator).then_some(())?;
         }
         parser.check_defined_since(0).and(parser.check_labels()).ok()?;
         // What one piece has learnt about distinct attributes, the others couldn't check.

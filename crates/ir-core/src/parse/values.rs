@@ -56,11 +56,19 @@ pub(super) struct Names<'s> {
     pub(super) scope: u32,
     /// A stand-in and the first use of each value that is not defined yet.
     undefined: HashMap<(&'s str, u32), (Value, Operand)>,
+    /// The uses that were given a stand-in. Those of the innermost open region come last.
+    early_uses: Vec<Operand>,
 }
 
 impl Names<'_> {
     pub(super) fn new() -> Self {
-        Self { bindings: HashMap::new(), is_open: vec![true], scope: 0, undefined: HashMap::new() }
+        let (bindings, undefined, early_uses) = Default::default();
+        Self { bindings, is_open: vec![true], scope: 0, undefined, early_uses }
+    }
+
+    /// Whether no value has been named yet.
+    pub(super) fn is_empty(&self) -> bool {
+        self.bindings.is_empty() && self.undefined.is_empty()
     }
 
     /// Returns the scope to go back to.
@@ -193,7 +201,11 @@ impl<'s> OpParser<'s> {
     #[cold]
     fn stand_in(&mut self, operand: Operand, ty: Type) -> Value {
         let entry = self.names.undefined.entry((self.name_of(operand), operand.member));
-        entry.or_insert_with(|| (self.ir.create_placeholder(ty), operand)).0
+        let new = || {
+            self.names.early_uses.push(operand);
+            (self.ir.create_placeholder(ty), operand)
+        };
+        entry.or_insert_with(new).0
     }
 
     #[cold]
@@ -278,9 +290,11 @@ impl<'s> OpParser<'s> {
     }
 
     /// Fails if a value that was first used at or after `start` is still undefined.
-    pub(super) fn check_defined_since(&self, start: usize) -> Result {
-        let uses = self.names.undefined.values().map(|entry| entry.1);
-        let first = uses.filter(|operand| operand.offset() >= start).min_by_key(|use_| use_.start);
+    pub(super) fn check_defined_since(&mut self, start: usize) -> Result {
+        let before = self.names.early_uses.partition_point(|operand| operand.offset() < start);
+        let uses = self.names.early_uses.split_off(before).into_iter();
+        let entry = |use_: Operand| self.names.undefined.get(&(self.name_of(use_), use_.member));
+        let first = uses.filter_map(entry).map(|entry| entry.1).min_by_key(|use_| use_.start);
         first.map_or(Ok(()), |operand| Err(self.undefined(operand)))
     }
 

@@ -43,15 +43,17 @@ impl Op {
 
 fn verify_roots(roots: Vec<Symbol>) -> Result<(), Diagnostics> {
     let mut findings = map_in_parallel(roots.clone(), |root| structure::verify(root.ir, root.op));
-    let mut errors = Vec::from_iter(findings.iter_mut().flat_map(|found| found.errors.drain(..)));
-    // Each unit has a copy of the root, and reports what is wrong with it.
-    errors.dedup();
-    Diagnostics::check(errors.drain(..))?;
+    // A walk over the whole program wouldn't have reached the units after one that gave up.
+    if let Some(last) = findings.iter().position(|found| found.gave_up) {
+        findings.truncate(last + 1);
+    }
+    Diagnostics::check(findings.iter_mut().flat_map(|found| found.errors.drain(..)))?;
 
-    let mut tables = SymbolTables::new(roots.iter().copied());
+    let (mut tables, mut errors) = (SymbolTables::new(roots.iter().copied()), Vec::new());
     for (unit, Findings { symbol_tables, .. }) in findings.iter().enumerate() {
         symbol_tables.iter().for_each(|&table| tables.add(unit, table, &mut errors));
     }
+    errors.sort_by_key(|error| error.cause().offset);
     Diagnostics::check(errors)?;
 
     let units = findings.iter().zip(&roots).enumerate();

@@ -18,6 +18,8 @@ use crate::ir::{Block, Ir, Op, Region, Value};
 #[derive(Default)]
 pub(super) struct Findings {
     pub(super) errors: Vec<Diagnostic>,
+    /// Whether the last error ended the walk.
+    pub(super) gave_up: bool,
     pub(super) symbol_tables: Vec<Op>,
     pub(super) symbol_users: Vec<(Op, SymbolVerifier)>,
 }
@@ -46,6 +48,7 @@ pub(super) fn verify(ir: &Ir, root: Op) -> Findings {
         Verifier { ir, findings, seen_in, open_in, scope: Scope(1), scopes: 1, tree };
     if let Err(error) = verifier.op(root) {
         verifier.findings.errors.push(error);
+        verifier.findings.gave_up = true;
     }
     verifier.findings
 }

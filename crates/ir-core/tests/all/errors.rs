@@ -38,3 +38,11 @@ fn damaged_files_are_read_or_refused_with_a_place() {
         }
     }
 }
+
+#[test]
+fn a_function_answers_only_for_its_own_undefined_values() {
+    let around =
+        |body| format!("toy.add %a, %a : i8  toy.func @f() {{ {body} }}  %a = toy.constant 1 : i8");
+    assert!(read_in(&context(), &around("toy.return")).is_ok());
+    assert!(refusal(&around("toy.add %b, %b : i8")).contains("'%b' is not defined here"));
+}

@@ -3,7 +3,7 @@
 use gyre_ir_core::print::PrintOptions;
 use gyre_ir_core::{Program, Source};
 
-use crate::toy::{read, refusal};
+use crate::toy::{context, read, refusal};
 
 const FUNCTIONS: usize = 1_500;
 
@@ -79,6 +79,34 @@ fn the_first_error_is_found_in_any_piece() {
     let tag = |value| format!("toy.mix [] {{tag = distinct[0]<{value}>}}\n");
     let conflict = functions(|n| if n % (FUNCTIONS - 1) == 0 { tag(n) } else { String::new() });
     assert!(refusal(&conflict).contains("this number had another value before"));
+}
+
+/// The errors must be those of the same text on one line, in the same order.
+#[test]
+fn pieces_give_the_same_errors() {
+    let errors = |text: &str| {
+        let source = Source::new("test.mlir", text);
+        Program::read(&context(), &source, Default::default()).err().expect("the text is invalid")
+    };
+    let (first, all) = ("toy.func private @first()\n", plain());
+    let broken = functions(|n| if n % 500 == 0 { "toy.return" } else { "" }.to_owned());
+    let texts = [
+        // The first error ends the search.
+        format!("{first}toy.scope {{ toy.return }}\n{broken}"),
+        format!("{first}toy.return\n{broken}"),
+        format!("{first}{first}{all}module {{ {first} {first} }}"),
+        format!("%y = toy.constant 1 : i32\nmodule {{\n{all}}}"),
+    ];
+    for text in texts {
+        assert_eq!(errors(&text), errors(&text.replace('\n', " ")), "{text:.80}");
+    }
+}
+
+#[test]
+fn of_many_errors_the_first_hundred_are_shown() {
+    let report = refusal(&functions(|_| "toy.call @none".to_owned()));
+    assert_eq!(report.matches("has no callee").count(), 100);
+    assert!(report.ends_with("note: 1400 more not shown\n"));
 }
 
 #[test]
