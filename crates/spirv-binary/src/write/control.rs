@@ -9,7 +9,6 @@ use rspirv::spirv::Op as Code;
 use smallvec::SmallVec;
 
 use super::constants::scalar_words;
-
 use super::limits::Limit;
 use super::phis::Phis;
 use super::{Fallible, Id, Words, Writer};

@@ -17,8 +17,8 @@ pub(super) struct Types {
     ids: PagedMap<Type, Id>,
     /// The named structs whose members are being written. Each cycle of types has one.
     open: Vec<Type>,
-    /// How many structs of any kind are being written.
-    depth: usize,
+    /// How many levels of structs each written struct has, itself included.
+    levels: PagedMap<Type, u32>,
     /// The pointers that have been declared ahead of the structs that they point to.
     forward: Vec<(Id, PointerType)>,
     /// The structs that have been given `Block` because of how they are used.
@@ -199,12 +199,12 @@ impl Writer<'_> {
         Limit::MEMBERS.check(structure.members().len())?;
         let around = self.types.open.len();
         self.types.open.extend(structure.name().map(|_| ty));
-        self.types.depth += 1;
-        Limit::STRUCT_NESTING.check(self.types.depth)?;
         let members = structure.members().iter().map(|member| self.type_id(member.ty));
         let members = members.collect::<Fallible<Words>>()?;
         self.types.open.truncate(around);
-        self.types.depth -= 1;
+        let inner = structure.members().iter().map(|member| self.types.levels[member.ty]).max();
+        self.types.levels[ty] = inner.unwrap_or(0) + 1;
+        Limit::STRUCT_NESTING.check(self.types.levels[ty] as usize)?;
         if let Some(id) = self.written_meanwhile(ty) {
             return Ok(id);
         }

@@ -146,3 +146,20 @@ fn nesting_has_a_limit() {
         "'spirv.mlir.selection' needs 1024 levels of nested control flow, and SPIR-V allows 1023"
     );
 }
+
+#[test]
+fn structs_count_as_nested_even_if_the_inner_ones_were_written_before() {
+    let nested = |levels: usize| {
+        let (mut aliases, mut variables) = (String::from("!s0 = i32\n"), String::new());
+        for level in 1..=levels {
+            _ = writeln!(aliases, "!s{level} = !spirv.struct<(!s{})>", level - 1);
+            _ = writeln!(
+                variables,
+                "spirv.GlobalVariable @v{level} : !spirv.ptr<!s{level}, Private>"
+            );
+        }
+        write(&(aliases + &module(&variables)))
+    };
+    assert!(nested(255).is_ok());
+    assert!(nested(256).unwrap_err().contains("256 levels of nested structs"));
+}
