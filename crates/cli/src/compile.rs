@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::fs;
-use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, is_separator};
 
@@ -23,7 +22,7 @@ pub struct Arguments {
     /// The .spv file, - for standard output, or DIR/ for one NAME.spv per module
     #[arg(short, value_name = "FILE|DIR/")]
     output: PathBuf,
-    /// How many modules to compile at once [default: one per core]
+    /// How many modules to compile at once, up to one per core, which is the default
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
@@ -87,14 +86,7 @@ fn target_parser() -> impl TypedValueParser<Value = Target> {
 }
 
 pub fn run(Arguments { input, output, threads, options }: Arguments) -> Result {
-    if output == Path::new("-") && std::io::stdout().is_terminal() {
-        return Err(Failure::message("a binary can't be written to a terminal"));
-    }
-    if fs::canonicalize(&input)
-        .is_ok_and(|input| fs::canonicalize(&output).is_ok_and(|output| output == input))
-    {
-        return Err(Failure::message("the output would replace the input"));
-    }
+    output::check_takes_binary(&input, &output)?;
     let source = input::read_source(&input)?;
     input::start_threads(source.text().len(), threads)?;
     let compiler = Compiler::with_options(options.into());

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::thread::available_parallelism;
 
 use gyre_ir_core::{STACK_SIZE, Source};
 
@@ -34,9 +35,11 @@ pub fn read_source(path: &Path) -> Result<Source> {
     Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
 }
 
-/// Starts the threads for an input of some bytes: as many as wanted, or else one per core.
+/// Starts the threads for an input of some bytes: as many as wanted, up to one per core.
 pub fn start_threads(input_length: usize, wanted: Option<NonZeroUsize>) -> Result {
-    let threads = if input_length < WORTH_THREADS { 1 } else { wanted.map_or(0, usize::from) };
+    // Idle threads poll each other for work, so thousands would never finish.
+    let limited = |wanted: NonZeroUsize| available_parallelism().map_or(1, |n| n.min(wanted).get());
+    let threads = if input_length < WORTH_THREADS { 1 } else { wanted.map_or(0, limited) };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
     pool.use_current_thread().build_global().map_err(Failure::message)
 }

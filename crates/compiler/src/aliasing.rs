@@ -17,10 +17,7 @@ pub(crate) fn mark_shared_buffers(program: &mut Program) {
     // A launch may be in another unit than its kernel.
     let (Unit { ir, root }, mut tables) = (program.join(), Tables::default());
     for (launch, is_shared) in sharing_launches(ir, *root) {
-        let path = launch.kernel(ir);
-        let mut find = |table: Option<Op>, name| tables.of(ir, table?).get(name);
-        let module = find(launch.nearest_symbol_table(ir), path.root);
-        if let Some(kernel) = find(module, path.leaf()).and_then(|op| op.get::<Function>(ir)) {
+        if let Some(kernel) = tables.kernel(ir, launch).and_then(|op| op.get::<Function>(ir)) {
             mark_aliased(ir, kernel, |index| is_shared.get(index) == Some(&true));
         }
     }

@@ -17,7 +17,8 @@ use rayon::prelude::*;
 
 use crate::prepare::{Steps, prepare};
 use crate::{
-    CompileOptions, aliasing, float_controls, interface, launches, memory_model, target, webgpu,
+    CompileOptions, aliasing, bindings, float_controls, interface, launches, memory_model, target,
+    webgpu,
 };
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
@@ -87,7 +88,8 @@ impl Compiler {
     /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
     ///
     /// Modules are compiled in parallel, on the current `rayon` pool. The result is the same for
-    /// any number of threads.
+    /// any number of threads. For input that nests hundreds of levels deep, those threads and the
+    /// caller's need a [large stack](gyre_ir_core::STACK_SIZE).
     pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Diagnostics> {
         let cx = Context::new(Arc::clone(&self.registry));
         let mut program = Program::read(&cx, source, ParseOptions::default())?;
@@ -159,6 +161,9 @@ impl Compiler {
         let steps = prepare(ir, source, converter)?;
         let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
         gyre_spirv_passes::lower_abi(ir, module)?;
+        if converter.api() == Api::Vulkan {
+            bindings::check(ir, module)?;
+        }
         if steps.contains(Steps::USE_VULKAN_MEMORY_MODEL) && converter.api() == Api::Vulkan {
             memory_model::use_vulkan_model(ir, module);
         }

@@ -30,6 +30,13 @@ impl Tables {
     pub(crate) fn of(&mut self, ir: &Ir, table: Op) -> &mut SymbolTable {
         self.0.entry(table).or_insert_with(|| SymbolTable::new(ir, table))
     }
+
+    /// The op that a launch names as its kernel.
+    pub(crate) fn kernel(&mut self, ir: &Ir, launch: LaunchFunc) -> Option<Op> {
+        let path = launch.kernel(ir);
+        let module = self.of(ir, launch.nearest_symbol_table(ir)?).get(path.root)?;
+        self.of(ir, module).get(path.leaf())
+    }
 }
 
 /// Makes a module of each `gpu.launch`, and gives each kernel without a workgroup size the one at
@@ -74,10 +81,7 @@ fn note_size(
     tables: &mut Tables,
     sizes: &mut HashMap<Op, [u32; 3]>,
 ) -> Result {
-    let path = launch.kernel(ir);
-    let mut find = |table: Option<Op>, name| tables.of(ir, table?).get(name);
-    let module = find(launch.nearest_symbol_table(ir), path.root);
-    let kernel = find(module, path.leaf()).and_then(|kernel| kernel.get::<Func>(ir));
+    let kernel = tables.kernel(ir, launch).and_then(|kernel| kernel.get::<Func>(ir));
     let Some(kernel) = kernel.filter(|&kernel| is_unsized(ir, kernel)) else { return Ok(()) };
     let size = constant_size(ir, *launch, launch.block_size(ir))?;
     match sizes.insert(*kernel, size) {

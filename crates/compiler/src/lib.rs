@@ -20,6 +20,7 @@
 //! ```
 
 mod aliasing;
+mod bindings;
 mod catalog;
 mod compiler;
 mod float_controls;

@@ -53,8 +53,6 @@ fn kernel(ir: &mut Ir, launch: Launch, name: Name, at: InsertPoint) -> Func {
     let signature = FunctionType { inputs, results: Vec::new() };
     let kernel = Func::create(&mut ir.builder(at, loc), name, signature);
     kernel.set_kernel(ir, true);
-    let is_shared = crate::aliasing::shared(ir, &args);
-    crate::interface::mark_aliased(ir, kernel.as_function(), |index| is_shared[index]);
     kernel.set_workgroup_count(ir, shared.len() as i64);
     let is_shared = crate::aliasing::shared(ir, &args);
     crate::interface::mark_aliased(ir, kernel.as_function(), |index| is_shared[index]);

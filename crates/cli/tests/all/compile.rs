@@ -53,7 +53,7 @@ fn each_module_gets_the_same_file_for_any_threads_and_any_neighbours() {
     let flat = String::from_iter(modules.iter().map(|module| module.1.as_str()));
     let nested = format!("module {{ module {{\n{flat}}} }}");
     let mut outputs = Vec::new();
-    for (text, threads) in [(&flat, "1"), (&flat, "2"), (&flat, "7"), (&nested, "3")] {
+    for (text, threads) in [(&flat, "1"), (&flat, "2"), (&flat, "100000"), (&nested, "3")] {
         let folder = tempfile::tempdir().unwrap();
         gyre(&["compile", "-", "-j", threads, "-o", &as_folder(&folder.path().join("new"))], text)
             .text();
@@ -160,4 +160,30 @@ fn a_binary_declares_no_extension_that_its_target_does_not_list() {
         format!("module attributes {{spirv.target_env = {target}}} {{ {} }}", module("k", 1, 1));
     let read_back = gyre(&["translate", "--deserialize-spirv"], binary(&text)).text();
     assert!(read_back.contains("#spirv.vce<v1.3, [Shader], []>"), "{read_back}");
+}
+
+#[test]
+fn an_argument_must_be_in_memory_that_can_be_bound() {
+    let kernel = |element: &str, space: u32, more: &str| {
+        let ty = format!("memref<8x{element}, {space}>");
+        format!(
+            "gpu.module @k {{ gpu.func @main(%out: memref<8x{element}>, %in: {ty}) kernel
+                attributes {{known_block_size = array<i32: 8, 1, 1>}} {{
+              %i = gpu.thread_id x
+              %v = memref.load %in[%i] : {ty}
+              memref.store %v, %out[%i] : memref<8x{element}>
+              {} gpu.return }} }}",
+            more.replace("TYPE", &ty)
+        )
+    };
+    binary(&kernel("vector<4xf32>", 4, ""));
+    for (text, cause) in [
+        (kernel("i32", 3, ""), "binding 1 is Workgroup memory, which a host can't bind"),
+        (kernel("i32", 7, ""), "binding 1 is PushConstant memory"),
+        (kernel("i32", 4, ""), "elements of 16 bytes"),
+        (kernel("vector<4xf32>", 4, "memref.store %v, %in[%i] : TYPE"), "is read-only"),
+    ] {
+        let error = gyre(&["compile", "-", "-o", "-"], text).refusal();
+        assert!(error.contains(cause), "{error}");
+    }
 }
