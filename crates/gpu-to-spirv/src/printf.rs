@@ -2,7 +2,7 @@
 
 use gyre_gpu::{Printf, PrintfOperands};
 use gyre_ir_core::types::constraints::is_float;
-use gyre_ir_core::{Attr, InsertPoint, Type, Value};
+use gyre_ir_core::{Attr, InsertPoint, Name, Type, Value};
 use gyre_spirv_conversion::integers::{Extension, resize};
 use gyre_spirv_conversion::{Api, Outcome, Rewriter, add_global, address_of};
 use gyre_spirv_dialect::enums::StorageClass::UniformConstant;
@@ -24,7 +24,7 @@ pub(crate) fn printf(
     match rewriter.converter().api() {
         Api::Vulkan => _ = DebugPrintf::create(rewriter, &args, format),
         Api::OpenCl => {
-            let text = c_string(rewriter, &format.as_str(rewriter).to_owned())?;
+            let text = c_string(rewriter, format)?;
             cl::Printf::create(rewriter, text, &args, Type::I32);
         }
     }
@@ -46,7 +46,8 @@ fn promote(rewriter: &mut Rewriter, value: Value, source: Type) -> Outcome<Value
 
 /// A pointer to a constant copy of a text. Only a symbol can initialize a variable, so each byte
 /// is a specialization constant without an id.
-fn c_string(rewriter: &mut Rewriter, text: &str) -> Outcome<Value> {
+fn c_string(rewriter: &mut Rewriter, text: Name) -> Outcome<Value> {
+    let text = text.as_str(rewriter).to_owned();
     let array =
         rewriter.ty(ArrayType { element: Type::I8, len: text.len() as u32 + 1, stride: None });
     let [to_array, to_byte] =

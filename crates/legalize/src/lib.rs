@@ -21,11 +21,10 @@
 mod affine;
 mod buffers;
 mod calls;
+pub mod vector;
 
 pub use self::affine::{LOWER_AFFINE, is_affine, lower_affine};
 pub use self::buffers::{
     Placement, flatten_buffers, is_view, may_move_buffers, moves_buffers, needs_flattening,
 };
 pub use self::calls::inline_functions;
-
-pub mod vector;

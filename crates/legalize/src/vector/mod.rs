@@ -77,6 +77,11 @@ fn patterns() -> ConversionPatterns<Pieces> {
     carriers.extend([gyre_gpu::Return::KIND, memref::Dealloc::KIND, memref::Dim::KIND]);
     carriers.extend(memref::Allocation::KINDS);
 
+    let with_lanes = [&gyre_arith::DIALECT, &gyre_arith::math::DIALECT, &gyre_vector::DIALECT];
+    let all = with_lanes.into_iter().flat_map(|dialect| dialect.kinds());
+    let mut per_lane = Vec::from_iter(all.filter(|kind| kind.has(Traits::ELEMENTWISE)));
+    per_lane.extend(LANEWISE);
+
     let mut patterns = ConversionPatterns::new();
     for pattern in [
         Pattern::raw(Some(&carriers), retype),
@@ -101,7 +106,7 @@ fn patterns() -> ConversionPatterns<Pieces> {
         in_pieces(memory::scatter),
         in_pieces(memory::transfer_read),
         in_pieces(memory::transfer_write),
-        Pattern::raw(None, lanewise),
+        Pattern::raw(Some(&per_lane), lanewise),
     ] {
         patterns.insert(pattern);
     }
@@ -153,8 +158,6 @@ fn plain_store(rewriter: &mut Rewriter, op: Op) -> Outcome<[Value; 0]> {
 /// first gives the results that are.
 fn lanewise(rewriter: &mut Rewriter, op: Op) -> Outcome {
     let kind = op.kind(rewriter);
-    let is_lanewise = op.has(rewriter, Traits::ELEMENTWISE) || LANEWISE.contains(&kind);
-    require!(is_lanewise, "doesn't treat each lane on its own");
     let (mut operands, mut types) = (Vec::new(), Vec::new());
     for operand in op.operands(rewriter).to_vec() {
         operands.push(rewriter.converted_values(operand)?);

@@ -117,8 +117,8 @@ fn cooperative_matrices_are_valid() {
              gpu.barrier
              %a = gpu.subgroup_mma_load_matrix %in[%c0, %c0] {{leadDimension = 16 : index}}
                : {input} -> {a}
-             %b = gpu.subgroup_mma_load_matrix %in[%c0, %c0] {{leadDimension = 16 : index, transpose}}
-               : {input} -> {b}
+             %b = gpu.subgroup_mma_load_matrix %in[%c0, %c0]
+               {{leadDimension = 16 : index, transpose}} : {input} -> {b}
              %c = gpu.subgroup_mma_constant_matrix %start : {c}
              %d = gpu.subgroup_mma_compute %a, %b, %c : {a}, {b} -> {c}
              %e = gpu.subgroup_mma_elementwise {add} %d, %c : ({c}, {c}) -> {c}

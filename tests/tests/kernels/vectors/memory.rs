@@ -17,7 +17,8 @@ fn a_read_pads_what_is_out_of_bounds_or_masked_off() {
     // The mask has the order of memory, not that of the vector.
     let ops = "%mask = vector.create_mask %two, %five : vector<3x6xi1>
                %r = vector.transfer_read %m[%c1, %c2], %pad, %mask
-                 {permutation_map = affine_map<(i, j) -> (j, 0, i)>, in_bounds = [true, true, false]}
+                 {permutation_map = affine_map<(i, j) -> (j, 0, i)>,
+                  in_bounds = [true, true, false]}
                  : memref<8x10xi32>, vector<6x2x3xi32>";
     check(&[ops], &[6, 2, 3], |j, i| if i < 2 && j / 2 < 5 { m(1 + i, 2 + j / 2) } else { -1 });
 }
@@ -26,7 +27,8 @@ fn a_read_pads_what_is_out_of_bounds_or_masked_off() {
 fn a_write_skips_what_is_out_of_bounds_or_masked_off() {
     let ops = "%mask = vector.constant_mask [5, 2] : vector<5x3xi1>
                vector.transfer_write %a, %m[%five, %c6], %mask
-                 {permutation_map = affine_map<(i, j) -> (j, i)>} : vector<3x5xi32>, memref<8x10xi32>";
+                 {permutation_map = affine_map<(i, j) -> (j, i)>}
+                 : vector<3x5xi32>, memref<8x10xi32>";
     let expected = |i, j| if i >= 5 && (6..8).contains(&j) { m(j - 6, i - 5) } else { m(i, j) };
     check(&[&tile("a", [0, 0], "3x5"), ops, WHOLE], &[8, 10], expected);
 }
