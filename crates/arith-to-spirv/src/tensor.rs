@@ -9,9 +9,10 @@ use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, ArrayType};
 
-/// `--convert-tensor-to-spirv`, which also lowers `arith`, for the constants.
+/// `--convert-tensor-to-spirv`, which also lowers `arith` and `func`, where tensors come from.
 pub static PASS: PassDef = pass!("convert-tensor-to-spirv", "Lower tensor to SPIR-V", |patterns| {
     crate::populate(patterns);
+    gyre_func_to_spirv::populate(patterns);
     populate(patterns);
 })
 .reading_resources();
@@ -35,6 +36,7 @@ fn extract(rewriter: &mut Rewriter, op: Extract, new: ExtractOperands) -> Outcom
     let variable = variable_for(rewriter, new.tensor);
     let shape = op.tensor(rewriter).ty(rewriter).shape(rewriter).expect("it has a rank");
     let index_type = rewriter.converter().index_type();
+    let start = Constant::integer(rewriter, index_type, 0);
     let (mut stride, mut position) = (i64::from(len), None);
     for (&index, size) in new.indices.iter().zip(shape) {
         stride /= size.as_static().expect("an array has a static shape");
@@ -43,7 +45,7 @@ fn extract(rewriter: &mut Rewriter, op: Extract, new: ExtractOperands) -> Outcom
         position = Some(position.map_or(term, |sum| IAdd::build(rewriter, term, sum)));
     }
     let ty = types::pointer(rewriter, element, StorageClass::Function);
-    let pointer = AccessChain::build(rewriter, variable, position.as_slice(), ty);
+    let pointer = AccessChain::build(rewriter, variable, &[position.unwrap_or(start)], ty);
     Ok(Load::build(rewriter, pointer))
 }
 

@@ -16,7 +16,7 @@ fn each_pass_lowers_its_dialect() {
     let cx = Context::new(dialects.into_iter().fold(Registry::new(), Registry::with));
     let catalog = Catalog { passes: gyre_arith_to_spirv::PASSES, registry: cx.registry() };
     insta::glob!("cases/*.mlir", |path| {
-        let dialect = path.file_stem().unwrap().display();
+        let dialect = path.file_prefix().unwrap().display();
         let pipeline =
             catalog.parse(&format!("builtin.module(convert-{dialect}-to-spirv)")).unwrap();
         let source = Source::new("case.mlir", std::fs::read_to_string(path).unwrap());

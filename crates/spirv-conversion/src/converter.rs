@@ -40,7 +40,7 @@ pub struct Options {
     pub widen_narrow_floats: bool,
     /// Whether floats of 8 bits become integers with the same bits, which can only be moved.
     pub byte_floats_as_integers: bool,
-    /// Whether a memory space that isn't a storage class [stands for one](crate::storage_class_for).
+    /// Whether other memory spaces [stand for storage classes](crate::storage_class_for).
     pub map_memory_spaces: bool,
     /// Whether arithmetic on floats is [protected from the driver's rewrites](crate::floats).
     pub exact_floats: bool,

@@ -27,8 +27,17 @@ pub fn fast_math(rewriter: &Rewriter, op: Op) -> FastMath {
 /// [exact floats](crate::Options::exact_floats), the driver may not fuse or reorder it.
 #[inline]
 pub fn exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value {
-    let converter = rewriter.converter();
-    let is_needed = converter.options().exact_floats && converter.api() == Api::Vulkan;
+    build(rewriter, kind, operands, rewriter.converter().options().exact_floats)
+}
+
+/// As [`exact`], whatever the options say. It is for formulas that rely on each rounding.
+pub fn always_exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value {
+    build(rewriter, kind, operands, true)
+}
+
+#[inline]
+fn build(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value], is_exact: bool) -> Value {
+    let is_needed = is_exact && rewriter.converter().api() == Api::Vulkan;
     let discardable = is_needed.then(|| no_contraction(rewriter));
     let ty = [operands[0].ty(rewriter)];
     rewriter.create(NewOp { discardable, ..NewOp::new(kind, operands, &ty) }).result(rewriter)

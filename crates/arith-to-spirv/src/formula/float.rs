@@ -1,7 +1,7 @@
 //! The exact operations on floats, and polynomials.
 
 use gyre_ir_core::{OpKind, Type};
-use gyre_spirv_conversion::floats::exact;
+use gyre_spirv_conversion::floats::always_exact;
 use gyre_spirv_dialect::ops::*;
 
 use super::Num;
@@ -104,7 +104,7 @@ impl Num<'_> {
         let fma = self.extended(gl::Fma::KIND, cl::Fma::KIND);
         (0..terms - 1).rev().fold(self.constant(coefficient(terms - 1)), |sum, n| {
             let operands = [sum, self, self.constant(coefficient(n))].map(|part| part.value);
-            self.emit(|rewriter| exact(rewriter, fma, &operands))
+            self.emit(|rewriter| always_exact(rewriter, fma, &operands))
         })
     }
 }

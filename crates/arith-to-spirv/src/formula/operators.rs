@@ -4,7 +4,7 @@
 use std::ops;
 
 use gyre_ir_core::{OpKind, Type};
-use gyre_spirv_conversion::floats::exact;
+use gyre_spirv_conversion::floats::always_exact;
 use gyre_spirv_dialect::ops::*;
 
 use super::{Num, Operand};
@@ -19,7 +19,7 @@ macro_rules! arithmetic {
                     return self.combine($integer::KIND, other);
                 }
                 let operands = [self.value, other.beside(self).value];
-                self.emit(|rewriter| exact(rewriter, $float::KIND, &operands))
+                self.emit(|rewriter| always_exact(rewriter, $float::KIND, &operands))
             }
         }
 
@@ -68,7 +68,7 @@ impl ops::Neg for Num<'_> {
 
     fn neg(self) -> Self {
         match self.is_float() {
-            true => self.emit(|rewriter| exact(rewriter, FNegate::KIND, &[self.value])),
+            true => self.emit(|rewriter| always_exact(rewriter, FNegate::KIND, &[self.value])),
             false => self.apply(SNegate::KIND),
         }
     }

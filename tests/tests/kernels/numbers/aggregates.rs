@@ -7,7 +7,8 @@ fn kernel(arguments: &str, body: &str, helpers: &str) -> Vec<u32> {
     compile(&format!(
         "gpu.module @numbers {{
           {helpers}
-          gpu.func @main({arguments}) kernel attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
+          gpu.func @main({arguments}) kernel
+              attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
             %i = gpu.block_id x
             {body}
             gpu.return
