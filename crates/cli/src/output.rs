@@ -30,7 +30,11 @@ impl Staged {
             let mut out = io::stdout().lock();
             return fill(&mut out).and_then(|()| out.flush()).map(|()| written);
         }
-        let existing = fs::metadata(path).ok();
+        // Any other error, such as a name that is too long, must show before a file is replaced.
+        let existing = match fs::metadata(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            found => Some(found?),
+        };
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             // A device or a pipe can't be replaced, only written.
             return fill(&mut File::create(path)?).map(|()| written);
