@@ -71,13 +71,18 @@ fn verify(ir: &Ir, op: Constant) -> Result {
 }
 
 fn name(ir: &Ir, op: Constant, _: usize, out: &mut String) {
-    _ = match op.value(ir).kind(ir) {
-        AttrKind::Integer(IntegerAttr { ty, value }) => match *ty {
-            Type::I1 => write!(out, "{}", value.is_one()),
-            Type::INDEX => write!(out, "c{}", value.signed()),
-            _ => write!(out, "c{}_i{}", value.signed(), value.width()),
-        },
-        AttrKind::WideInteger(wide) => write!(out, "c{}_{}", wide.value, wide.ty.display(ir)),
-        _ => out.write_str("cst"),
-    };
+    match op.value(ir).kind(ir) {
+        AttrKind::Integer(IntegerAttr { ty, value }) if *ty == Type::I1 => {
+            out.push_str(if value.is_one() { "true" } else { "false" });
+        }
+        AttrKind::Integer(IntegerAttr { ty, value }) => {
+            let mut digits = itoa::Buffer::new();
+            out.extend(["c", digits.format(value.signed())]);
+            if *ty != Type::INDEX {
+                out.extend(["_i", digits.format(value.width())]);
+            }
+        }
+        AttrKind::WideInteger(wide) => _ = write!(out, "c{}_{}", wide.value, wide.ty.display(ir)),
+        _ => out.push_str("cst"),
+    }
 }

@@ -20,6 +20,13 @@ pub fn signature(family: &Family) -> Result<TokenStream> {
         return Err(Error::new(family.name.span(), "only one group of results may vary in size"));
     }
     let segmented = varying(&family.operands) > 1;
+    let counts = [
+        count(family.operands.iter().map(|group| group.arity)),
+        count(family.results.iter().map(|group| group.arity)),
+        count(family.regions.iter().map(|group| group.arity)),
+        count(family.successors.iter().map(|group| group.arity)),
+    ];
+    let [operand_count, result_count, region_count, successor_count] = counts;
     Ok(quote! {
         ::gyre_ir_core::def::Signature {
             operands: &[#(#operands),*],
@@ -28,8 +35,22 @@ pub fn signature(family: &Family) -> Result<TokenStream> {
             regions: &[#(#regions),*],
             successors: &[#(#successors),*],
             segmented: #segmented,
+            operand_count: #operand_count,
+            result_count: #result_count,
+            region_count: #region_count,
+            successor_count: #successor_count,
         }
     })
+}
+
+/// An expression for the `Count` of some groups.
+fn count(arities: impl Iterator<Item = Arity> + Clone) -> TokenStream {
+    let with = |wanted| arities.clone().filter(|&arity| arity == wanted).count();
+    let leading = arities.clone().take_while(|&arity| arity == Arity::One).count();
+    let (least, optional) = (with(Arity::One), with(Arity::Optional));
+    let most =
+        if with(Arity::Variadic) > 0 { quote!(usize::MAX) } else { quote!(#least + #optional) };
+    quote!(::gyre_ir_core::def::Count { least: #least, most: #most, leading: #leading })
 }
 
 /// An expression for a member's `OpDef`.

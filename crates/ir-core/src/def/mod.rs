@@ -13,7 +13,6 @@ pub use self::op_def::{
 pub use self::op_kind::{DeclaredOp, OpKind, OpView, SingleOp};
 pub use self::registry::{AttrSite, Dialect, Interface, ParseAttr, ParseType, Registry};
 pub use self::result_names::{declared_result_name, mnemonic_as_name};
-pub(crate) use self::signature::group_range;
 pub use self::signature::{
-    Arity, AttrDef, Field, PartDef, Presence, Signature, Slot, TypeRule, ValueDef,
+    Arity, AttrDef, Count, Field, PartDef, Presence, Signature, Slot, TypeRule, ValueDef,
 };

@@ -1,5 +1,6 @@
 //! The operands, results, attributes, regions and successors that an op declares.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use crate::attrs::{Attr, AttrCodec};
@@ -166,6 +167,14 @@ pub struct Signature {
     pub successors: &'static [PartDef],
     /// Whether several operand groups vary in size, so that an op must store their sizes.
     pub segmented: bool,
+    /// How many operands the groups allow together.
+    pub operand_count: Count,
+    /// How many results.
+    pub result_count: Count,
+    /// How many regions.
+    pub region_count: Count,
+    /// How many successors.
+    pub successor_count: Count,
 }
 
 impl Signature {
@@ -175,14 +184,33 @@ impl Signature {
     }
 }
 
-/// Which of `total` values belong to a group, when at most one group varies in size.
-/// If there are too few values, the range lies outside them.
-#[inline]
-pub(crate) fn group_range(groups: &[ValueDef], total: usize, group: usize) -> Range<usize> {
-    let varying = (total + 1).saturating_sub(groups.len());
-    match groups.iter().position(|def| def.arity != Arity::One) {
-        Some(at) if at == group => group..group + varying,
-        Some(at) if at < group => group + varying - 1..group + varying,
-        _ => group..group + 1,
+/// What the arities of a list of groups add up to.
+#[derive(Clone, Copy, Debug)]
+pub struct Count {
+    /// The fewest members in all.
+    pub least: usize,
+    /// The most.
+    pub most: usize,
+    /// How many groups come before the first that varies in size.
+    pub leading: usize,
+}
+
+impl Count {
+    /// Whether the groups can have this many members in all.
+    #[inline]
+    pub fn allows(&self, total: usize) -> bool {
+        (self.least..=self.most).contains(&total)
+    }
+
+    /// Which of `total` members belong to a group, when at most one group varies in size.
+    /// If there are too few, the range lies outside them.
+    #[inline]
+    pub(crate) fn range(&self, total: usize, group: usize) -> Range<usize> {
+        let varying = total.saturating_sub(self.least);
+        match group.cmp(&self.leading) {
+            Ordering::Less => group..group + 1,
+            Ordering::Equal => group..group + varying,
+            Ordering::Greater => group + varying - 1..group + varying,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Element, Format, Typed};
 use crate::attrs::{AttrCodec, Extents};
 use crate::context::Context;
-use crate::def::{Arity, Field, Signature, ValueDef, group_range};
+use crate::def::{Arity, Field, Signature, ValueDef};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::parse::{OpParser, OpState, Operand};
 use crate::types::{Extent, Type};
@@ -208,7 +208,7 @@ fn spell(
 
 /// Divides the types of all operands, and of all results, among their groups.
 fn divide_types(state: &mut OpState) -> Result {
-    let Signature { operands, results, .. } = state.kind().signature();
+    let Signature { operands, result_count, .. } = state.kind().signature();
     let Fields { groups, all_operand_types, all_result_types, .. } = &mut state.fields;
     let mut fits = true;
     if let Some(Range { mut start, end }) = all_operand_types.take() {
@@ -221,7 +221,7 @@ fn divide_types(state: &mut OpState) -> Result {
     if let Some(all) = all_result_types.take() {
         let mut end = all.start;
         for (index, group) in groups[operands.len()..].iter_mut().enumerate() {
-            let range = group_range(results, all.len(), index);
+            let range = result_count.range(all.len(), index);
             end = all.start + range.end;
             group.types = Some(all.start + range.start..end);
         }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Block, Ir, Region, Span, Use, Value, Values};
 use crate::attrs::{Attr, DictionaryAttr, NamedAttr};
 use crate::builtin::Unregistered;
-use crate::def::{Arity, Field, Interface, OpKind, OpView, Slot, Traits, group_range};
+use crate::def::{Field, Interface, OpKind, OpView, Slot, Traits};
 use crate::diagnostic::Diagnostic;
 use crate::handle::handle;
 use crate::location::Loc;
@@ -227,11 +227,12 @@ impl Op {
     /// The positions of the operands in a declared group.
     #[inline]
     pub fn operand_range(self, ir: &Ir, group: usize) -> Range<usize> {
+        let signature = self.kind(ir).signature();
+        if group < signature.operand_count.leading {
+            return group..group + 1;
+        }
         match self.segments(ir) {
-            [] => {
-                let groups = self.kind(ir).signature().operands;
-                group_range(groups, self.declared_operand_count(ir), group)
-            }
+            [] => signature.operand_count.range(self.declared_operand_count(ir), group),
             sizes => {
                 let start = sizes[..group].iter().sum::<u32>() as usize;
                 start..start + sizes[group] as usize
@@ -264,7 +265,7 @@ impl Op {
     #[inline]
     pub fn result_group(self, ir: &Ir, group: usize) -> Values {
         let results = self.results(ir);
-        results.slice(group_range(self.kind(ir).signature().results, results.len(), group))
+        results.slice(self.kind(ir).signature().result_count.range(results.len(), group))
     }
 
     /// Whether some result has a use.
@@ -277,9 +278,6 @@ impl Op {
     #[inline]
     pub fn field_type(self, ir: &Ir, field: Field) -> Option<Type> {
         match field {
-            Field::Operand(0) if self.kind(ir).signature().operands[0].arity == Arity::One => {
-                Some(self.operands(ir).first()?.ty(ir))
-            }
             Field::Operand(group) => Some(self.operand_group(ir, group).first()?.ty(ir)),
             Field::Result(group) => Some(self.result_group(ir, group).next()?.ty(ir)),
             Field::Attr(slot) => self.attr(ir, slot)?.ty(ir),

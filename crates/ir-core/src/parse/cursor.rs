@@ -89,13 +89,19 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(super) fn advance_to(&mut self, end: usize) {
         self.previous_end = end;
-        self.offset = self.scan(end, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
-        if self.peek() == b'/' {
-            self.skip_comments();
+        // Most tokens are followed by the next at once, or by one space.
+        self.offset = end + usize::from(self.byte_at(end) == b' ');
+        if self.peek() <= b' ' || self.peek() == b'/' {
+            self.skip_spaces_and_comments();
         }
     }
 
-    fn skip_comments(&mut self) {
+    fn skip_spaces_and_comments(&mut self) {
+        self.offset += usize::from(self.peek() == b'\n');
+        while self.rest().starts_with(b"    ") {
+            self.offset += 4;
+        }
+        self.offset = self.scan(self.offset, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
         while self.at("//") {
             let length = memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
             self.offset = self.scan(self.offset + length, |byte| byte.is_ascii_whitespace());

@@ -1,6 +1,6 @@
 //! Checks an op against its signature.
 
-use crate::def::{Arity, PartDef, Presence, Signature, TypeRule, ValueDef};
+use crate::def::{Presence, Signature, TypeRule, ValueDef};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ensure;
 use crate::ir::{Ir, Op, Value};
@@ -14,30 +14,19 @@ pub(super) fn verify(ir: &Ir, op: Op) -> Result {
     types(ir, op, signature)
 }
 
-/// Whether `count` things fit groups of these arities, of which at most one varies.
-#[inline]
-fn fits(arities: impl Iterator<Item = Arity>, count: usize) -> bool {
-    let (mut required, mut varying) = (0, None);
-    for arity in arities {
-        if arity == Arity::One { required += 1 } else { varying = Some(arity) }
-    }
-    count >= required && varying.map_or(count == required, |arity| arity.allows(count - required))
-}
-
 #[inline]
 fn counts(ir: &Ir, op: Op, signature: &Signature) -> Result {
-    let values = |groups: &[ValueDef], count| fits(groups.iter().map(|def| def.arity), count);
-    let parts = |groups: &[PartDef], count| fits(groups.iter().map(|def| def.arity), count);
+    let Signature { operand_count, result_count, region_count, successor_count, .. } = signature;
     let (operands, results) = (op.declared_operand_count(ir), op.results(ir).len());
     let operands_fit = match signature.segmented {
         true => segments_fit(op.segments(ir), signature.operands, operands),
-        false => values(signature.operands, operands),
+        false => operand_count.allows(operands),
     };
     let (regions, successors) = (op.regions(ir).len(), op.edges(ir).len());
     ensure!(ir, op, operands_fit, "can't have {operands} operands");
-    ensure!(ir, op, values(signature.results, results), "can't have {results} results");
-    ensure!(ir, op, parts(signature.regions, regions), "can't have {regions} regions");
-    ensure!(ir, op, parts(signature.successors, successors), "can't have {successors} successors");
+    ensure!(ir, op, result_count.allows(results), "can't have {results} results");
+    ensure!(ir, op, region_count.allows(regions), "can't have {regions} regions");
+    ensure!(ir, op, successor_count.allows(successors), "can't have {successors} successors");
     Ok(())
 }
 
@@ -72,13 +61,14 @@ fn attrs(ir: &Ir, op: Op, signature: &Signature) -> Result {
 
 #[inline]
 fn types(ir: &Ir, op: Op, signature: &Signature) -> Result {
-    // Without groups that vary in size, the position of a group is that of its value.
-    let operands = op.operands(ir);
-    let mut is_plain = true;
-    for (group, def) in signature.operands.iter().enumerate() {
-        is_plain &= def.arity == Arity::One;
-        let values = if is_plain { &operands[group..=group] } else { op.operand_group(ir, group) };
-        values.iter().try_for_each(|&value| follows_rule(ir, op, def, value))?;
+    let (operands, leading) = (op.operands(ir), signature.operand_count.leading);
+    for (def, &value) in signature.operands[..leading].iter().zip(operands) {
+        follows_rule(ir, op, def, value)?;
+    }
+    for (group, def) in signature.operands.iter().enumerate().skip(leading) {
+        op.operand_group(ir, group)
+            .iter()
+            .try_for_each(|&value| follows_rule(ir, op, def, value))?;
     }
     for (group, def) in signature.results.iter().enumerate() {
         let values =
@@ -88,7 +78,7 @@ fn types(ir: &Ir, op: Op, signature: &Signature) -> Result {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn follows_rule(ir: &Ir, op: Op, def: &ValueDef, value: Value) -> Result {
     let ty = value.ty(ir);
     let follows = match def.rule {
