@@ -1,6 +1,6 @@
 //! `scf.for` at the edges of every type.
 
-use gyre_tests::{compile, run};
+use gyre_tests::{compile, run, try_compile};
 use pretty_assertions::assert_eq;
 
 use crate::kernel;
@@ -168,4 +168,21 @@ fn a_loop_without_trips_gives_its_initial_value_each_time_it_is_entered() {
     let mut data = vec![3, 0, 1, -5];
     run(&compile(&kernel("%data: memref<4xi32>", &body)), [1, 1, 1], &mut [&mut data]);
     assert_eq!(data, [300, 1, 102, 3]);
+}
+
+#[test]
+fn an_index_that_needs_the_sign_bit_is_refused_where_the_sign_counts() {
+    let with = |usage: &str| {
+        let body = format!("{CONSTANTS}  %big = arith.constant 3000000000 : index  {usage}");
+        try_compile(&kernel("%out: memref<1xindex>", &body))
+    };
+    let error =
+        with("scf.for %i = %c0 to %big step %c1 { memref.store %i, %out[%c0] : memref<1xindex> }");
+    assert!(error.unwrap_err().contains("is 3000000000, but index has 32 bits"));
+
+    let words =
+        with("%r = arith.maxui %id, %big : index  memref.store %r, %out[%c0] : memref<1xindex>");
+    let mut out = [0_u32];
+    run(&words.unwrap(), [1, 1, 1], &mut [&mut out]);
+    assert_eq!(out, [3_000_000_000]);
 }
