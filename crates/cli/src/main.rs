@@ -1,16 +1,19 @@
 //! The `gyre` command.
 
 mod compile;
+mod expected;
 mod failure;
 mod input;
 mod opt;
 mod output;
+mod parts;
 mod translate;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use gyre_ir_core::STACK_SIZE;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
@@ -34,7 +37,13 @@ enum Command {
     Translate(translate::Arguments),
 }
 
+/// The main thread's stack can be too small for deeply nested input, and can't be made larger.
 fn main() -> ExitCode {
+    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run);
+    worker.expect("a thread can be started").join().expect("the thread doesn't panic")
+}
+
+fn run() -> ExitCode {
     start_logging();
     let result = Cli::try_parse_from(opt::with_two_dashes(std::env::args_os()))
         .map_err(Failure::Usage)

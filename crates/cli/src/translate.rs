@@ -1,12 +1,14 @@
 //! `gyre translate`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
-use gyre_ir_core::{Context, Program};
+use gyre_ir_core::{Context, Diagnostics, Program, Registry, Source};
 use gyre_spirv_binary::{WriteOptions, serialize_program};
 
 use crate::failure::{Failure, Result};
+use crate::parts::PartFlags;
 use crate::{input, output};
 
 #[derive(clap::Args)]
@@ -22,6 +24,8 @@ pub struct Arguments {
     /// Don't put the input into a module; it must be one op
     #[arg(long)]
     no_implicit_module: bool,
+    #[command(flatten)]
+    parts: PartFlags,
 }
 
 #[derive(clap::Args)]
@@ -33,19 +37,41 @@ struct Direction {
     /// Print a SPIR-V binary as a spirv.module
     #[arg(long)]
     deserialize_spirv: bool,
+    /// Write a spirv.module as a binary, read that back and print it
+    #[arg(long)]
+    test_spirv_roundtrip: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result {
-    if arguments.direction.deserialize_spirv {
-        return deserialize(&arguments);
+    let Arguments { input, output, direction, parts, .. } = &arguments;
+    let registry = Arc::new(gyre_compiler::registry());
+    if direction.deserialize_spirv {
+        return deserialize(&arguments, registry);
+    } else if direction.serialize_spirv {
+        output::check_takes_binary(input, output)?;
     }
-    serialize(&arguments)
+    let source = input::read_source(input)?;
+    input::start_threads(source.text().len(), None)?;
+    let serialize = |source: &Source| serialize(&arguments, &registry, source);
+    if direction.serialize_spirv {
+        return parts.run(source, output, serialize, |(words, _), _, out| {
+            out.write_all(bytemuck::cast_slice(words))
+        });
+    }
+    let round_trip = |source: &Source| {
+        let (words, _) = serialize(source)?;
+        gyre_spirv_binary::deserialize(
+            &Context::new(Arc::clone(&registry)),
+            bytemuck::cast_slice(&words),
+        )
+    };
+    parts.run(source, output, round_trip, |program, _, out| program.print(Default::default(), out))
 }
 
-fn deserialize(arguments: &Arguments) -> Result {
+fn deserialize(arguments: &Arguments, registry: Arc<Registry>) -> Result {
     let (name, bytes) = input::read_bytes(&arguments.input)?;
     input::start_threads(bytes.len(), None)?;
-    let cx = Context::new(gyre_compiler::registry());
+    let cx = Context::new(registry);
     let program = gyre_spirv_binary::deserialize(&cx, &bytes)
         .map_err(|errors| Failure::in_binary(&name, &errors))?;
     drop(bytes);
@@ -54,18 +80,14 @@ fn deserialize(arguments: &Arguments) -> Result {
     Ok(())
 }
 
-fn serialize(arguments: &Arguments) -> Result {
-    output::check_takes_binary(&arguments.input, &arguments.output)?;
-    let source = input::read_source(&arguments.input)?;
-    input::start_threads(source.text().len(), None)?;
-    let cx = Context::new(gyre_compiler::registry());
+/// The words, and the program, so that the caller decides whether it is worth freeing.
+fn serialize(
+    arguments: &Arguments,
+    registry: &Arc<Registry>,
+    source: &Source,
+) -> std::result::Result<(Vec<u32>, Program), Diagnostics> {
     let options =
         ParseOptions { implicit_module: !arguments.no_implicit_module, ..Default::default() };
-    let program =
-        Program::read(&cx, &source, options).map_err(|all| Failure::in_source(&source, all))?;
-    let words = serialize_program(&program, WriteOptions { names: true })
-        .map_err(|error| Failure::in_source(&source, error))?;
-    // The process ends here, which frees memory much faster.
-    std::mem::forget((program, source));
-    output::write(&arguments.output, |out| out.write_all(bytemuck::cast_slice(&words)))
+    let program = Program::read(&Context::new(Arc::clone(registry)), source, options)?;
+    Ok((serialize_program(&program, WriteOptions { names: true })?, program))
 }

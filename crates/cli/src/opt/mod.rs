@@ -1,6 +1,5 @@
 //! `gyre opt`.
 
-mod expected;
 mod passes;
 mod print;
 mod watch;
@@ -18,15 +17,12 @@ use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::{Context, Diagnostics, Program, Registry, Source};
 use gyre_passes::{Catalog, Pipeline};
 
-use self::expected::Strictness;
 use self::passes::PassFlags;
 use self::print::PrintFlags;
 use self::watch::{Times, WatchFlags, Watcher};
 use crate::failure::{Failure, Result};
 use crate::input;
-use crate::output::Staged;
-
-const SPLIT_MARKER: &str = "// -----";
+use crate::parts::PartFlags;
 
 #[derive(clap::Args)]
 #[command(args_override_self = true, mut_args = with_optional_value)]
@@ -43,20 +39,11 @@ pub struct Arguments {
     /// Don't put the input into a module; it must be one op
     #[arg(long)]
     no_implicit_module: bool,
-    /// Treat each part between lines that start with '// -----' as a file of its own
-    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = SPLIT_MARKER)]
-    split_input_file: Option<String>,
-    /// The line between the results of the parts
-    #[arg(long, value_name = "MARKER", default_value = SPLIT_MARKER)]
-    output_split_marker: String,
-    /// Succeed if there are errors on exactly the lines that 'expected-error' comments name
-    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "all")]
-    verify_diagnostics: Option<Strictness>,
     /// Use one thread
     #[arg(long)]
     mlir_disable_threading: bool,
+    #[command(flatten)]
+    parts: PartFlags,
     #[command(flatten)]
     passes: PassFlags,
     #[command(flatten)]
@@ -92,52 +79,24 @@ pub fn run(arguments: Arguments) -> Result {
     let source = input::read_source(&arguments.input)?;
     let threads = arguments.mlir_disable_threading.then_some(NonZeroUsize::MIN);
     input::start_threads(source.text().len(), threads)?;
-    let parts = match &arguments.split_input_file {
-        Some(marker) => source.split_at_lines(marker),
-        None => vec![source],
-    };
 
     let session = Session { arguments, registry, pipeline, times: Times::default() };
-    let mut errors = String::new();
-    let output =
-        Staged::new(&session.arguments.output, |out| session.process(&parts, out, &mut errors))?;
-    if session.arguments.watch.mlir_timing {
+    let Session { arguments, times, .. } = &session;
+    let result = arguments.parts.run(
+        source,
+        &arguments.output,
+        |source| session.transform(source),
+        |program, source, out| {
+            times.measure("print", || program.print(arguments.print.options(source), out))
+        },
+    );
+    if arguments.watch.mlir_timing {
         _ = io::stderr().write_all(session.times.report(start.elapsed()).as_bytes());
     }
-    if errors.is_empty() { output.publish() } else { Err(Failure::Report(errors)) }
+    result
 }
 
 impl Session {
-    /// Prints the result of each part to `out`, or its errors to `errors`.
-    fn process(
-        &self,
-        parts: &[Source],
-        out: &mut dyn Write,
-        errors: &mut String,
-    ) -> io::Result<()> {
-        let Self { arguments, times, .. } = self;
-        for (index, source) in parts.iter().enumerate() {
-            if index > 0 && !arguments.output_split_marker.is_empty() {
-                writeln!(out, "{}", arguments.output_split_marker)?;
-            }
-            let result = self.transform(source);
-            if let Ok(program) = &result {
-                times.measure("print", || program.print(arguments.print.options(source), out))?;
-            }
-            let found = result.as_ref().err().map_or(&[][..], |found| found);
-            let verdict = match arguments.verify_diagnostics {
-                Some(strictness) => expected::check(source, found, strictness),
-                None => Diagnostics::check(found.iter().cloned()),
-            };
-            errors.extend(verdict.err().map(|failed| failed.render(source)));
-            if index + 1 == parts.len() {
-                // The process ends here, which frees memory much faster.
-                std::mem::forget(result);
-            }
-        }
-        Ok(())
-    }
-
     fn transform(&self, source: &Source) -> std::result::Result<Program, Diagnostics> {
         let Self { arguments, registry, pipeline, times } = self;
         let cx = Context::new(Arc::clone(registry));

@@ -50,3 +50,13 @@ fn the_input_is_not_replaced() {
     assert_eq!(error, "error: the output would replace the input\n");
     assert_eq!(std::fs::read_to_string(file).unwrap(), MODULE);
 }
+
+#[test]
+fn a_test_file_takes_the_round_trip_part_by_part() {
+    let refused = "// expected-error @+1 {{needs a version}}\nspirv.module Logical GLSL450 {}\n";
+    let file = [MODULE, refused, MODULE].join("// -----\n");
+    let flags = ["translate", "-no-implicit-module", "-split-input-file", "-test-spirv-roundtrip"];
+    assert!(gyre(&flags, &file).refusal().starts_with("<stdin>:9:1: error"));
+    let text = gyre(&[&flags[..], &["-verify-diagnostics"]].concat(), &file).text();
+    assert_eq!(text, [MODULE, "", MODULE].join("// -----\n"));
+}

@@ -1,0 +1,74 @@
+//! Inputs that hold several test cases, and say which errors they expect.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use gyre_ir_core::{Diagnostics, Source};
+
+use crate::expected::{self, Strictness};
+use crate::failure::{Failure, Result};
+use crate::output::Staged;
+
+const SPLIT_MARKER: &str = "// -----";
+
+#[derive(clap::Args)]
+pub struct PartFlags {
+    /// Treat each part between lines that start with '// -----' as a file of its own
+    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = SPLIT_MARKER)]
+    split_input_file: Option<String>,
+    /// The line between the results of the parts
+    #[arg(long, value_name = "MARKER", default_value = SPLIT_MARKER)]
+    output_split_marker: String,
+    /// Succeed if there are errors on exactly the lines that 'expected-error' comments name
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "all")]
+    verify_diagnostics: Option<Strictness>,
+}
+
+impl PartFlags {
+    /// Writes what `make` makes of each part of a source. A part that fails doesn't stop the
+    /// others, but an output file changes only if none does.
+    pub fn run<T>(
+        &self,
+        source: Source,
+        output: &Path,
+        make: impl Fn(&Source) -> std::result::Result<T, Diagnostics>,
+        write: impl Fn(&T, &Source, &mut dyn Write) -> io::Result<()>,
+    ) -> Result {
+        let parts = match &self.split_input_file {
+            Some(marker) => source.split_at_lines(marker),
+            None => vec![source],
+        };
+        let mut errors = String::new();
+        let output = Staged::new(output, |out| {
+            for (index, source) in parts.iter().enumerate() {
+                if index > 0 && !self.output_split_marker.is_empty() {
+                    writeln!(out, "{}", self.output_split_marker)?;
+                }
+                let made = make(source);
+                if let Ok(made) = &made {
+                    write(made, source, out)?;
+                }
+                errors
+                    .extend(self.judge(source, made.as_ref().err()).map(|all| all.render(source)));
+                if index + 1 == parts.len() {
+                    // The process ends here, which frees memory much faster.
+                    std::mem::forget(made);
+                }
+            }
+            Ok(())
+        })?;
+        if errors.is_empty() { output.publish() } else { Err(Failure::Report(errors)) }
+    }
+
+    /// What counts as wrong with a part, given the errors that it had.
+    fn judge(&self, source: &Source, found: Option<&Diagnostics>) -> Option<Diagnostics> {
+        match self.verify_diagnostics {
+            Some(strictness) => {
+                expected::check(source, found.map_or(&[], |all| all), strictness).err()
+            }
+            None => found.cloned(),
+        }
+    }
+}
