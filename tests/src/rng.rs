@@ -19,6 +19,21 @@ impl Rng {
         mixed ^ (mixed >> 31)
     }
 
+    /// A number from 0 up to `limit`, which must not be 0.
+    pub fn below(&mut self, limit: usize) -> usize {
+        (self.bits() % limit as u64) as usize
+    }
+
+    /// True once in about `times` calls.
+    pub fn one_in(&mut self, times: usize) -> bool {
+        self.below(times) == 0
+    }
+
+    /// One of `choices`, which must not be empty.
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
     /// `count` integers from `range`, which must not be empty.
     pub fn integers(&mut self, count: usize, range: Range<i32>) -> Vec<i32> {
         assert!(!range.is_empty(), "the range is empty");

@@ -14,6 +14,13 @@ pub fn validate(words: &[u32]) {
 /// As [`validate`], for one of the environments of `spirv-val`.
 #[track_caller]
 pub fn validate_for(environment: &str, words: &[u32]) {
+    if let Err(errors) = try_validate_for(environment, words) {
+        panic!("spirv-val rejects the module:\n{errors}");
+    }
+}
+
+/// As [`validate_for`], but returns what `spirv-val` objects to.
+pub fn try_validate_for(environment: &str, words: &[u32]) -> Result<(), String> {
     let mut file = NamedTempFile::new().expect("cannot create a temporary file");
     file.write_all(bytemuck::cast_slice(words)).expect("cannot write a temporary file");
     let output = Command::new("spirv-val")
@@ -21,9 +28,8 @@ pub fn validate_for(environment: &str, words: &[u32]) {
         .arg(file.path())
         .output()
         .expect("cannot start spirv-val; `cargo xtask test` installs it");
-    assert!(
-        output.status.success(),
-        "spirv-val rejects the module:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    match output.status.success() {
+        true => Ok(()),
+        false => Err(String::from_utf8_lossy(&output.stderr).into_owned()),
+    }
 }

@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod e2e;
+mod fuzz;
 mod grammar;
 mod process;
 mod test;
@@ -21,6 +22,15 @@ enum Task {
     Test,
     /// Compile, validate and execute every example, and check its results
     E2e,
+    /// Compile, validate and execute random programs, and shrink those that go wrong
+    Fuzz {
+        /// The seed of the first program. Each further one has the next
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+        /// How many programs to try
+        #[arg(long, default_value_t = 2000)]
+        count: u64,
+    },
     /// Regenerate the SPIR-V dialect's tables from Khronos's grammar
     Grammar {
         /// The path of spirv.core.grammar.json
@@ -32,6 +42,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test => test::run(),
         Task::E2e => e2e::run(),
+        Task::Fuzz { seed, count } => fuzz::run(seed, count),
         Task::Grammar { json } => grammar::run(&json),
     };
     match result {

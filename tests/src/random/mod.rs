@@ -1,0 +1,111 @@
+//! Random programs, each compiled, validated, executed and compared with an evaluator that shares
+//! no code with the compiler.
+//!
+//! A seed gives a plan, and the plan gives a program. Each op is written as text and, beside that,
+//! as a closure that evaluates it. No program has undefined behaviour or poison.
+
+mod arithmetic;
+mod builder;
+mod control;
+mod graph;
+mod machine;
+mod memory;
+mod plan;
+mod program;
+mod types;
+mod vectors;
+
+use std::fmt::{self, Display, Formatter};
+use std::mem::discriminant;
+use std::panic::catch_unwind;
+
+use gyre_runner::Dispatch;
+
+use self::program::{Program, encode, forget_signs_of_zeros, stored_width};
+use crate::validate::try_validate_for;
+use crate::{Rng, device, try_compile};
+
+/// Loops of a few rounds, nested so deep, stay far below the CPU driver's 65,535 rounds in all.
+const DEPTH: usize = 3;
+const RUNS_PER_PROGRAM: usize = 6;
+
+/// A program that gyre gets wrong, shrunk.
+pub struct Failure {
+    seed: u64,
+    text: String,
+    fault: Fault,
+}
+
+enum Fault {
+    Panicked,
+    Refused(String),
+    Invalid(String),
+    NotExecuted(gyre_runner::Error),
+    WrongResult(String),
+}
+
+/// Tries the program that `seed` gives.
+pub fn check(seed: u64) -> Result<(), Failure> {
+    let mut rng = Rng::new(seed);
+    let (setting, size) = (rng.bits(), 4 + rng.below(24));
+    let plan = plan::random(&mut rng, size, DEPTH);
+    let attempt = |plan: &[_]| execute(&Program::new(setting, plan), seed);
+    let Err(mut fault) = attempt(&plan) else { return Ok(()) };
+    let plan = plan::shrink(plan, |plan| match attempt(plan) {
+        Err(again) if discriminant(&again) == discriminant(&fault) => {
+            fault = again;
+            true
+        }
+        _ => false,
+    });
+    Err(Failure { seed, text: Program::new(setting, &plan).text, fault })
+}
+
+fn execute(program: &Program, seed: u64) -> Result<(), Fault> {
+    let text = &program.text;
+    let compiled = catch_unwind(|| try_compile(text)).map_err(|_| Fault::Panicked)?;
+    let words = compiled.map_err(Fault::Refused)?;
+    try_validate_for("vulkan1.3", &words).map_err(Fault::Invalid)?;
+    let kernel = device().kernel(&words, "main").map_err(Fault::NotExecuted)?;
+
+    let elements = Vec::from_iter(program.arguments.iter().map(|argument| argument.ty.element));
+    let mut rng = Rng::new(seed);
+    for _ in 0..RUNS_PER_PROGRAM {
+        let inputs = program.random_inputs(&mut rng);
+        let mut buffers = Vec::from_iter(elements.iter().zip(&inputs).map(|(&e, x)| encode(e, x)));
+        let mut bound = Vec::from_iter(buffers.iter_mut().map(Vec::as_mut_slice));
+        kernel.run(Dispatch::groups([1; 3]), &mut bound).map_err(Fault::NotExecuted)?;
+
+        for (index, lanes) in program.evaluate(&inputs).iter().enumerate() {
+            let (element, actual) = (elements[index], &mut buffers[index]);
+            forget_signs_of_zeros(element, actual);
+            let (expected, width) = (encode(element, lanes), stored_width(element));
+            let mut units =
+                actual.chunks(width.div_ceil(8)).zip(expected.chunks(width.div_ceil(8)));
+            if let Some((unit, (actual, expected))) =
+                units.by_ref().enumerate().find(|(_, (actual, expected))| actual != expected)
+            {
+                let at = unit * 8_usize.div_ceil(width);
+                return Err(Fault::WrongResult(format!(
+                    "the bytes at %{index}[{at}] are {actual:02x?}, but should be {expected:02x?}\n\
+                     the inputs were {:?}",
+                    &inputs[..inputs.len() - 1]
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}seed {}: ", self.text, self.seed)?;
+        match &self.fault {
+            Fault::Panicked => write!(f, "the compiler panics"),
+            Fault::Refused(errors) => write!(f, "the compiler refuses it: {errors}"),
+            Fault::Invalid(errors) => write!(f, "spirv-val rejects it: {errors}"),
+            Fault::NotExecuted(error) => write!(f, "it doesn't run: {error}"),
+            Fault::WrongResult(difference) => write!(f, "{difference}"),
+        }
+    }
+}
