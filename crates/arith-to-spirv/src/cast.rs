@@ -4,7 +4,7 @@ use gyre_arith as arith;
 use gyre_ir_core::types::{ComplexType, MemRefType};
 use gyre_ir_core::{Op, OpKind, Type, Value};
 use gyre_spirv_conversion::integers::{Extension, extend, is_emulated, resize, to_register};
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require, words};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
 
@@ -76,6 +76,14 @@ fn float_to_integer(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<V
 
 pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let (from, to) = source_types(rewriter, op);
+    let lanes = [from, to].map(|ty| ty.scalar(rewriter));
+    if matches!(lanes, [Type::I16, Type::F16] | [Type::F16, Type::I16])
+        && rewriter.converter().check_native(rewriter, Type::F16, None).is_ok()
+        && is_emulated(rewriter, Type::I16)?
+    {
+        let ty = rewriter.convert_type(to)?;
+        return bitcast_in_words(rewriter, new[0], ty);
+    }
     for source in [from, to] {
         let scalar =
             source.get(rewriter).map_or(source.scalar(rewriter), |&ComplexType(part)| part);
@@ -83,4 +91,19 @@ pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome
     }
     let ty = rewriter.convert_type(to)?;
     Ok(if new[0].ty(rewriter) == ty { new[0] } else { Bitcast::build(rewriter, new[0], ty) })
+}
+
+/// Casts between `f16` and the low halves of words, lane by lane.
+fn bitcast_in_words(rewriter: &mut Rewriter, value: Value, ty: Type) -> Outcome<Value> {
+    let to = ty.scalar(rewriter);
+    let cast = if to == Type::F16 { words::from_word } else { words::to_word };
+    if ty == to {
+        return cast(rewriter, value, to);
+    }
+    let mut lanes = Vec::new();
+    for index in 0..types::lanes(rewriter, ty) {
+        let lane = CompositeExtract::at(rewriter, value, &[index as i32]);
+        lanes.push(cast(rewriter, lane, to)?);
+    }
+    Ok(CompositeConstruct::build(rewriter, &lanes, ty))
 }

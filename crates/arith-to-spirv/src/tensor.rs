@@ -1,8 +1,10 @@
-//! Lowers the ops of `tensor` that make small tables and read them. A tensor is a flat array.
+//! Lowers the ops of `tensor` that make small tables, read and update them. A tensor is a flat array.
 
 use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::{Definition, InsertPoint, Op, Value};
-use gyre_memref::tensor::{Extract, ExtractOperands, FromElements, Splat};
+use gyre_memref::tensor::{
+    Empty, EmptyOperands, Extract, ExtractOperands, FromElements, Insert, InsertOperands, Splat,
+};
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter};
 use gyre_spirv_dialect::enums::StorageClass;
@@ -19,7 +21,11 @@ pub static PASS: PassDef = pass!("convert-tensor-to-spirv", "Lower tensor to SPI
 
 /// Adds the patterns for `tensor`.
 pub fn populate(patterns: &mut Patterns) {
-    patterns.add(extract).insert(Pattern::for_kinds(&[FromElements::KIND, Splat::KIND], construct));
+    patterns
+        .add(extract)
+        .add(insert)
+        .add(empty)
+        .insert(Pattern::for_kinds(&[FromElements::KIND, Splat::KIND], construct));
 }
 
 fn construct(rewriter: &mut Rewriter, op: Op, elements: &[Value]) -> Outcome<Value> {
@@ -29,24 +35,49 @@ fn construct(rewriter: &mut Rewriter, op: Op, elements: &[Value]) -> Outcome<Val
     Ok(CompositeConstruct::build(rewriter, &elements, ty))
 }
 
+fn empty(rewriter: &mut Rewriter, op: Empty, _: EmptyOperands) -> Outcome<Value> {
+    let ty = rewriter.converted_type_of(op.result(rewriter))?;
+    Ok(Undef::build(rewriter, ty))
+}
+
 fn extract(rewriter: &mut Rewriter, op: Extract, new: ExtractOperands) -> Outcome<Value> {
-    let Some(&ArrayType { element, len, .. }) = new.tensor.ty(rewriter).get(rewriter) else {
-        return Ok(new.tensor);
-    };
-    let variable = variable_for(rewriter, new.tensor);
-    let shape = op.tensor(rewriter).ty(rewriter).shape(rewriter).expect("it has a rank");
+    let Some(&array) = new.tensor.ty(rewriter).get(rewriter) else { return Ok(new.tensor) };
+    let (variable, tensor) = (variable_for(rewriter, new.tensor), op.tensor(rewriter));
+    let pointer = element_pointer(rewriter, variable, array, tensor, new.indices);
+    Ok(Load::build(rewriter, pointer))
+}
+
+/// The old tensor stays as it is, so the element goes into a copy.
+fn insert(rewriter: &mut Rewriter, op: Insert, new: InsertOperands) -> Outcome<Value> {
+    let (ty, tensor) = (new.tensor.ty(rewriter), op.tensor(rewriter));
+    let Some(&array) = ty.get(rewriter) else { return Ok(new.value) };
+    let copy = Variable::of(rewriter, ty);
+    Store::create(rewriter, copy, new.tensor);
+    let pointer = element_pointer(rewriter, copy, array, tensor, new.indices);
+    Store::create(rewriter, pointer, new.value);
+    Ok(Load::build(rewriter, copy))
+}
+
+/// Points to an element of the source's `tensor`, in a variable that holds it.
+fn element_pointer(
+    rewriter: &mut Rewriter,
+    variable: Value,
+    ArrayType { element, len, .. }: ArrayType,
+    tensor: Value,
+    indices: &[Value],
+) -> Value {
+    let shape = tensor.ty(rewriter).shape(rewriter).expect("it has a rank");
     let index_type = rewriter.converter().index_type();
     let start = Constant::integer(rewriter, index_type, 0);
     let (mut stride, mut position) = (i64::from(len), None);
-    for (&index, size) in new.indices.iter().zip(shape) {
+    for (&index, size) in indices.iter().zip(shape) {
         stride /= size.as_static().expect("an array has a static shape");
         let factor = Constant::integer(rewriter, index_type, stride);
         let term = if stride == 1 { index } else { IMul::build(rewriter, index, factor) };
         position = Some(position.map_or(term, |sum| IAdd::build(rewriter, term, sum)));
     }
     let ty = types::pointer(rewriter, element, StorageClass::Function);
-    let pointer = AccessChain::build(rewriter, variable, &[position.unwrap_or(start)], ty);
-    Ok(Load::build(rewriter, pointer))
+    AccessChain::build(rewriter, variable, &[position.unwrap_or(start)], ty)
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

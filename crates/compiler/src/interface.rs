@@ -84,6 +84,10 @@ pub(crate) fn flatten_buffers(ir: &mut Ir, module: Module, converter: &Converter
         is_shared: &|cx, space| {
             storage_class_for(cx, Some(space), api) == Some(StorageClass::Workgroup)
         },
+        is_private: &|cx, space| {
+            let class = storage_class_for(cx, Some(space), api);
+            matches!(class, Some(StorageClass::Private | StorageClass::Function))
+        },
         has_length: &|ir, ty| converter.buffer(ir, ty).is_ok_and(|it| it.has_exact_length()),
         extent_attrs: (api == Api::Vulkan).then(|| ir.attr(pushed)),
     };

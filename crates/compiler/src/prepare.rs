@@ -1,5 +1,6 @@
 //! What is done to a `gpu.module` so that each op in it has a lowering.
 
+use gyre_func::cf::Assert;
 use gyre_gpu::{AllReduce, Func, MmaConstant, MmaLoad, Module};
 use gyre_ir_core::{HandleMap, Ir, OpKind, Result, Type, ensure};
 use gyre_legalize::vector;
@@ -18,22 +19,31 @@ bitflags::bitflags! {
         /// Not a step: the types of such an op say whether it needs `FLATTEN_BUFFERS`.
         const MAY_MOVE_BUFFERS = 1 << 4;
         const KEEP_IN_WORDS = 1 << 5;
+        const SEQUENCE_LOOPS = 1 << 6;
+        const DROP_ASSERTIONS = 1 << 7;
         const UNROLL_VECTORS = 1 << 8;
         const EXPAND_ALL_REDUCES = 1 << 9;
         /// A step for after the lowering.
         const USE_VULKAN_MEMORY_MODEL = 1 << 10;
+        const EMULATE_FLOATS = 1 << 11;
     }
 }
 
 pub(crate) fn prepare(ir: &mut Ir, module: Module, converter: &Converter) -> Result<Steps> {
     let is_kernel = |op: gyre_ir_core::Op| op.get::<Func>(ir).is_some_and(|op| op.kernel(ir));
     ensure!(ir, module, module.body_block(ir).ops(ir).any(is_kernel), "has no kernel");
-    let steps = survey(ir, module);
+    let steps = survey(ir, module, converter);
+    if steps.contains(Steps::DROP_ASSERTIONS) {
+        drop_assertions(ir, module);
+    }
     if steps.contains(Steps::STRUCTURIZE) {
         gyre_structurize::lift_cf_to_scf(ir, *module)?;
     }
     if steps.contains(Steps::LOWER_AFFINE) {
         gyre_legalize::lower_affine(ir, *module);
+    }
+    if steps.contains(Steps::SEQUENCE_LOOPS) {
+        gyre_legalize::sequence_parallel_loops(ir, *module)?;
     }
     if steps.contains(Steps::INLINE) {
         gyre_legalize::inline_functions(ir, module)?;
@@ -48,6 +58,9 @@ pub(crate) fn prepare(ir: &mut Ir, module: Module, converter: &Converter) -> Res
     if steps.contains(Steps::UNROLL_VECTORS) {
         vector::unroll(ir, *module)?;
     }
+    if steps.contains(Steps::EMULATE_FLOATS) {
+        gyre_legalize::emulate_floats(ir, *module, &|ir, ty| converter.check_native(ir, ty, None))?;
+    }
     // The survey doesn't see the buffers that branches pass.
     if steps.intersects(Steps::FLATTEN_BUFFERS | Steps::STRUCTURIZE) {
         crate::interface::flatten_buffers(ir, module, converter)?;
@@ -58,10 +71,17 @@ pub(crate) fn prepare(ir: &mut Ir, module: Module, converter: &Converter) -> Res
     Ok(steps)
 }
 
+/// An invocation has no way to stop the program.
+fn drop_assertions(ir: &mut Ir, module: Module) {
+    let assertions = Vec::from_iter(module.walk(ir).filter(|op| op.is::<Assert>(ir)));
+    assertions.into_iter().for_each(|op| ir.erase_op(op));
+}
+
 /// Learns in one walk which steps a module needs.
-fn survey(ir: &Ir, module: Module) -> Steps {
+fn survey(ir: &Ir, module: Module, converter: &Converter) -> Steps {
     let mut by_kind = HandleMap::<OpKind, Option<Steps>>::new();
-    let mut wide = HandleMap::<Type, Option<bool>>::new();
+    let mut by_type = HandleMap::<Type, Option<Steps>>::new();
+    let mut of_type = |ty| *by_type[ty].get_or_insert_with(|| steps_for_type(ir, converter, ty));
     let mut steps = Steps::empty();
     for op in module.walk(ir) {
         let kind = op.kind(ir);
@@ -70,14 +90,25 @@ fn survey(ir: &Ir, module: Module) -> Steps {
         if of_kind.contains(Steps::MAY_MOVE_BUFFERS) && gyre_legalize::moves_buffers(ir, op) {
             steps |= Steps::FLATTEN_BUFFERS;
         }
-        let is_wide = |ty| *wide[ty].get_or_insert_with(|| vector::is_wide(ir, ty));
-        if op.results(ir).types(ir).any(is_wide) {
-            steps |= Steps::UNROLL_VECTORS;
-        }
-        if op.regions(ir).iter().any(|region| region.entry(ir) != region.last(ir)) {
-            steps |= Steps::STRUCTURIZE;
+        steps.extend(op.results(ir).types(ir).map(&mut of_type));
+        for region in op.regions(ir) {
+            let entry = region.entry(ir);
+            steps.extend(entry.iter().flat_map(|entry| entry.arg_types(ir)).map(&mut of_type));
+            if entry != region.last(ir) {
+                steps |= Steps::STRUCTURIZE;
+            }
         }
     }
+    steps
+}
+
+/// The steps that any value of a type needs. It is asked once per type.
+fn steps_for_type(ir: &Ir, converter: &Converter, ty: Type) -> Steps {
+    let mut steps = Steps::empty();
+    let float = gyre_legalize::narrow_float_in(ir, ty);
+    let is_lacking = |float| converter.check_native(ir, float, None).is_err();
+    steps.set(Steps::UNROLL_VECTORS, vector::is_wide(ir, ty));
+    steps.set(Steps::EMULATE_FLOATS, float.is_some_and(is_lacking));
     steps
 }
 
@@ -85,6 +116,8 @@ fn survey(ir: &Ir, module: Module) -> Steps {
 fn steps_for(kind: OpKind) -> Steps {
     let mut steps = Steps::empty();
     steps.set(Steps::LOWER_AFFINE, gyre_legalize::is_affine(kind));
+    steps.set(Steps::SEQUENCE_LOOPS, gyre_legalize::PARALLEL_LOOPS.contains(&kind));
+    steps.set(Steps::DROP_ASSERTIONS, kind == Assert::KIND);
     steps.set(Steps::INLINE, kind == gyre_func::Func::KIND);
     steps.set(Steps::FLATTEN_BUFFERS, gyre_legalize::needs_flattening(kind));
     steps.set(Steps::MAY_MOVE_BUFFERS, gyre_legalize::may_move_buffers(kind));

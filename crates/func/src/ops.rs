@@ -24,7 +24,7 @@ ops! {
             no_inline: Flag,
         )
         regions(body)
-        .function().default_dialect("func").implements(&NO_INLINE)
+        .function().affine_scope().default_dialect("func").implements(&NO_INLINE)
         .syntax(Function::parse, Function::print).verify(verify_func);
 
     /// Ends a function, with its results.

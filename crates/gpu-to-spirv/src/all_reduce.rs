@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 
 use gyre_arith::{AddI, CmpI, Constant, IntPredicate, MulI};
-use gyre_gpu::{AddressSpace, AllReduce, Dimension, Func, ThreadId};
+use gyre_gpu::{AddressSpace, AllReduce, Dimension, ThreadId};
 use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Cloner, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure};
 use gyre_memref::{Alloc, Load, Store};
-use gyre_scf::{For, If};
+use gyre_scf::If;
 use gyre_spirv_conversion::Api;
 use gyre_spirv_dialect::enums::{MemorySemantics, Scope};
 use gyre_spirv_dialect::ops::ControlBarrier;
 
 use crate::ids::{NO_SIZE, shared_workgroup_size, stated_workgroup_size};
+use crate::uniformity::is_reached_by_all;
 
 /// Replaces each `gpu.all_reduce` in a module that an API has no instruction for.
 pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
@@ -21,13 +22,15 @@ pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
     // Workgroup memory is scarce, so a function's reductions of one type take turns in it.
     let mut scratches = HashMap::new();
     for op in Vec::from_iter(module.walk(ir).filter_map(|op| op.get::<AllReduce>(ir))) {
+        let is_uniform = op.uniform(ir) || is_reached_by_all(ir, *op);
         if api == Api::OpenCl && op.reduction(ir).is_some() {
+            op.set_uniform(ir, is_uniform);
             continue;
         }
         ensure!(
             ir,
             op,
-            op.uniform(ir) || is_reached_by_all(ir, *op),
+            is_uniform,
             "may be reached by only some threads of a block: mark it 'uniform' if all reach it"
         );
         let is_simple = op.body(ir).blocks(ir).count() <= 1
@@ -47,19 +50,6 @@ pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
         ir.replace_op(*op, &[total]);
     }
     Ok(())
-}
-
-/// Whether an op is at the start of a kernel, or there in loops with constant bounds.
-fn is_reached_by_all(ir: &Ir, mut op: Op) -> bool {
-    while let Some(parent) = op.parent(ir)
-        && op.block(ir).is_some_and(|block| block.is_entry(ir))
-    {
-        if parent.get::<For>(ir).is_none_or(|repeat| repeat.trip_count(ir).is_none()) {
-            return parent.get::<Func>(ir).is_some_and(|function| function.kernel(ir));
-        }
-        op = parent;
-    }
-    false
 }
 
 fn allocate(b: &mut Builder, element: Type, count: u32) -> Value {

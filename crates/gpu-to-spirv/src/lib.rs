@@ -35,6 +35,7 @@ mod module;
 mod printf;
 mod reduce;
 mod to_binary;
+mod uniformity;
 
 use gyre_spirv_conversion::{Pattern, Patterns};
 

@@ -29,7 +29,7 @@ ops! {
             known_cluster_size: Option<Sizes>,
         )
         regions(body)
-        .function().inside(&[Module::KIND]).syntax(parse, print).verify(verify)
+        .function().affine_scope().inside(&[Module::KIND]).syntax(parse, print).verify(verify)
         .outside_properties(&[Func::SYM_NAME, Func::KERNEL, Func::WORKGROUP_COUNT]);
 
     /// Ends a [`Func`], with its results.

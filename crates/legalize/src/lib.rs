@@ -21,10 +21,27 @@
 mod affine;
 mod buffers;
 mod calls;
+mod floats;
+mod parallel;
 pub mod vector;
+
+use gyre_ir_core::{Builder, Type, Value};
 
 pub use self::affine::{LOWER_AFFINE, is_affine, lower_affine};
 pub use self::buffers::{
     Placement, flatten_buffers, is_view, may_move_buffers, moves_buffers, needs_flattening,
 };
 pub use self::calls::inline_functions;
+pub use self::floats::{emulate_floats, narrow_float_in};
+pub use self::parallel::{PARALLEL_LOOPS, sequence_parallel_loops};
+
+/// Builds a cast to lanes of another type, unless a value has those already.
+fn cast_lanes(
+    b: &mut Builder,
+    cast: fn(&mut Builder, Value, Type) -> Value,
+    value: Value,
+    lane: Type,
+) -> Value {
+    let ty = value.ty(b).with_scalar(b, lane);
+    if value.ty(b) == ty { value } else { cast(b, value, ty) }
+}

@@ -10,9 +10,7 @@ use gyre_memref::{
 use gyre_spirv_conversion::{
     Buffer, Converter, Element, Encoding, Outcome, Rewriter, atomic_scope, require, space_in_words,
 };
-use gyre_spirv_dialect::enums::{
-    Capability, Enum, LoopControl, MemorySemantics, Scope, StorageClass,
-};
+use gyre_spirv_dialect::enums::{Capability, Enum, LoopControl, MemorySemantics, Scope};
 use gyre_spirv_dialect::ops::*;
 
 /// The instruction that makes an update, if the target has one for a buffer's elements.
@@ -65,15 +63,9 @@ fn is_word(ty: Type) -> bool {
     matches!(ty, Type::I32 | Type::I64)
 }
 
-/// An update orders the accesses to its own kind of memory.
-fn semantics(class: StorageClass) -> MemorySemantics {
-    MemorySemantics::ACQUIRE_RELEASE
-        | match class {
-            StorageClass::Workgroup => MemorySemantics::WORKGROUP_MEMORY,
-            StorageClass::CrossWorkgroup => MemorySemantics::CROSS_WORKGROUP_MEMORY,
-            _ => MemorySemantics::UNIFORM_MEMORY,
-        }
-}
+/// An update is indivisible, and orders no other access. Some drivers treat one that does as a
+/// barrier, and lose updates if the invocations make different numbers of them.
+const RELAXED: MemorySemantics = MemorySemantics::empty();
 
 /// Gives each buffer that needs compare-exchange a memory space in which it is made of integers.
 ///
@@ -115,8 +107,7 @@ pub(crate) fn update(
         && let Some(kind) = instruction(rewriter.converter(), rewriter, op, &buffer)
     {
         let operands = [buffer.element_pointer(rewriter, new.memref, new.indices)?, new.value];
-        let attrs =
-            [scope.attr(rewriter), semantics(buffer.storage_class).attr(rewriter)].map(Some);
+        let attrs = [scope.attr(rewriter), RELAXED.attr(rewriter)].map(Some);
         let types = [buffer.stored_type];
         let update = NewOp { attrs: &attrs, ..NewOp::new(kind, &operands, &types) };
         return Ok(rewriter.create(update).result(rewriter));
@@ -170,7 +161,7 @@ fn compare_exchange(
         field.word_type.display(rewriter)
     );
     let last_seen = Variable::of(rewriter, field.word_type);
-    let first = AtomicLoad::build(rewriter, field.pointer, scope, MemorySemantics::empty());
+    let first = AtomicLoad::build(rewriter, field.pointer, scope, RELAXED);
     Store::create(rewriter, last_seen, first);
     let region = Loop::create(rewriter, LoopControl::NONE, &[]).body(rewriter);
     let [entry, header, body, again, merge] = [(); 5].map(|()| rewriter.append_block(region, &[]));
@@ -184,16 +175,14 @@ fn compare_exchange(
     let old = field.extract(rewriter, expected, ty)?;
     let updated = apply_body(rewriter, op, old)?;
     let word = field.insert(rewriter, expected, updated)?;
-    let (on_success, on_failure) =
-        (semantics(element.buffer.storage_class), MemorySemantics::empty());
     let seen = AtomicCompareExchange::build(
         rewriter,
         field.pointer,
         word,
         expected,
         scope,
-        on_success,
-        on_failure,
+        RELAXED,
+        RELAXED,
     );
     Store::create(rewriter, last_seen, seen);
     let is_done = IEqual::build(rewriter, seen, expected);

@@ -47,8 +47,7 @@ pub(crate) fn get_global(
     let (global, memref) = (find(rewriter, op)?, op.result(rewriter));
     let buffer = Buffer::of(rewriter, memref)?;
     match (global.initial_value(rewriter), buffer.storage_class) {
-        (None, _) => decline!("uses a global that is defined elsewhere"),
-        (Some(Attr::UNIT), StorageClass::Workgroup | StorageClass::Private) => {
+        (None | Some(Attr::UNIT), StorageClass::Workgroup | StorageClass::Private) => {
             let key = VariableOf(*global);
             let variable =
                 rewriter.recall(&key).map_or_else(|| add_variable(rewriter, &buffer), Ok)?;
@@ -59,6 +58,7 @@ pub(crate) fn get_global(
             rewriter.remember(key, variable);
             Ok(address_of(rewriter, variable))
         }
+        (None, _) => decline!("uses a global that is defined elsewhere"),
         (Some(contents), StorageClass::Function) if global.constant(rewriter) => {
             let ty = memref_type(rewriter, memref);
             let count = element_count(&ty.shape).filter(|_| ty.layout.is_none());

@@ -3,4 +3,5 @@
 mod gpu;
 mod memory;
 mod numbers;
+mod statements;
 mod vectors;

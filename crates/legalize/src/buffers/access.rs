@@ -14,7 +14,7 @@ use super::{Flattener, Origin};
 /// An op that reads or writes from one element on. Its indices follow its memref.
 #[derive(Clone, Copy)]
 pub(super) struct Access {
-    op: Op,
+    pub(super) op: Op,
     /// The position of the memref among the operands.
     memref: usize,
 }
@@ -30,6 +30,20 @@ impl Access {
             return None;
         };
         Some(Self { op, memref })
+    }
+
+    pub(super) fn memref(self, ir: &Ir) -> Value {
+        self.op.operands(ir)[self.memref]
+    }
+
+    pub(super) fn indices(self, ir: &Ir) -> &[Value] {
+        self.op.operand_group(ir, self.memref + 1)
+    }
+
+    /// Makes the op use a position in a flat buffer.
+    pub(super) fn redirect(self, ir: &mut Ir, buffer: Value, position: Value) {
+        ir.set_operand(self.op, self.memref, buffer);
+        ir.set_operand_group(self.op, self.memref + 1, &[position]);
     }
 
     /// Replaces the op by one copy for each root that it may use, under a test for that root.
@@ -72,17 +86,17 @@ impl Access {
 
 impl Flattener<'_> {
     pub(super) fn access(&mut self, ir: &mut Ir, access: Access) {
-        let Access { op, memref } = access;
-        let Some(view) = self.views.get(&op.operands(ir)[memref]) else { return };
-        let indices =
-            Vec::from_iter(op.operand_group(ir, memref + 1).iter().copied().map(Mixed::Dynamic));
-        let builder = &mut ir.builder_before(op);
+        let Some(view) = self.views.get(&access.memref(ir)) else { return };
+        let indices = Vec::from_iter(access.indices(ir).iter().copied().map(Mixed::Dynamic));
+        let builder = &mut ir.builder_before(access.op);
         let position = view.geometry.position(builder, &indices);
         let position = value(builder, position);
-        ir.set_operand_group(op, memref + 1, &[position]);
         match view.origin {
-            Origin::Root(root) => ir.set_operand(op, memref, self.roots[root].buffer),
-            Origin::Choice(_) => self.undecided.push((access, view.which, view.origin)),
+            Origin::Root(root) => access.redirect(ir, self.roots[root].buffer, position),
+            Origin::Choice(_) => {
+                access.redirect(ir, access.memref(ir), position);
+                self.undecided.push((access, view.which, view.origin));
+            }
         }
     }
 }

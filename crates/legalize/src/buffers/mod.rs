@@ -5,6 +5,7 @@
 //! memref did. The buffers themselves are *roots*: arguments, allocations and globals.
 
 mod access;
+mod bytes;
 mod choice;
 mod expand;
 mod roots;
@@ -21,7 +22,8 @@ use hashbrown::HashMap;
 use self::access::Access;
 use self::choice::Choices;
 use self::roots::Root;
-use self::view::{Geometry, ZERO, choose_if_equal, value};
+pub(crate) use self::view::value;
+use self::view::{Geometry, ZERO, choose_if_equal};
 
 /// What [`flatten_buffers`] needs to know about the target.
 pub struct Placement<'a> {
@@ -29,6 +31,8 @@ pub struct Placement<'a> {
     pub local_space: Attr,
     /// Whether a memory space is that of a workgroup.
     pub is_shared: &'a dyn Fn(&Context, Attr) -> bool,
+    /// Whether a memory space is that of one invocation.
+    pub is_private: &'a dyn Fn(&Context, Attr) -> bool,
     /// Whether `memref.dim` works on an argument of a type with one dimension, which is dynamic.
     pub has_length: &'a dyn Fn(&Ir, Type) -> bool,
     /// The dictionary of attributes for each argument that is added to a kernel.
@@ -49,6 +53,7 @@ impl Placement<'_> {
 /// - An argument with one dynamic size and no layout has it from `memref.dim`, where that works.
 ///   For every other dynamic size, offset and stride, the kernel gets one more `index` argument.
 /// - `memref.copy` becomes loops.
+/// - Bytes with a `memref.view` become the narrowest elements that they are used as.
 ///
 /// # Errors
 /// If an allocation has a dynamic size or outlives an iteration, or an op needs a view as a value.
@@ -60,14 +65,14 @@ pub fn flatten_buffers(ir: &mut Ir, module: Module, placement: &Placement) -> Re
         expand::copies_and_scopes(ir, function)?;
         Flattener::new(function, placement, &mut globals).run(ir)?;
     }
-    globals.mark_unwritten(ir);
+    globals.mark_copyable(ir);
     Ok(())
 }
 
 /// Whether an op of a kind gives [`flatten_buffers`] something to do.
 pub fn needs_flattening(kind: OpKind) -> bool {
     let others = [Alloc::KIND, Alloca::KIND, AllocaScope::KIND, CopyElements::KIND, Global::KIND];
-    is_view(kind) || is_query(kind) || others.contains(&kind)
+    is_view(kind) || is_query(kind) || kind == gyre_memref::View::KIND || others.contains(&kind)
 }
 
 /// Whether [`moves_buffers`] can hold for an op of a kind.
@@ -154,10 +159,15 @@ impl<'a> Flattener<'a> {
         ops.into_iter().try_for_each(|op| self.visit(ir, op))?;
         self.choices.check_lifetimes(ir, &self.roots)?;
         for &(access, which, origin) in &self.undecided {
-            access.dispatch(ir, which, &self.choices.candidates(origin), &self.roots);
+            let candidates = self.choices.candidates(origin);
+            let moves = candidates.iter().any(|&it| bytes::has_dynamic_shift(ir, &self.roots[it]));
+            ensure!(ir, access.op, !moves, "chooses a memref.view whose shift is not a constant");
+            access.dispatch(ir, which, &candidates, &self.roots);
         }
         self.obsolete.iter().rev().for_each(|&op| ir.erase_op(op));
-        roots::retype_arguments(ir, self.function, &flat_arguments);
+        flat_arguments.into_iter().for_each(|(arg, ty)| ir.set_type(arg, ty));
+        bytes::remove_views(ir, &self.roots)?;
+        roots::update_signature(ir, self.function);
         Ok(())
     }
 
@@ -170,6 +180,8 @@ impl<'a> Flattener<'a> {
             self.allocation(ir, allocation)
         } else if let Some(global) = op.get::<GetGlobal>(ir) {
             self.global(ir, global)
+        } else if let Some(view) = op.get::<gyre_memref::View>(ir) {
+            self.view_bytes(ir, view)
         } else if kind == Dealloc::KIND {
             ir.erase_op(op);
             Ok(())

@@ -8,13 +8,14 @@ use gyre_ir_core::{
     analysis::Visibility, ensure,
 };
 use gyre_memref::layout::{dynamic_count, memref_type, strides};
-use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, Mixed};
+use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, Mixed, View as ByteView};
 use hashbrown::HashMap;
 
 use super::view::{Geometry, ZERO};
 use super::{Flattener, Origin, Placement, View, choice, is_query, is_view};
 
 /// A buffer that has views.
+#[derive(Clone, Copy)]
 pub(super) struct Root {
     /// The memref with one dimension that all accesses use.
     pub(super) buffer: Value,
@@ -22,21 +23,23 @@ pub(super) struct Root {
     pub(super) home: Option<Block>,
 }
 
-fn flat_type(cx: &Context, ty: &MemRefType, len: Extent) -> Type {
+pub(super) fn flat_type(cx: &Context, ty: &MemRefType, len: Extent) -> Type {
     cx.ty(MemRefType { shape: [len].into_iter().collect(), layout: None, ..ty.clone() })
 }
 
 /// Whether a root has to become flat: for its shape, or for an op that takes more than elements.
 fn needs_view(ir: &Ir, root: Value) -> bool {
     let ty = memref_type(ir, root);
-    let looks_at_whole =
-        |op: Op| is_view(op.kind(ir)) || is_query(op.kind(ir)) || choice::may_choose(op.kind(ir));
+    let looks_at_whole = |op: Op| {
+        let kind = op.kind(ir);
+        is_view(kind) || is_query(kind) || choice::may_choose(kind) || kind == ByteView::KIND
+    };
     strides(ir, ty).is_some()
         && (Geometry::dynamic_count(ir, ty) > 0 || root.users(ir).any(looks_at_whole))
 }
 
 impl Flattener<'_> {
-    fn add_root(&mut self, memref: Value, root: Root, geometry: Geometry) {
+    pub(super) fn add_root(&mut self, memref: Value, root: Root, geometry: Geometry) {
         self.roots.push(root);
         self.view_root(memref, self.roots.len() - 1, geometry);
     }
@@ -146,10 +149,9 @@ impl Flattener<'_> {
     }
 }
 
-/// Gives arguments their flat types, and the function the signature that its arguments have now.
-pub(super) fn retype_arguments(ir: &mut Ir, function: Function, flat: &[(Value, Type)]) {
+/// Gives a function the signature that its arguments have now.
+pub(super) fn update_signature(ir: &mut Ir, function: Function) {
     let Some(entry) = function.entry(ir) else { return };
-    flat.iter().for_each(|&(arg, ty)| ir.set_type(arg, ty));
     let mut signature = function.signature(ir).clone();
     signature.inputs = entry.arg_types(ir).collect();
     function.set_signature(ir, signature);
@@ -160,6 +162,8 @@ pub(super) struct Globals(HashMap<Name, Placed>);
 
 struct Placed {
     global: Global,
+    /// Whether each invocation has its own.
+    is_own: bool,
     /// Each function that uses it, with the number and the buffer of its root there.
     uses: Vec<(Op, usize, Value)>,
 }
@@ -170,6 +174,7 @@ impl Globals {
         let mut placed = HashMap::new();
         for global in Vec::from_iter(members.iter().filter_map(|op| op.get::<Global>(ir))) {
             let mut ty = global.ty(ir).get::<MemRefType>(ir).expect("it is a memref").clone();
+            let is_own = ty.memory_space.is_some_and(|space| (placement.is_private)(ir, space));
             let count = element_count(&ty.shape).and_then(|count| i64::try_from(count).ok());
             let len = Extent::Static(count.unwrap_or(i64::MAX));
             let contents = global.initial_value(ir).and_then(|it| it.get::<ElementsAttr>(ir));
@@ -184,18 +189,21 @@ impl Globals {
             }
             let flat = flat_type(ir, &ty, len);
             global.set_ty(ir, flat);
-            placed.insert(global.sym_name(ir), Placed { global, uses: Vec::new() });
+            placed.insert(global.sym_name(ir), Placed { global, is_own, uses: Vec::new() });
         }
         Self(placed)
     }
 
-    /// A private global that no op writes is constant.
-    pub(super) fn mark_unwritten(&self, ir: &mut Ir) {
-        for Placed { global, uses } in self.0.values() {
+    /// Makes each global `constant` of which each function can have a copy: one that nothing
+    /// writes, or one that belongs to an invocation and that only kernels use.
+    pub(super) fn mark_copyable(&self, ir: &mut Ir) {
+        for Placed { global, is_own, uses } in self.0.values() {
+            let is_kernel = |op: Op| op.get::<gyre_gpu::Func>(ir).is_some_and(|it| it.kernel(ir));
+            let has_one_user = *is_own && uses.iter().all(|&(function, ..)| is_kernel(function));
             let mut users = uses.iter().flat_map(|&(_, _, buffer)| buffer.users(ir));
             let is_written = users.any(|user| user.own_effects(ir) == Effects::Writes);
             drop(users);
-            if !is_written && global.visibility(ir) == Visibility::Private {
+            if has_one_user || !is_written && global.visibility(ir) == Visibility::Private {
                 global.set_constant(ir, true);
             }
         }

@@ -156,14 +156,14 @@ fn nested_strides(b: &mut Builder, sizes: &[Mixed], innermost: Mixed) -> Vec<Mix
 }
 
 /// A number as a value of type `index`.
-pub(super) fn value(b: &mut Builder, number: Mixed) -> Value {
+pub(crate) fn value(b: &mut Builder, number: Mixed) -> Value {
     match number {
         Mixed::Static(number) => Constant::index(b, number),
         Mixed::Dynamic(value) => value,
     }
 }
 
-fn sum(b: &mut Builder, lhs: Mixed, rhs: Mixed) -> Mixed {
+pub(super) fn sum(b: &mut Builder, lhs: Mixed, rhs: Mixed) -> Mixed {
     match (lhs.simplified(b), rhs.simplified(b)) {
         (ZERO, other) | (other, ZERO) => other,
         (Mixed::Static(lhs), Mixed::Static(rhs)) => Mixed::Static(lhs.wrapping_add(rhs)),

@@ -7,6 +7,7 @@ use gyre_ir_core::{Builder, Type, Value};
 use gyre_vector::{Bitcast, CastOperands};
 
 use super::pieces::{Lane, assemble, lanes};
+use crate::cast_lanes;
 
 /// The fewest lanes of the input, and of the result, that have the same number of bits.
 fn group_sizes(b: &Builder, op: Bitcast) -> Outcome<[usize; 2]> {
@@ -55,8 +56,8 @@ fn shift(b: &mut Builder, group: &[Lane], count: usize, element: Type) -> Vec<La
     let mut bits = None;
     for (index, lane) in group.iter().enumerate() {
         let lane = lane.scalar(b);
-        let lane = cast(b, lane, narrow_type, arith::Bitcast::build);
-        let lane = cast(b, lane, whole, ExtUI::build);
+        let lane = cast_lanes(b, arith::Bitcast::build, lane, narrow_type);
+        let lane = cast_lanes(b, ExtUI::build, lane, whole);
         bits = Some(bits.map_or(lane, |lower| {
             let distance = Constant::integer(b, whole, (index * narrow) as i64);
             let placed = ShLI::build(b, lane, distance);
@@ -67,12 +68,8 @@ fn shift(b: &mut Builder, group: &[Lane], count: usize, element: Type) -> Vec<La
     let lane = |index: usize| {
         let distance = Constant::integer(b, whole, (index * width) as i64);
         let low = ShRUI::build(b, bits, distance);
-        let low = cast(b, low, part, TruncI::build);
-        Lane::Scalar(cast(b, low, element, arith::Bitcast::build))
+        let low = cast_lanes(b, TruncI::build, low, part);
+        Lane::Scalar(cast_lanes(b, arith::Bitcast::build, low, element))
     };
     (0..count).map(lane).collect()
-}
-
-fn cast(b: &mut Builder, x: Value, to: Type, op: fn(&mut Builder, Value, Type) -> Value) -> Value {
-    if x.ty(b) == to { x } else { op(b, x, to) }
 }

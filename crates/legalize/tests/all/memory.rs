@@ -17,6 +17,7 @@ fn legalize(text: &str) -> String {
     let placement = Placement {
         local_space: Attr::integer(&ir, Type::I64, 6),
         is_shared: &|_, _| false,
+        is_private: &|_, _| false,
         has_length: &|_, _| true,
         extent_attrs: None,
     };

@@ -43,7 +43,7 @@ fn packed_bytes_are_atomic_only_where_they_are_shared_and_written() {
 }
 
 #[test]
-fn updates_name_their_kind_of_memory() {
+fn updates_have_the_scope_of_their_memory() {
     insta::assert_snapshot!(lower(
         "Shader",
         "func.func @f(%words: memref<i32>, %shorts: memref<2xi16, 3>, %x: i32, %y: i16, %i: index) {

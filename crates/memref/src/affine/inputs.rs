@@ -5,7 +5,7 @@ use gyre_ir_core::calls::{InlineAt, LimitsInlining};
 use gyre_ir_core::parse::OpParser;
 use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::Extent;
-use gyre_ir_core::{Attr, Context, Effects, Ir, Op, Result, Traits, Type, Value, ensure};
+use gyre_ir_core::{Attr, Context, Effects, Function, Ir, Op, Result, Traits, Type, Value, ensure};
 
 use super::{Apply, For};
 
@@ -83,7 +83,8 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(ir: &'a Ir, user: Op) -> Self {
-        let is_scope = |op: &Op| op.has(ir, Traits::ISOLATED) || op.has(ir, Traits::AFFINE_SCOPE);
+        let is_module = |op: &Op| op.has(ir, Traits::ISOLATED) && !op.is::<Function>(ir);
+        let is_scope = |op: &Op| op.has(ir, Traits::AFFINE_SCOPE) || is_module(op);
         Self { ir, scope: user.ancestors(ir).find(is_scope), budget: MOST_DEFINITIONS }
     }
 

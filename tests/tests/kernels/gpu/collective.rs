@@ -138,3 +138,21 @@ fn broadcasts_and_ids() {
     let expected = threads.iter().map(|thread| thread / size * size + 1 + thread);
     assert_eq!(apply([64, 1], "i32", body, &threads), Vec::from_iter(expected));
 }
+
+#[test]
+fn all_reduce_may_be_in_a_loop_that_all_threads_run_alike() {
+    let repeated = |bound: &str| {
+        format!(
+            "%groups = gpu.grid_dim x
+             %zero = arith.constant 0 : index
+             %end = arith.addi {bound}, %groups : index
+             %r = scf.for %k = %zero to %end step %groups iter_args(%old = %x) -> i32 {{
+               %new = gpu.all_reduce add %old {{}} : (i32) -> i32
+               scf.yield %new : i32
+             }}"
+        )
+    };
+    assert_eq!(apply([3, 1], "i32", &repeated("%groups"), &[1, 2, 4]), [21; 3]);
+    let error = try_compile(&kernel([3, 1], "i32", &repeated("%column"))).unwrap_err();
+    assert!(error.contains("only some threads"), "{error}");
+}

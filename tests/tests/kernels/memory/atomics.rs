@@ -119,3 +119,17 @@ fn a_body_updates_shared_and_private_memory() {
     run(&words, [1; 3], &mut [&mut out]);
     assert_eq!(out, [513.0; 8]);
 }
+
+#[test]
+fn no_update_is_lost_when_subgroups_make_different_numbers_of_them() {
+    let body = "%one = arith.constant 1.0 : f32
+        %step = arith.constant 1 : i32
+        scf.for %k = %c0 to %i step %c1 {
+          %count = memref.atomic_rmw addi %step, %counts[] : (i32, memref<i32>) -> i32
+          %sum = memref.atomic_rmw addf %one, %sums[] : (f32, memref<f32>) -> f32
+        }";
+    let text = file("", "", "(%counts: memref<i32>, %sums: memref<f32>)", body);
+    let (mut counts, mut sums) = ([0], [0f32]);
+    run(&compile(&text.replace("i32: 8,", "i32: 64,")), [1; 3], &mut [&mut counts, &mut sums]);
+    assert_eq!((counts, sums), ([2016], [2016.0]));
+}

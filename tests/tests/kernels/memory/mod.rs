@@ -1,13 +1,15 @@
 //! Buffers, their views, atomics, and the interface of a kernel.
 
 mod atomics;
+mod bytes;
+mod floats;
 mod interface;
 mod narrow;
 mod views;
 
 /// A file with a kernel for 8 invocations, in which `%i` is the invocation and `%c0` to `%c4` are
 /// indices. `head` is its arguments with their parentheses, and `others` stands beside it.
-fn file(capabilities: &str, others: &str, head: &str, body: &str) -> String {
+pub(crate) fn file(capabilities: &str, others: &str, head: &str, body: &str) -> String {
     let constants =
         String::from_iter((0..5).map(|n| format!("%c{n} = arith.constant {n} : index\n")));
     format!(
@@ -47,6 +49,6 @@ const NARROW_CAPABILITIES: [&str; 4] = [
     ", Int8, Int16, StorageBuffer8BitAccess, StorageBuffer16BitAccess",
 ];
 
-fn iota<const N: usize>() -> [i32; N] {
+pub(crate) fn iota<const N: usize>() -> [i32; N] {
     std::array::from_fn(|index| index as i32)
 }
