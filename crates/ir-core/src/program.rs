@@ -103,18 +103,6 @@ impl Program {
         Self { units, resources: Resources::default() }
     }
 
-    /// Builds a unit from each part in parallel. All must have the same root around their ops.
-    ///
-    /// # Panics
-    /// If there are no parts.
-    pub fn from_parts<T: Send>(
-        parts: Vec<T>,
-        build: impl Fn(T) -> Result<Unit, Diagnostics> + Sync,
-    ) -> Result<Self, Diagnostics> {
-        assert!(!parts.is_empty(), "a program has a unit");
-        Diagnostics::collect(map_in_parallel(parts, build)).map(Self::from_units)
-    }
-
     /// Parses and verifies a program.
     pub fn read(
         cx: &Arc<Context>,

@@ -17,22 +17,42 @@ use crate::def::AttrSite;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{Ir, Op};
 use crate::print::Printer;
-use crate::program::{Program, map_in_parallel};
+use crate::program::{Program, Unit, map_in_parallel};
 use crate::types::Type;
 
 impl Program {
     /// Checks the program. It reports the first error in each isolated op, such as a function.
     pub fn verify(&self) -> Result<(), Diagnostics> {
-        verify_roots(
-            self.units().iter().map(|unit| Symbol { ir: &unit.ir, op: unit.root }).collect(),
-        )
+        let check = |unit: &Unit| structure::verify(&unit.ir, unit.root);
+        conclude(&self.roots(), map_in_parallel(self.units().iter().collect(), check))
+    }
+
+    /// Builds a unit from each part in parallel, and verifies it while it is in the processor's
+    /// cache. All must have the same root around their ops.
+    ///
+    /// # Panics
+    /// If there are no parts.
+    pub fn from_parts<T: Send>(
+        parts: Vec<T>,
+        build: impl Fn(T) -> Result<Unit, Diagnostics> + Sync,
+    ) -> Result<Self, Diagnostics> {
+        assert!(!parts.is_empty(), "a program has a unit");
+        let check = |unit: Unit| (structure::verify(&unit.ir, unit.root), unit);
+        let checked = Diagnostics::collect(map_in_parallel(parts, |part| build(part).map(check)))?;
+        let (findings, units) = checked.into_iter().unzip();
+        let program = Self::from_units(units);
+        conclude(&program.roots(), findings).map(|()| program)
+    }
+
+    fn roots(&self) -> Vec<Symbol<'_>> {
+        self.units().iter().map(|unit| Symbol { ir: &unit.ir, op: unit.root }).collect()
     }
 }
 
 impl Op {
     /// Checks an op that uses no value and no symbol from outside itself.
     pub fn verify(self, ir: &Ir) -> Result<(), Diagnostics> {
-        verify_roots(vec![Symbol { ir, op: self }])
+        conclude(&[Symbol { ir, op: self }], vec![structure::verify(ir, self)])
     }
 
     /// Checks an op that uses no value from outside itself, but not the symbols that it refers to.
@@ -41,8 +61,8 @@ impl Op {
     }
 }
 
-fn verify_roots(roots: Vec<Symbol>) -> Result<(), Diagnostics> {
-    let mut findings = map_in_parallel(roots.clone(), |root| structure::verify(root.ir, root.op));
+/// Reports what was found in each root, and then checks the symbols across them.
+fn conclude(roots: &[Symbol], mut findings: Vec<Findings>) -> Result<(), Diagnostics> {
     // A walk over the whole program wouldn't have reached the units after one that gave up.
     if let Some(last) = findings.iter().position(|found| found.gave_up) {
         findings.truncate(last + 1);
@@ -56,7 +76,7 @@ fn verify_roots(roots: Vec<Symbol>) -> Result<(), Diagnostics> {
     errors.sort_by_key(|error| error.cause().offset);
     Diagnostics::check(errors)?;
 
-    let units = findings.iter().zip(&roots).enumerate();
+    let units = findings.iter().zip(roots).enumerate();
     Diagnostics::check(units.flat_map(|(unit, (found, Symbol { ir, .. }))| {
         let symbols = tables.seen_from(unit);
         found.symbol_users.iter().filter_map(move |&(op, check)| check(ir, op, &symbols).err())

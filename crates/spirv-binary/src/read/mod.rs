@@ -45,7 +45,7 @@ pub fn deserialize(cx: &Arc<Context>, bytes: &[u8]) -> Result<Program, Diagnosti
     let last = runs.len() - 1;
     let parts = runs.into_iter().enumerate().map(|(index, run)| (head.take(), run, index == last));
 
-    let program = Program::from_parts(parts.collect(), |(head, run, is_last)| {
+    Program::from_parts(parts.collect(), |(head, run, is_last)| {
         let mut unit = head.unwrap_or_else(|| Globals::empty_unit(cx));
         globals.describe(&mut unit);
         unit.ir.reserve(run.iter().map(|function| function.instructions).sum::<usize>() * 5 / 4);
@@ -56,8 +56,7 @@ pub fn deserialize(cx: &Arc<Context>, bytes: &[u8]) -> Result<Program, Diagnosti
             globals.create_entry_points(&mut unit.ir.builder(end, Loc::UNKNOWN))?;
         }
         Ok(unit)
-    })?;
-    program.verify().map(|()| program)
+    })
 }
 
 /// At least one run of functions.
