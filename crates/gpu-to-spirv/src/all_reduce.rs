@@ -22,15 +22,13 @@ pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
     // Workgroup memory is scarce, so a function's reductions of one type take turns in it.
     let mut scratches = HashMap::new();
     for op in Vec::from_iter(module.walk(ir).filter_map(|op| op.get::<AllReduce>(ir))) {
-        let is_uniform = op.uniform(ir) || is_reached_by_all(ir, *op);
         if api == Api::OpenCl && op.reduction(ir).is_some() {
-            op.set_uniform(ir, is_uniform);
             continue;
         }
         ensure!(
             ir,
             op,
-            is_uniform,
+            op.uniform(ir) || is_reached_by_all(ir, *op),
             "may be reached by only some threads of a block: mark it 'uniform' if all reach it"
         );
         let is_simple = op.body(ir).blocks(ir).count() <= 1
