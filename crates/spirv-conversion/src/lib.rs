@@ -31,8 +31,8 @@ pub mod words;
 pub use gyre_dialect_conversion::{Outcome, decline, require};
 
 pub use self::buffer::{Buffer, Encoding};
-pub use self::element::Element;
 pub use self::converter::{Converter, IndexWidth, Options};
+pub use self::element::Element;
 pub use self::globals::{add_global, address_of, load_built_in};
 pub use self::lowering::{Lowering, PASS_OPTIONS};
 pub use self::storage::{Api, atomic_scope, space_in_words, storage_class_for};
