@@ -1,6 +1,7 @@
 //! The exact operations on floats, and polynomials.
 
 use gyre_ir_core::{OpKind, Type};
+use gyre_spirv_conversion::Api;
 use gyre_spirv_conversion::floats::always_exact;
 use gyre_spirv_dialect::ops::*;
 
@@ -42,8 +43,8 @@ impl Num<'_> {
     /// Only OpenCL has an instruction for it.
     pub(crate) fn is_finite(self) -> Self {
         match self.api() {
-            gyre_spirv_conversion::Api::OpenCl => self.test(IsFinite::KIND),
-            gyre_spirv_conversion::Api::Vulkan => self.abs().lt(f64::INFINITY),
+            Api::OpenCl => self.test(IsFinite::KIND),
+            Api::Vulkan => self.abs().lt(f64::INFINITY),
         }
     }
 
@@ -74,8 +75,26 @@ impl Num<'_> {
         self.apply(self.extended(gl::Ceil::KIND, cl::Ceil::KIND))
     }
 
+    /// Mesa's CPU driver takes `Trunc` and `RoundEven` of `f64` through `i32` on most processors.
+    fn is_vulkan_double(self) -> bool {
+        self.api() == Api::Vulkan && self.scalar == Type::F64
+    }
+
+    pub(crate) fn trunc(self) -> Self {
+        if self.api() == Api::OpenCl || self.is_vulkan_double() {
+            return self.floor().unless(self.lt(0.0), self.ceil());
+        }
+        self.apply(gl::Trunc::KIND)
+    }
+
     pub(crate) fn round_even(self) -> Self {
-        self.apply(self.extended(gl::RoundEven::KIND, cl::Rint::KIND))
+        if !self.is_vulkan_double() {
+            return self.apply(self.extended(gl::RoundEven::KIND, cl::Rint::KIND));
+        }
+        let (below, above) = (self.floor(), self.ceil());
+        let middle = below + 0.5;
+        let is_odd = (below * 0.5).floor().lt(below * 0.5);
+        below.unless(self.gt(middle) | (self.ge(middle) & is_odd), above)
     }
 
     pub(crate) fn sqrt(self) -> Self {

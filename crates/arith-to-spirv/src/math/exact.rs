@@ -14,7 +14,7 @@ const UNARY: &[(OpKind, Unary)] = &[
     (math::Ceil::KIND, |x| x.ceil()),
     (math::Floor::KIND, |x| x.floor()),
     (math::RoundEven::KIND, |x| x.round_even()),
-    (math::Trunc::KIND, trunc),
+    (math::Trunc::KIND, |x| x.trunc()),
     (math::Round::KIND, round),
     (math::Sqrt::KIND, |x| x.sqrt()),
     (math::Rsqrt::KIND, |x| x.apply(x.extended(gl::InverseSqrt::KIND, cl::Rsqrt::KIND))),
@@ -35,19 +35,12 @@ pub(super) fn populate(patterns: &mut Patterns) {
         .insert(on_floats(&[math::ClampF::KIND], clamp));
 }
 
-fn trunc(x: Num) -> Num {
-    match x.api() {
-        Api::Vulkan => x.apply(gl::Trunc::KIND),
-        Api::OpenCl => x.floor().unless(x.lt(0.0), x.ceil()),
-    }
-}
-
 /// Halves go away from zero. GLSL's `Round` leaves that to the driver.
 fn round(x: Num) -> Num {
     if x.api() == Api::OpenCl {
         return x.apply(cl::Round::KIND);
     }
-    let whole = trunc(x);
+    let whole = x.trunc();
     whole.unless((x - whole).abs().ge(0.5), whole + x.apply(gl::FSign::KIND))
 }
 

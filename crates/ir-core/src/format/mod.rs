@@ -4,11 +4,11 @@
 //!
 //! | element | stands for |
 //! |---|---|
-//! | `$name` | operands, an attribute in its [short form](crate::attrs::AttrCodec), regions, or successors with their arguments |
+//! | `$name` | operands, an attribute's [short form], regions, or successors with arguments |
 //! | `type($name)` | the types of a group of operands or results |
 //! | `type(operands)`, `type(results)` | the types of all groups |
 //! | `signature($a, $b)` | two such lists as a function type; `operands` and `results` work too |
-//! | `[$values + $extents]` | `[1, %a]`: [`Extents`](crate::attrs::Extents), with an operand for each dynamic one |
+//! | `[$values + $extents]` | `[1, %a]`: [`Extents`], with an operand for each dynamic one |
 //! | `attr-dict` | `{...}` with the attributes that appear nowhere else, if there are any |
 //! | `attr-dict-with-keyword` | the same after `attributes` |
 //! | `( ... )?` | an optional group |
@@ -18,6 +18,9 @@
 //! An optional group is printed if the first field in it is not empty, and parsed if its first
 //! element is next. An element that prints nothing also drops the space before it. A type that
 //! the format doesn't spell must follow from the op's declaration.
+//!
+//! [short form]: crate::attrs::AttrCodec
+//! [`Extents`]: crate::attrs::Extents
 //!
 //! ```text
 //! $memref[$indices] attr-dict : type($memref)
