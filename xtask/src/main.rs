@@ -2,6 +2,7 @@
 
 mod e2e;
 mod fuzz;
+mod fuzz_reader;
 mod grammar;
 mod process;
 mod test;
@@ -31,6 +32,13 @@ enum Task {
         #[arg(long, default_value_t = 2000)]
         count: u64,
     },
+    /// Feed a reader with changed inputs, guided by coverage, and compile what it accepts
+    FuzzReader {
+        reader: fuzz_reader::Reader,
+        /// How long to go on, unless something is found
+        #[arg(long, default_value_t = 20)]
+        minutes: u64,
+    },
     /// Regenerate the SPIR-V dialect's tables from Khronos's grammar
     Grammar {
         /// The path of spirv.core.grammar.json
@@ -43,6 +51,7 @@ fn main() -> ExitCode {
         Task::Test => test::run(),
         Task::E2e => e2e::run(),
         Task::Fuzz { seed, count } => fuzz::run(seed, count),
+        Task::FuzzReader { reader, minutes } => fuzz_reader::run(reader, minutes),
         Task::Grammar { json } => grammar::run(&json),
     };
     match result {

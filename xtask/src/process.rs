@@ -4,10 +4,13 @@ use std::process::Command;
 
 use crate::Result;
 
+/// The root of the workspace.
+pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
 /// Cargo, in the root of the workspace.
 pub fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    cargo.current_dir(ROOT);
     cargo
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::builder::Builder;
+use super::builder::{Builder, emit};
 use super::types::Element::{self, Float, Index, Int};
 use super::types::{FLOAT_LIMIT, Value};
 
@@ -95,7 +95,8 @@ pub fn step(b: &mut Builder) {
     let ty = b.some_type();
     let mut value = b.operand(ty);
     for _ in 0..=b.rng.below(3) {
-        let op = b.rng.pick(&[binary, binary, binary, binary, unary, comparison, choice, cast]);
+        let op =
+            b.rng.pick(&[binary, binary, binary, binary, product, unary, comparison, choice, cast]);
         value = op(b, value);
     }
     b.offer(value);
@@ -138,6 +139,31 @@ fn binary(b: &mut Builder, x: Value) -> Value {
     }
     let result = apply(b, name, x, y);
     tame(b, result)
+}
+
+/// The high half of a product of integers, or a sum with a product of floats.
+fn product(b: &mut Builder, x: Value) -> Value {
+    let (ty, element, y) = (x.ty, x.ty.element, b.operand(x.ty));
+    if element.is_float() {
+        let z = b.operand(ty);
+        let op = format!("math.fma {x}, {y}, {z} : {ty}");
+        let sum = b.lanewise(ty, op, [x, y, z], |[x, y, z]| x * y + z);
+        return tame(b, sum);
+    }
+    let (name, sign) = b.rng.pick(&[("mulsi", Signed), ("mului", Unsigned)]);
+    let [low, high] = [ty; 2].map(|ty| b.declare(ty));
+    emit!(b, "{low}, {high} = arith.{name}_extended {x}, {y} : {ty}");
+    b.act(move |machine| {
+        for (half, shift) in [(low, 0), (high, element.width())] {
+            let lanes = machine.lanes(x).iter().zip(machine.lanes(y)).map(|(&x, &y)| {
+                let full = sign.read(element, x).wrapping_mul(sign.read(element, y));
+                element.wrap((full >> shift) as i64)
+            });
+            machine.set(half, lanes.collect());
+        }
+    });
+    b.offer(low);
+    high
 }
 
 /// Brings a float back within [`FLOAT_LIMIT`].

@@ -5,7 +5,7 @@ use std::mem::{replace, take};
 use super::machine::{Action, Machine};
 use super::plan::Step;
 use super::types::{Element, FLOAT_LIMIT, Shape, Type, Value, list};
-use super::{arithmetic, control, memory, vectors};
+use super::{arithmetic, control, memory, ranges, vectors, views};
 use crate::Rng;
 
 /// Adds a line of MLIR.
@@ -42,7 +42,22 @@ pub struct Offer {
     /// Decides which steps pick it, whatever else is on offer. So when shrinking drops a step,
     /// most others keep their operands.
     tag: u64,
+    /// What it is known to be below, if it is a number that isn't negative.
+    limit: Option<usize>,
 }
+
+/// Writes a few ops without control flow.
+type Kind = fn(&mut Builder);
+
+const KINDS: [Kind; 7] = [
+    arithmetic::step,
+    arithmetic::step,
+    ranges::step,
+    vectors::step,
+    memory::step,
+    memory::cells,
+    memory::neighbours,
+];
 
 pub struct Builder {
     pub rng: Rng,
@@ -59,13 +74,18 @@ pub struct Builder {
     pub allocated: usize,
     /// How many lanes have been sent to the trace.
     pub traced: usize,
+    /// Whether a value from inside a loop may be used after it.
+    pub has_open_loop: bool,
     /// The few elements of this program, so that types recur.
     pub elements: [Element; 3],
+    /// The few kinds of step of this program, so that they meet.
+    kinds: [Kind; 4],
 }
 
 impl Builder {
-    pub fn new(rng: Rng, elements: [Element; 3]) -> Self {
+    pub fn new(mut rng: Rng, elements: [Element; 3]) -> Self {
         Self {
+            kinds: [(); 4].map(|()| rng.pick(&KINDS)),
             rng,
             text: String::new(),
             functions: String::new(),
@@ -75,6 +95,7 @@ impl Builder {
             trace: None,
             allocated: 0,
             traced: 0,
+            has_open_loop: false,
             elements,
         }
     }
@@ -85,15 +106,14 @@ impl Builder {
         for step in steps {
             let outer = replace(&mut self.rng, Rng::new(step.seed));
             if step.parts.is_empty() {
-                let kinds = [arithmetic::step, arithmetic::step, vectors::step, memory::step];
-                self.rng.pick(&kinds)(self);
+                self.rng.pick(&self.kinds)(self);
             } else {
                 control::step(self, &step.parts);
             }
             self.rng = outer;
         }
         for index in start..self.scope.len() {
-            let Offer { value, tag } = self.scope[index];
+            let Offer { value, tag, .. } = self.scope[index];
             if !value.ty.is_buffer() && (!self.picked[value.id] || tag.is_multiple_of(4)) {
                 memory::trace(self, value);
             }
@@ -181,17 +201,33 @@ impl Builder {
     }
 
     pub fn offer(&mut self, value: Value) {
-        self.scope.push(Offer { value, tag: self.rng.bits() });
+        self.scope.push(Offer { value, tag: self.rng.bits(), limit: None });
+    }
+
+    /// Offers an `i32` that is from 0 up to `limit`.
+    pub fn offer_below(&mut self, value: Value, limit: usize) {
+        self.picked[value.id] = true;
+        self.scope.push(Offer { value, tag: self.rng.bits(), limit: Some(limit) });
     }
 
     /// One of the values in scope whose type suits.
     pub fn find(&mut self, suits: impl Fn(Type) -> bool) -> Option<Value> {
-        let draw = self.rng.bits();
-        let suitable = self.scope.iter().filter(|offer| suits(offer.value.ty));
-        suitable.max_by_key(|offer| Rng::new(offer.tag ^ draw).bits()).map(|offer| offer.value)
+        self.find_offer(|offer| suits(offer.value.ty)).map(|offer| offer.value)
     }
 
-    /// A scalar or a vector of a given type: one that is in scope, or else a new one.
+    /// One of the numbers in scope that are known to be below `most`, and its own limit.
+    pub fn find_below(&mut self, most: usize) -> Option<(Value, usize)> {
+        let offer = self.find_offer(|offer| offer.limit.is_some_and(|limit| limit <= most))?;
+        Some((offer.value, offer.limit?))
+    }
+
+    fn find_offer(&mut self, suits: impl Fn(&Offer) -> bool) -> Option<Offer> {
+        let draw = self.rng.bits();
+        let suitable = self.scope.iter().copied().filter(suits);
+        suitable.max_by_key(|offer| Rng::new(offer.tag ^ draw).bits())
+    }
+
+    /// A value of a given type: one that is in scope, or else a new one.
     pub fn operand(&mut self, ty: Type) -> Value {
         // A generator of its own keeps the caller's draws the same, whichever way this goes.
         let inner = Rng::new(self.rng.bits());
@@ -204,7 +240,9 @@ impl Builder {
 
     fn some_operand(&mut self, ty: Type) -> Value {
         let way = self.rng.below(10);
-        if way < 2 {
+        if ty.is_buffer() {
+            views::window(self, ty.element)
+        } else if way < 2 {
             self.constant(ty)
         } else if let Some(same) = self.find(|other| way < 8 && other == ty) {
             same
@@ -229,23 +267,6 @@ impl Builder {
 
     pub fn some_shape(&mut self) -> Shape {
         Shape::new(self.rng.pick(&SHAPES))
-    }
-
-    /// An `i32` from 0 up to `limit`.
-    pub fn number_below(&mut self, limit: usize) -> Value {
-        let ty = Element::Int(32).scalar();
-        let (any, limit) = (self.operand(ty), self.splat(ty, limit as i64));
-        arithmetic::apply(self, "remui", any, limit)
-    }
-
-    /// An `index` from 0 up to `limit`.
-    pub fn index_below(&mut self, limit: usize) -> Value {
-        if self.rng.one_in(2) {
-            let index = self.rng.below(limit);
-            return self.splat(Element::Index.scalar(), index as i64);
-        }
-        let number = self.number_below(limit);
-        arithmetic::convert(self, number, Element::Index)
     }
 }
 

@@ -1,22 +1,26 @@
 //! Structured control flow and calls. No loop runs more than a few rounds.
 
 use std::mem::{replace, take};
+use std::rc::Rc;
 
 use super::arithmetic::{apply, compare, condition, convert};
 use super::builder::{Builder, emit};
 use super::graph::graph;
 use super::machine::{Action, Machine};
 use super::plan::Step;
+use super::ranges::{NUMBER, number_below};
 use super::types::Element::{Index, Int};
 use super::types::{Type, Value, declared, list, typed, types};
+use super::views::{has_window, window_type};
 
 pub fn step(b: &mut Builder, parts: &[Vec<Step>]) {
     let results = Vec::from_iter((0..=b.rng.below(3)).map(|_| {
-        let ty = b.some_type();
+        let buffer = b.find(has_window).filter(|_| b.rng.one_in(5));
+        let ty = buffer.map_or(b.some_type(), |buffer| window_type(buffer.ty.element));
         b.declare(ty)
     }));
     match (parts, b.rng.below(5)) {
-        ([body], 0..3) => counted_loop(b, &results, body),
+        ([body], 0..4) => counted_loop(b, &results, body),
         ([_], _) | (_, 0) => call(b, &results, parts),
         ([then, otherwise], 1 | 2) => choice(b, &results, then, otherwise),
         ([before, after], 3) => while_loop(b, &results, before, after),
@@ -69,7 +73,7 @@ fn choice(b: &mut Builder, results: &[Value], then: &[Step], otherwise: &[Step])
 }
 
 fn switch(b: &mut Builder, results: &[Value], parts: &[Vec<Step>]) {
-    let (number, last) = (b.number_below(parts.len() + 1), parts.len() - 1);
+    let (number, last) = (number_below(b, parts.len() + 1), parts.len() - 1);
     let selector = convert(b, number, Index);
     emit!(b, "{} = scf.index_switch {selector} -> {}", list(results), types(results));
     let cases = Vec::from_iter(parts.iter().enumerate().map(|(case, steps)| {
@@ -82,24 +86,58 @@ fn switch(b: &mut Builder, results: &[Value], parts: &[Vec<Step>]) {
     b.act(move |machine| machine.run(&cases[last.min(machine.scalar(selector) as usize)]));
 }
 
-fn counted_loop(b: &mut Builder, results: &[Value], body: &[Step]) {
+/// The lower bound, the upper bound and the step of a loop anywhere among the integers.
+fn any_range(b: &mut Builder) -> [Value; 3] {
     let ty = Int(b.rng.pick(&[8, 16, 32, 32, 64])).scalar();
-    // Half of any number is so far from the ends that the counter can't overflow.
-    let (any, one) = (b.operand(ty), b.splat(ty, 1));
+    // Half of any number is so far from the ends that the bound can't overflow.
+    let any = if b.rng.one_in(3) { b.constant(ty) } else { b.operand(ty) };
+    let one = b.splat(ty, 1);
     let lower = apply(b, "shrsi", any, one);
+    let is_constant = b.rng.one_in(3);
     let [span, extra] = [7, 3].map(|limit| {
-        let number = b.number_below(limit);
+        let number = if is_constant { constant_below(b, limit) } else { number_below(b, limit) };
         convert(b, number, ty.element)
     });
     let upper = apply(b, "addi", lower, span);
-    let step = if b.rng.one_in(2) { one } else { apply(b, "addi", extra, one) };
+    [lower, upper, if b.rng.one_in(2) { one } else { apply(b, "addi", extra, one) }]
+}
 
+/// The same of a loop whose counter is below `limit`, and so can be an index.
+fn small_range(b: &mut Builder, limit: usize) -> [Value; 3] {
+    let [lower, step] = [[0, 0, 0, 1, 2], [1, 1, 1, 2, 3]].map(|choices| {
+        let number = b.rng.pick(&choices);
+        b.splat(NUMBER.scalar(), number)
+    });
+    let is_constant = !b.rng.one_in(3);
+    let upper =
+        if is_constant { b.splat(lower.ty, limit as i64) } else { number_below(b, limit + 1) };
+    [lower, upper, step]
+}
+
+fn constant_below(b: &mut Builder, limit: usize) -> Value {
+    let number = b.rng.below(limit);
+    b.splat(NUMBER.scalar(), number as i64)
+}
+
+fn counted_loop(b: &mut Builder, results: &[Value], body: &[Step]) {
+    let limit = Some(b.rng.pick(&[1, 2, 3, 4, 4, 8, 9])).filter(|_| !b.rng.one_in(3));
+    let [lower, upper, step] = match limit {
+        Some(limit) => small_range(b, limit),
+        None => any_range(b),
+    };
+    let ty = lower.ty;
     let (initial, carried) = (operands_like(b, results), declare_like(b, results));
     let (counter, results) = (b.declare(ty), results.to_vec());
     let range = format!("{counter} = {lower} to {upper} step {step}");
     let state = format!("iter_args({}) -> ({})", bindings(&carried, &initial), types(&results));
     emit!(b, "{} = scf.for {range} {state} : {ty} {{", list(&results));
-    let body = region(b, &[&carried[..], &[counter]].concat(), body, &carried);
+    let (_, body) = b.nested(|b| {
+        match limit {
+            Some(limit) => b.offer_below(counter, limit),
+            None => b.offer(counter),
+        }
+        region(b, &carried, body, &carried)
+    });
     b.act(move |machine| {
         machine.pass(&initial, &carried);
         let range = machine.scalar(lower)..machine.scalar(upper);
@@ -118,7 +156,8 @@ pub fn burn(b: &mut Builder, fuel: Value) -> (Value, Value) {
 }
 
 fn while_loop(b: &mut Builder, results: &[Value], before: &[Step], after: &[Step]) {
-    let initial = [vec![b.number_below(5)], operands_like(b, results)].concat();
+    b.has_open_loop = true;
+    let initial = [vec![number_below(b, 5)], operands_like(b, results)].concat();
     let (carried, received) = (declare_like(b, &initial), declare_like(b, &initial));
     let (all_results, all_types) =
         ([&[b.declare(initial[0].ty)], results].concat(), types(&initial));
@@ -175,7 +214,7 @@ fn call(b: &mut Builder, results: &[Value], parts: &[Vec<Step>]) {
     let attributes = if b.rng.one_in(2) { "attributes {no_inline} " } else { "" };
     emit!(b, "func.func {name}({}) -> ({}) {attributes}{{", declared(&parameters), types(results));
     offered.iter().for_each(|&parameter| b.offer(parameter));
-    let body = std::rc::Rc::new(graph(b, &returned, parts, "return"));
+    let body = Rc::new(graph(b, &returned, parts, "return"));
     emit!(b, "}}");
     b.functions += &b.text;
     (b.text, b.scope, b.trace) = caller;

@@ -5,6 +5,7 @@ use super::builder::{Builder, Offer, emit};
 use super::control::{burn, declare_like, operands_like};
 use super::machine::{Action, Machine};
 use super::plan::Step;
+use super::ranges::number_below;
 use super::types::Element::Int;
 use super::types::{Value, declared, list, typed};
 
@@ -43,7 +44,7 @@ pub fn graph(
     for (index, steps) in parts.iter().enumerate() {
         let (actions, exit) = b.nested(|b| {
             let fuel = if index == 0 {
-                b.number_below(7)
+                number_below(b, 7)
             } else {
                 emit!(b, "^b{index}({}):", declared(&arguments[index]));
                 b.scope = scopes[immediate_dominator(&successors, index)].clone();
@@ -113,6 +114,7 @@ fn branch(
 ) -> Exit {
     let (rest, has_fuel) = burn(b, fuel);
     let may_loop = successors.iter().any(|&to| to <= from);
+    b.has_open_loop |= may_loop;
     let edges = Vec::from_iter(successors.iter().map(|&to| Edge {
         to,
         operands: [vec![rest], operands_like(b, &arguments[to][1..])].concat(),
@@ -130,7 +132,7 @@ fn branch(
             Some(taken)
         }
         targets => {
-            let (wish, zero) = (b.number_below(targets.len()), b.splat(fuel.ty, 0));
+            let (wish, zero) = (number_below(b, targets.len()), b.splat(fuel.ty, 0));
             let taken = if may_loop { select(b, has_fuel, wish, zero) } else { wish };
             let default = b.rng.below(targets.len());
             let cases = targets.iter().enumerate().filter(|&(case, _)| case != default);

@@ -1,37 +1,72 @@
-//! Buffers, their views, and the ops that read and write them.
+//! Buffers, and the ops that read and write them.
 
-use std::array::from_fn;
-
-use super::arithmetic::{condition, convert, meaning, select};
+use super::arithmetic::{apply, convert, meaning, tame};
 use super::builder::{Builder, emit};
 use super::machine::Machine;
-use super::types::{Element, Layout, MAX_RANK, Shape, Type, Value, list};
-use super::vectors::{MAX_LANES, divisor, permutation, reshape};
+use super::ranges::{index_below, number_below, position_below, scaled};
+use super::types::{Element, Layout, Shape, Type, Value, list};
+use super::vectors::{MAX_LANES, permutation, reshape};
+use super::views::some_view;
 
 pub fn step(b: &mut Builder) {
-    let mut buffer = b.find(Type::is_buffer).filter(|_| !b.rng.one_in(5)).unwrap_or_else(|| {
-        let (element, shape) = (b.rng.pick(&b.elements), b.some_shape());
-        alloca(b, element.shaped(&shape))
-    });
+    let mut buffer = some_buffer(b);
     for _ in 0..b.rng.below(3) {
-        buffer = b.rng.pick(&[subview, subview, expand, expand, collapse, either])(b, buffer);
+        buffer = some_view(b, buffer);
     }
     b.offer(buffer);
     for _ in 0..=b.rng.below(2) {
-        match b.rng.below(7) {
-            0 | 1 => store(b, buffer),
-            2 => update(b, buffer),
+        match b.rng.below(9) {
             3 => Transfer::random(b, buffer).write(b),
             4 => {
                 let value = Transfer::random(b, buffer).read(b);
                 b.offer(value);
             }
-            _ => {
-                let value = load(b, buffer);
-                b.offer(value);
+            5 => copy(b, buffer),
+            6 => gather(b, buffer),
+            _ => any_access(b, buffer),
+        }
+    }
+}
+
+/// Loads and stores of single elements, of which later ones often meet earlier ones.
+pub fn cells(b: &mut Builder) {
+    let buffer = some_buffer(b);
+    b.offer(buffer);
+    for _ in 0..2 + b.rng.below(3) {
+        let at = indices(b, buffer);
+        let access = b.rng.pick(&[load, store, accumulate]);
+        access(b, buffer, &at);
+    }
+}
+
+/// Accesses to the elements of an aligned group, which a compiler may turn into one. Some groups
+/// are out of order, or have an access to any element in their middle.
+pub fn neighbours(b: &mut Builder) {
+    let is_matrix = |ty: Type| ty.is_buffer() && ty.shape.len() == 2;
+    let buffer = b.find(is_matrix).filter(|_| b.rng.one_in(2)).unwrap_or_else(|| some_buffer(b));
+    let (&length, outer) = buffer.ty.shape.split_last().expect("a buffer has a shape");
+    let count = b.rng.pick(&[2, 4, 4]).min(length);
+    let row = Vec::from_iter(outer.iter().map(|&size| index_below(b, size)));
+    let group = number_below(b, length / count);
+    let group = convert(b, group, Element::Index);
+    for _ in 0..=b.rng.below(2) {
+        let order = if b.rng.one_in(3) { permutation(b, count) } else { (0..count).collect() };
+        let access = b.rng.pick(&[load, store, accumulate]);
+        for offset in order {
+            let at = [&row[..], &[scaled(b, group, count, offset)]].concat();
+            access(b, buffer, &at);
+            if b.rng.one_in(10) {
+                any_access(b, buffer);
             }
         }
     }
+}
+
+fn some_buffer(b: &mut Builder) -> Value {
+    b.find(Type::is_buffer).filter(|_| !b.rng.one_in(5)).unwrap_or_else(|| {
+        let (element, shape) = (b.rng.pick(&b.elements), b.some_shape());
+        alloca(b, element.shaped(&shape))
+    })
 }
 
 /// Sets memory aside for a buffer, and returns the addresses of its elements.
@@ -42,7 +77,7 @@ pub fn reserve(b: &mut Builder, shape: Shape) -> Vec<i64> {
 }
 
 /// A buffer that starts as a vector of type `contents`.
-fn alloca(b: &mut Builder, contents: Type) -> Value {
+pub fn alloca(b: &mut Builder, contents: Type) -> Value {
     let (ty, addresses) = (contents.buffer(Layout::Dense), reserve(b, contents.shape));
     let buffer = b.define(ty, format!("memref.alloca() : {ty}"), move |_| addresses.clone());
     let (rank, zero) = (ty.shape.len(), b.splat(Element::Index.scalar(), 0));
@@ -58,7 +93,8 @@ pub fn input(b: &mut Builder, ty: Type) -> Option<Value> {
         let is_long = other.shape.len() == 1 && other.shape[0] >= lanes;
         is_long && other.element == ty.element && other.layout == Some(Layout::Dense)
     })?;
-    let (at, flat) = (b.rng.below(buffer.ty.shape[0] - lanes + 1), ty.element.shaped(&[lanes]));
+    let (at, flat) =
+        (position_below(b, buffer.ty.shape[0] - lanes + 1), ty.element.shaped(&[lanes]));
     let index = b.splat(Element::Index.scalar(), at as i64);
     let read = move |machine: &Machine| {
         let addresses = &machine.lanes(buffer)[at..at + lanes];
@@ -94,25 +130,48 @@ pub fn trace(b: &mut Builder, value: Value) {
 }
 
 fn indices(b: &mut Builder, buffer: Value) -> Vec<Value> {
-    buffer.ty.shape.iter().map(|&size| b.index_below(size)).collect()
+    buffer.ty.shape.iter().map(|&size| index_below(b, size)).collect()
 }
 
-/// Some element of a buffer, as text and as a way to its address.
-fn element(b: &mut Builder, buffer: Value) -> (String, impl Fn(&Machine) -> usize + use<>) {
-    let at = indices(b, buffer);
+fn any_access(b: &mut Builder, buffer: Value) {
+    let (at, access) = (indices(b, buffer), b.rng.pick(&[load, load, store, store, update]));
+    access(b, buffer, &at);
+}
+
+/// An element of a buffer, as text and as a way to its address.
+fn element(buffer: Value, at: &[Value]) -> (String, impl Fn(&Machine) -> usize + use<>) {
+    let at = at.to_vec();
     (format!("{buffer}[{}]", list(&at)), move |machine: &Machine| {
         machine.address(buffer, &machine.point(&at)).expect("it is in bounds")
     })
 }
 
-fn load(b: &mut Builder, buffer: Value) -> Value {
-    let (place, address) = element(b, buffer);
+fn load(b: &mut Builder, buffer: Value, at: &[Value]) {
+    let value = read(b, buffer, at);
+    b.offer(value);
+}
+
+fn store(b: &mut Builder, buffer: Value, at: &[Value]) {
+    let value = b.operand(buffer.ty.element.scalar());
+    write(b, value, buffer, at);
+}
+
+fn accumulate(b: &mut Builder, buffer: Value, at: &[Value]) {
+    let old = read(b, buffer, at);
+    let (name, more) = (if old.ty.element.is_float() { "addf" } else { "addi" }, b.operand(old.ty));
+    let sum = apply(b, name, old, more);
+    let sum = tame(b, sum);
+    write(b, sum, buffer, at);
+}
+
+fn read(b: &mut Builder, buffer: Value, at: &[Value]) -> Value {
+    let (place, address) = element(buffer, at);
     let op = format!("memref.load {place} : {}", buffer.ty);
     b.define(buffer.ty.element.scalar(), op, move |machine| vec![machine.memory[address(machine)]])
 }
 
-fn store(b: &mut Builder, buffer: Value) {
-    let ((place, address), value) = (element(b, buffer), b.operand(buffer.ty.element.scalar()));
+fn write(b: &mut Builder, value: Value, buffer: Value, at: &[Value]) {
+    let (place, address) = element(buffer, at);
     emit!(b, "memref.store {value}, {place} : {}", buffer.ty);
     b.act(move |machine| {
         let address = address(machine);
@@ -120,14 +179,14 @@ fn store(b: &mut Builder, buffer: Value) {
     });
 }
 
-fn update(b: &mut Builder, buffer: Value) {
+fn update(b: &mut Builder, buffer: Value, at: &[Value]) {
     let ty = buffer.ty.element.scalar();
     if !matches!(ty.element, Element::Int(8..=32)) {
-        return store(b, buffer);
+        return store(b, buffer, at);
     }
     let kinds = [("addi", "addi"), ("muli", "muli"), ("mins", "minsi"), ("maxu", "maxui")];
     let (kind, name) = b.rng.pick(&kinds);
-    let ((place, address), value, old) = (element(b, buffer), b.operand(ty), b.declare(ty));
+    let ((place, address), value, old) = (element(buffer, at), b.operand(ty), b.declare(ty));
     emit!(b, "{old} = memref.atomic_rmw {kind} {value}, {place} : ({ty}, {}) -> {ty}", buffer.ty);
     let combine = meaning(name, ty.element);
     b.act(move |machine| {
@@ -136,6 +195,43 @@ fn update(b: &mut Builder, buffer: Value) {
         machine.memory[address] = combine(machine.scalar(old), machine.scalar(value));
     });
     b.offer(old);
+}
+
+/// Copies to a new buffer or from one, so that the two don't overlap.
+fn copy(b: &mut Builder, buffer: Value) {
+    if buffer.ty.shape.lanes() > MAX_LANES {
+        return any_access(b, buffer);
+    }
+    let other = alloca(b, buffer.ty.element.shaped(&buffer.ty.shape));
+    let (from, to) = b.rng.pick(&[(buffer, other), (other, buffer)]);
+    emit!(b, "memref.copy {from}, {to} : {} to {}", from.ty, to.ty);
+    b.act(move |machine| {
+        for (&from, &to) in machine.values[from.id].iter().zip(&machine.values[to.id]) {
+            machine.memory[to as usize] = machine.memory[from as usize];
+        }
+    });
+    b.offer(other);
+}
+
+fn gather(b: &mut Builder, buffer: Value) {
+    let (&[length], Some(Layout::Dense)) = (&*buffer.ty.shape, buffer.ty.layout) else {
+        return any_access(b, buffer);
+    };
+    let ty = buffer.ty.element.shaped(&b.some_shape());
+    let [any, mask, others] =
+        [ty.of(Element::Int(32)), ty.of(Element::Int(1)), ty].map(|ty| b.operand(ty));
+    let (limit, zero) = (b.splat(any.ty, length as i64), b.splat(Element::Index.scalar(), 0));
+    let at = apply(b, "remui", any, limit);
+    let types = format!("{}, {}, {}, {ty} into {ty}", buffer.ty, at.ty, mask.ty);
+    let op = format!("vector.gather {buffer}[{zero}] [{at}], {mask}, {others} : {types}");
+    let gathered = b.define(ty, op, move |machine| {
+        let lane = |n: usize| match machine.lanes(mask)[n] {
+            0 => machine.lanes(others)[n],
+            _ => machine.memory[machine.lanes(buffer)[machine.lanes(at)[n] as usize] as usize],
+        };
+        (0..ty.shape.lanes()).map(lane).collect()
+    });
+    b.offer(gathered);
 }
 
 /// The lanes that a vector shares with a buffer. Some may be beyond its end.
@@ -205,103 +301,4 @@ impl Transfer {
             }
         });
     }
-}
-
-/// The strides and the offset of a buffer, where its type tells them.
-fn extents(ty: Type) -> (Vec<Option<usize>>, Option<usize>) {
-    match ty.layout {
-        Some(Layout::Strided { strides, offset }) => (strides[..ty.shape.len()].to_vec(), offset),
-        _ => (ty.shape.strides().into_iter().map(Some).collect(), Some(0)),
-    }
-}
-
-fn strided(strides: &[Option<usize>], offset: Option<usize>) -> Layout {
-    Layout::Strided { strides: from_fn(|d| strides.get(d).copied().flatten()), offset }
-}
-
-fn subview(b: &mut Builder, buffer: Value) -> Value {
-    let (shape, (mut strides, mut offset)) = (buffer.ty.shape, extents(buffer.ty));
-    let (mut sizes, mut steps, mut start, mut texts) = (vec![], vec![], vec![], vec![]);
-    for (&whole, stride) in shape.iter().zip(&mut strides) {
-        let step = b.rng.pick(&[1, 1, 2, 3]);
-        let size = 1 + b.rng.below(whole.div_ceil(step));
-        let room = whole - (size - 1) * step;
-        if b.rng.one_in(2) {
-            let at = b.rng.below(room);
-            start.push(b.splat(Element::Index.scalar(), at as i64));
-            texts.push(at.to_string());
-            offset = offset.zip(*stride).map(|(offset, stride)| offset + at * stride);
-        } else {
-            let at = b.index_below(room);
-            start.push(at);
-            texts.push(at.to_string());
-            offset = None;
-        }
-        *stride = stride.map(|stride| stride * step);
-        sizes.push(size);
-        steps.push(step);
-    }
-    let ty = buffer.ty.element.shaped(&sizes).buffer(strided(&strides, offset));
-    let window = format!("[{}] {sizes:?} {steps:?}", list(texts));
-    let op = format!("memref.subview {buffer}{window} : {} to {ty}", buffer.ty);
-    let points = Vec::from_iter(ty.shape.points());
-    b.rearrange(ty, op, &[buffer], move |machine, lane| {
-        let start = machine.point(&start);
-        let at = Vec::from_iter((0..shape.len()).map(|d| start[d] + points[lane][d] * steps[d]));
-        shape.lane(&at).expect("it is in bounds")
-    })
-}
-
-/// The same elements in the same order. `strides` counts only if the buffer isn't dense.
-fn reshaped(ty: Type, sizes: &[usize], strides: &[Option<usize>]) -> Type {
-    let is_dense = ty.layout == Some(Layout::Dense);
-    let layout = if is_dense { Layout::Dense } else { strided(strides, extents(ty).1) };
-    ty.element.shaped(sizes).buffer(layout)
-}
-
-/// The groups of a reshape that pairs the first two of `rank` dimensions.
-fn groups(rank: usize) -> String {
-    format!("[[0, 1]{}]", String::from_iter((2..rank).map(|d| format!(", [{d}]"))))
-}
-
-fn expand(b: &mut Builder, buffer: Value) -> Value {
-    let (shape, (mut strides, _)) = (buffer.ty.shape, extents(buffer.ty));
-    if shape.len() == MAX_RANK {
-        return collapse(b, buffer);
-    }
-    let inner = divisor(b, shape[0]);
-    let sizes = [&[shape[0] / inner, inner], &shape[1..]].concat();
-    strides.insert(0, strides[0].map(|stride| stride * inner));
-    let (ty, groups) = (reshaped(buffer.ty, &sizes, &strides), groups(sizes.len()));
-    let types = format!("{} into {ty}", buffer.ty);
-    let op = format!("memref.expand_shape {buffer} {groups} output_shape {sizes:?} : {types}");
-    b.rearrange(ty, op, &[buffer], |_, lane| lane)
-}
-
-fn collapse(b: &mut Builder, buffer: Value) -> Value {
-    let (shape, (strides, _)) = (buffer.ty.shape, extents(buffer.ty));
-    let ([rows, columns, rest @ ..], [Some(outer), Some(inner), ..]) = (&*shape, &*strides) else {
-        return subview(b, buffer);
-    };
-    if *columns == 1 || *outer != inner * columns {
-        return subview(b, buffer);
-    }
-    let ty = reshaped(buffer.ty, &[&[rows * columns], rest].concat(), &strides[1..]);
-    let groups = groups(shape.len());
-    let op = format!("memref.collapse_shape {buffer} {groups} : {} into {ty}", buffer.ty);
-    b.rearrange(ty, op, &[buffer], |_, lane| lane)
-}
-
-/// This buffer or another of its shape, as the run decides.
-fn either(b: &mut Builder, buffer: Value) -> Value {
-    let contents = buffer.ty.element.shaped(&buffer.ty.shape);
-    if contents.shape.lanes() > MAX_LANES {
-        return subview(b, buffer);
-    }
-    let ty = contents.buffer(strided(&[], None));
-    let [first, second] = [buffer, alloca(b, contents)].map(|x| {
-        b.rearrange(ty, format!("memref.cast {x} : {} to {ty}", x.ty), &[x], |_, lane| lane)
-    });
-    let condition = condition(b);
-    select(b, condition, first, second)
 }

@@ -12,8 +12,11 @@ mod machine;
 mod memory;
 mod plan;
 mod program;
+mod ranges;
+mod team;
 mod types;
 mod vectors;
+mod views;
 
 use std::fmt::{self, Display, Formatter};
 use std::mem::discriminant;
@@ -89,7 +92,7 @@ fn execute(program: &Program, seed: u64) -> Result<(), Fault> {
                 return Err(Fault::WrongResult(format!(
                     "the bytes at %{index}[{at}] are {actual:02x?}, but should be {expected:02x?}\n\
                      the inputs were {:?}",
-                    &inputs[..inputs.len() - 1]
+                    &inputs[..inputs.len().min(4)]
                 )));
             }
         }

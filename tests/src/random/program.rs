@@ -5,7 +5,9 @@ use super::builder::{Builder, random_lane};
 use super::machine::Machine;
 use super::memory::reserve;
 use super::plan::Step;
-use super::types::{Element, Layout, Value, declared};
+use super::ranges::NUMBER;
+use super::team;
+use super::types::{Element, Layout, Type, Value, declared};
 use crate::Rng;
 
 /// A target has each of these or not, so narrow types are native in some and emulated in others.
@@ -38,16 +40,12 @@ impl Program {
         let optional =
             String::from_iter(OPTIONAL_CAPABILITIES.into_iter().filter(|_| rng.one_in(2)));
         let version = rng.pick(&["v1.3", "v1.5"]);
-        let elements = [Element::Int(32), rng.pick(&ELEMENTS), rng.pick(&ELEMENTS)];
+        let choices = if rng.one_in(3) { &[NUMBER, Element::Float(32)] } else { &ELEMENTS[..] };
+        let elements = [NUMBER, rng.pick(choices), rng.pick(choices)];
         let mut b = Builder::new(rng, elements);
+        let write = if b.rng.one_in(10) { for_a_team } else { for_one_thread };
+        let (arguments, threads) = write(&mut b, plan);
 
-        let inputs = elements.map(|element| argument(&mut b, element, INPUT_LENGTH));
-        let trace = argument(&mut b, Element::Int(64), TRACE_LENGTH);
-        inputs.into_iter().for_each(|input| b.offer(input));
-        b.trace = Some(trace);
-        b.steps(plan);
-
-        let arguments = [&inputs[..], &[trace]].concat();
         let (head, Builder { functions, text: body, .. }) = (declared(&arguments), &b);
         let text = format!(
             "module attributes {{gpu.container_module, spirv.target_env = #spirv.target_env<
@@ -55,7 +53,7 @@ impl Program {
                  [SPV_KHR_8bit_storage, SPV_KHR_float_controls]>, #spirv.resource_limits<>>}} {{
              gpu.module @random {{
              {functions}gpu.func @main({head}) kernel
-               attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
+               attributes {{known_block_size = array<i32: {threads}, 1, 1>}} {{
              {body}gpu.return
              }}
              }}
@@ -81,11 +79,46 @@ impl Program {
     }
 }
 
-fn argument(b: &mut Builder, element: Element, length: usize) -> Value {
-    let buffer = b.declare(element.shaped(&[length]).buffer(Layout::Dense));
+/// Writes a kernel's body, and returns its arguments and its number of threads.
+fn for_one_thread(b: &mut Builder, plan: &[Step]) -> (Vec<Value>, usize) {
+    let [first, second, third] = b.elements.map(|element| element.shaped(&[INPUT_LENGTH]));
+    let rows = second.element.shaped(&[INPUT_LENGTH / 4, 4]);
+    let inputs = [first, second, third, rows].map(|contents| argument(b, contents));
+    let trace = argument(b, Element::Int(64).shaped(&[TRACE_LENGTH]));
+    inputs.into_iter().for_each(|input| b.offer(input));
+    b.trace = Some(trace);
+    b.steps(plan);
+    // The CPU driver runs the unused lanes of a workgroup too, and loads zeros for them. If they
+    // stay longer in a loop, it zeroes what the real one loaded. A branch turns them off.
+    if b.has_open_loop {
+        b.text = in_first_thread(&b.text);
+    }
+    ([&inputs[..], &[trace]].concat(), 1 + usize::from(b.has_open_loop))
+}
+
+fn for_a_team(b: &mut Builder, plan: &[Step]) -> (Vec<Value>, usize) {
+    let elements = [NUMBER, Element::Int(b.rng.pick(&[8, 16, 32, 32]))];
+    let arguments = elements.map(|element| argument(b, element.shaped(&[INPUT_LENGTH])));
+    team::body(b, arguments, plan);
+    (arguments.into(), team::THREADS)
+}
+
+fn argument(b: &mut Builder, contents: Type) -> Value {
+    let buffer = b.declare(contents.buffer(Layout::Dense));
     let addresses = reserve(b, buffer.ty.shape);
     b.act(move |machine| machine.set(buffer, addresses.clone()));
     buffer
+}
+
+fn in_first_thread(body: &str) -> String {
+    format!(
+        "%thread = gpu.thread_id x
+         %first = arith.constant 0 : index
+         %is_first = arith.cmpi eq, %thread, %first : index
+         scf.if %is_first {{
+         {body}}}
+        "
+    )
 }
 
 fn indented(text: &str) -> String {

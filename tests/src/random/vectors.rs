@@ -2,6 +2,7 @@
 
 use super::arithmetic::{meaning, tame};
 use super::builder::Builder;
+use super::ranges::index_below;
 use super::types::{Element, MAX_RANK, Shape, Type, Value, list};
 
 /// No vector grows beyond this, so a sum of its floats is exact.
@@ -81,7 +82,7 @@ fn position(b: &mut Builder, ty: Type) -> (String, Vec<Value>, Type) {
     let index = |&size: &usize| match b.rng.below(2 * size) {
         at if at < size => (at.to_string(), b.splat(Element::Index.scalar(), at as i64)),
         _ => {
-            let index = b.index_below(size);
+            let index = index_below(b, size);
             (index.to_string(), index)
         }
     };
