@@ -13,6 +13,7 @@ use crate::failure::{Failure, Result};
 const WORTH_THREADS: usize = 64 * 1024;
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
+const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
 
 /// The name for diagnostics and the bytes of a file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
@@ -30,7 +31,10 @@ pub fn read_source(path: &Path) -> Result<Source> {
     if bytes.starts_with(BYTECODE_MAGIC) {
         let message = "this is MLIR bytecode, and gyre reads text; \
             turn it into text with 'mlir-opt FILE -o FILE.mlir'";
-        return Err(Failure::Report(format!("{}:1:1: error: {message}\n", name.escape_debug())));
+        return Err(Failure::in_file(&name, message));
+    } else if bytes.starts_with(SPIRV_MAGIC) {
+        let message = "this is a SPIR-V binary; 'gyre translate --deserialize-spirv' reads those";
+        return Err(Failure::in_file(&name, message));
     }
     Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
 }

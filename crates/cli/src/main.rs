@@ -1,76 +1,105 @@
 //! The `gyre` command.
 
 mod compile;
+mod devices;
 mod expected;
 mod failure;
 mod input;
 mod opt;
+mod options;
 mod output;
 mod parts;
+mod run;
+mod terminal;
 mod translate;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use gyre_ir_core::STACK_SIZE;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, Result};
+use crate::terminal::TerminalFlags;
 
-/// Compiles MLIR kernels to SPIR-V.
+const EXAMPLES: &str = "\
+Examples:
+  gyre compile kernel.mlir
+  gyre run kernel.mlir a.npy b.npy 2.5 --groups 16,16 -o out/
+  gyre help run
+
+RUST_LOG=info shows each step.";
+
+const COMPLETIONS: &str = "\
+Examples:
+  gyre completions bash > ~/.local/share/bash-completion/completions/gyre
+  gyre completions fish > ~/.config/fish/completions/gyre.fish";
+
+/// Compiles MLIR kernels to SPIR-V, and runs them.
 #[derive(Parser)]
-#[command(name = "gyre", version)]
+#[command(name = "gyre", version, propagate_version = true, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    terminal: TerminalFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Compile each gpu.module or spirv.module of a file to a SPIR-V binary
+    /// Compile each gpu.module or spirv.module of some files to a SPIR-V binary
     Compile(compile::Arguments),
+    /// Compile a kernel and run it on a Vulkan device, with NumPy arrays as its buffers
+    Run(run::Arguments),
+    /// List the Vulkan devices
+    Devices,
     /// Read MLIR, run passes on it and print it, as mlir-opt does
     Opt(opt::Arguments),
     /// Turn the SPIR-V dialect into a binary, or back, as mlir-translate does
     Translate(translate::Arguments),
+    /// Print a script that completes gyre's commands and flags in a shell
+    #[command(after_help = COMPLETIONS)]
+    Completions {
+        /// The shell that will read the script
+        shell: Shell,
+    },
 }
 
 /// The main thread's stack can be too small for deeply nested input, and can't be made larger.
 fn main() -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run);
+    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(execute);
     worker.expect("a thread can be started").join().expect("the thread doesn't panic")
 }
 
-fn run() -> ExitCode {
-    start_logging();
-    let result = Cli::try_parse_from(opt::with_two_dashes(std::env::args_os()))
-        .map_err(Failure::Usage)
-        .and_then(|cli| match cli.command {
-            Command::Compile(arguments) => compile::run(arguments),
-            Command::Opt(arguments) => opt::run(arguments),
-            Command::Translate(arguments) => translate::run(arguments),
-        });
+fn execute() -> ExitCode {
+    terminal::start_logging();
+    let cli = match Cli::try_parse_from(opt::with_two_dashes(std::env::args_os())) {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            return if error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+        }
+    };
+    let result = match cli.command {
+        Command::Compile(arguments) => compile::run(arguments),
+        Command::Run(arguments) => run::run(arguments),
+        Command::Devices => devices::run(),
+        Command::Opt(arguments) => opt::run(arguments),
+        Command::Translate(arguments) => translate::run(arguments),
+        Command::Completions { shell } => completions(shell),
+    };
     match result {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Usage(error)) => {
-            _ = error.print();
-            if error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
-        }
-        Err(Failure::Report(text)) => {
-            _ = std::io::stderr().write_all(text.as_bytes());
+        Err(Failure::Report(report)) => {
+            cli.terminal.show(&report);
             ExitCode::FAILURE
         }
     }
 }
 
-/// `RUST_LOG=gyre_dialect_conversion=debug` shows the legalization tree.
-fn start_logging() {
-    if let Some(targets) =
-        std::env::var("RUST_LOG").ok().and_then(|text| text.parse::<Targets>().ok())
-    {
-        let lines = tracing_subscriber::fmt::layer().without_time().with_writer(std::io::stderr);
-        tracing_subscriber::registry().with(lines.with_target(false)).with(targets).init();
-    }
+fn completions(shell: Shell) -> Result {
+    // The generator panics if it can't write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "gyre", &mut script);
+    output::print(script)
 }

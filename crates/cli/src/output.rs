@@ -1,8 +1,10 @@
 //! Writing output whole or not at all.
 
+use std::collections::HashSet;
+use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use tempfile::TempPath;
 
@@ -65,15 +67,66 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     Staged::new(path, fill)?.publish()
 }
 
-/// Refuses to put a binary on a terminal, or in the place of the text that it is made from.
-pub fn check_takes_binary(input: &Path, output: &Path) -> Result {
-    if output == "-" && io::stdout().is_terminal() {
+/// Writes to standard output.
+pub fn print(text: impl AsRef<[u8]>) -> Result {
+    write(Path::new("-"), |out| out.write_all(text.as_ref()))
+}
+
+/// Refuses to put a binary on a terminal.
+pub fn check_takes_binary(output: &Path) -> Result {
+    let is_terminal = match fs::metadata(output) {
+        _ if output == "-" => io::stdout().is_terminal(),
+        // Opening a named pipe and closing it again would end its reader's input.
+        Ok(found) if !found.is_file() && fs::canonicalize(output).is_ok_and(is_device) => {
+            File::options().write(true).open(output).is_ok_and(|file| file.is_terminal())
+        }
+        _ => false,
+    };
+    if is_terminal {
         return Err(Failure::message("a binary can't be written to a terminal; use -o FILE"));
     }
-    match [input, output].map(|path| fs::canonicalize(path).ok().filter(|_| path != "-")) {
-        [Some(input), Some(output)] if input == output => {
-            Err(Failure::message("the output would replace the input"))
+    Ok(())
+}
+
+fn is_device(path: PathBuf) -> bool {
+    path.starts_with("/dev")
+}
+
+/// Refuses to put any output in the place of any input.
+pub fn check_keeps_inputs<'a>(
+    inputs: impl IntoIterator<Item = &'a Path>,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result {
+    let file = |path: &Path| path.is_file().then(|| fs::canonicalize(path).ok()).flatten();
+    let inputs: HashSet<_> = inputs.into_iter().filter(|&path| path != "-").map(file).collect();
+    let mut outputs = outputs.into_iter().filter(|&path| path != "-");
+    match outputs.find(|path| file(path).is_some_and(|path| inputs.contains(&Some(path)))) {
+        Some(path) => {
+            let message = format_args!("the output {} would replace an input", path.display());
+            Err(Failure::message(message).note("choose another place with -o"))
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
+}
+
+/// Whether `-o` names a folder: one that exists, or any that ends with a slash.
+pub fn is_folder(path: &Path) -> bool {
+    path != "-" && (path.to_string_lossy().ends_with(is_separator) || path.is_dir())
+}
+
+pub fn create_folder(folder: &Path) -> Result {
+    fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))
+}
+
+/// A name from the source, with `%XX` for what a file name can't or shouldn't hold.
+pub fn file_stem(name: &str) -> String {
+    let mut stem = String::new();
+    for c in name.chars() {
+        if c.is_ascii_control() || "%/\\:*?\"<>|".contains(c) || c == '.' && stem.is_empty() {
+            _ = write!(stem, "%{:02X}", u32::from(c));
+        } else {
+            stem.push(c);
+        }
+    }
+    stem
 }

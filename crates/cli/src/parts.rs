@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use gyre_ir_core::report::Report;
 use gyre_ir_core::{Diagnostics, Source};
 
 use crate::expected::{self, Strictness};
@@ -40,7 +41,7 @@ impl PartFlags {
             Some(marker) => source.split_at_lines(marker),
             None => vec![source],
         };
-        let mut errors = String::new();
+        let mut errors = Report::default();
         let output = Staged::new(output, |out| {
             for (index, source) in parts.iter().enumerate() {
                 if index > 0 && !self.output_split_marker.is_empty() {
@@ -50,8 +51,9 @@ impl PartFlags {
                 if let Ok(made) = &made {
                     write(made, source, out)?;
                 }
-                errors
-                    .extend(self.judge(source, made.as_ref().err()).map(|all| all.render(source)));
+                if let Some(found) = self.judge(source, made.as_ref().err()) {
+                    errors.append(Report::new(&found, Some(source)));
+                }
                 if index + 1 == parts.len() {
                     // The process ends here, which frees memory much faster.
                     std::mem::forget(made);
@@ -59,7 +61,7 @@ impl PartFlags {
             }
             Ok(())
         })?;
-        if errors.is_empty() { output.publish() } else { Err(Failure::Report(errors)) }
+        if errors.errors.is_empty() { output.publish() } else { Err(Failure::Report(errors)) }
     }
 
     /// What counts as wrong with a part, given the errors that it had.

@@ -11,7 +11,13 @@ use crate::failure::{Failure, Result};
 use crate::parts::PartFlags;
 use crate::{input, output};
 
+const EXAMPLES: &str = "\
+Examples:
+  gyre translate --serialize-spirv module.mlir -o module.spv
+  gyre translate --deserialize-spirv module.spv";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The file, or - for standard input
     #[arg(default_value = "-")]
@@ -46,9 +52,11 @@ pub fn run(arguments: Arguments) -> Result {
     let Arguments { input, output, direction, parts, .. } = &arguments;
     let registry = Arc::new(gyre_compiler::registry());
     if direction.deserialize_spirv {
+        output::check_keeps_inputs([&**input], [&**output])?;
         return deserialize(&arguments, registry);
     } else if direction.serialize_spirv {
-        output::check_takes_binary(input, output)?;
+        output::check_takes_binary(output)?;
+        output::check_keeps_inputs([&**input], [&**output])?;
     }
     let source = input::read_source(input)?;
     input::start_threads(source.text().len(), None)?;
@@ -89,5 +97,5 @@ fn serialize(
     let options =
         ParseOptions { implicit_module: !arguments.no_implicit_module, ..Default::default() };
     let program = Program::read(&Context::new(Arc::clone(registry)), source, options)?;
-    Ok((serialize_program(&program, WriteOptions { names: true })?, program))
+    Ok((serialize_program(&program, WriteOptions::NAMES)?, program))
 }

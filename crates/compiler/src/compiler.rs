@@ -4,43 +4,26 @@ use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::{
-    Context, Diagnostic, Diagnostics, Ir, Loc, Op, Program, Registry, Result, Source, Unit,
+    Context, Diagnostic, Diagnostics, Ir, Op, Program, Registry, Result, Source, Unit,
 };
 use gyre_passes::{Canonicalize, Pass, eliminate_common_subexpressions};
 use gyre_rewrite_driver::{GreedyConfig, RegionSimplification};
-use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
 use gyre_spirv_dialect::attrs::TARGET_ENV;
 use gyre_spirv_dialect::enums::ClientApi;
 use gyre_spirv_dialect::{TargetEnv, ops};
 use rayon::prelude::*;
 
+use crate::binary::Origin;
 use crate::prepare::{Steps, prepare};
+use crate::reflection::{Signatures, declared_entry_points};
 use crate::{
-    CompileOptions, aliasing, bindings, float_controls, interface, launches, memory_model, target,
-    webgpu,
+    Binary, CompileOptions, Error, ErrorKind, aliasing, bindings, float_controls, interface,
+    launches, memory_model, target, webgpu,
 };
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
 const LARGE_UNIT: usize = 8_000;
-
-/// The SPIR-V for one `gpu.module` or `spirv.module`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Binary {
-    /// The module's name. A `spirv.module` may have none.
-    pub name: Option<String>,
-    /// Where the module starts, as a byte offset into the source text.
-    pub offset: usize,
-    /// The words.
-    pub words: Vec<u32>,
-}
-
-impl Binary {
-    /// The contents of a `.spv` file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
-    }
-}
 
 /// Compiles MLIR to SPIR-V.
 ///
@@ -90,50 +73,97 @@ impl Compiler {
     /// Modules are compiled in parallel, on the current `rayon` pool. The result is the same for
     /// any number of threads. For input that nests hundreds of levels deep, those threads and the
     /// caller's need a [large stack](gyre_ir_core::STACK_SIZE).
-    pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Diagnostics> {
-        let cx = Context::new(Arc::clone(&self.registry));
-        let mut program = Program::read(&cx, source, ParseOptions::default())?;
-        program.write_out_resources();
-        launches::resolve(&mut program)?;
-        aliasing::mark_shared_buffers(&mut program);
+    pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Error> {
+        let program = Program::parse(&self.context(), source, ParseOptions::default());
+        self.program(program.map_err(ErrorKind::Syntax.in_source(Some(source)))?, Some(source))
+    }
+
+    /// As [`Compiler::compile`], for a source that must hold exactly one module.
+    pub fn compile_one(&self, source: &Source) -> Result<Binary, Error> {
+        <[Binary; 1]>::try_from(self.compile(source)?).map(|[only]| only).map_err(|all| {
+            let error = Diagnostic::at(all[1].offset, "expected one module, but this is a second");
+            ErrorKind::ModuleCount.in_source(Some(source))(error)
+        })
+    }
+
+    /// A new context with every dialect, in which to build a program.
+    pub fn context(&self) -> Arc<Context> {
+        Context::new(Arc::clone(&self.registry))
+    }
+
+    /// As [`Compiler::compile`], for a program that was built in a [context](Compiler::context)
+    /// of this compiler. It is verified first.
+    ///
+    /// # Panics
+    /// If the program has another context.
+    pub fn compile_program(&self, program: Program) -> Result<Vec<Binary>, Error> {
+        let is_own = std::ptr::eq(program.units()[0].ir.registry(), &*self.registry);
+        assert!(is_own, "a program must be built in a context of its compiler");
+        self.program(program, None)
+    }
+
+    fn program(&self, program: Program, text: Option<&Source>) -> Result<Vec<Binary>, Error> {
+        program.verify().map_err(ErrorKind::Invalid.in_source(text))?;
         let binaries =
-            Diagnostics::collect(program.map_units(|unit| self.unit(unit)).into_iter().flatten())?;
+            self.modules(program, text).map_err(ErrorKind::Unsupported.in_source(text))?;
         if binaries.is_empty() {
-            let error = Diagnostic::new(
-                &cx,
-                Loc::at(0),
-                "there is no gpu.module and no spirv.module to compile",
-            );
-            return Err(error.into());
+            let error =
+                Diagnostic::unplaced("there is no gpu.module and no spirv.module to compile");
+            return Err(ErrorKind::ModuleCount.in_source(text)(error));
         }
         Ok(binaries)
     }
 
-    fn unit(&self, Unit { mut ir, root }: Unit) -> Vec<Result<Binary>> {
+    fn modules(
+        &self,
+        mut program: Program,
+        text: Option<&Source>,
+    ) -> Result<Vec<Binary>, Diagnostics> {
+        program.write_out_resources();
+        launches::resolve(&mut program)?;
+        aliasing::mark_shared_buffers(&mut program);
+        Diagnostics::collect(program.map_units(|unit| self.unit(unit, text)).into_iter().flatten())
+    }
+
+    fn unit(&self, Unit { mut ir, root }: Unit, text: Option<&Source>) -> Vec<Result<Binary>> {
         let modules = modules(&ir, root);
         if modules.len() > 1 && ir.live_ops() > LARGE_UNIT {
             let compile_copy = |&module| {
                 let mut copy = Unit::copy_of(&ir, module);
-                self.module(&mut copy.ir, copy.root, target::of(&ir, module, self.options.target))
+                let target = target::of(&ir, module, self.options.target);
+                self.module(&mut copy.ir, copy.root, target, text)
             };
             return modules.par_iter().map(compile_copy).collect();
         }
         let compile = |module| {
             let target = target::of(&ir, module, self.options.target);
-            self.module(&mut ir, module, target)
+            self.module(&mut ir, module, target, text)
         };
         modules.into_iter().map(compile).collect()
     }
 
-    fn module(&self, ir: &mut Ir, source: Op, target: TargetEnv) -> Result<Binary> {
+    fn module(
+        &self,
+        ir: &mut Ir,
+        source: Op,
+        target: TargetEnv,
+        text: Option<&Source>,
+    ) -> Result<Binary> {
         let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
         let offset = source.loc(ir).offset(ir).unwrap_or(0);
+        let mut origin = Origin { source: text, name, offset, entry_points: Vec::new() };
         ir.set_attr_named(source, TARGET_ENV, Some(ir.attr(target.attr().clone())));
         let options = target::options_for(&target, self.lowering.options);
         let converter = Converter::new(target, options);
         let module = match source.get::<ops::Module>(ir) {
-            Some(module) => gyre_spirv_passes::lower_abi(ir, module).map(|()| module)?,
-            None => self.lower(ir, gyre_ir_core::OpView::assume(source), &converter)?,
+            Some(module) => {
+                gyre_spirv_passes::lower_abi(ir, module)?;
+                origin.entry_points = declared_entry_points(ir, module);
+                module
+            }
+            None => {
+                self.lower(ir, gyre_ir_core::OpView::assume(source), &converter, &mut origin)?
+            }
         };
         self.canonicalize.run(ir, *module)?;
         if converter.target().attr().client_api == ClientApi::WebGpu {
@@ -148,7 +178,7 @@ impl Compiler {
         if declared.is_some() {
             module.set_vce(ir, declared);
         }
-        Ok(Binary { name, offset, words: serialize(ir, module, WriteOptions::default())? })
+        Binary::write(ir, module, origin, &self.options)
     }
 
     fn lower(
@@ -156,10 +186,13 @@ impl Compiler {
         ir: &mut Ir,
         source: gyre_gpu::Module,
         converter: &Converter,
+        origin: &mut Origin,
     ) -> Result<ops::Module> {
+        let signatures = Signatures::of(ir, source, origin.source, converter);
         interface::mark_arguments(ir, source, &self.options, converter.api())?;
         let steps = prepare(ir, source, converter)?;
         let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
+        origin.entry_points = signatures.place(ir, module, converter.api());
         gyre_spirv_passes::lower_abi(ir, module)?;
         if converter.api() == Api::Vulkan {
             bindings::check(ir, module)?;

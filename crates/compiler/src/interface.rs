@@ -10,6 +10,7 @@ use gyre_spirv_dialect::attrs::{DECORATION, INTERFACE_VAR_ABI, InterfaceVarAbi};
 use gyre_spirv_dialect::enums::{Decoration, Enum, StorageClass};
 use gyre_spirv_passes::SPEC_ID;
 
+use crate::reflection::describe_extent;
 use crate::{CompileOptions, Scalars};
 
 fn push_constant(cx: &Context) -> Attr {
@@ -78,7 +79,8 @@ fn mark(
 /// Flattens a module's buffers. Vulkan gets their dynamic shapes as push constants.
 pub(crate) fn flatten_buffers(ir: &mut Ir, module: Module, converter: &Converter) -> Result {
     let api = converter.api();
-    let pushed = DictionaryAttr::default().with(ir, INTERFACE_VAR_ABI, Some(push_constant(ir)));
+    let abi = (api == Api::Vulkan).then(|| push_constant(ir));
+    let pushed = DictionaryAttr::default().with(ir, INTERFACE_VAR_ABI, abi);
     let placement = Placement {
         local_space: StorageClass::Function.attr(ir),
         is_shared: &|cx, space| {
@@ -89,7 +91,10 @@ pub(crate) fn flatten_buffers(ir: &mut Ir, module: Module, converter: &Converter
             matches!(class, Some(StorageClass::Private | StorageClass::Function))
         },
         has_length: &|ir, ty| converter.buffer(ir, ty).is_ok_and(|it| it.has_exact_length()),
-        extent_attrs: (api == Api::Vulkan).then(|| ir.attr(pushed)),
+        extent_attrs: &|cx, extent| {
+            let (name, description) = describe_extent(cx, extent);
+            Some(cx.attr(pushed.with(cx, name, Some(description))))
+        },
     };
     gyre_legalize::flatten_buffers(ir, module, &placement)
 }

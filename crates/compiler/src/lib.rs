@@ -1,7 +1,7 @@
 //! Compiles MLIR kernels to SPIR-V in one call.
 //!
 //! ```
-//! use gyre_compiler::{Compiler, Source};
+//! use gyre_compiler::reflection::Access;
 //!
 //! let text = r#"
 //!     gpu.module @kernels {
@@ -12,17 +12,34 @@
 //!         gpu.return
 //!       }
 //!     }"#;
-//! let source = Source::new("iota.mlir", text);
-//! match Compiler::new().compile(&source) {
-//!     Ok(binaries) => assert_eq!(binaries[0].words[0], 0x0723_0203),
-//!     Err(errors) => panic!("{}", errors.render(&source)),
-//! }
+//! let binary = gyre_compiler::compile(text)?;
+//! assert_eq!(binary.words[0], 0x0723_0203);
+//!
+//! let kernel = &binary.reflection.entry_points[0];
+//! assert_eq!(kernel.workgroup_size, Some([64, 1, 1]));
+//! assert_eq!((kernel.bindings[0].access, kernel.bindings[0].min_bytes), (Access::ReadWrite, 256));
+//! # Ok::<(), gyre_compiler::Error>(())
+//! ```
+//!
+//! A [`Compiler`] takes [options](CompileOptions), named sources, several modules, and programs
+//! that were built without text. Make one and share it between threads.
+//!
+//! An [`Error`] has a kind, and the place of each cause:
+//!
+//! ```
+//! use gyre_compiler::{Compiler, ErrorKind, Source};
+//!
+//! let error = Compiler::new().compile(&Source::new("bad.mlir", "gpu.modul @m {}")).unwrap_err();
+//! assert_eq!(error.kind, ErrorKind::Syntax);
+//! assert!(error.to_string().starts_with("bad.mlir:1:1: error: "));
 //! ```
 
 mod aliasing;
+mod binary;
 mod bindings;
 mod catalog;
 mod compiler;
+mod error;
 mod float_controls;
 mod interface;
 mod launches;
@@ -30,12 +47,21 @@ mod memory_model;
 mod options;
 mod outline;
 mod prepare;
+pub mod reflection;
 mod target;
 mod webgpu;
 
-pub use gyre_ir_core::{Diagnostic, Diagnostics, Source};
+pub use gyre_ir_core::{Source, report};
+pub use gyre_spirv_dialect::enums::{Capability, Extension};
 
+pub use self::binary::Binary;
 pub use self::catalog::{passes, registry};
-pub use self::compiler::{Binary, Compiler};
+pub use self::compiler::Compiler;
+pub use self::error::{Error, ErrorKind};
 pub use self::options::{CompileOptions, Floats, Scalars};
 pub use self::target::Target;
+
+/// Compiles the one module in a text, with the default options.
+pub fn compile(text: &str) -> Result<Binary, Error> {
+    Compiler::new().compile_one(&Source::new("<text>", text))
+}

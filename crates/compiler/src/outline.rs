@@ -59,7 +59,7 @@ fn kernel(ir: &mut Ir, launch: Launch, name: Name, at: InsertPoint) -> Func {
 
     let (entry, mut cloner) = (ir.append_block(kernel.body(ir), &[]), Cloner::within());
     for value in [args, shared, private].concat() {
-        cloner.map_value(value, ir.add_arg(entry, value.ty(ir), loc));
+        cloner.map_value(value, ir.add_arg(entry, value.ty(ir), value.loc(ir)));
     }
     let end = InsertPoint::End(entry);
     for constant in

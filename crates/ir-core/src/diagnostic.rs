@@ -1,11 +1,10 @@
 //! Errors that know their place in the source.
 
-use std::fmt::{self, Display, Write};
-
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::fmt::{self, Display};
 
 use crate::context::Context;
 use crate::location::Loc;
+use crate::report::Report;
 use crate::source::Source;
 
 /// The result of anything that can refuse its input.
@@ -78,46 +77,8 @@ impl Diagnostic {
 
     /// The error as a person reads it: `FILE:LINE:COL: error: cause`, the source line, the notes.
     pub fn render(&self, source: &Source) -> String {
-        let mut text = String::new();
-        let Remark { offset, message } = self.cause();
-        render_placed(&mut text, source, offset.unwrap_or(0), "error", message);
-        for Remark { offset, message } in self.notes() {
-            match offset {
-                Some(offset) => render_placed(&mut text, source, *offset, "note", message),
-                None => _ = writeln!(text, "note: {}", printable(message)),
-            }
-        }
-        text
+        Report::new(std::slice::from_ref(self), Some(source)).to_string()
     }
-}
-
-fn render_placed(text: &mut String, source: &Source, offset: usize, level: &str, message: &str) {
-    /// How many bytes of a very long line are shown on each side of the place.
-    const REACH: usize = 100;
-    let position = source.position(offset);
-    let (name, line, column) = (printable(source.name()), position.line, position.column);
-    _ = writeln!(text, "{name}:{line}:{column}: {level}: {}", printable(message));
-
-    let (_, before, after) = source.line_around(offset);
-    let before = &before[before.floor_char_boundary(before.len().saturating_sub(REACH))..];
-    let after = &after[..after.floor_char_boundary(REACH)];
-    let in_word = |c: char| c.is_alphanumeric() || "_.$%@^#!\"".contains(c);
-    let word = after.find(|c| !in_word(c)).unwrap_or(after.len());
-    let shown = format!("{before}{after}");
-    let mark = AnnotationKind::Primary.span(before.len()..before.len() + word);
-    let snippet = Snippet::source(&shown).line_start(line).annotation(mark);
-    let report = [Group::with_level(Level::ERROR).element(snippet)];
-    _ = writeln!(text, "{}", Renderer::plain().render(&report));
-}
-
-/// Escapes control characters, so that text from the input can't drive a terminal.
-fn printable(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        text.chars().try_for_each(|c| match c.is_control() {
-            true => write!(f, "{}", c.escape_default()),
-            false => f.write_char(c),
-        })
-    })
 }
 
 impl Display for Diagnostic {
@@ -151,13 +112,9 @@ impl Diagnostics {
         Self::check(errors).map(|()| values)
     }
 
-    /// The first hundred errors as a person reads them, and how many more there are.
-    /// See [`Diagnostic::render`].
+    /// The errors as a person reads them. See [`Report`].
     pub fn render(&self, source: &Source) -> String {
-        const SHOWN: usize = 100;
-        let (shown, rest) = self.0.split_at(self.0.len().min(SHOWN));
-        let count = (!rest.is_empty()).then(|| format!("note: {} more not shown\n", rest.len()));
-        shown.iter().map(|error| error.render(source)).chain(count).collect()
+        Report::new(self, Some(source)).to_string()
     }
 }
 

@@ -62,6 +62,7 @@ mod number;
 pub mod parse;
 pub mod print;
 mod program;
+pub mod report;
 mod resources;
 mod source;
 pub mod types;

@@ -3,10 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use ash::vk;
-use rspirv::spirv::Capability;
 
 use crate::error::{Result, failed};
-use crate::features::create_device;
+use crate::features::{Lacking, create_device};
 use crate::instance::{Adapter, Instance};
 use crate::{DeviceChoice, DeviceInfo, Kernel};
 
@@ -16,7 +15,7 @@ use crate::{DeviceChoice, DeviceInfo, Kernel};
 pub struct Device {
     pub(crate) raw: ash::Device,
     pub(crate) adapter: Adapter,
-    pub(crate) lacking: Vec<Capability>,
+    pub(crate) lacking: Lacking,
     queue: Mutex<vk::Queue>,
     _instance: Instance,
 }
@@ -39,7 +38,17 @@ impl Device {
 
     /// Prepares the compute entry point `entry_point` of a [trusted](crate#trust) module.
     pub fn kernel(&self, words: &[u32], entry_point: &str) -> Result<Kernel<'_>> {
-        Kernel::new(self, words, entry_point)
+        self.specialized_kernel(words, entry_point, &[])
+    }
+
+    /// As [`Device::kernel`], with the id and the bytes of some specialization constants.
+    pub fn specialized_kernel(
+        &self,
+        words: &[u32],
+        entry_point: &str,
+        constants: &[(u32, &[u8])],
+    ) -> Result<Kernel<'_>> {
+        Kernel::new(self, words, entry_point, constants)
     }
 
     /// Has `record` fill a command buffer, executes it, and waits until it is done.

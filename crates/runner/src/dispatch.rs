@@ -1,11 +1,14 @@
-//! Running a kernel once: copy in, dispatch, copy out.
+//! Running a kernel once.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 
-use crate::Kernel;
-use crate::buffer::Argument;
 use crate::error::{Error, Limit, Result, failed};
 use crate::owned::Owned;
+use crate::stopwatch::Stopwatch;
+use crate::{Buffer, Kernel};
 
 /// How to launch a kernel, apart from its buffers.
 #[derive(Clone, Copy, Debug)]
@@ -26,40 +29,66 @@ impl<'a> Dispatch<'a> {
     }
 }
 
-/// The arguments of a dispatch, each with its binding.
-type Arguments<'a> = [(u32, Argument<'a>)];
+/// Where a buffer is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot {
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding in that set.
+    pub binding: u32,
+}
+
+/// The buffers of a dispatch, each in its slot.
+pub type Bindings<'d> = BTreeMap<Slot, Buffer<'d>>;
 
 impl<'d> Kernel<'d> {
-    /// Runs the kernel with `buffers[i]` at set 0, binding `i`, and waits for it.
+    /// Runs the kernel on copies of some slices, with `buffers[i]` at set 0, binding `i`.
     ///
-    /// Afterwards each buffer holds what the kernel left in it. On an error, none has changed.
-    /// The kernel sees each buffer padded with zeros to a multiple of four bytes.
+    /// Afterwards each slice holds what the kernel left in it. On an error, none has changed.
     pub fn run(&self, dispatch: Dispatch<'_>, buffers: &mut [&mut [u8]]) -> Result<()> {
-        self.check(dispatch, buffers.len())?;
-        let arguments = (0..)
-            .zip(buffers)
-            .filter(|(binding, _)| self.interface.bindings.contains(binding))
-            .map(|(binding, host)| Ok((binding, Argument::new(self.device, host)?)))
-            .collect::<Result<Vec<_>>>()?;
-        let (_pool, set) = self.describe(&arguments)?;
-        self.device.execute(|commands| {
-            // SAFETY: `execute` passes a recording buffer, `check` passed, and `set` is filled.
-            unsafe { self.record(commands, dispatch, set, &arguments) }
-        })?;
-        for (_, argument) in arguments {
-            argument.read_back();
+        let mut bindings = Bindings::new();
+        for (binding, host) in (0..).zip(&*buffers) {
+            let mut buffer = Buffer::new(self.device, host.len())?;
+            buffer.copy_from_slice(host);
+            bindings.insert(Slot { set: 0, binding }, buffer);
         }
+        self.dispatch(dispatch, &mut bindings)?;
+        buffers.iter_mut().zip(bindings.values()).for_each(|(host, it)| host.copy_from_slice(it));
         Ok(())
     }
 
-    fn check(&self, dispatch: Dispatch<'_>, buffer_count: usize) -> Result<()> {
-        let most_groups = self.device.adapter.limits.max_compute_work_group_count;
+    /// Runs the kernel and waits for it. Returns the time that it took on the device, or on the
+    /// host if the device has no clock. Buffers that the kernel doesn't use are left alone.
+    ///
+    /// # Panics
+    /// If a buffer belongs to another device.
+    pub fn dispatch(
+        &self,
+        dispatch: Dispatch<'_>,
+        bindings: &mut Bindings<'d>,
+    ) -> Result<Duration> {
+        self.check(dispatch, bindings)?;
+        let (_pool, sets) = self.describe(bindings)?;
+        let (stopwatch, start) = (Stopwatch::new(self.device)?, Instant::now());
+        self.device.execute(|commands| {
+            // SAFETY: `execute` passes a recording buffer, `check` passed, and `sets` are filled.
+            unsafe { self.record(commands, dispatch, (&sets, bindings), stopwatch.as_ref()) }
+        })?;
+        stopwatch.map_or(Ok(start.elapsed()), |stopwatch| stopwatch.read())
+    }
+
+    fn check(&self, dispatch: Dispatch<'_>, bindings: &Bindings<'d>) -> Result<()> {
+        let limits = &self.device.adapter.limits;
         for (axis, count) in dispatch.groups.into_iter().enumerate() {
-            Limit::GroupCount(axis).check(count, most_groups[axis])?;
+            Limit::GroupCount(axis).check(count, limits.max_compute_work_group_count[axis])?;
         }
-        let mut bindings = self.interface.bindings.iter().copied();
-        if let Some(binding) = bindings.find(|&binding| binding as usize >= buffer_count) {
-            return Err(Error::MissingBuffer { binding });
+        for (&slot, descriptor) in &self.interface.descriptors {
+            let buffer = bindings.get(&slot).ok_or(Error::MissingBuffer(slot))?;
+            assert!(std::ptr::eq(buffer.device, self.device), "the buffer is another device's");
+            if descriptor.ty == vk::DescriptorType::UNIFORM_BUFFER {
+                let range = buffer.descriptor(false).range;
+                Limit::BufferSize.check(range, limits.max_uniform_buffer_range)?;
+            }
         }
         // Like a buffer, push constants may go unused.
         let expected = self.interface.push_constant_bytes;
@@ -70,54 +99,56 @@ impl<'d> Kernel<'d> {
         Ok(())
     }
 
-    /// Makes a descriptor set for the arguments. It lives as long as the returned pool.
+    /// Makes the descriptor sets. They live as long as the returned pool.
     fn describe(
         &self,
-        arguments: &Arguments<'_>,
-    ) -> Result<(Owned<'d, vk::DescriptorPool>, vk::DescriptorSet)> {
-        let device = self.device;
-        let ty = vk::DescriptorType::STORAGE_BUFFER;
-        let sizes =
-            [vk::DescriptorPoolSize { ty, descriptor_count: arguments.len().max(1) as u32 }];
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+        bindings: &Bindings<'d>,
+    ) -> Result<(Owned<'d, vk::DescriptorPool>, Vec<vk::DescriptorSet>)> {
+        let (device, descriptors) = (self.device, &self.interface.descriptors);
+        let descriptor_count = descriptors.len().max(1) as u32;
+        let sizes = [vk::DescriptorType::STORAGE_BUFFER, vk::DescriptorType::UNIFORM_BUFFER]
+            .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
+        let layouts = Vec::from_iter(self.set_layouts.iter().map(|layout| **layout));
+        let info = vk::DescriptorPoolCreateInfo::default()
+            .max_sets(layouts.len() as u32)
+            .pool_sizes(&sizes);
         // SAFETY: the counts are positive, and the new pool has no other owner.
         let pool = unsafe { device.own(device.raw.create_descriptor_pool(&info, None)) }?;
 
-        let layouts = [*self.set_layout];
         let info =
             vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(&layouts);
-        // SAFETY: only this thread knows the pool, which has room for this set.
-        let set = unsafe { device.raw.allocate_descriptor_sets(&info) }
-            .map_err(failed("vkAllocateDescriptorSets"))?[0];
-        for (binding, argument) in arguments {
-            let buffer = [argument.descriptor()];
+        // SAFETY: only this thread knows the pool, which has room for these sets.
+        let sets = unsafe { device.raw.allocate_descriptor_sets(&info) }
+            .map_err(failed("vkAllocateDescriptorSets"))?;
+        for (slot, descriptor) in descriptors {
+            let buffer = [bindings[slot].descriptor(descriptor.has_narrow_array)];
             let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
-                .dst_binding(*binding)
-                .descriptor_type(ty)
+                .dst_set(sets[slot.set as usize])
+                .dst_binding(slot.binding)
+                .descriptor_type(descriptor.ty)
                 .buffer_info(&buffer);
             // SAFETY: the layout has this binding, and the range is within the device's limit.
             unsafe { device.raw.update_descriptor_sets(&[write], &[]) };
         }
-        Ok((pool, set))
+        Ok((pool, sets))
     }
 
     /// # Safety
     ///
-    /// `commands` must be recording, `dispatch` must have passed [`Self::check`], and `set` must
-    /// describe `arguments`.
+    /// `commands` must be recording, `dispatch` must have passed [`Self::check`], and `sets` must
+    /// describe `bindings`.
     unsafe fn record(
         &self,
         commands: vk::CommandBuffer,
         dispatch: Dispatch<'_>,
-        set: vk::DescriptorSet,
-        arguments: &Arguments<'_>,
+        (sets, bindings): (&[vk::DescriptorSet], &Bindings<'d>),
+        stopwatch: Option<&Stopwatch<'d>>,
     ) {
         let device = &self.device.raw;
-        let copy = |from: &vk::Buffer, to: &vk::Buffer, size| {
+        let copy = |from: vk::Buffer, to: vk::Buffer, size| {
             let region = vk::BufferCopy::default().size(size);
-            // SAFETY: the two buffers of an argument are distinct and have this size.
-            unsafe { device.cmd_copy_buffer(commands, *from, *to, &[region]) }
+            // SAFETY: the two sides of a buffer are distinct and have this size.
+            unsafe { device.cmd_copy_buffer(commands, from, to, &[region]) }
         };
         let barrier = |before: Stage, after: Stage| {
             let barrier = [vk::MemoryBarrier::default()
@@ -131,29 +162,31 @@ impl<'d> Kernel<'d> {
         };
         let mut constants = dispatch.push_constants.to_vec();
         constants.resize(self.interface.push_constant_bytes.next_multiple_of(4) as usize, 0);
+        let descriptors = self.interface.descriptors.iter();
+        let staged = descriptors.filter_map(|(slot, it)| Some((bindings[slot].sides()?, it)));
 
-        // Submission itself makes the host's writes to the staging buffers visible.
-        for (_, Argument { staging, storage, size, .. }) in arguments {
-            copy(&staging.handle, &storage.handle, *size);
-        }
+        // Submission itself makes the host's writes visible.
+        staged.clone().for_each(|((host, local, size), _)| copy(host, local, size));
         barrier(Stage::TRANSFER, Stage::COMPUTE_SHADER);
-        // SAFETY: the set and the constants match the pipeline's layout, and the group counts
+        // SAFETY: the sets and the constants match the pipeline's layout, and the group counts
         // are within the device's limits.
         unsafe {
             let (compute, layout) = (vk::PipelineBindPoint::COMPUTE, *self.layout);
             device.cmd_bind_pipeline(commands, compute, *self.pipeline);
-            device.cmd_bind_descriptor_sets(commands, compute, layout, 0, &[set], &[]);
+            device.cmd_bind_descriptor_sets(commands, compute, layout, 0, sets, &[]);
             if !constants.is_empty() {
                 let stage = vk::ShaderStageFlags::COMPUTE;
                 device.cmd_push_constants(commands, layout, stage, 0, &constants);
             }
             let [x, y, z] = dispatch.groups;
+            stopwatch.inspect(|stopwatch| stopwatch.start(commands));
             device.cmd_dispatch(commands, x, y, z);
+            stopwatch.inspect(|stopwatch| stopwatch.stop(commands));
         }
-        barrier(Stage::TRANSFER | Stage::COMPUTE_SHADER, Stage::TRANSFER);
-        for (_, Argument { staging, storage, size, .. }) in arguments {
-            copy(&storage.handle, &staging.handle, *size);
-        }
-        barrier(Stage::TRANSFER, Stage::HOST);
+        let work = Stage::TRANSFER | Stage::COMPUTE_SHADER;
+        barrier(work, Stage::TRANSFER);
+        let written = staged.filter(|(_, descriptor)| descriptor.is_writable);
+        written.for_each(|((host, local, size), _)| copy(local, host, size));
+        barrier(work, Stage::HOST);
     }
 }

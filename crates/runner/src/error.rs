@@ -5,7 +5,7 @@ use std::fmt;
 use ash::vk;
 use rspirv::spirv::Capability;
 
-use crate::{DeviceChoice, Version};
+use crate::{DeviceChoice, Slot, Version};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -31,6 +31,11 @@ pub enum Error {
     },
     /// The module declares a capability that the device lacks.
     UnsupportedCapability(Capability),
+    /// The kernel needs NaN, infinities and negative zero, which the device may lose.
+    UnsupportedSpecialValues {
+        /// The bits of the floats in question.
+        width: u32,
+    },
     /// The module has no compute entry point of the requested name.
     MissingEntryPoint {
         /// The requested name.
@@ -38,18 +43,10 @@ pub enum Error {
         /// The module's compute entry points.
         available: Vec<String>,
     },
-    /// The kernel uses a resource other than a single storage buffer in set 0.
-    UnsupportedResource {
-        /// The resource's descriptor set.
-        set: u32,
-        /// The resource's binding.
-        binding: u32,
-    },
-    /// The kernel uses a binding for which the dispatch has no buffer.
-    MissingBuffer {
-        /// The first such binding.
-        binding: u32,
-    },
+    /// The kernel uses a resource other than a single storage buffer or uniform buffer.
+    UnsupportedResource(Slot),
+    /// The kernel uses a slot for which the dispatch has no buffer.
+    MissingBuffer(Slot),
     /// The dispatch's push constants differ in size from the kernel's.
     PushConstantSize {
         /// The bytes that the kernel declares.
@@ -104,9 +101,11 @@ pub enum Limit {
     WorkgroupInvocations,
     /// Bytes of workgroup memory.
     WorkgroupMemory,
-    /// Storage buffers in a kernel.
+    /// Descriptor sets in a kernel.
+    SetCount,
+    /// Buffers in a kernel.
     BufferCount,
-    /// Bytes in one storage buffer.
+    /// Bytes in one buffer.
     BufferSize,
     /// Bytes of push constants.
     PushConstantSize,
@@ -146,7 +145,7 @@ impl fmt::Display for Error {
             Self::NoSuchDevice(DeviceChoice::Index(index)) => {
                 write!(f, "there is no Vulkan device number {index}")
             }
-            Self::NoSuchDevice(_) => write!(f, "no such Vulkan device; {INSTALL_HINT}"),
+            Self::NoSuchDevice(_) => write!(f, "no Vulkan device is a CPU; {INSTALL_HINT}"),
             Self::Malformed(malformed) => write!(f, "malformed SPIR-V: {malformed}"),
             Self::UnsupportedVersion { module, newest } => {
                 write!(f, "the module is SPIR-V {module}, but the device stops at {newest}")
@@ -157,11 +156,14 @@ impl fmt::Display for Error {
             Self::MissingEntryPoint { name, available } => {
                 write!(f, "no compute entry point is named {name:?}; the module has {available:?}")
             }
-            Self::UnsupportedResource { set, binding } => {
-                write!(f, "set {set}, binding {binding} is not a single storage buffer in set 0")
+            Self::UnsupportedSpecialValues { width } => {
+                write!(f, "the device may lose NaN, infinities and negative zero in f{width}")
             }
-            Self::MissingBuffer { binding } => {
-                write!(f, "the kernel uses binding {binding}, but no buffer was given for it")
+            Self::UnsupportedResource(Slot { set, binding }) => {
+                write!(f, "set {set}, binding {binding} is not a single buffer")
+            }
+            Self::MissingBuffer(Slot { set, binding }) => {
+                write!(f, "the kernel uses set {set}, binding {binding}, which has no buffer")
             }
             Self::PushConstantSize { expected, given } => {
                 write!(f, "the kernel takes {expected} bytes of push constants, not {given}")
@@ -194,8 +196,9 @@ impl fmt::Display for Limit {
             Self::WorkgroupSize(axis) => write!(f, "invocations per workgroup along axis {axis}"),
             Self::WorkgroupInvocations => f.write_str("invocations per workgroup"),
             Self::WorkgroupMemory => f.write_str("bytes of workgroup memory"),
-            Self::BufferCount => f.write_str("storage buffers"),
-            Self::BufferSize => f.write_str("bytes in a storage buffer"),
+            Self::BufferCount => f.write_str("buffers"),
+            Self::SetCount => f.write_str("descriptor sets"),
+            Self::BufferSize => f.write_str("bytes in a buffer"),
             Self::PushConstantSize => f.write_str("bytes of push constants"),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
+use ash::vk::SubgroupFeatureFlags as Subgroup;
 use ash::{ext, khr, vk};
 use rspirv::spirv::Capability;
 
@@ -37,20 +38,32 @@ impl Extensions {
     }
 }
 
-/// Creates a device with one compute queue. Also returns the capabilities it is known to lack.
+/// What a device is known not to have.
+pub(crate) struct Lacking {
+    pub capabilities: Vec<Capability>,
+    /// The widths of the floats whose NaN, infinities and negative zero it can't promise to keep.
+    pub special_values: Vec<u32>,
+}
+
+/// Creates a device with one compute queue.
 ///
 /// `adapter` must come from `instance`.
 pub(crate) fn create_device(
     instance: &Instance,
     adapter: &Adapter,
-) -> Result<(ash::Device, Vec<Capability>)> {
+) -> Result<(ash::Device, Lacking)> {
     // SAFETY: `instance` listed the adapter.
     let available = unsafe { instance.enumerate_device_extension_properties(adapter.handle) }
         .map_err(failed("vkEnumerateDeviceExtensionProperties"))?;
     let mut extensions = Extensions { vulkan: adapter.info.vulkan, available, enabled: Vec::new() };
     // Vulkan requires this one to be enabled wherever it exists.
     extensions.enable(khr::portability_subset::NAME, NOT_CORE);
-    extensions.enable(khr::shader_float_controls::NAME, CORE_1_2);
+    let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
+    if extensions.enable(khr::shader_float_controls::NAME, CORE_1_2) {
+        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut floats);
+        // SAFETY: the adapter knows the structure.
+        unsafe { instance.get_physical_device_properties2(adapter.handle, &mut properties) };
+    }
     extensions.enable(khr::shader_non_semantic_info::NAME, CORE_1_3);
     extensions.enable(ext::shader_subgroup_ballot::NAME, NOT_CORE);
     extensions.enable(ext::shader_subgroup_vote::NAME, NOT_CORE);
@@ -75,6 +88,8 @@ pub(crate) fn create_device(
         atomic64: PhysicalDeviceShaderAtomicInt64Features, khr::shader_atomic_int64, CORE_1_2;
         layout: PhysicalDeviceScalarBlockLayoutFeatures, ext::scalar_block_layout, CORE_1_2;
         model: PhysicalDeviceVulkanMemoryModelFeatures, khr::vulkan_memory_model, CORE_1_2;
+        uniform_layout: PhysicalDeviceUniformBufferStandardLayoutFeatures,
+            khr::uniform_buffer_standard_layout, CORE_1_2;
         subgroup_types: PhysicalDeviceShaderSubgroupExtendedTypesFeatures,
             khr::shader_subgroup_extended_types, CORE_1_2;
         dot: PhysicalDeviceShaderIntegerDotProductFeatures,
@@ -109,7 +124,34 @@ pub(crate) fn create_device(
     let device = unsafe { instance.create_device(adapter.handle, &info, None) }
         .map_err(failed("vkCreateDevice"))?;
 
+    let subgroups = |operations| adapter.subgroup_operations.contains(operations).into();
     let support = [
+        (Capability::GroupNonUniformVote, subgroups(Subgroup::VOTE)),
+        (Capability::GroupNonUniformArithmetic, subgroups(Subgroup::ARITHMETIC)),
+        (Capability::GroupNonUniformBallot, subgroups(Subgroup::BALLOT)),
+        (Capability::GroupNonUniformShuffle, subgroups(Subgroup::SHUFFLE)),
+        (Capability::GroupNonUniformShuffleRelative, subgroups(Subgroup::SHUFFLE_RELATIVE)),
+        (Capability::GroupNonUniformClustered, subgroups(Subgroup::CLUSTERED)),
+        (Capability::GroupNonUniformQuad, subgroups(Subgroup::QUAD)),
+        (
+            Capability::AtomicFloat32AddEXT,
+            atomic_float.shader_buffer_float32_atomic_add
+                | atomic_float.shader_shared_float32_atomic_add,
+        ),
+        (
+            Capability::AtomicFloat64AddEXT,
+            atomic_float.shader_buffer_float64_atomic_add
+                | atomic_float.shader_shared_float64_atomic_add,
+        ),
+        (
+            Capability::UniformAndStorageBuffer8BitAccess,
+            storage8.uniform_and_storage_buffer8_bit_access,
+        ),
+        (
+            Capability::UniformAndStorageBuffer16BitAccess,
+            storage16.uniform_and_storage_buffer16_bit_access,
+        ),
+        (Capability::VulkanMemoryModelDeviceScope, model.vulkan_memory_model_device_scope),
         (Capability::Int8, narrow.shader_int8),
         (Capability::Int16, core.shader_int16),
         (Capability::Int64, core.shader_int64),
@@ -137,6 +179,18 @@ pub(crate) fn create_device(
         // Buffers are bound through descriptors and have no address.
         (Capability::PhysicalStorageBufferAddresses, vk::FALSE),
     ];
+    let special_values = [
+        (16, floats.shader_signed_zero_inf_nan_preserve_float16),
+        (32, floats.shader_signed_zero_inf_nan_preserve_float32),
+        (64, floats.shader_signed_zero_inf_nan_preserve_float64),
+    ];
+    Ok((
+        device,
+        Lacking { capabilities: lacking(support), special_values: lacking(special_values) },
+    ))
+}
+
+fn lacking<T>(support: impl IntoIterator<Item = (T, vk::Bool32)>) -> Vec<T> {
     let lacking = support.into_iter().filter(|&(_, supported)| supported == vk::FALSE);
-    Ok((device, lacking.map(|(capability, _)| capability).collect()))
+    lacking.map(|(feature, _)| feature).collect()
 }

@@ -1,85 +1,13 @@
 //! Loading Vulkan, and finding the devices that can run kernels.
 
 use std::ffi::CStr;
-use std::fmt;
 use std::ops::Deref;
 use std::sync::LazyLock;
 
 use ash::vk;
 
 use crate::error::{Error, Result, failed};
-
-/// A version of Vulkan or of SPIR-V.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version {
-    /// The number before the dot.
-    pub major: u32,
-    /// The number after the dot.
-    pub minor: u32,
-}
-
-impl Version {
-    /// The version `major.minor`.
-    pub const fn new(major: u32, minor: u32) -> Self {
-        Self { major, minor }
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
-    }
-}
-
-/// What a device is made of. Kinds that are usually faster sort first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DeviceKind {
-    /// A GPU with its own memory.
-    DiscreteGpu,
-    /// A GPU that shares the host's memory.
-    IntegratedGpu,
-    /// A GPU seen from a virtual machine.
-    VirtualGpu,
-    /// A driver that runs kernels on the host's processor.
-    Cpu,
-    /// None of the above.
-    Other,
-}
-
-/// A device that can run kernels.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DeviceInfo {
-    /// The name that its driver gives it.
-    pub name: String,
-    /// What it is made of.
-    pub kind: DeviceKind,
-    /// The Vulkan version that the runner uses with it: from 1.1 to 1.3.
-    pub vulkan: Version,
-}
-
-impl DeviceInfo {
-    /// The newest SPIR-V version that the device accepts.
-    pub fn newest_spirv(&self) -> Version {
-        match self.vulkan.minor {
-            ..=1 => Version::new(1, 3),
-            2 => Version::new(1, 5),
-            3.. => Version::new(1, 6),
-        }
-    }
-}
-
-/// Which device to open.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DeviceChoice {
-    /// The first device of the fastest [`DeviceKind`].
-    #[default]
-    Best,
-    /// The first device that runs on the host's processor.
-    Cpu,
-    /// The device at this position in [`devices`].
-    Index(usize),
-}
+use crate::{DeviceChoice, DeviceInfo, DeviceKind, Version};
 
 /// Lists the devices that have Vulkan 1.1 and a compute queue. The list is never empty: without
 /// such a device, the result is [`Error::NoDriver`].
@@ -94,7 +22,11 @@ pub(crate) struct Adapter {
     pub info: DeviceInfo,
     pub limits: vk::PhysicalDeviceLimits,
     pub memory: vk::PhysicalDeviceMemoryProperties,
+    pub largest_allocation: vk::DeviceSize,
+    pub subgroup_operations: vk::SubgroupFeatureFlags,
     pub queue_family: u32,
+    /// How many bits of the queue's clock count. It may have none.
+    pub timestamp_bits: u32,
 }
 
 /// The loader stays loaded, since drivers leave threads and exit handlers behind.
@@ -164,10 +96,21 @@ impl Instance {
                 self.get_physical_device_queue_family_properties(handle),
             )
         };
-        let (queue_family, _) = (0..)
+        let (queue_family, family) = (0..)
             .zip(families)
             .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
         let version = properties.api_version.min(API_VERSION);
+        if version < vk::API_VERSION_1_1 {
+            return None;
+        }
+        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+        let mut maintenance = vk::PhysicalDeviceMaintenance3Properties::default();
+        let mut more = vk::PhysicalDeviceProperties2::default()
+            .push_next(&mut subgroups)
+            .push_next(&mut maintenance);
+        // SAFETY: Vulkan 1.1 has both structures.
+        unsafe { self.get_physical_device_properties2(handle, &mut more) };
+        let limits = properties.limits;
         let info = DeviceInfo {
             name: properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned(),
             kind: match properties.device_type {
@@ -178,14 +121,20 @@ impl Instance {
                 _ => DeviceKind::Other,
             },
             vulkan: Version::new(vk::api_version_major(version), vk::api_version_minor(version)),
+            subgroup_size: subgroups.subgroup_size,
+            max_workgroup_invocations: limits.max_compute_work_group_invocations,
+            max_workgroup_bytes: limits.max_compute_shared_memory_size,
+            max_buffer_bytes: limits.max_storage_buffer_range,
         };
-        let limits = properties.limits;
-        (version >= vk::API_VERSION_1_1).then_some(Adapter {
+        Some(Adapter {
             handle,
             info,
             limits,
             memory,
+            largest_allocation: maintenance.max_memory_allocation_size,
+            subgroup_operations: subgroups.supported_operations,
             queue_family,
+            timestamp_bits: family.timestamp_valid_bits,
         })
     }
 }

@@ -1,16 +1,18 @@
 //! What an entry point asks of the device and of a dispatch.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::CString;
 
+use ash::vk::DescriptorType;
 use rspirv::spirv::{
     BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word,
 };
 
+use crate::Slot;
 use crate::error::{Error, Malformed, Result};
 use crate::module::{Instruction, Module, string};
 
-/// The needs of one compute entry point. Specialization constants have their default values.
+/// The needs of one compute entry point.
 #[derive(Default)]
 pub(crate) struct Interface {
     pub name: CString,
@@ -19,13 +21,26 @@ pub(crate) struct Interface {
     /// A lower bound, since the driver chooses the padding.
     pub workgroup_bytes: u64,
     pub push_constant_bytes: u64,
-    /// The bindings of the storage buffers that the entry point uses.
-    pub bindings: BTreeSet<u32>,
+    /// The widths of the floats whose NaN, infinities and negative zero must be kept.
+    pub special_values: Vec<u32>,
+    /// The buffers that the entry point uses.
+    pub descriptors: BTreeMap<Slot, Descriptor>,
+}
+
+/// What the variables at one binding say of it.
+pub(crate) struct Descriptor {
+    pub ty: DescriptorType,
+    pub is_writable: bool,
+    /// Whether the kernel can tell its length more exactly than in words.
+    pub has_narrow_array: bool,
 }
 
 impl Interface {
-    pub fn of(module: &Module<'_>, name: &str) -> Result<Self> {
-        let mut facts = Facts::default();
+    pub fn of(module: &Module<'_>, name: &str, constants: &[(u32, &[u8])]) -> Result<Self> {
+        let low_word =
+            |&(id, bytes): &(u32, &[u8])| Some((id, u32::from_le_bytes(*bytes.first_chunk()?)));
+        let specialized = constants.iter().filter_map(low_word).collect();
+        let mut facts = Facts { specialized, ..Facts::default() };
         for &instruction in &module.instructions {
             facts.learn(instruction);
         }
@@ -34,6 +49,7 @@ impl Interface {
             name,
             capabilities: std::mem::take(&mut facts.capabilities),
             workgroup_size: facts.workgroup_size(function).ok_or(Malformed::WorkgroupSize)?,
+            special_values: facts.special_values.remove(&function).unwrap_or_default(),
             ..Self::default()
         };
         for id in facts.reachable_from(function) {
@@ -46,7 +62,9 @@ impl Interface {
         let Some(&(class, ty)) = facts.variables.get(&id) else {
             return Ok(());
         };
-        let is_storage_buffer = match class {
+        let (is_block, storage) =
+            (facts.is_decorated(ty, Decoration::Block), DescriptorType::STORAGE_BUFFER);
+        let descriptor_type = match class {
             StorageClass::Workgroup => {
                 self.workgroup_bytes = self.workgroup_bytes.saturating_add(facts.size(ty));
                 return Ok(());
@@ -55,18 +73,28 @@ impl Interface {
                 self.push_constant_bytes = self.push_constant_bytes.max(facts.size(ty));
                 return Ok(());
             }
-            StorageClass::StorageBuffer => facts.is_decorated(ty, Decoration::Block),
-            StorageClass::Uniform => facts.is_decorated(ty, Decoration::BufferBlock),
-            StorageClass::UniformConstant => false,
+            StorageClass::StorageBuffer => is_block.then_some(storage),
+            StorageClass::Uniform if is_block => Some(DescriptorType::UNIFORM_BUFFER),
+            StorageClass::Uniform => {
+                facts.is_decorated(ty, Decoration::BufferBlock).then_some(storage)
+            }
+            StorageClass::UniformConstant => None,
             _ => return Ok(()),
         };
         let set = facts.decoration(id, Decoration::DescriptorSet).unwrap_or(0);
-        let binding = facts.decoration(id, Decoration::Binding).unwrap_or(0);
-        if !is_storage_buffer || set != 0 {
-            return Err(Error::UnsupportedResource { set, binding });
+        let slot = Slot { set, binding: facts.decoration(id, Decoration::Binding).unwrap_or(0) };
+        let Some(descriptor_type) = descriptor_type else {
+            return Err(Error::UnsupportedResource(slot));
+        };
+        let new = Descriptor { ty: descriptor_type, is_writable: false, has_narrow_array: false };
+        let descriptor = self.descriptors.entry(slot).or_insert(new);
+        descriptor.is_writable |= !facts.is_decorated(id, Decoration::NonWritable);
+        descriptor.has_narrow_array |= facts.narrow_arrays.contains(&ty);
+        if descriptor.ty == descriptor_type {
+            Ok(())
+        } else {
+            Err(Error::UnsupportedResource(slot))
         }
-        self.bindings.insert(binding);
-        Ok(())
     }
 }
 
@@ -77,11 +105,16 @@ struct Facts<'w> {
     capabilities: Vec<Capability>,
     entry_points: Vec<(Word, Vec<u8>)>,
     modes: HashMap<(Word, ExecutionMode), &'w [Word]>,
+    special_values: HashMap<Word, Vec<u32>>,
     decorations: HashMap<(Word, Decoration), &'w [Word]>,
     member_offsets: HashMap<(Word, u32), u32>,
     /// The size in bytes of each type that has one.
     sizes: HashMap<Word, u64>,
     pointees: HashMap<Word, Word>,
+    /// The runtime arrays whose elements aren't whole words, and the structs that end in one.
+    narrow_arrays: BTreeSet<Word>,
+    /// The values that the host gives to specialization constants, by their ids.
+    specialized: HashMap<u32, u32>,
     constants: HashMap<Word, u32>,
     /// The components of the `WorkgroupSize` built-in, which overrides execution modes.
     workgroup_size: Option<&'w [Word]>,
@@ -108,6 +141,11 @@ impl<'w> Facts<'w> {
             {
                 self.entry_points.push((function, string(name)));
             }
+            (Op::ExecutionMode, &[function, mode, width])
+                if mode == ExecutionMode::SignedZeroInfNanPreserve as Word =>
+            {
+                self.special_values.entry(function).or_default().push(width);
+            }
             (Op::ExecutionMode | Op::ExecutionModeId, &[function, mode, ref values @ ..]) => {
                 self.modes.insert((function, ExecutionMode::from_u32(mode)?), values);
             }
@@ -123,7 +161,16 @@ impl<'w> Facts<'w> {
                 self.pointees.insert(id, pointee);
             }
             (Op::Constant | Op::SpecConstant, &[_, id, value, ..]) => {
-                self.constants.insert(id, value);
+                let given = self.decoration(id, Decoration::SpecId);
+                let given = given.and_then(|spec_id| self.specialized.get(&spec_id));
+                self.constants.insert(id, given.copied().unwrap_or(value));
+            }
+            (Op::TypeRuntimeArray, &[id, _]) => {
+                let stride = self.decoration(id, Decoration::ArrayStride)?;
+                self.narrow_arrays.extend((stride % 4 != 0).then_some(id));
+            }
+            (Op::TypeStruct, &[id, .., last]) if self.narrow_arrays.contains(&last) => {
+                self.narrow_arrays.insert(id);
             }
             (Op::ConstantComposite | Op::SpecConstantComposite, &[_, id, ref parts @ ..])
                 if self.decoration(id, Decoration::BuiltIn)

@@ -1,20 +1,32 @@
 //! Runs SPIR-V compute kernels on a Vulkan device.
 //!
 //! Vulkan is loaded at run time, so a program that links this crate starts without a driver.
-//! Kernel argument `i` is the storage buffer at set 0, binding `i`.
 //!
-//! ```no_run
+//! ```
 //! use gyre_runner::{Device, DeviceChoice, Dispatch};
 //!
-//! # fn main() -> Result<(), gyre_runner::Error> {
-//! # let words: Vec<u32> = Vec::new();
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let text = "gpu.module @kernels {
+//!       gpu.func @iota(%out: memref<?xindex>) kernel
+//!           attributes {known_block_size = array<i32: 2, 1, 1>} {
+//!         %i = gpu.global_id x
+//!         memref.store %i, %out[%i] : memref<?xindex>
+//!         gpu.return
+//!       }
+//!     }";
+//! let words = gyre_compiler::compile(text)?.words;
+//!
 //! let device = Device::open(DeviceChoice::Best)?;
-//! let kernel = device.kernel(&words, "main")?;
-//! let (mut input, mut output) = ([1; 1024], [0; 1024]);
-//! kernel.run(Dispatch::groups([4, 1, 1]), &mut [&mut input, &mut output])?;
+//! let mut out = [0_u32; 4];
+//! let buffers = &mut [bytemuck::cast_slice_mut(&mut out)];
+//! device.kernel(&words, "iota")?.run(Dispatch::groups([2, 1, 1]), buffers)?;
+//! assert_eq!(out, [0, 1, 2, 3]);
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! [`Kernel::run`] copies slices in and out. [`Kernel::dispatch`] works in place on [`Buffer`]s,
+//! takes any set and binding, and tells the time.
 //!
 //! # Trust
 //!
@@ -31,14 +43,18 @@ mod device;
 mod dispatch;
 mod error;
 mod features;
+mod info;
 mod instance;
 mod interface;
 mod kernel;
 mod module;
 mod owned;
+mod stopwatch;
 
-pub use device::Device;
-pub use dispatch::Dispatch;
-pub use error::{Error, Limit, Malformed};
-pub use instance::{DeviceChoice, DeviceInfo, DeviceKind, Version, devices};
-pub use kernel::Kernel;
+pub use self::buffer::Buffer;
+pub use self::device::Device;
+pub use self::dispatch::{Bindings, Dispatch, Slot};
+pub use self::error::{Error, Limit, Malformed};
+pub use self::info::{DeviceChoice, DeviceInfo, DeviceKind, Version};
+pub use self::instance::devices;
+pub use self::kernel::Kernel;

@@ -72,5 +72,6 @@ objects! {
     DeviceMemory: vkAllocateMemory, free_memory;
     Pipeline: vkCreateComputePipelines, destroy_pipeline;
     PipelineLayout: vkCreatePipelineLayout, destroy_pipeline_layout;
+    QueryPool: vkCreateQueryPool, destroy_query_pool;
     ShaderModule: vkCreateShaderModule, destroy_shader_module;
 }

@@ -22,8 +22,10 @@
 //! # }
 //! ```
 
+mod assembly;
 mod read;
 mod write;
 
+pub use self::assembly::disassemble;
 pub use self::read::deserialize;
 pub use self::write::{WriteOptions, serialize, serialize_program};

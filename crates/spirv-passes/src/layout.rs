@@ -24,6 +24,12 @@ pub fn lay_out_buffers(ir: &mut Ir, module: ops::Module) -> Result {
     Ok(())
 }
 
+/// A type with the offsets and strides that it has in a buffer, and the bytes that it takes there.
+/// An array of unknown length takes none.
+pub fn laid_out(cx: &Context, ty: Type) -> Option<(Type, u32)> {
+    Layouts::default().of(cx, ty).map(|layout| (layout.ty, layout.size))
+}
+
 /// A type with offsets and strides, and the bytes that it then takes.
 #[derive(Clone, Copy)]
 struct Layout {

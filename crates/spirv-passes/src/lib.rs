@@ -44,7 +44,7 @@ use gyre_spirv_dialect::{TargetEnv, ops};
 pub use self::abi::lower_abi;
 pub use self::aliases::unify_aliased_resources;
 pub use self::inserts::rewrite_inserts;
-pub use self::layout::lay_out_buffers;
+pub use self::layout::{laid_out, lay_out_buffers};
 pub use self::scalars::SPEC_ID;
 pub use self::vce::update_vce;
 pub use self::webgpu::prepare_for_webgpu;

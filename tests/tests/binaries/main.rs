@@ -14,7 +14,7 @@ fn binary(text: &str, passes: &str) -> Vec<u32> {
     let pipeline = catalog.parse(&format!("builtin.module(spirv.module({passes}))")).unwrap();
     let words = Program::read(&cx, &source, Default::default()).and_then(|mut program| {
         pipeline.run(&mut program, &())?;
-        Ok(serialize_program(&program, WriteOptions { names: true })?)
+        Ok(serialize_program(&program, WriteOptions::NAMES)?)
     });
     words.unwrap_or_else(|errors| panic!("{}", errors.render(&source)))
 }

@@ -24,8 +24,14 @@ use crate::failure::{Failure, Result};
 use crate::input;
 use crate::parts::PartFlags;
 
+const EXAMPLES: &str = "\
+Examples:
+  gyre opt kernel.mlir --inline --canonicalize -o simpler.mlir
+  gyre opt kernel.mlir --convert-gpu-to-spirv
+  gyre opt kernel.mlir -p 'builtin.module(func.func(canonicalize{top-down=0}, cse))'";
+
 #[derive(clap::Args)]
-#[command(args_override_self = true, mut_args = with_optional_value)]
+#[command(args_override_self = true, mut_args = with_optional_value, after_help = EXAMPLES)]
 pub struct Arguments {
     /// The MLIR file, or - for standard input
     #[arg(default_value = "-")]

@@ -1,5 +1,10 @@
 //! Running the binary.
 
+use std::fs;
+use std::path::PathBuf;
+
+use assert_cmd::Command;
+
 /// What a run left behind.
 pub struct Outcome {
     pub code: Option<i32>,
@@ -9,8 +14,17 @@ pub struct Outcome {
 
 /// Runs `gyre` with some bytes on its standard input.
 pub fn gyre(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gyre"));
-    let output = command.args(arguments).write_stdin(input.as_ref()).output().unwrap();
+    outcome(command().args(arguments).write_stdin(input.as_ref()))
+}
+
+pub fn command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gyre"));
+    command.env_remove("RUST_LOG").env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+    command
+}
+
+pub fn outcome(command: &mut Command) -> Outcome {
+    let output = command.output().unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
     Outcome { code: output.status.code(), stdout: output.stdout, stderr }
 }
@@ -29,4 +43,53 @@ impl Outcome {
         assert_eq!(self.code, Some(1), "{}", self.stderr);
         self.stderr
     }
+}
+
+/// A temporary folder to run `gyre` in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The sorted names in a folder within this one.
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(name)).unwrap();
+        let mut names =
+            Vec::from_iter(entries.map(|it| it.unwrap().file_name().display().to_string()));
+        names.sort();
+        names
+    }
+
+    /// Runs a command line whose words hold no spaces.
+    pub fn gyre(&self, line: &str) -> Outcome {
+        outcome(command().current_dir(&self.0).args(line.split_whitespace()))
+    }
+}
+
+/// A module `@name` with a kernel `@main` of four threads, whose body knows its thread as `%i`.
+pub fn kernel(name: &str, arguments: &str, body: &str) -> String {
+    format!(
+        "gpu.module @{name} {{
+  gpu.func @main({arguments}) kernel attributes {{known_block_size = array<i32: 4, 1, 1>}} {{
+    %i = gpu.global_id x
+    {body}
+    gpu.return
+  }}
+}}\n"
+    )
 }

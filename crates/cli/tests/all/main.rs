@@ -3,5 +3,8 @@
 mod command;
 mod compile;
 mod inline;
+mod messages;
 mod opt;
+mod outputs;
+mod run;
 mod translate;

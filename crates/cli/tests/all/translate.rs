@@ -47,7 +47,7 @@ fn the_input_is_not_replaced() {
     std::fs::write(&file, MODULE).unwrap();
     let path = file.to_str().unwrap();
     let error = gyre(&["translate", "--serialize-spirv", path, "-o", path], "").refusal();
-    assert_eq!(error, "error: the output would replace the input\n");
+    assert!(error.contains("would replace an input"));
     assert_eq!(std::fs::read_to_string(file).unwrap(), MODULE);
 }
 

@@ -35,8 +35,17 @@ pub struct Placement<'a> {
     pub is_private: &'a dyn Fn(&Context, Attr) -> bool,
     /// Whether `memref.dim` works on an argument of a type with one dimension, which is dynamic.
     pub has_length: &'a dyn Fn(&Ir, Type) -> bool,
-    /// The dictionary of attributes for each argument that is added to a kernel.
-    pub extent_attrs: Option<Attr>,
+    /// The dictionary of attributes for an argument that is added to a kernel.
+    pub extent_attrs: &'a dyn Fn(&Context, AddedExtent) -> Option<Attr>,
+}
+
+/// What an argument that [`flatten_buffers`] adds to a kernel holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AddedExtent {
+    /// The position of the memref that it describes.
+    pub argument: usize,
+    /// Which of that memref's numbers it is, among the sizes, then the offset, then the strides.
+    pub position: usize,
 }
 
 impl Placement<'_> {

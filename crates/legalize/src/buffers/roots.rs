@@ -12,7 +12,7 @@ use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, Mixed, View
 use hashbrown::HashMap;
 
 use super::view::{Geometry, ZERO};
-use super::{Flattener, Origin, Placement, View, choice, is_query, is_view};
+use super::{AddedExtent, Flattener, Origin, Placement, View, choice, is_query, is_view};
 
 /// A buffer that has views.
 #[derive(Clone, Copy)]
@@ -62,10 +62,13 @@ impl Flattener<'_> {
         let mut attrs =
             Vec::from_iter((0..args.len()).map(|index| Some(ir.attr(attrs_of(index)?.clone()))));
         let (b, mut flat) = (&mut self.at_start(ir, *self.function), Vec::new());
-        for arg in args {
+        for (argument, arg) in args.into_iter().enumerate() {
             let Some(ty) = arg.ty(b).get::<MemRefType>(b).cloned() else { continue };
             if needs_view(b, arg) {
                 let from_length = self.size_from_length(b, arg, &ty);
+                let added = Geometry::dynamic_positions(b, &ty).filter(|_| from_length.is_none());
+                let describe = self.placement.extent_attrs;
+                attrs.extend(added.map(|position| describe(b, AddedExtent { argument, position })));
                 let geometry = Geometry::of_type(b, &ty, |b| {
                     Mixed::Dynamic(
                         from_length.unwrap_or_else(|| b.add_arg(entry, Type::INDEX, loc)),
@@ -75,7 +78,6 @@ impl Flattener<'_> {
                 self.add_root(arg, Root { buffer: arg, home: None }, geometry);
             }
         }
-        attrs.resize(entry.args(ir).len(), self.placement.extent_attrs);
         let attrs = Function::dictionaries(ir, attrs);
         ir.set_attr(*self.function, Function::ARG_ATTRS, attrs);
         Ok(flat)

@@ -47,13 +47,18 @@ impl Geometry {
         dynamic_count(&ty.shape) + stated_layout(ir, ty).map_or(0, open)
     }
 
+    /// Which numbers a type leaves open, among its sizes, its offset and its strides.
+    pub(super) fn dynamic_positions(ir: &Ir, ty: &MemRefType) -> impl Iterator<Item = usize> {
+        let layout = stated_layout(ir, ty).into_iter();
+        let stated = layout.flat_map(|it| [it.offset].into_iter().chain(it.strides));
+        let extents = ty.shape.iter().copied().chain(stated).enumerate();
+        extents.filter(|&(_, extent)| extent == Extent::Dynamic).map(|(position, _)| position)
+    }
+
     /// The numbers that a type leaves open, in the order that [`Geometry::of_type`] takes them.
     pub(super) fn dynamic_parts(&self, ir: &Ir, ty: &MemRefType) -> Vec<Mixed> {
-        let layout = stated_layout(ir, ty);
-        let stated = layout.iter().flat_map(|it| [&it.offset].into_iter().chain(&it.strides));
-        let numbers = self.sizes.iter().chain([&self.offset]).chain(&self.strides);
-        let pairs = ty.shape.iter().chain(stated).zip(numbers);
-        pairs.filter(|pair| *pair.0 == Extent::Dynamic).map(|pair| *pair.1).collect()
+        let numbers = [&self.sizes[..], &[self.offset], &self.strides].concat();
+        Self::dynamic_positions(ir, ty).filter_map(|at| numbers.get(at).copied()).collect()
     }
 
     /// Takes over the numbers that a type states.

@@ -19,7 +19,7 @@ fn legalize(text: &str) -> String {
         is_shared: &|_, _| false,
         is_private: &|_, _| false,
         has_length: &|_, _| true,
-        extent_attrs: None,
+        extent_attrs: &|_, _| None,
     };
     lower_affine(&mut ir, root);
     inline_functions(&mut ir, module).expect("there is no recursion");

@@ -122,10 +122,13 @@ pub fn fill() -> Vec<u32> {
     asm.finish()
 }
 
-/// `buffer1[x] = buffer0.length`.
-pub fn length() -> Vec<u32> {
+/// `buffer1[x] = buffer0.length`, where the elements of `buffer0` are `bytes` wide.
+pub fn length(bytes: u32) -> Vec<u32> {
     let mut asm = Assembler::new();
-    let [measured, out] = [0, 1].map(|binding| asm.buffer(0, binding, 4));
+    asm.b.capability(Capability::StorageBuffer8BitAccess);
+    asm.b.capability(Capability::StorageBuffer16BitAccess);
+    asm.b.extension("SPV_KHR_8bit_storage");
+    let (measured, out) = (asm.buffer(0, 0, bytes), asm.buffer(0, 1, 4));
     asm.entry_point("main", [1, 1, 1], |asm, x| {
         let length = asm.b.array_length(asm.uint, None, measured, 0).unwrap();
         let to = asm.element(out, asm.uint, x);

@@ -5,7 +5,10 @@ mod kernels;
 use std::sync::LazyLock;
 
 use bytemuck::cast_slice_mut as bytes;
-use gyre_runner::{Device, DeviceChoice, DeviceKind, Dispatch, Error, Limit, Malformed, devices};
+use gyre_runner::{
+    Bindings, Buffer, Device, DeviceChoice, DeviceKind, Dispatch, Error, Limit, Malformed, Slot,
+    devices,
+};
 use kernels::Assembler;
 use pretty_assertions::assert_eq;
 use rspirv::spirv::Capability;
@@ -81,8 +84,13 @@ fn push_constants_reach_the_kernel() {
 fn buffers_keep_their_length() {
     for length in [0, 1, 5] {
         let (mut measured, mut out) = (vec![0_u32; length], [u32::MAX]);
-        run(&kernels::length(), 1, &mut [bytes(&mut measured), bytes(&mut out)]).unwrap();
+        run(&kernels::length(4), 1, &mut [bytes(&mut measured), bytes(&mut out)]).unwrap();
         assert_eq!(out, [length as u32]);
+    }
+    for (width, length) in [(1, 5), (2, 3), (2, 0)] {
+        let (mut measured, mut out) = (vec![0; (width * length) as usize], [u32::MAX]);
+        run(&kernels::length(width), 1, &mut [&mut measured, bytes(&mut out)]).unwrap();
+        assert_eq!(out, [length]);
     }
 }
 
@@ -106,16 +114,34 @@ fn an_entry_point_needs_only_its_own_buffers() {
         CPU.kernel(&words, name)?.run(Dispatch::groups([1, 1, 1]), buffers)
     };
 
+    let missing = |set, binding| Err(Error::MissingBuffer(Slot { set, binding }));
     let [mut a, mut b, mut c] = [[3_u32], [4], [5]];
     run("double", &mut [bytes(&mut a)]).unwrap();
     run("skip", &mut [bytes(&mut a), bytes(&mut b), bytes(&mut c)]).unwrap();
     assert_eq!([a, b, c], [[6], [4], [11]]);
-    assert_eq!(run("skip", &mut [bytes(&mut a)]), Err(Error::MissingBuffer { binding: 2 }));
-    assert_eq!(run("foreign", &mut []), Err(Error::UnsupportedResource { set: 1, binding: 0 }));
+    assert_eq!(run("skip", &mut [bytes(&mut a)]), missing(0, 2));
+    assert_eq!(run("foreign", &mut [bytes(&mut a)]), missing(1, 0));
     assert_eq!(
         run("main", &mut []).unwrap_err().to_string(),
         r#"no compute entry point is named "main"; the module has ["double", "skip", "foreign"]"#
     );
+}
+
+#[test]
+fn shared_and_staged_buffers_work_in_any_set() {
+    let mut asm = Assembler::new();
+    let slots = [Slot { set: 0, binding: 3 }, Slot { set: 2, binding: 1 }];
+    let [from, to] = slots.map(|slot| asm.buffer(slot.set, slot.binding, 4));
+    asm.add("main", 4, from, to);
+    let kernel = CPU.kernel(&asm.finish(), "main").unwrap();
+    for allocate in [Buffer::new, Buffer::staged] {
+        let mut bindings = Bindings::from(slots.map(|slot| (slot, allocate(&CPU, 4).unwrap())));
+        bindings.get_mut(&slots[0]).unwrap()[0] = 5;
+        for sum in [5, 10] {
+            kernel.dispatch(Dispatch::groups([1, 1, 1]), &mut bindings).unwrap();
+            assert_eq!(*bindings[&slots[1]], [sum, 0, 0, 0]);
+        }
+    }
 }
 
 #[test]

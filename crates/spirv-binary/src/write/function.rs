@@ -27,6 +27,8 @@ pub(super) struct Body {
     pub(super) arrivals: Arrivals,
     /// How many constructs are open.
     pub(super) depth: usize,
+    /// The label under which the last `OpLine` stands, and its operands.
+    pub(super) line: (Id, [u32; 3]),
     variables: usize,
 }
 
@@ -77,7 +79,10 @@ impl Writer<'_> {
                 return Ok(op);
             }
             match &encodings[kind] {
-                Some(encoding) => self.instruction(op, encoding)?,
+                Some(encoding) => {
+                    self.line(op)?;
+                    self.instruction(op, encoding)?
+                }
                 None => self.special(op)?,
             }
         }
@@ -98,6 +103,7 @@ impl Writer<'_> {
         } else if let Some(call) = op.get::<ops::FunctionCall>(ir) {
             let (result, callee) = (self.result(op)?, self.symbols.use_of(call.callee(ir))?);
             let arguments = self.value_ids(call.arguments(ir))?;
+            self.line(op)?;
             self.body.code.emit_all(Code::FunctionCall, &[&result, &[callee], &arguments])
         } else {
             Err(Problem::no_encoding())

@@ -143,7 +143,7 @@ impl Writer<'_> {
         self.out.preamble.emit_all(Code::ExtInstImport, &[&[id], &string(set.name())?]).map(|()| id)
     }
 
-    fn string_id(&mut self, attr: Attr) -> Fallible<Id> {
+    pub(super) fn string_id(&mut self, attr: Attr) -> Fallible<Id> {
         if let Some(&id) = self.strings.get(&attr) {
             return Ok(id);
         }

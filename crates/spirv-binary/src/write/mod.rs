@@ -10,13 +10,14 @@ mod function;
 mod graphs;
 mod instruction;
 mod limits;
+mod lines;
 mod module;
 mod phis;
 mod section;
 mod symbols;
 mod types;
 
-use gyre_ir_core::{Attr, Ir, Name, Op, PagedMap, Program, Result, Type, Unit, Value};
+use gyre_ir_core::{Attr, Ir, Name, Op, PagedMap, Program, Result, Source, Type, Unit, Value};
 use gyre_spirv_dialect::encoding::ExtendedSet;
 use gyre_spirv_dialect::ops;
 use hashbrown::HashMap;
@@ -32,9 +33,16 @@ use self::types::Types;
 
 /// What a binary holds besides the program.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct WriteOptions {
+pub struct WriteOptions<'a> {
     /// Whether symbols and structs keep their names, as `OpName`.
     pub names: bool,
+    /// The text that the module came from, if instructions keep their places in it, as `OpLine`.
+    pub lines: Option<&'a Source>,
+}
+
+impl WriteOptions<'_> {
+    /// Names and no lines, as `mlir-translate` writes a binary.
+    pub const NAMES: Self = Self { names: true, lines: None };
 }
 
 /// The binary of a valid module, which must state its version, capabilities and extensions.
@@ -79,7 +87,7 @@ struct Writer<'a> {
     ir: &'a Ir,
     /// The op that is being written, and that a [`Problem`] is reported at.
     op: Op,
-    options: WriteOptions,
+    options: WriteOptions<'a>,
     out: Sections,
     last_id: Id,
     /// The id of each value of `ir` that has been written.
@@ -96,7 +104,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(ir: &'a Ir, op: Op, options: WriteOptions) -> Self {
+    fn new(ir: &'a Ir, op: Op, options: WriteOptions<'a>) -> Self {
         Self {
             ir,
             op,

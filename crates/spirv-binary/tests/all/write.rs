@@ -26,7 +26,7 @@ fn function(body: &str) -> String {
 }
 
 fn write(text: &str) -> Result<Vec<u32>, String> {
-    let words = serialize_program(&read(text, Default::default()), WriteOptions { names: true });
+    let words = serialize_program(&read(text, Default::default()), WriteOptions::NAMES);
     words.map_err(|error| error.cause().message.clone())
 }
 
@@ -46,7 +46,7 @@ fn other_modules_and_erased_ops_leave_no_trace() {
         read(&[other, other, text].concat(), Default::default()).into_unit();
     ir.erase_op(root.first_nested(&ir).unwrap());
     let last = root.walk(&ir).filter_map(|op| op.get(&ir)).last().unwrap();
-    assert_eq!(serialize(&ir, last, WriteOptions { names: true }).ok(), write(text).ok());
+    assert_eq!(serialize(&ir, last, WriteOptions::NAMES).ok(), write(text).ok());
 }
 
 /// Functions that each call the next and use a variable, which is declared last.

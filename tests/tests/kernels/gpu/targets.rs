@@ -10,7 +10,7 @@ fn compile_for(target: Target, text: &str) -> Result<Vec<u32>, String> {
     let source = Source::new("test.mlir", text);
     let compiler =
         Compiler::with_options(CompileOptions { target: Some(target), ..Default::default() });
-    Ok(compiler.compile(&source).map_err(|errors| errors.render(&source))?.remove(0).words)
+    Ok(compiler.compile(&source).map_err(|error| error.to_string())?.remove(0).words)
 }
 
 fn kernel(args: &str, body: &str) -> String {

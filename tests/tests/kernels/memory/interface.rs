@@ -9,7 +9,7 @@ use super::{NARROW_CAPABILITIES, file, iota, plain};
 fn compile_with(options: CompileOptions, text: &str) -> Vec<u32> {
     let source = Source::new("test.mlir", text);
     let binaries = Compiler::with_options(options).compile(&source);
-    binaries.unwrap_or_else(|errors| panic!("{}", errors.render(&source))).remove(0).words
+    binaries.unwrap().remove(0).words
 }
 
 fn run_pushing(words: &[u32], pushed: &[i32], buffers: &mut [&mut [i32]]) {

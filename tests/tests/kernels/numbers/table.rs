@@ -61,7 +61,7 @@ impl Table<'_> {
         let options = CompileOptions { target: Target::named("opencl"), ..Default::default() };
         let source = Source::new("test.mlir", self.kernel(&[0; 16]));
         let binaries = Compiler::with_options(options).compile(&source);
-        let binaries = binaries.unwrap_or_else(|errors| panic!("{}", errors.render(&source)));
+        let binaries = binaries.unwrap();
         gyre_tests::validate_for("spv1.3", &binaries[0].words);
     }
 

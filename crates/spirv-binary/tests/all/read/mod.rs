@@ -33,7 +33,7 @@ fn parse(text: &str) -> Program {
 }
 
 fn write(program: &Program) -> Vec<u8> {
-    let words = serialize_program(program, WriteOptions { names: true }).unwrap();
+    let words = serialize_program(program, WriteOptions::NAMES).unwrap();
     words.into_iter().flat_map(u32::to_le_bytes).collect()
 }
 

@@ -1,0 +1,66 @@
+//! The flags that say how a kernel is compiled, which `compile` and `run` share.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gyre_compiler::{CompileOptions, Floats, Scalars, Target};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Compiling")]
+pub struct Options {
+    /// What to compile for [default: what the file names, or else vulkan1.1]
+    #[arg(long, value_parser = target_parser())]
+    target: Option<Target>,
+    /// How a kernel gets its scalar arguments
+    #[arg(long, value_enum, default_value = "buffers")]
+    scalars: ScalarsFlag,
+    /// Make the scalar argument at this position a specialization constant with that id
+    #[arg(long = "spec-constant", value_name = "POSITION")]
+    spec_constants: Vec<usize>,
+    /// Allow the buffers of different arguments to overlap
+    #[arg(long)]
+    may_alias: bool,
+    /// Let the driver fuse and reorder float arithmetic
+    #[arg(long)]
+    fp_contract: bool,
+    /// As --fp-contract, and give up NaN, infinities, the sign of zero and some accuracy
+    #[arg(long)]
+    fast_math: bool,
+    /// Keep names and source lines in the binary, for debuggers and profilers
+    #[arg(short = 'g')]
+    debug_info: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ScalarsFlag {
+    /// Each in a storage buffer of its own
+    Buffers,
+    /// All in one block of push constants
+    PushConstants,
+}
+
+impl From<Options> for CompileOptions {
+    fn from(flags: Options) -> Self {
+        let scalars = match flags.scalars {
+            ScalarsFlag::Buffers => Scalars::Buffers,
+            ScalarsFlag::PushConstants => Scalars::PushConstants,
+        };
+        let floats = match (flags.fast_math, flags.fp_contract) {
+            (true, _) => Floats::Fast,
+            (false, true) => Floats::Contract,
+            (false, false) => Floats::Exact,
+        };
+        Self {
+            floats,
+            scalars,
+            spec_constants: flags.spec_constants,
+            may_alias: flags.may_alias,
+            target: flags.target,
+            debug_info: flags.debug_info,
+            keep_mlir: false,
+        }
+    }
+}
+
+fn target_parser() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.map(Target::name))
+        .try_map(|name| Target::named(&name).ok_or("no such target"))
+}

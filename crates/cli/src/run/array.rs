@@ -1,0 +1,126 @@
+//! Arrays as NumPy has them.
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
+
+use gyre_compiler::reflection::{Element, Number};
+use gyre_ir_core::FloatFormat::{self, F16, F32, F64};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
+
+use super::placement::positions;
+
+/// The type of an array's items, whatever their byte order.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Dtype {
+    pub kind: TypeChar,
+    pub bytes: usize,
+}
+
+impl Dtype {
+    /// The types that hold the numbers of an element. The first is the usual one.
+    pub fn holding(element: &Element) -> Vec<Self> {
+        let bytes = element.number_bits.div_ceil(8) as usize;
+        let (kinds, bytes): (&[_], _) = match element.number {
+            Number::Bool => (&[TypeChar::Bool], bytes),
+            Number::Float(F32 | F64) if element.is_complex => (&[TypeChar::Complex], 2 * bytes),
+            Number::Float(F16 | F32 | F64) => (&[TypeChar::Float], bytes),
+            // NumPy has no such floats, so it saves their bits.
+            Number::Float(_) => (&[TypeChar::Uint, TypeChar::RawData], bytes),
+            Number::Integer(_) | Number::Index => (&[TypeChar::Int, TypeChar::Uint], bytes),
+        };
+        kinds.iter().map(|&kind| Self { kind, bytes }).collect()
+    }
+
+    /// The element that this type is the usual one for.
+    pub fn element(self) -> Option<Element> {
+        let number_bits = self.number_bytes() as u32 * 8;
+        let has_width = |format: &FloatFormat| format.width() == number_bits;
+        let number = match self.kind {
+            TypeChar::Bool => Number::Bool,
+            TypeChar::Int | TypeChar::Uint => Number::Integer(number_bits),
+            TypeChar::Float | TypeChar::Complex => {
+                Number::Float([F16, F32, F64].into_iter().find(has_width)?)
+            }
+            _ => return None,
+        };
+        let is_complex = self.kind == TypeChar::Complex;
+        Some(Element { number, number_bits, lanes: Vec::new(), is_complex })
+    }
+
+    /// The size of one number, of which a complex item has two.
+    pub fn number_bytes(self) -> usize {
+        if self.kind == TypeChar::Complex { self.bytes / 2 } else { self.bytes }
+    }
+}
+
+impl Display for Dtype {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let bits = self.bytes.saturating_mul(8);
+        match self.kind {
+            TypeChar::Bool => f.write_str("bool"),
+            TypeChar::Int => write!(f, "int{bits}"),
+            TypeChar::Uint => write!(f, "uint{bits}"),
+            TypeChar::Float => write!(f, "float{bits}"),
+            TypeChar::Complex => write!(f, "complex{bits}"),
+            TypeChar::RawData => write!(f, "void{bits}"),
+            other => write!(f, "items of the kind '{other}'"),
+        }
+    }
+}
+
+/// A `.npy` file whose header has been read.
+pub struct NpyFile {
+    pub dtype: Dtype,
+    pub shape: Vec<u64>,
+    is_big_endian: bool,
+    /// The strides of the items, unless they are in the usual order.
+    fortran_strides: Option<Vec<i64>>,
+    data: BufReader<File>,
+}
+
+impl NpyFile {
+    /// An error continues a sentence that starts with the file's name.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let file = File::open(path).map_err(|error| format!("can't be read: {error}"))?;
+        let mut data = BufReader::new(file);
+        let header = NpyHeader::from_reader(&mut data)
+            .map_err(|error| format!("is not a .npy file, as numpy.save writes them: {error}"))?;
+        let DType::Plain(ty) = header.dtype() else { return Err("holds records".into()) };
+        let strides = header.strides().iter().map(|stride| stride.cast_signed());
+        Ok(Self {
+            dtype: Dtype { kind: ty.type_char(), bytes: ty.size_field() as usize },
+            shape: header.shape().to_vec(),
+            is_big_endian: ty.endianness() == Endianness::Big,
+            fortran_strides: (header.order() == Order::Fortran).then(|| strides.collect()),
+            data,
+        })
+    }
+
+    /// Fills `items` with all the items, little-endian and row by row.
+    pub fn read(&mut self, items: &mut [u8]) -> io::Result<()> {
+        let size = self.dtype.bytes;
+        if let Some(strides) = &self.fortran_strides {
+            let mut stored = vec![0; items.len()];
+            self.data.read_exact(&mut stored)?;
+            for (item, at) in items.chunks_exact_mut(size).zip(positions(&self.shape, strides, 0)) {
+                item.copy_from_slice(&stored[at * size..][..size]);
+            }
+        } else {
+            self.data.read_exact(items)?;
+        }
+        if self.is_big_endian {
+            items.chunks_exact_mut(self.dtype.number_bytes()).for_each(<[u8]>::reverse);
+        }
+        Ok(())
+    }
+}
+
+/// Writes little-endian items that are in the usual order.
+pub fn write(out: &mut dyn Write, dtype: Dtype, shape: &[u64], items: &[u8]) -> io::Result<()> {
+    let order = if dtype.bytes == 1 || dtype.kind == TypeChar::RawData { '|' } else { '<' };
+    let ty = format!("{order}{}{}", dtype.kind, dtype.bytes).parse().map_err(io::Error::other)?;
+    let options = WriteOptions::new_header_only().dtype(DType::Plain(ty)).shape(shape);
+    options.writer(out).write_header_only()?.write_all(items)
+}

@@ -1,0 +1,126 @@
+//! Passing values to a kernel as its reflection says.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use gyre_compiler::Binary;
+use gyre_compiler::reflection::{Access, Binding, EntryPoint, Part, Passed};
+use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, Slot};
+
+use super::value::Value;
+use super::wrong_argument;
+use crate::failure::{Failure, Result};
+
+/// A kernel on a device, with all that it takes.
+pub struct Launch<'a> {
+    entry: &'a EntryPoint,
+    kernel: Kernel<'a>,
+    push_constants: Vec<u8>,
+    buffers: Bindings<'a>,
+}
+
+impl<'a> Launch<'a> {
+    pub fn new(
+        device: &'a Device,
+        binary: &Binary,
+        entry: &'a EntryPoint,
+        values: &mut [Value],
+    ) -> Result<Self> {
+        let mut arguments = Arguments { entry, values };
+        let mut constants = Vec::new();
+        for constant in &entry.spec_constants {
+            if let Some(argument) = constant.argument {
+                let passed = Passed { argument, part: Part::Value };
+                constants.push((constant.id, arguments.bytes(passed, constant.bytes)?));
+            }
+        }
+        let constants = Vec::from_iter(constants.iter().map(|(id, bytes)| (*id, &bytes[..])));
+        let kernel = device.specialized_kernel(&binary.words, &entry.name, &constants)?;
+
+        let mut push_constants = vec![0; entry.push_constant_bytes() as usize];
+        for member in &entry.push_constants {
+            let bytes = arguments.bytes(member.passed, member.bytes)?;
+            push_constants[member.offset as usize..][..bytes.len()].copy_from_slice(&bytes);
+        }
+        let mut buffers = Bindings::new();
+        for binding in &entry.bindings {
+            if buffers.insert(slot(binding), arguments.buffer(device, binding)?).is_some() {
+                let Binding { set, binding, .. } = binding;
+                let message = format_args!("several arguments are at set {set}, binding {binding}");
+                return Err(Failure::message(message));
+            }
+        }
+        Ok(Self { entry, kernel, push_constants, buffers })
+    }
+
+    /// Runs the kernel several times from the same contents, and returns the time of each run.
+    pub fn run(&mut self, groups: [u32; 3], count: NonZeroUsize) -> Result<Vec<Duration>> {
+        let dispatch = Dispatch::groups(groups).push_constants(&self.push_constants);
+        let restored = written(self.entry).filter(|_| count.get() > 1).map(slot);
+        let originals = Vec::from_iter(restored.map(|slot| (slot, self.buffers[&slot].to_vec())));
+        let mut times = Vec::new();
+        for _ in 0..count.get() {
+            for (slot, original) in &originals {
+                self.buffers.get_mut(slot).expect("it was bound").copy_from_slice(original);
+            }
+            let time = self.kernel.dispatch(dispatch, &mut self.buffers)?;
+            tracing::info!(kernel = self.entry.name, ?groups, ?time, "ran");
+            times.push(time);
+        }
+        Ok(times)
+    }
+
+    pub fn contents(&self, binding: &Binding) -> &[u8] {
+        &self.buffers[&slot(binding)]
+    }
+}
+
+/// The buffers that a kernel may change.
+pub fn written(entry: &EntryPoint) -> impl Iterator<Item = &Binding> {
+    entry.bindings.iter().filter(|binding| binding.access == Access::ReadWrite)
+}
+
+fn slot(&Binding { set, binding, .. }: &Binding) -> Slot {
+    Slot { set, binding }
+}
+
+struct Arguments<'a> {
+    entry: &'a EntryPoint,
+    values: &'a mut [Value],
+}
+
+impl Arguments<'_> {
+    fn buffer<'d>(&mut self, device: &'d Device, binding: &Binding) -> Result<Buffer<'d>> {
+        let (index, least) = (binding.argument, binding.min_bytes as usize);
+        let length = self.values[index].placement.buffer_bytes();
+        if self.entry.arguments[index].element.is_none() && length < least {
+            return Err(self.wrong(index, &format!("has {length} bytes, not {least} or more")));
+        }
+        let mut buffer = Buffer::new(device, length.max(least))?;
+        self.fill(index, &mut buffer).map(|()| buffer)
+    }
+
+    /// The bytes of a constant.
+    fn bytes(&mut self, Passed { argument, part }: Passed, length: u32) -> Result<Vec<u8>> {
+        let placement = &self.values[argument].placement;
+        let mut bytes = match part {
+            Part::Size(dim) => placement.shape[dim].to_le_bytes().to_vec(),
+            Part::Offset => placement.offset.to_le_bytes().to_vec(),
+            Part::Stride(dim) => placement.strides[dim].to_le_bytes().to_vec(),
+            Part::Value => {
+                let mut bytes = vec![0; placement.buffer_bytes()];
+                self.fill(argument, &mut bytes).map(|()| bytes)?
+            }
+        };
+        bytes.resize(length as usize, 0);
+        Ok(bytes)
+    }
+
+    fn fill(&mut self, index: usize, buffer: &mut [u8]) -> Result {
+        self.values[index].fill(buffer).map_err(|cause| self.wrong(index, &cause))
+    }
+
+    fn wrong(&self, index: usize, cause: &str) -> Failure {
+        wrong_argument(index, &self.entry.arguments[index], &self.values[index].text, cause)
+    }
+}

@@ -1,0 +1,129 @@
+//! Saving or printing the buffers that a kernel writes.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use gyre_compiler::reflection::{Binding, EntryPoint};
+use gyre_ir_core::report::printable;
+
+use super::launch::{Launch, written};
+use super::value::Value;
+use super::{array, numbers};
+use crate::failure::{Failure, Result};
+use crate::output::{self, Staged};
+
+/// An array of more numbers than this is printed only at its edges.
+const MOST_PRINTED: u64 = 1024;
+const EDGE: usize = 3;
+
+pub struct Results<'a> {
+    entry: &'a EntryPoint,
+    folder: Option<&'a Path>,
+    /// The file for each written buffer, unless they are printed.
+    files: Option<Vec<PathBuf>>,
+}
+
+impl<'a> Results<'a> {
+    pub fn plan(entry: &'a EntryPoint, values: &[Value], output: Option<&'a Path>) -> Result<Self> {
+        let is_file = |path: &Path| {
+            path == "-"
+                || !output::is_folder(path) && path.extension().is_some_and(|it| it == "npy")
+        };
+        let (folder, files) = match output {
+            None => (None, None),
+            Some(file) if is_file(file) => {
+                let count = written(entry).count();
+                if count != 1 {
+                    let message = format_args!("the kernel writes {count} buffers, so use -o DIR/");
+                    return Err(Failure::message(message));
+                }
+                output::check_takes_binary(file)?;
+                (None, Some(vec![file.to_owned()]))
+            }
+            Some(folder) => (Some(folder), Some(files_in(folder, entry, values))),
+        };
+        Ok(Self { entry, folder, files })
+    }
+
+    /// Until the folder exists, nobody can tell whether a path through it leads to an input.
+    pub fn create_folder(&self) -> Result {
+        self.folder.map_or(Ok(()), output::create_folder)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().flatten().map(PathBuf::as_path)
+    }
+
+    pub fn deliver(&self, launch: &Launch, values: &[Value]) -> Result {
+        let arrays = written(self.entry).map(|binding| {
+            let value = &values[binding.argument];
+            (binding, value, value.items(launch.contents(binding)))
+        });
+        let Some(files) = &self.files else {
+            let lines = arrays.map(|(it, value, items)| show(&name(self.entry, it), value, &items));
+            return output::print(String::from_iter(lines));
+        };
+        let staged = files.iter().zip(arrays).map(|(path, (_, value, items))| {
+            tracing::info!(file = %path.display(), "writing");
+            Staged::new(path, |out| array::write(out, value.dtype, &value.shape, &items))
+        });
+        staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::publish)
+    }
+}
+
+fn name(entry: &EntryPoint, binding: &Binding) -> String {
+    let own = entry.arguments[binding.argument].name.clone();
+    own.unwrap_or_else(|| format!("arg{}", binding.argument))
+}
+
+/// Each buffer has the name of its input file, or else of its argument. If that is taken, the
+/// argument's position is added.
+fn files_in(folder: &Path, entry: &EntryPoint, values: &[Value]) -> Vec<PathBuf> {
+    let mut taken = HashSet::new();
+    let file = |binding: &Binding| {
+        let own = values[binding.argument].path().and_then(Path::file_stem);
+        let of_argument = || output::file_stem(&name(entry, binding)).into();
+        let mut stem = own.map_or_else(of_argument, OsStr::to_owned);
+        while !taken.insert(stem.to_ascii_lowercase()) {
+            stem.push(format!(".{}", binding.argument));
+        }
+        stem.push(".npy");
+        folder.join(stem)
+    };
+    written(entry).map(file).collect()
+}
+
+/// `name = [[1, 2],\n [3, 4]]`, with the rows beneath each other.
+fn show(name: &str, value: &Value, items: &[u8]) -> String {
+    let (shape, number) = (value.placement.number_shape(), value.placement.element().number);
+    let is_large = shape.iter().product::<u64>() > MOST_PRINTED;
+    let text = |bytes: &[u8]| numbers::format(bytes, number, value.is_signed());
+    let start = format!("{} = ", printable(name));
+    let rows = match items.is_empty() {
+        true => "[]".into(),
+        false => nested(items, &shape, start.chars().count(), is_large, &text),
+    };
+    let hint = if is_large { "  (-o DIR/ saves all of it)" } else { "" };
+    format!("{start}{rows}{hint}\n")
+}
+
+fn nested(
+    bytes: &[u8],
+    shape: &[u64],
+    indent: usize,
+    is_large: bool,
+    text: &dyn Fn(&[u8]) -> String,
+) -> String {
+    let Some((&count, inner)) = shape.split_first() else { return text(bytes) };
+    let parts = bytes.chunks_exact(bytes.len() / count as usize);
+    let show = |part| nested(part, inner, indent + 1, is_large, text);
+    let shown = if is_large && parts.len() > 2 * EDGE {
+        let (first, last) = (parts.clone().take(EDGE), parts.skip(count as usize - EDGE));
+        Vec::from_iter(first.map(show).chain(["...".into()]).chain(last.map(show)))
+    } else {
+        parts.map(show).collect()
+    };
+    let separator = if inner.is_empty() { ", ".into() } else { format!(",\n{:indent$} ", "") };
+    format!("[{}]", shown.join(&separator))
+}

@@ -1,0 +1,200 @@
+//! What the command line gives for one argument of a kernel.
+//!
+//! An error here continues a sentence that starts with what was given.
+
+use std::borrow::Cow;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use gyre_compiler::reflection::{Argument, Element};
+use npyz::TypeChar;
+
+use super::array::{Dtype, NpyFile};
+use super::numbers;
+use super::placement::Placement;
+
+type Result<T> = std::result::Result<T, String>;
+
+/// An array or a scalar that has the type and the shape of its argument.
+pub struct Value {
+    /// The word on the command line.
+    pub text: PathBuf,
+    pub dtype: Dtype,
+    /// The shape as NumPy has it, with the lanes of a vector at the end.
+    pub shape: Vec<u64>,
+    pub placement: Placement,
+    data: Data,
+}
+
+enum Data {
+    Zeros,
+    Listed(Vec<u8>),
+    File(NpyFile),
+}
+
+impl Value {
+    pub fn new(argument: &Argument, text: &Path) -> Result<Self> {
+        let word = text.to_str().unwrap_or_default().trim();
+        let is_number = !text.exists() && !word.ends_with(".npy");
+        let (element, dtype, shape, data) = if let Some(element) = &argument.element {
+            let usual = Dtype::holding(element)[0];
+            let wanted = wanted_shape(argument, element, usual);
+            let (dtype, shape, data) = if word == "zeros" || word.starts_with("zeros:") {
+                (usual, zeros_shape(word, &wanted)?, Data::Zeros)
+            } else if word.starts_with('[') && word.ends_with(']') && !text.exists()
+                || argument.layout.is_none() && is_number
+            {
+                let bytes = parse_list(word, element)?;
+                (
+                    usual,
+                    list_shape(bytes.len() / usual.number_bytes(), &wanted, usual)?,
+                    Data::Listed(bytes),
+                )
+            } else if is_number && word.parse::<f64>().is_ok() {
+                return Err("is a number, not an array".into());
+            } else {
+                let file = NpyFile::open(text)?;
+                check_dtype(file.dtype, element)?;
+                let is_one = wanted.is_empty() && file.shape == [1];
+                (file.dtype, if is_one { Vec::new() } else { file.shape.clone() }, Data::File(file))
+            };
+            check_shape(&shape, &wanted)?;
+            (element.clone(), dtype, shape, data)
+        } else {
+            // A struct takes the bytes of any array.
+            let file = NpyFile::open(text)?;
+            let element = file.dtype.element().ok_or(format!("holds {}", file.dtype))?;
+            (element, file.dtype, file.shape.clone(), Data::File(file))
+        };
+        let rank = match (&argument.element, &argument.layout) {
+            (None, _) => shape.len(),
+            (_, layout) => layout.as_ref().map_or(0, |layout| layout.shape.len()),
+        };
+        let placement = Placement::new(argument.layout.as_ref(), &shape[..rank], element)
+            .ok_or("has elements that a 32-bit index can't reach in that layout")?;
+        Ok(Self { text: text.to_owned(), dtype, shape, placement, data })
+    }
+
+    /// The file that the value comes from.
+    pub fn path(&self) -> Option<&Path> {
+        matches!(self.data, Data::File(_)).then_some(&self.text)
+    }
+
+    pub fn is_signed(&self) -> bool {
+        self.dtype.kind == TypeChar::Int
+    }
+
+    /// Puts the value into a buffer of zeros. It can do that once.
+    pub fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
+        let length = self.placement.array_bytes();
+        if matches!(self.data, Data::Zeros) {
+            return Ok(());
+        } else if self.placement.is_plain() {
+            return self.read(&mut buffer[..length]);
+        }
+        let mut array = vec![0; length];
+        self.read(&mut array)?;
+        self.placement.scatter(&array, buffer);
+        // A listed number was checked, and may be in the signed or the unsigned range.
+        let spare = 8_u32.saturating_sub(self.placement.element().number_bits);
+        let is_same = |(kept, given): (u8, u8)| match self.data {
+            Data::Listed(_) => kept << spare == given << spare,
+            _ => kept == given,
+        };
+        match self.placement.gather(buffer, self.is_signed()).into_iter().zip(array).all(is_same) {
+            true => Ok(()),
+            false if spare > 0 => Err("holds numbers that need more bits".into()),
+            false => Err("has different numbers in elements that the strides make one".into()),
+        }
+    }
+
+    fn read(&mut self, array: &mut [u8]) -> Result<()> {
+        match &mut self.data {
+            Data::Zeros => array.fill(0),
+            Data::Listed(bytes) => array.copy_from_slice(bytes),
+            Data::File(file) => file.read(array).map_err(|error| match error.kind() {
+                ErrorKind::UnexpectedEof => "ends before its last item".to_owned(),
+                _ => format!("can't be read: {error}"),
+            })?,
+        }
+        Ok(())
+    }
+
+    /// The items that a buffer holds for this value.
+    pub fn items<'a>(&self, buffer: &'a [u8]) -> Cow<'a, [u8]> {
+        match self.placement.is_plain() {
+            true => Cow::Borrowed(&buffer[..self.placement.array_bytes()]),
+            false => Cow::Owned(self.placement.gather(buffer, self.is_signed())),
+        }
+    }
+}
+
+/// The shape that NumPy must have, with `None` for any size.
+fn wanted_shape(argument: &Argument, element: &Element, dtype: Dtype) -> Vec<Option<u64>> {
+    let outer = argument.layout.iter().flat_map(|layout| &layout.shape);
+    let parts = (element.is_complex && dtype.kind != TypeChar::Complex).then_some(2);
+    let inner = element.lanes.iter().copied().chain(parts).map(Some);
+    outer.map(|size| size.map(i64::cast_unsigned)).chain(inner).collect()
+}
+
+fn check_dtype(given: Dtype, element: &Element) -> Result<()> {
+    let accepted = Dtype::holding(element);
+    if accepted.contains(&given) {
+        return Ok(());
+    }
+    let names = Vec::from_iter(accepted.iter().map(Dtype::to_string)).join(" or ");
+    Err(format!("holds {given}, not {names}"))
+}
+
+fn check_shape(given: &[u64], wanted: &[Option<u64>]) -> Result<()> {
+    let mut sizes = given.iter().zip(wanted);
+    if given.len() == wanted.len() && sizes.all(|(&size, it)| it.is_none_or(|it| it == size)) {
+        return Ok(());
+    }
+    let given = Vec::from_iter(given.iter().copied().map(Some));
+    Err(format!("has the shape {}, not {}", shape_text(&given), shape_text(wanted)))
+}
+
+fn shape_text(shape: &[Option<u64>]) -> String {
+    let sizes = shape.iter().map(|size| size.map_or("?".into(), |size| size.to_string()));
+    format!("({})", Vec::from_iter(sizes).join(", "))
+}
+
+fn zeros_shape(word: &str, wanted: &[Option<u64>]) -> Result<Vec<u64>> {
+    let shape: Option<_> = match word.split_once(':') {
+        Some((_, sizes)) => sizes.split([',', 'x']).map(|size| size.parse().ok()).collect(),
+        None => wanted.iter().copied().collect(),
+    };
+    let example = Vec::from_iter(wanted.iter().map(|size| size.unwrap_or(8).to_string()));
+    shape.ok_or_else(|| format!("needs a shape, as in zeros:{}", example.join("x")))
+}
+
+/// The little-endian bytes of some numbers. Brackets only help the reader.
+fn parse_list(word: &str, element: &Element) -> Result<Vec<u8>> {
+    let (Element { number, number_bits, .. }, mut bytes) = (element, Vec::new());
+    for text in word.split(['[', ']', ',', ' ']).filter(|text| !text.is_empty()) {
+        let Some(bits) = numbers::parse(text, *number, *number_bits) else {
+            let subject = if text == word { String::new() } else { format!("has {text}, which ") };
+            return Err(format!("{subject}is no {number}"));
+        };
+        bytes.extend(&bits.to_le_bytes()[..number_bits.div_ceil(8) as usize]);
+    }
+    Ok(bytes)
+}
+
+/// The shape of a list of `count` numbers. One size may follow from that count.
+fn list_shape(count: usize, wanted: &[Option<u64>], dtype: Dtype) -> Result<Vec<u64>> {
+    if wanted.iter().filter(|size| size.is_none()).count() > 1 {
+        return Err("can't tell several dynamic sizes; use a .npy file".into());
+    }
+    let (count, parts) = (count as u64, (dtype.bytes / dtype.number_bytes()) as u64);
+    let fixed = wanted.iter().flatten().fold(parts, |all, &size| all.saturating_mul(size));
+    let open = count.checked_div(fixed).unwrap_or(0);
+    match wanted.contains(&None) {
+        true if open * fixed != count => {
+            Err(format!("has {count} numbers, not a multiple of {fixed}"))
+        }
+        false if count != fixed => Err(format!("has {count} numbers, not {fixed}")),
+        _ => Ok(wanted.iter().map(|size| size.unwrap_or(open)).collect()),
+    }
+}

@@ -1,0 +1,60 @@
+//! What a compilation gives.
+
+use gyre_ir_core::{Ir, Result, Source};
+use gyre_spirv_binary::{WriteOptions, serialize};
+use gyre_spirv_dialect::ops;
+
+use crate::CompileOptions;
+use crate::reflection::{EntryPoint, Reflection};
+
+/// The SPIR-V for one `gpu.module` or `spirv.module`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binary {
+    /// The module's name. A `spirv.module` may have none.
+    pub name: Option<String>,
+    /// Where the module starts, as a byte offset into the source text.
+    pub offset: usize,
+    /// The words.
+    pub words: Vec<u32>,
+    /// What a host must know to run them.
+    pub reflection: Reflection,
+    /// The same module in the SPIR-V dialect, if [`CompileOptions::keep_mlir`] asked for it.
+    pub mlir: Option<String>,
+}
+
+/// What is known of a module before it is optimized.
+pub(crate) struct Origin<'a> {
+    pub(crate) source: Option<&'a Source>,
+    pub(crate) name: Option<String>,
+    pub(crate) offset: usize,
+    pub(crate) entry_points: Vec<EntryPoint>,
+}
+
+impl Binary {
+    pub(crate) fn write(
+        ir: &Ir,
+        module: ops::Module,
+        Origin { source, name, offset, entry_points }: Origin,
+        options: &CompileOptions,
+    ) -> Result<Self> {
+        // Ops that weren't parsed can still have locations of their own.
+        let no_text = Source::new("", "");
+        let lines = options.debug_info.then(|| source.unwrap_or(&no_text));
+        let words = serialize(ir, module, WriteOptions { names: options.debug_info, lines })?;
+        let requires = module.vce(ir).expect("a module that was written has one").into();
+        let mlir = options.keep_mlir.then(|| module.print(ir, Default::default()) + "\n");
+        tracing::debug!(module = name, words = words.len(), "compiled");
+        Ok(Self { name, offset, words, reflection: Reflection { requires, entry_points }, mlir })
+    }
+
+    /// The contents of a `.spv` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// The words as assembly, which `spirv-as` reads.
+    pub fn disassemble(&self) -> Result<String> {
+        gyre_spirv_binary::disassemble(&self.words)
+    }
+}

@@ -1,0 +1,148 @@
+//! The types of arguments, apart from any context.
+
+use std::fmt::{self, Display};
+
+use gyre_ir_core::types::{ComplexType, Extent, MemRefType, TypeKind};
+use gyre_ir_core::{Context, FloatFormat, Type};
+
+/// An argument of a kernel. It displays as its type in MLIR, without a memory space.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Argument {
+    /// Its name in the source, without the `%`.
+    pub name: Option<String>,
+    /// The type of a scalar, or of a memref's elements. A struct of SPIR-V has none.
+    pub element: Option<Element>,
+    /// Where the elements of a memref are. A scalar has no layout.
+    pub layout: Option<Layout>,
+}
+
+/// Element `[i, j]` is number `offset + i * strides[0] + j * strides[1]` in its buffer.
+///
+/// `None` is a number that the host chooses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Layout {
+    /// The sizes, outermost first.
+    pub shape: Vec<Option<i64>>,
+    /// Where element `[0, 0]` is.
+    pub offset: Option<i64>,
+    /// The stride of each dimension, unless the memref is dense and row-major.
+    pub strides: Option<Vec<Option<i64>>>,
+}
+
+/// A number, a complex number or a vector.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Element {
+    /// The type of the number, of a lane, or of a complex number's parts.
+    pub number: Number,
+    /// The bits that one such number takes in a buffer.
+    pub number_bits: u32,
+    /// The shape of a vector. Three lanes take the room of four.
+    pub lanes: Vec<u64>,
+    /// Whether it is a real part followed by an imaginary part.
+    pub is_complex: bool,
+}
+
+/// A type of number. It displays, and is serialized, as in MLIR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Number {
+    /// `i1`, which is a byte that is 0 or 1.
+    Bool,
+    /// An integer of so many bits, signed or not.
+    Integer(u32),
+    /// `index`.
+    Index,
+    /// A float.
+    Float(FloatFormat),
+}
+
+impl Argument {
+    /// `index` is the type that stands for `index`.
+    pub(super) fn new(cx: &Context, name: Option<&str>, ty: Type, index: Type) -> Self {
+        let memref = ty.get::<MemRefType>(cx);
+        Self {
+            name: name.map(String::from),
+            element: Element::new(cx, memref.map_or(ty, |memref| memref.element), index),
+            layout: memref.map(|memref| Layout::new(cx, memref)),
+        }
+    }
+}
+
+impl Layout {
+    fn new(cx: &Context, memref: &MemRefType) -> Self {
+        let known = |extents: &[Extent]| extents.iter().map(|extent| extent.as_static()).collect();
+        let stated = memref.layout.and_then(|_| gyre_memref::layout::strides(cx, memref));
+        Self {
+            shape: known(&memref.shape),
+            offset: stated.as_ref().map_or(Some(0), |stated| stated.offset.as_static()),
+            strides: stated.map(|stated| known(&stated.strides)),
+        }
+    }
+}
+
+impl Element {
+    pub(super) fn new(cx: &Context, ty: Type, index: Type) -> Option<Self> {
+        let (scalar, lanes) = match ty.kind(cx) {
+            TypeKind::Vector(vector) => {
+                (vector.element, vector.dims.iter().map(|dim| dim.size).collect())
+            }
+            &TypeKind::Complex(ComplexType(part)) => (part, Vec::new()),
+            _ => (ty, Vec::new()),
+        };
+        let (number, number_bits) = match *scalar.kind(cx) {
+            _ if scalar == Type::I1 => (Number::Bool, 8),
+            TypeKind::Integer(integer) => (Number::Integer(integer.width), integer.width),
+            TypeKind::Index(_) => (Number::Index, index.bit_width(cx)?),
+            TypeKind::Float(format) => (Number::Float(format), format.width()),
+            _ => return None,
+        };
+        Some(Self { number, number_bits, lanes, is_complex: ty.is::<ComplexType>(cx) })
+    }
+}
+
+impl Display for Argument {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Some(element) = &self.element else { return f.write_str("bytes") };
+        let Some(Layout { shape, offset, strides }) = &self.layout else { return element.fmt(f) };
+        let text = |number: &Option<i64>| number.map_or("?".into(), |number| number.to_string());
+        let shape = String::from_iter(shape.iter().map(|size| text(size) + "x"));
+        write!(f, "memref<{shape}{element}")?;
+        if let Some(strides) = strides {
+            let strides = Vec::from_iter(strides.iter().map(text)).join(", ");
+            write!(f, ", strided<[{strides}], offset: {}>", text(offset))?;
+        }
+        f.write_str(">")
+    }
+}
+
+impl Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let number = self.number;
+        match String::from_iter(self.lanes.iter().map(|size| format!("{size}x"))) {
+            _ if self.is_complex => write!(f, "complex<{number}>"),
+            lanes if lanes.is_empty() => number.fmt(f),
+            lanes => write!(f, "vector<{lanes}{number}>"),
+        }
+    }
+}
+
+impl Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool => f.write_str("i1"),
+            Self::Integer(bits) => write!(f, "i{bits}"),
+            Self::Index => f.write_str("index"),
+            Self::Float(format) => f.write_str(format.keyword()),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Number {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

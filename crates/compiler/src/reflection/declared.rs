@@ -1,0 +1,126 @@
+//! The interface of a `spirv.module` that its author wrote, from its variables.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::{Context, Ir, Name, Type};
+use gyre_spirv_dialect::enums::{ExecutionMode, StorageClass};
+use gyre_spirv_dialect::ops::{self, AddressOf, FunctionCall, GlobalVariable};
+use gyre_spirv_dialect::types::{ArrayType, RuntimeArrayType, StructType};
+
+use super::usage::{access_through, binding_kind, bytes, members};
+use super::{
+    Access, Argument, Binding, Element, EntryPoint, Layout, Part, Passed, PushConstant,
+    SpecConstant,
+};
+
+/// What a function does itself: the variables that it uses, and the functions that it calls.
+type Uses = (Vec<(GlobalVariable, Access)>, Vec<Name>);
+
+pub(crate) fn declared_entry_points(ir: &Ir, module: ops::Module) -> Vec<EntryPoint> {
+    let (symbols, body) = (SymbolTable::new(ir, *module), module.body_block(ir));
+    let functions = body.ops(ir).filter_map(|op| op.get::<ops::Func>(ir));
+    let uses = HashMap::from_iter(functions.map(|it| (it.sym_name(ir), uses(ir, &symbols, it))));
+    let modes = body.ops(ir).filter_map(|op| op.get::<ops::ExecutionMode>(ir));
+    let sizes: HashMap<_, _> = modes.filter_map(|mode| workgroup_size(ir, mode)).collect();
+    let constants = body.ops(ir).filter_map(|op| spec_constant(ir, op.get(ir)?));
+    let spec_constants = Vec::from_iter(constants);
+
+    let entry_point = |op: ops::EntryPoint| {
+        let name = op.function(ir);
+        let mut entry = EntryPoint {
+            name: name.as_str(ir).to_owned(),
+            workgroup_size: sizes.get(&name).copied(),
+            spec_constants: spec_constants.clone(),
+            ..EntryPoint::default()
+        };
+        add_variables(ir, &mut entry, &reached(&uses, name));
+        entry
+    };
+    body.ops(ir).filter_map(|op| op.get(ir)).map(entry_point).collect()
+}
+
+fn uses(ir: &Ir, symbols: &SymbolTable, function: ops::Func) -> Uses {
+    let (mut variables, mut callees) = Uses::default();
+    for op in function.walk(ir) {
+        if let Some(address) = op.get::<AddressOf>(ir) {
+            let variable = symbols.get(address.variable(ir)).and_then(|op| op.get(ir));
+            variables.extend(variable.map(|it| (it, access_through(ir, address.pointer(ir)))));
+        }
+        callees.extend(op.get::<FunctionCall>(ir).map(|call| call.callee(ir)));
+    }
+    (variables, callees)
+}
+
+fn reached(uses: &HashMap<Name, Uses>, function: Name) -> Vec<(GlobalVariable, Access)> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![function]);
+    while let Some(name) = pending.pop() {
+        if let Some((variables, callees)) = uses.get(&name).filter(|_| seen.insert(name)) {
+            found.extend(variables);
+            pending.extend(callees);
+        }
+    }
+    found
+}
+
+fn workgroup_size(ir: &Ir, mode: ops::ExecutionMode) -> Option<(Name, [u32; 3])> {
+    let size = <[i32; 3]>::try_from(&mode.values(ir)[..]).ok()?.map(i32::cast_unsigned);
+    (mode.execution_mode(ir) == ExecutionMode::LocalSize).then(|| (mode.function(ir), size))
+}
+
+fn spec_constant(ir: &Ir, constant: ops::SpecConstant) -> Option<SpecConstant> {
+    let id = constant.attr_named(ir, ops::SpecConstant::SPEC_ID)?.as_int(ir)?.unsigned() as u32;
+    let ty = ops::SpecConstant::type_of(ir, *constant)?;
+    // Vulkan passes a boolean as a word.
+    let bytes = bytes(ir, if ty == Type::I1 { Type::I32 } else { ty });
+    Some(SpecConstant { id, bytes, argument: None })
+}
+
+fn add_variables(ir: &Ir, entry: &mut EntryPoint, variables: &[(GlobalVariable, Access)]) {
+    // Several variables may be views of one binding. The first one used gives it its type.
+    let mut bound = BTreeMap::new();
+    for &(variable, access) in variables {
+        if let Some(place) = variable.descriptor_set(ir).zip(variable.binding(ir)) {
+            let known = bound.entry(place).or_insert((variable, access));
+            known.1 = known.1.max(access);
+        }
+    }
+    for ((set, binding), (variable, access)) in bound {
+        let pointer = variable.pointer_type(ir);
+        entry.bindings.push(Binding {
+            set: set.cast_unsigned(),
+            binding: binding.cast_unsigned(),
+            argument: entry.arguments.len(),
+            kind: binding_kind(ir, pointer),
+            access,
+            may_alias: variable.attr_named(ir, "aliased").is_some(),
+            min_bytes: bytes(ir, pointer.pointee),
+            gives_size: false,
+        });
+        let name = Some(variable.sym_name(ir).as_str(ir).to_owned());
+        let (element, layout) = contents(ir, pointer.pointee).unzip();
+        entry.arguments.push(Argument { name, element, layout: layout.flatten() });
+    }
+
+    let mut pointers = variables.iter().map(|(variable, _)| variable.pointer_type(ir));
+    let block = pointers.find(|pointer| pointer.storage_class == StorageClass::PushConstant);
+    for (ty, offset) in block.into_iter().flat_map(|block| members(ir, block.pointee)) {
+        let passed = Passed { argument: entry.arguments.len(), part: Part::Value };
+        entry.push_constants.push(PushConstant { offset, bytes: bytes(ir, ty), passed });
+        entry.arguments.push(Argument::new(ir, None, ty, Type::I32));
+    }
+}
+
+/// What a block holds, if that is one number or vector, or one array of them without gaps.
+fn contents(cx: &Context, block: Type) -> Option<(Element, Option<Layout>)> {
+    let [member] = block.get::<StructType>(cx)?.members() else { return None };
+    let (element, len, stride) = match (member.ty.get(cx), member.ty.get(cx)) {
+        _ if member.offset.is_some_and(|offset| offset != 0) => return None,
+        (Some(&ArrayType { element, len, stride }), _) => (element, Some(len.into()), stride),
+        (_, Some(&RuntimeArrayType { element, stride })) => (element, None, stride),
+        _ => return Some((Element::new(cx, member.ty, Type::I32)?, None)),
+    };
+    let is_dense = stride.is_none_or(|stride| stride == bytes(cx, element).next_power_of_two());
+    let layout = Layout { shape: vec![len], offset: Some(0), strides: None };
+    Some((Element::new(cx, element, Type::I32).filter(|_| is_dense)?, Some(layout)))
+}

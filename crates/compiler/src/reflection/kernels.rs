@@ -1,0 +1,151 @@
+//! The interface of the kernels of a `gpu.module`.
+
+use std::collections::HashMap;
+
+use gyre_ir_core::attrs::DialectAttr;
+use gyre_ir_core::print::Printer;
+use gyre_ir_core::{Attr, Context, Function, Ir, Name, Source, Type, Value};
+use gyre_legalize::AddedExtent;
+use gyre_spirv_conversion::{Api, Converter};
+use gyre_spirv_dialect::attrs::{DECORATION, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi};
+use gyre_spirv_dialect::enums::{Decoration, Enum, StorageClass};
+use gyre_spirv_dialect::ops;
+use gyre_spirv_dialect::types::{PointerType, StructType};
+use gyre_spirv_passes::SPEC_ID;
+
+use super::usage::{access_through, binding_kind, bytes, members};
+use super::{Access, Argument, Binding, EntryPoint, Part, Passed, PushConstant, SpecConstant};
+
+const EXTENT: &str = "gyre.extent";
+
+/// Says which number of which memref an added argument holds.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct ExtentAttr([usize; 2]);
+
+impl DialectAttr for ExtentAttr {
+    fn print(&self, printer: &mut Printer) {
+        printer.delimited("[", "]", self.0, |printer, number| printer.display(number));
+    }
+}
+
+/// The name and the value of the attribute by which reflection knows an added argument.
+pub(crate) fn describe_extent(cx: &Context, extent: AddedExtent) -> (&'static str, Attr) {
+    (EXTENT, cx.attr(ExtentAttr([extent.argument, extent.position])))
+}
+
+/// The arguments of each kernel as the source has them, before they are flattened and converted.
+pub(crate) struct Signatures(HashMap<Name, Vec<Argument>>);
+
+impl Signatures {
+    pub(crate) fn of(
+        ir: &Ir,
+        module: gyre_gpu::Module,
+        source: Option<&Source>,
+        converter: &Converter,
+    ) -> Self {
+        let argument = |arg: &Value| {
+            let name = source.and_then(|source| name_at(source, arg.loc(ir).offset(ir)?));
+            Argument::new(ir, name, arg.ty(ir), converter.index_type())
+        };
+        let signature = |kernel: Function| {
+            let args = kernel.entry(ir)?.args(ir).iter().take(kernel.signature(ir).inputs.len());
+            Some((kernel.sym_name(ir), args.map(argument).collect()))
+        };
+        let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<gyre_gpu::Func>(ir));
+        let kernels = functions.filter(|function| function.kernel(ir));
+        Self(kernels.filter_map(|kernel| signature(kernel.as_function())).collect())
+    }
+
+    /// The interfaces, from a lowered module whose kernels still have their arguments.
+    pub(crate) fn place(mut self, ir: &Ir, module: ops::Module, api: Api) -> Vec<EntryPoint> {
+        let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
+        let entry_point = |function: Function| {
+            Some(entry_point(ir, function, self.0.remove(&function.sym_name(ir))?, api))
+        };
+        functions.filter_map(entry_point).collect()
+    }
+}
+
+/// The name of the value that the text defines at an offset.
+fn name_at(source: &Source, offset: usize) -> Option<&str> {
+    let rest = source.text().get(offset..)?.strip_prefix('%')?;
+    rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$-".contains(c)).next()
+}
+
+fn entry_point(ir: &Ir, kernel: Function, arguments: Vec<Argument>, api: Api) -> EntryPoint {
+    let size = EntryPointAbi::find(ir, *kernel).and_then(|abi| abi.workgroup_size.as_deref());
+    let mut entry = EntryPoint {
+        name: kernel.sym_name(ir).as_str(ir).to_owned(),
+        workgroup_size: size.and_then(|size| size.try_into().ok()),
+        arguments,
+        ..EntryPoint::default()
+    };
+    let args = kernel.entry(ir).map_or(&[][..], |entry| entry.args(ir));
+    let mut pushed = Vec::new();
+    for (index, &arg) in args.iter().enumerate() {
+        let attr = |name| kernel.arg_attr(ir, index, name);
+        let passed = match attr(EXTENT).and_then(|extent| extent.get(ir)) {
+            Some(&ExtentAttr([argument, position])) => extent(&entry, argument, position),
+            None => Passed { argument: index, part: Part::Value },
+        };
+        let abi = attr(INTERFACE_VAR_ABI).and_then(|abi| abi.get::<InterfaceVarAbi>(ir));
+        let id = attr(SPEC_ID).and_then(|id| id.as_int(ir));
+        match (abi.filter(|_| api == Api::Vulkan), id) {
+            (None, _) => entry.parameters.push(passed),
+            (_, Some(id)) => {
+                let (id, bytes) = (id.unsigned() as u32, bytes(ir, arg.ty(ir)));
+                entry.spec_constants.push(SpecConstant { id, bytes, argument: Some(index) });
+            }
+            (Some(abi), _) if abi.storage_class == Some(StorageClass::PushConstant) => {
+                pushed.push((passed, arg.ty(ir)));
+            }
+            (Some(&abi), _) => entry.bindings.push(binding(ir, kernel, index, arg, abi)),
+        }
+    }
+    entry.push_constants = push_constants(ir, &pushed);
+
+    let mut has_pushed = vec![false; entry.arguments.len()];
+    pushed.iter().for_each(|(passed, _)| has_pushed[passed.argument] = true);
+    for binding in &mut entry.bindings {
+        let layout = entry.arguments[binding.argument].layout.as_ref();
+        let is_dynamic = layout.is_some_and(|layout| layout.shape.contains(&None));
+        binding.gives_size = is_dynamic && !has_pushed[binding.argument];
+    }
+    entry
+}
+
+fn extent(entry: &EntryPoint, argument: usize, position: usize) -> Passed {
+    let rank = entry.arguments[argument].layout.as_ref().map_or(0, |layout| layout.shape.len());
+    let part = match position.checked_sub(rank) {
+        None => Part::Size(position),
+        Some(0) => Part::Offset,
+        Some(beyond) => Part::Stride(beyond - 1),
+    };
+    Passed { argument, part }
+}
+
+fn binding(ir: &Ir, kernel: Function, index: usize, arg: Value, abi: InterfaceVarAbi) -> Binding {
+    let given = arg.ty(ir).get::<PointerType>(ir).copied();
+    let pointer = given.unwrap_or_else(|| PointerType {
+        pointee: ir.ty(StructType::of([arg.ty(ir)])),
+        storage_class: abi.storage_class.unwrap_or(StorageClass::StorageBuffer),
+    });
+    let decoration = kernel.arg_attr(ir, index, DECORATION);
+    Binding {
+        set: abi.descriptor_set,
+        binding: abi.binding,
+        argument: index,
+        kind: binding_kind(ir, pointer),
+        access: given.map_or(Access::Read, |_| access_through(ir, arg)),
+        may_alias: decoration.is_some_and(|it| it == Decoration::Aliased.attr(ir)),
+        min_bytes: bytes(ir, pointer.pointee),
+        gives_size: false,
+    }
+}
+
+fn push_constants(cx: &Context, pushed: &[(Passed, Type)]) -> Vec<PushConstant> {
+    let block = cx.ty(StructType::of(pushed.iter().map(|&(_, ty)| ty)));
+    let member =
+        |((ty, offset), &(passed, _))| PushConstant { offset, bytes: bytes(cx, ty), passed };
+    members(cx, block).zip(pushed).map(member).collect()
+}

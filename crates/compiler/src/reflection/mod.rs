@@ -1,0 +1,154 @@
+//! What a host must know to run a binary.
+//!
+//! With the feature `serde`, all of it can be serialized. `gyre compile --reflect` does that.
+
+mod argument;
+mod declared;
+mod kernels;
+mod requirements;
+mod usage;
+
+pub use self::argument::{Argument, Element, Layout, Number};
+pub(crate) use self::declared::declared_entry_points;
+pub(crate) use self::kernels::{Signatures, describe_extent};
+pub use self::requirements::Requirements;
+
+/// The interface of a binary.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Reflection {
+    /// What the device must have.
+    pub requires: Requirements,
+    /// The kernels, in order.
+    pub entry_points: Vec<EntryPoint>,
+}
+
+/// A kernel, and where each of its arguments goes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// The name in the binary.
+    pub name: String,
+    /// The invocations of a workgroup along x, y and z. OpenCL may leave them to the host.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// The arguments in the source. The entry point of a `spirv.module` has one for each binding
+    /// that it uses, and then one for each push constant.
+    pub arguments: Vec<Argument>,
+    /// The buffers to bind.
+    pub bindings: Vec<Binding>,
+    /// The members of the block of push constants.
+    pub push_constants: Vec<PushConstant>,
+    /// The constants to set when the pipeline is made.
+    pub spec_constants: Vec<SpecConstant>,
+    /// For OpenCL, what each parameter of the kernel takes.
+    pub parameters: Vec<Passed>,
+}
+
+impl EntryPoint {
+    /// The size of the block of push constants, up to the end of its last member.
+    pub fn push_constant_bytes(&self) -> u32 {
+        self.push_constants.iter().map(|member| member.offset + member.bytes).max().unwrap_or(0)
+    }
+}
+
+/// A descriptor that a kernel takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Binding {
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding in that set.
+    pub binding: u32,
+    /// The position of the [argument](EntryPoint::arguments) that it holds.
+    pub argument: usize,
+    /// The type of descriptor.
+    pub kind: BindingKind,
+    /// What the kernel may do to it.
+    pub access: Access,
+    /// Whether it may overlap another binding that may.
+    pub may_alias: bool,
+    /// The least number of bytes to bind. A dynamic shape adds to it.
+    pub min_bytes: u32,
+    /// Whether the kernel takes the argument's dynamic size from the length of the bound range,
+    /// which must then be exact. Any other range must be padded to a multiple of four bytes.
+    pub gives_size: bool,
+}
+
+/// The type of a descriptor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum BindingKind {
+    /// A storage buffer.
+    StorageBuffer,
+    /// A uniform buffer.
+    UniformBuffer,
+    /// An image, a sampler, or an array of descriptors.
+    Other,
+}
+
+/// What a kernel may do to a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+pub enum Access {
+    /// It leaves the buffer as it is.
+    Read,
+    /// It may change the buffer.
+    ReadWrite,
+}
+
+/// A member of the block of push constants.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct PushConstant {
+    /// Its distance in bytes from the start of the block.
+    pub offset: u32,
+    /// Its size.
+    pub bytes: u32,
+    /// What it holds.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub passed: Passed,
+}
+
+/// A specialization constant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct SpecConstant {
+    /// Its id.
+    pub id: u32,
+    /// Its size.
+    pub bytes: u32,
+    /// The position of the argument that it holds. One of a `spirv.module` holds none.
+    pub argument: Option<usize>,
+}
+
+/// An argument, or one number of its [`Layout`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Passed {
+    /// The position of the argument.
+    pub argument: usize,
+    /// Which part of it is meant.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub part: Part,
+}
+
+/// A part of an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(tag = "part", content = "dim", rename_all = "snake_case"))]
+pub enum Part {
+    /// The argument itself.
+    Value,
+    /// The size of a dimension.
+    Size(usize),
+    /// The offset.
+    Offset,
+    /// The stride of a dimension.
+    Stride(usize),
+}
