@@ -28,6 +28,7 @@ const ORDER: &[&str] = &[
     "spirv-conversion",
     "spirv-canonicalize",
     "spirv-passes",
+    "spirv-optimize",
     "func-to-spirv",
     "arith-to-spirv",
     "memref-to-spirv",

@@ -1,7 +1,7 @@
 //! The flags that say how a kernel is compiled, which `compile` and `run` share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gyre_compiler::{CompileOptions, Floats, Scalars, Target};
+use gyre_compiler::{CompileOptions, Floats, Optimization, Scalars, Target};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Compiling")]
@@ -24,6 +24,9 @@ pub struct Options {
     /// As --fp-contract, and give up NaN, infinities, the sign of zero and some accuracy
     #[arg(long)]
     fast_math: bool,
+    /// -O0 turns the optimizer off, and any other level leaves it on
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1)]
+    level: u8,
     /// Keep names and source lines in the binary, for debuggers and profilers
     #[arg(short = 'g')]
     debug_info: bool,
@@ -50,6 +53,7 @@ impl From<Options> for CompileOptions {
         };
         Self {
             floats,
+            optimization: if flags.level == 0 { Optimization::Off } else { Optimization::On },
             scalars,
             spec_constants: flags.spec_constants,
             may_alias: flags.may_alias,

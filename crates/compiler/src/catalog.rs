@@ -19,6 +19,7 @@ pub fn registry() -> Registry {
 pub fn passes() -> Vec<&'static PassDef> {
     let mut passes =
         [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES, gyre_spirv_passes::PASSES].concat();
+    passes.extend(gyre_spirv_optimize::PASSES);
     passes.extend(gyre_arith_to_spirv::PASSES);
     passes.extend([
         &gyre_structurize::LIFT_CF_TO_SCF,

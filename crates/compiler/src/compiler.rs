@@ -6,19 +6,18 @@ use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::{
     Context, Diagnostic, Diagnostics, Ir, Op, Program, Registry, Result, Source, Unit,
 };
-use gyre_passes::{Canonicalize, Pass, eliminate_common_subexpressions};
-use gyre_rewrite_driver::{GreedyConfig, RegionSimplification};
 use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
 use gyre_spirv_dialect::attrs::TARGET_ENV;
 use gyre_spirv_dialect::enums::ClientApi;
 use gyre_spirv_dialect::{TargetEnv, ops};
+use gyre_spirv_optimize::{Buffers, Optimizer};
 use rayon::prelude::*;
 
 use crate::binary::Origin;
 use crate::prepare::{Steps, prepare};
 use crate::reflection::{Signatures, declared_entry_points};
 use crate::{
-    Binary, CompileOptions, Error, ErrorKind, aliasing, bindings, float_controls, interface,
+    Binary, CompileOptions, Error, ErrorKind, Optimization, aliasing, bindings, float_controls, interface,
     launches, memory_model, target, webgpu,
 };
 
@@ -32,7 +31,7 @@ const LARGE_UNIT: usize = 8_000;
 pub struct Compiler {
     registry: Arc<Registry>,
     lowering: Lowering,
-    canonicalize: Canonicalize,
+    optimizer: Optimizer,
     options: CompileOptions,
 }
 
@@ -54,18 +53,8 @@ impl Compiler {
         let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
         let choices = Options { fast_math: options.floats.flags(), ..Options::complete() };
         let lowering = Lowering::new(&registry, patterns, choices);
-
-        // The worklist reaches nearly all in one sweep, and the writer merges constants anyway.
-        let config = GreedyConfig {
-            max_iterations: 1,
-            hoist_constants: false,
-            regions: RegionSimplification::Disabled,
-            ..GreedyConfig::default()
-        };
-        let mut canonicalize = Canonicalize { config, ..Canonicalize::new(&registry) };
-        gyre_spirv_canonicalize::add_unused_memory(&mut canonicalize.patterns);
-        gyre_spirv_canonicalize::add_proven_clamps(&mut canonicalize.patterns);
-        Self { registry, lowering, canonicalize, options }
+        let optimizer = Optimizer::new(&registry);
+        Self { registry, lowering, optimizer, options }
     }
 
     /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
@@ -165,13 +154,14 @@ impl Compiler {
                 self.lower(ir, gyre_ir_core::OpView::assume(source), &converter, &mut origin)?
             }
         };
-        self.canonicalize.run(ir, *module)?;
         if converter.target().attr().client_api == ClientApi::WebGpu {
             gyre_spirv_passes::prepare_for_webgpu(ir, *module);
-            self.canonicalize.run(ir, *module)?;
+            // WGSL refuses arithmetic on constants that overflows, so it must be folded.
+            self.optimizer.run(ir, module, Buffers::Keep);
             webgpu::adapt_to_wgsl(ir, module)?;
+        } else if self.options.optimization == Optimization::On {
+            self.optimizer.run(ir, module, Buffers::Adapt);
         }
-        eliminate_common_subexpressions(ir, *module);
         // What a module's author declared is checked, and stays.
         let declared = module.vce(ir);
         gyre_spirv_passes::update_vce(ir, module, converter.target())?;

@@ -58,7 +58,7 @@ pub use self::binary::Binary;
 pub use self::catalog::{passes, registry};
 pub use self::compiler::Compiler;
 pub use self::error::{Error, ErrorKind};
-pub use self::options::{CompileOptions, Floats, Scalars};
+pub use self::options::{CompileOptions, Floats, Optimization, Scalars};
 pub use self::target::Target;
 
 /// Compiles the one module in a text, with the default options.

@@ -21,6 +21,18 @@ pub struct CompileOptions {
     pub debug_info: bool,
     /// Whether each binary comes with its [text in the SPIR-V dialect](crate::Binary::mlir).
     pub keep_mlir: bool,
+    /// Whether the code is optimized.
+    pub optimization: Optimization,
+}
+
+/// Whether the code is optimized. The results are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Optimization {
+    /// It is written as it was lowered.
+    Off,
+    /// It gets every optimization.
+    #[default]
+    On,
 }
 
 /// What may be done to floats beyond what the flags of each op allow.

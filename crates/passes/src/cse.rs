@@ -2,10 +2,9 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use gyre_ir_core::analysis::DominatorTree;
-use gyre_ir_core::{Block, Effects, Ir, Op, Region, Traits};
-use hashbrown::{DefaultHashBuilder, HashTable};
-use smallvec::SmallVec;
+use gyre_ir_core::{Block, Effects, Ir, Op, Traits};
+use gyre_rewrite_driver::{Arrival, Step, Visitor, sweep};
+use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
 
 use crate::pass::{PassDef, pass};
 
@@ -21,7 +20,9 @@ pub static CSE: PassDef = PassDef::new("cse", "Reuse the results of equal ops", 
 ///
 /// An op that reads memory is only replaced by one in its own block, with no write between them.
 pub fn eliminate_common_subexpressions(ir: &mut Ir, root: Op) {
-    Available::default().regions(ir, root);
+    let erase_if_dead =
+        |ir: &mut Ir, op: Op| Step::changed_if(op.is_dead(ir).then(|| ir.erase_op(op)).is_some());
+    sweep(ir, root, erase_if_dead.then(CommonSubexpressions::up_to(Effects::Reads)));
 }
 
 /// When an op's results can be reused: always, or for a read, only in this stretch of a block.
@@ -29,93 +30,92 @@ type Validity = Option<(Block, u32)>;
 
 #[derive(Clone, Copy)]
 struct Entry {
-    hash: u64,
     op: Op,
-    validity: Validity,
+    /// The entry's place in [`CommonSubexpressions::stack`].
+    position: u32,
 }
 
-/// The ops that dominate the current one.
-#[derive(Default)]
-struct Available {
+#[derive(Clone, Copy, Default)]
+struct Scope {
+    /// How many entries there were before it.
+    start: usize,
+    /// How many of those are outside an isolated op, and so can't be used.
+    hidden: usize,
+}
+
+/// The visitor that replaces an op by an equal one that dominates it.
+pub struct CommonSubexpressions {
+    greatest_effects: Effects,
     hasher: DefaultHashBuilder,
     table: HashTable<Entry>,
-    /// The same entries, oldest first, so that a scope can take its own out again.
-    stack: Vec<Entry>,
+    /// The hash and the validity of each entry, oldest first, so that a scope can take its own out.
+    stack: Vec<(u64, Validity)>,
+    scopes: Vec<Scope>,
     /// How many ops that may write memory have been passed.
     writes: u32,
-    tree: DominatorTree,
 }
 
-impl Available {
-    fn regions(&mut self, ir: &mut Ir, op: Op) {
-        for region in SmallVec::<[Region; 4]>::from(op.regions(ir)) {
-            let outside = self.stack.len();
-            match region.single_block(ir) {
-                Some(block) => self.block(ir, block),
-                None => self.control_flow(ir, region),
-            }
-            self.forget_since(outside);
+impl Visitor for CommonSubexpressions {
+    fn enter(&mut self, ir: &mut Ir, arrival: Arrival) {
+        let (start, outer) = (self.stack.len(), self.scopes.last().copied().unwrap_or_default());
+        let is_isolated = arrival.edges.is_empty()
+            && arrival.block.parent(ir).is_some_and(|op| op.may_be_isolated(ir));
+        self.scopes.push(Scope { start, hidden: if is_isolated { start } else { outer.hidden } });
+    }
+
+    fn leave(&mut self) {
+        let start = self.scopes.pop().unwrap_or_default().start;
+        for (position, (hash, _)) in (start as u32..).zip(self.stack.drain(start..)) {
+            let found = self.table.find_entry(hash, |entry| entry.position == position);
+            _ = found.map(|entry| entry.remove());
         }
     }
 
-    fn control_flow(&mut self, ir: &mut Ir, region: Region) {
-        self.tree.recompute(ir, region);
-        let order: SmallVec<[_; 8]> = self.tree.preorder().collect();
-        // For each dominator of the current block: where its subtree ends, and the stack before it.
-        let mut dominators = SmallVec::<[(usize, usize); 8]>::new();
-        for (position, (block, end)) in order.into_iter().enumerate() {
-            while let Some(&(_, before)) = dominators.last().filter(|open| open.0 <= position) {
-                self.forget_since(before);
-                dominators.pop();
-            }
-            dominators.push((end, self.stack.len()));
-            self.block(ir, block);
+    #[inline]
+    fn visit(&mut self, ir: &mut Ir, op: Op) -> Step {
+        let effects = op.own_effects(ir);
+        self.writes += u32::from(effects == Effects::Writes);
+        let is_plain = op.regions(ir).is_empty() && !op.has(ir, Traits::TERMINATOR);
+        if !is_plain || effects > self.greatest_effects {
+            return Step::Kept;
         }
+        let stretch = op.block(ir).filter(|_| effects == Effects::Reads);
+        self.reuse_or_add(ir, op, stretch.map(|block| (block, self.writes)))
+    }
+}
+
+impl CommonSubexpressions {
+    /// Deals with the ops that have at most some effects. None that does more than read is reused.
+    pub fn up_to(effects: Effects) -> Self {
+        let (hasher, table, stack, scopes, writes) = Default::default();
+        Self { greatest_effects: effects.min(Effects::Reads), hasher, table, stack, scopes, writes }
     }
 
-    fn forget_since(&mut self, length: usize) {
-        for Entry { hash, op, .. } in self.stack.drain(length..) {
-            _ = self.table.find_entry(hash, |entry| entry.op == op).map(|entry| entry.remove());
-        }
-    }
-
-    fn block(&mut self, ir: &mut Ir, block: Block) {
-        let mut next = block.first(ir);
-        while let Some(op) = next {
-            next = op.next(ir);
-            if op.is_dead(ir) {
-                ir.erase_op(op);
-            } else if op.may_be_isolated(ir) {
-                Self::default().regions(ir, op);
-                self.writes += 1;
-            } else if !op.regions(ir).is_empty() {
-                self.regions(ir, op);
-                self.writes += u32::from(op.own_effects(ir) == Effects::Writes);
-            } else if !op.has(ir, Traits::TERMINATOR) {
-                match op.effects(ir) {
-                    Effects::Pure | Effects::Partial => self.reuse_or_add(ir, op, None),
-                    Effects::Reads => self.reuse_or_add(ir, op, Some((block, self.writes))),
-                    Effects::Allocates => {}
-                    Effects::Writes => self.writes += 1,
-                }
-            }
-        }
-    }
-
-    fn reuse_or_add(&mut self, ir: &mut Ir, op: Op, validity: Validity) {
-        let hash = self.hash(ir, op, validity);
-        let is_equal = |entry: &Entry| {
-            entry.hash == hash && entry.validity == validity && are_equal(ir, entry.op, op)
+    #[inline]
+    fn reuse_or_add(&mut self, ir: &mut Ir, op: Op, validity: Validity) -> Step {
+        let (hash, stack) = (self.hash(ir, op, validity), &self.stack);
+        let hidden = self.scopes.last().map_or(0, |scope| scope.hidden);
+        // A later visitor may have replaced the earlier op.
+        let is_equal = |&Entry { op: earlier, position }: &Entry| {
+            stack[position as usize] == (hash, validity)
+                && position as usize >= hidden
+                && !earlier.is_erased(ir)
+                && are_equal(ir, earlier, op)
         };
-        if let Some(earlier) = self.table.find(hash, is_equal) {
-            op.results(ir)
-                .zip(earlier.op.results(ir))
-                .for_each(|(old, new)| ir.replace_uses(old, new));
-            return ir.erase_op(op);
+        match self.table.entry(hash, is_equal, |entry| stack[entry.position as usize].0) {
+            hash_table::Entry::Occupied(earlier) if earlier.get().op == op => Step::Kept,
+            hash_table::Entry::Occupied(earlier) => {
+                let pairs = op.results(ir).zip(earlier.get().op.results(ir));
+                pairs.for_each(|(old, new)| ir.replace_uses(old, new));
+                ir.erase_op(op);
+                Step::Changed
+            }
+            hash_table::Entry::Vacant(place) => {
+                place.insert(Entry { op, position: stack.len() as u32 });
+                self.stack.push((hash, validity));
+                Step::Kept
+            }
         }
-        let entry = Entry { hash, op, validity };
-        self.table.insert_unique(hash, entry, |entry| entry.hash);
-        self.stack.push(entry);
     }
 
     fn hash(&self, ir: &Ir, op: Op, validity: Validity) -> u64 {

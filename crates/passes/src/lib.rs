@@ -28,7 +28,7 @@ mod symbol_dce;
 
 pub use self::canonicalize::{CANONICALIZE, Canonicalize};
 pub use self::catalog::Catalog;
-pub use self::cse::{CSE, eliminate_common_subexpressions};
+pub use self::cse::{CSE, CommonSubexpressions, eliminate_common_subexpressions};
 pub use self::inline::{INLINE, inline_calls};
 pub use self::options::{OptionDef, Options, PipelineError};
 pub use self::pass::{CreatePass, Pass, PassDef, Reach, pass};

@@ -85,6 +85,25 @@ impl Folder {
         };
         ir.transaction(replace).is_ok()
     }
+
+    /// Moves the constant operand of a commutative op last, or else [applies](Self::apply) a fold.
+    #[inline]
+    pub fn normalize(&self, ir: &mut Ir, op: Op) -> bool {
+        move_constant_last(ir, op) || self.apply(ir, op)
+    }
+}
+
+/// Gives folds and patterns of commutative ops one place to look for a constant.
+#[inline]
+fn move_constant_last(ir: &mut Ir, op: Op) -> bool {
+    let &[lhs, rhs] = op.operands(ir) else { return false };
+    let is_backwards =
+        op.has(ir, Traits::COMMUTATIVE) && lhs.constant(ir).is_some() && rhs.constant(ir).is_none();
+    if is_backwards {
+        ir.set_operand(op, 0, rhs);
+        ir.set_operand(op, 1, lhs);
+    }
+    is_backwards
 }
 
 impl Folded {

@@ -210,24 +210,7 @@ impl<L: Listener> Run<'_, L> {
             self.ir.erase_op(op);
             return true;
         }
-        let Some(folder) = self.driver.folder else {
-            return self.driver.patterns.apply(self.ir, op).is_some();
-        };
-        move_constant_last(self.ir, op)
-            || folder.apply(self.ir, op)
+        self.driver.folder.is_some_and(|folder| folder.normalize(self.ir, op))
             || self.driver.patterns.apply(self.ir, op).is_some()
     }
-}
-
-/// Gives folds and patterns of commutative ops one place to look for a constant.
-#[inline]
-fn move_constant_last(ir: &mut Ir, op: Op) -> bool {
-    let &[lhs, rhs] = op.operands(ir) else { return false };
-    let is_backwards =
-        op.has(ir, Traits::COMMUTATIVE) && lhs.constant(ir).is_some() && rhs.constant(ir).is_none();
-    if is_backwards {
-        ir.set_operand(op, 0, rhs);
-        ir.set_operand(op, 1, lhs);
-    }
-    is_backwards
 }

@@ -54,7 +54,8 @@
 //! ```
 //!
 //! [`GreedyDriver`] folds, rewrites, erases dead ops, hoists constants and simplifies regions until
-//! nothing changes. [`WalkDriver`] tries the patterns once on each op.
+//! nothing changes. [`WalkDriver`] tries the patterns once on each op. [`sweep`] serves rewrites
+//! that depend on what dominates an op.
 
 mod constants;
 mod fold;
@@ -63,6 +64,7 @@ pub mod lanes;
 pub mod laws;
 mod pattern;
 mod regions;
+mod sweep;
 mod walk;
 mod worklist;
 
@@ -72,4 +74,5 @@ pub use self::pattern::{
     Benefit, ByBenefit, Pattern, PatternSet, Replacement, Rules, function_name,
 };
 pub use self::regions::{RegionSimplification, simplify_regions};
+pub use self::sweep::{Arrival, Step, Visitor, sweep};
 pub use self::walk::WalkDriver;

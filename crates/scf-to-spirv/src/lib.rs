@@ -1,8 +1,11 @@
 //! Lowers MLIR's `scf` dialect to `spirv.mlir.loop` and `spirv.mlir.selection`.
 //!
 //! Values that a loop carries are arguments of its header. The results of an op pass through
-//! variables, since SPIR-V's constructs have none. Each pattern moves its op's blocks and replaces
-//! their terminators itself, so `scf.yield` needs no pattern and patterns share no state.
+//! variables, or [without them](Options::results_in_variables) become results of the construct.
+//! Each pattern moves its op's blocks and replaces their terminators itself, so `scf.yield` needs
+//! no pattern and patterns share no state.
+//!
+//! [Options::results_in_variables]: gyre_spirv_conversion::Options::results_in_variables
 //!
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};

@@ -20,7 +20,7 @@ pub(crate) fn for_loop(rewriter: &mut Rewriter, op: For, new: ForOperands) -> Ou
     if op.trip_count(rewriter).is_none_or(|trips| trips == 0) {
         results.store(rewriter, new.inits);
     }
-    let construct = Construct::new_loop(rewriter);
+    let construct = Construct::new_loop(rewriter, &results);
     let header = construct.new_block(rewriter);
     let body = construct.adopt(rewriter, op.body_block(rewriter));
 
@@ -39,7 +39,7 @@ pub(crate) fn for_loop(rewriter: &mut Rewriter, op: For, new: ForOperands) -> Ou
     current[0] = counter.induction_variable(rewriter, count);
     BranchConditional::create(rewriter, goes_on, body, &[], construct.merge, &[]);
     let stand_ins =
-        current.into_iter().map(|value| ArgConversion::Replaced([value].into_iter().collect()));
+        current.iter().map(|&value| ArgConversion::Replaced([value].into_iter().collect()));
     rewriter.apply_signature(body, &Vec::from_iter(stand_ins), &[]);
 
     let mut next = take_terminator(rewriter, body)?;
@@ -47,7 +47,7 @@ pub(crate) fn for_loop(rewriter: &mut Rewriter, op: For, new: ForOperands) -> Ou
     continue_after(rewriter, &construct, body);
     next.insert(0, counter.advance(rewriter, count));
     Branch::create(rewriter, header, &next);
-    Ok(results.load(rewriter, *op))
+    Ok(construct.finish(rewriter, *op, &results, &current[1..]))
 }
 
 /// ```text
@@ -61,7 +61,7 @@ pub(crate) fn while_loop(
     new: WhileOperands,
 ) -> Outcome<Vec<Value>> {
     let results = Results::new(rewriter, *op)?;
-    let construct = Construct::new_loop(rewriter);
+    let construct = Construct::new_loop(rewriter, &results);
     let before = construct.adopt(rewriter, op.before_block(rewriter));
     let after = construct.adopt(rewriter, op.after_block(rewriter));
     rewriter.convert_block(before)?;
@@ -78,7 +78,7 @@ pub(crate) fn while_loop(
     let yielded = take_terminator(rewriter, after)?;
     continue_after(rewriter, &construct, after);
     Branch::create(rewriter, before, &yielded);
-    Ok(results.load(rewriter, *op))
+    Ok(construct.finish(rewriter, *op, &results, passed))
 }
 
 /// Moves on to the block that will branch back to the header.

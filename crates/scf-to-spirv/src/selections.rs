@@ -8,7 +8,7 @@ use gyre_spirv_conversion::{Outcome, Rewriter, require};
 use gyre_spirv_dialect::ops::{Branch, BranchConditional, Switch};
 use smallvec::SmallVec;
 
-use crate::construct::{Construct, Results, take_terminator};
+use crate::construct::{Construct, Results, Values, take_terminator};
 
 /// Makes each region of an op a path through a selection. `choose` ends the selection's first
 /// block, given where each region starts.
@@ -18,7 +18,7 @@ fn selection(
     choose: impl FnOnce(&mut Rewriter, &[Block]),
 ) -> Outcome<Vec<Value>> {
     let results = Results::new(rewriter, op)?;
-    let construct = Construct::new_selection(rewriter);
+    let construct = Construct::new_selection(rewriter, &results);
     let starts = op.regions(rewriter).iter().map(|region| region.entry(rewriter));
     let starts: SmallVec<[Block; 2]> =
         starts.map(|start| start.unwrap_or(construct.merge)).collect();
@@ -28,10 +28,11 @@ fn selection(
     for path in starts.into_iter().filter(|&start| start != construct.merge) {
         construct.adopt(rewriter, path);
         let yielded = take_terminator(rewriter, path)?;
-        results.store(rewriter, &yielded);
-        Branch::create(rewriter, construct.merge, &[]);
+        let passed = results.store(rewriter, &yielded);
+        Branch::create(rewriter, construct.merge, passed);
     }
-    Ok(results.load(rewriter, op))
+    let merged = Values::from(construct.merge.args(rewriter));
+    Ok(construct.finish(rewriter, op, &results, &merged))
 }
 
 pub(crate) fn if_else(rewriter: &mut Rewriter, op: If, new: IfOperands) -> Outcome<Vec<Value>> {

@@ -40,7 +40,7 @@
 //! | a selection that stores either of two values | `Select` and `Store` |
 //!
 //! Other patterns apply only on request: [`CANONICALIZE_GL`] and [`add_proven_clamps`] turn two
-//! `Select`s into a clamp, and [`add_unused_memory`] erases loads and variables without a use.
+//! `Select`s into a clamp.
 
 mod chains;
 mod clamp;
@@ -49,13 +49,11 @@ mod extended;
 mod integer;
 mod logical;
 mod selection;
-mod unused;
 
 use gyre_ir_core::{Ir, OpView, Registry, Value};
 use gyre_passes::PassDef;
 
 pub use self::clamp::{CANONICALIZE_GL, add_proven_clamps};
-pub use self::unused::add_unused_memory;
 
 /// The passes of this crate.
 pub static PASSES: &[&PassDef] = &[&CANONICALIZE_GL];

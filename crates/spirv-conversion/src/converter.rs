@@ -51,6 +51,8 @@ pub struct Options {
     pub wrap_decorations: bool,
     /// Whether ops that aren't converted may remain, with casts between them and the others.
     pub keep_casts: bool,
+    /// Whether the results of loops and selections pass through variables, in place of phis.
+    pub results_in_variables: bool,
 }
 
 impl Default for Options {
@@ -65,6 +67,7 @@ impl Default for Options {
             fast_math: FastMath::NONE,
             wrap_decorations: true,
             keep_casts: true,
+            results_in_variables: true,
         }
     }
 }
@@ -74,6 +77,7 @@ impl Options {
     pub fn complete() -> Self {
         Self {
             widen_narrow_floats: false,
+            results_in_variables: false,
             map_memory_spaces: true,
             exact_floats: true,
             byte_floats_as_integers: false,

@@ -25,6 +25,7 @@ pub const PASS_OPTIONS: &[OptionDef] = &[
         "Keep floats of 8 bits in integers (default: true)",
     ),
     OptionDef("exact-floats", "Forbid the driver to fuse or reorder floats, as `compile` does"),
+    OptionDef("results-in-variables", "Pass the results of scf through variables (default: true)"),
 ];
 
 /// Patterns, with all else that is needed to run them. As a [`Pass`], it lowers for the target
@@ -65,6 +66,7 @@ impl Lowering {
             widen_narrow_floats: emulate,
             byte_floats_as_integers: given.flag("emulate-unsupported-float-types", true)?,
             exact_floats: given.flag("exact-floats", false)?,
+            results_in_variables: given.flag("results-in-variables", true)?,
             ..Options::default()
         };
         Ok(Self::new(registry, patterns, options))

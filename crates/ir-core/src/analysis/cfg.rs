@@ -14,7 +14,8 @@ pub struct Cfg {
     numbers: HashMap<Block, u32>,
     /// Where each block's predecessors start, and then where the last block's end.
     starts: Vec<u32>,
-    predecessors: Vec<u32>,
+    /// The number of a block, and the position of the edge among its successors.
+    predecessors: Vec<(u32, u32)>,
 }
 
 impl Cfg {
@@ -30,15 +31,15 @@ impl Cfg {
         self.number_blocks(ir, region);
         let Self { order, numbers, starts, predecessors } = self;
         let edges = (0..).zip(order.iter()).flat_map(|(from, block)| {
-            let targets = block.edges(ir).iter().filter_map(|edge| numbers.get(&edge.target));
-            targets.map(move |&to| (from, to as usize))
+            let targets = block.edges(ir).iter().map(|edge| numbers.get(&edge.target));
+            (0..).zip(targets).filter_map(move |(edge, to)| Some(((from, edge), *to? as usize)))
         });
         // A counting sort by target. Shifted by one, the starts serve as cursors while it fills.
         starts.clear();
         starts.resize(order.len() + 2, 0);
         edges.clone().for_each(|(_, to)| starts[to + 2] += 1);
         (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        predecessors.resize(starts.pop().unwrap_or(0) as usize, 0);
+        predecessors.resize(starts.pop().unwrap_or(0) as usize, (0, 0));
         for (from, to) in edges {
             predecessors[starts[to + 1] as usize] = from;
             starts[to + 1] += 1;
@@ -84,7 +85,15 @@ impl Cfg {
         &self,
         number: usize,
     ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
+        self.incoming(number).map(|(from, _)| from)
+    }
+
+    /// As [`Cfg::predecessors`], each with the position of the edge among its successors.
+    pub fn incoming(
+        &self,
+        number: usize,
+    ) -> impl DoubleEndedIterator<Item = (usize, usize)> + ExactSizeIterator {
         let range = self.starts[number] as usize..self.starts[number + 1] as usize;
-        self.predecessors[range].iter().map(|&number| number as usize)
+        self.predecessors[range].iter().map(|&(from, edge)| (from as usize, edge as usize))
     }
 }

@@ -98,11 +98,12 @@ impl DominatorTree {
         }
     }
 
-    /// The reachable blocks in pre-order, each with the position past the last that it dominates.
-    pub fn preorder(&self) -> impl ExactSizeIterator<Item = (Block, usize)> {
+    /// The numbers of the blocks in pre-order, each with the position past the last block that it
+    /// dominates. Siblings come in the order of their numbers.
+    pub fn preorder(&self) -> impl ExactSizeIterator<Item = (usize, usize)> {
         self.preorder.iter().map(|&number| {
             let Node { position, size, .. } = self.nodes[number as usize];
-            (self.cfg.blocks()[number as usize], (position + size) as usize)
+            (number as usize, (position + size) as usize)
         })
     }
 }

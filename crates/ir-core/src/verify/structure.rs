@@ -108,7 +108,9 @@ impl Verifier<'_> {
     fn control_flow(&mut self, region: Region) -> Result {
         let ir = self.ir;
         self.tree.recompute(ir, region);
-        let order: SmallVec<[_; 8]> = self.tree.preorder().collect();
+        let blocks = self.tree.cfg().blocks();
+        let order: SmallVec<[_; 8]> =
+            self.tree.preorder().map(|(number, end)| (blocks[number], end)).collect();
         let unreachable = Vec::from_iter(
             region.blocks(ir).filter(|&block| self.tree.cfg().number(block).is_none()),
         );

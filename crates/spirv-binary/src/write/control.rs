@@ -36,7 +36,6 @@ impl Writer<'_> {
         let Some((header, merge)) = op.header_block(ir).zip(op.merge_block(ir)) else {
             return Ok(());
         };
-        self.start_next_block();
         let control = op.control(ir).word();
         self.construct(*op, Construct { header, merge, latch: None, control })
     }

@@ -1,0 +1,187 @@
+//! What one walk over a module tells all optimizations.
+
+use gyre_ir_core::{Effects, Ir, Name, Op, Type, Value};
+use gyre_spirv_dialect::attrs::decoration_named;
+use gyre_spirv_dialect::enums::{self, BuiltIn, Decoration, StorageClass};
+use gyre_spirv_dialect::ops::*;
+use gyre_spirv_dialect::types::{self, StructType};
+use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+/// A global variable, and how the module uses it.
+pub(crate) struct Global {
+    pub(crate) op: GlobalVariable,
+    pub(crate) class: StorageClass,
+    pub(crate) built_in: Option<BuiltIn>,
+    /// Whether only accesses through this variable reach its memory, and they mean just that.
+    pub(crate) is_plain: bool,
+    /// Whether no invocation can write to it.
+    pub(crate) is_fixed: bool,
+    /// The ops that give its address. Some may have been erased since.
+    pub(crate) addresses: SmallVec<[Op; 2]>,
+    users: Users,
+}
+
+/// The functions that use a variable.
+#[derive(Clone, Copy, PartialEq)]
+enum Users {
+    Nobody,
+    One(Name),
+    Several,
+}
+
+/// The ops in the lists may have been erased since.
+#[derive(Default)]
+pub(crate) struct Survey {
+    pub(crate) globals: Vec<Global>,
+    positions: HashMap<Name, usize>,
+    workgroup_sizes: HashMap<Name, [u32; 3]>,
+    /// Each function that has variables, with those.
+    pub(crate) variables: Vec<(Func, Vec<Variable>)>,
+    /// In the order of the text.
+    pub(crate) loops: Vec<Loop>,
+}
+
+impl Survey {
+    pub(crate) fn of(ir: &Ir, module: Module) -> Self {
+        let (mut survey, members) = (Self::default(), module.body(ir).ops(ir));
+        for op in members.clone().filter_map(|op| op.get::<GlobalVariable>(ir)) {
+            survey.positions.insert(op.sym_name(ir), survey.globals.len());
+            survey.globals.push(Global::new(ir, op));
+        }
+        // A variable that another starts out pointing to can be reached without its name.
+        for name in Vec::from_iter(survey.globals.iter().filter_map(|it| it.op.initializer(ir))) {
+            survey.positions.get(&name).inspect(|&&at| survey.globals[at].is_plain = false);
+        }
+        members.clone().filter_map(|op| op.get(ir)).for_each(|op| survey.add_function(ir, op));
+        survey.find_shared_bindings(ir, members.clone().filter_map(|op| op.get(ir)));
+
+        // A constant with this decoration overrides every `LocalSize`.
+        let overrides = |op: Op| !op.is::<GlobalVariable>(ir) && has(ir, op, Decoration::BuiltIn);
+        if !members.clone().any(overrides) {
+            let sizes = members.filter_map(|op| stated_size(ir, op.get(ir)?));
+            survey.workgroup_sizes.extend(sizes);
+        }
+        survey
+    }
+
+    fn add_function(&mut self, ir: &Ir, function: Func) {
+        let (only_this, mut variables) = (Users::One(function.sym_name(ir)), Vec::new());
+        for op in function.walk(ir) {
+            if let Some(address) = op.get::<AddressOf>(ir)
+                && let Some(&position) = self.positions.get(&address.variable(ir))
+            {
+                let global = &mut self.globals[position];
+                let is_alone = global.users == Users::Nobody || global.users == only_this;
+                global.users = if is_alone { only_this } else { Users::Several };
+                global.is_fixed &= is_read_only(global.class) || is_only_read(ir, op.result(ir));
+                global.addresses.push(op);
+            }
+            variables.extend(op.get::<Variable>(ir));
+            self.loops.extend(op.get::<Loop>(ir));
+        }
+        self.variables.extend((!variables.is_empty()).then_some((function, variables)));
+    }
+
+    /// Variables at one binding are the same memory, unless each belongs to another entry point.
+    fn find_shared_bindings(&mut self, ir: &Ir, entry_points: impl Iterator<Item = EntryPoint>) {
+        let kernels = HashSet::<_>::from_iter(entry_points.map(|op| op.function(ir)));
+        let key = |global: &Global| {
+            let binding = (global.op.descriptor_set(ir), global.op.binding(ir)?);
+            let kernel = match global.users {
+                Users::Nobody => return None,
+                Users::One(function) => kernels.contains(&function).then_some(function),
+                Users::Several => None,
+            };
+            Some((binding, kernel))
+        };
+        let (mut at_binding, mut in_kernel) = (HashMap::new(), HashMap::new());
+        for (binding, kernel) in self.globals.iter().filter_map(key) {
+            *at_binding.entry(binding).or_insert(0) += 1;
+            *in_kernel.entry((binding, kernel)).or_insert(0) += 1;
+        }
+        for global in &mut self.globals {
+            if let Some((binding, kernel)) = key(global) {
+                let is_apart =
+                    in_kernel[&(binding, kernel)] == 1 && !in_kernel.contains_key(&(binding, None));
+                global.is_plain &= at_binding[&binding] == 1 || is_apart;
+            }
+        }
+    }
+
+    /// The position in [`Survey::globals`] of the variable whose address an op gives.
+    pub(crate) fn position(&self, ir: &Ir, address: AddressOf) -> Option<usize> {
+        self.positions.get(&address.variable(ir)).copied()
+    }
+
+    pub(crate) fn workgroup_size(&self, function: Name) -> Option<[u32; 3]> {
+        self.workgroup_sizes.get(&function).copied()
+    }
+
+    /// The storage buffers that nothing else can reach.
+    pub(crate) fn plain_buffers(&self) -> impl Iterator<Item = &Global> {
+        self.globals.iter().filter(|it| it.is_plain && it.class == StorageClass::StorageBuffer)
+    }
+}
+
+impl Global {
+    fn new(ir: &Ir, op: GlobalVariable) -> Self {
+        let pointer = op.pointer_type(ir);
+        let decorations = op.discardable_attrs(ir).iter().map(|attr| attr.name.as_str(ir));
+        let is_plain = op.attr(ir, GlobalVariable::LINKAGE).is_none()
+            && !decorations.filter_map(decoration_named).any(is_special)
+            && has_plain_members(ir, pointer.pointee, &mut 1_000);
+        let (class, built_in) = (pointer.storage_class, op.built_in(ir));
+        let (addresses, users) = (SmallVec::new(), Users::Nobody);
+        Self { op, class, built_in, is_plain, is_fixed: true, addresses, users }
+    }
+}
+
+fn stated_size(ir: &Ir, op: ExecutionMode) -> Option<(Name, [u32; 3])> {
+    let size = <[i32; 3]>::try_from(&op.values(ir)[..]).ok()?;
+    let is_size = op.execution_mode(ir) == enums::ExecutionMode::LocalSize;
+    (is_size && size.iter().all(|&count| count > 0))
+        .then(|| (op.function(ir), size.map(i32::unsigned_abs)))
+}
+
+fn has(ir: &Ir, op: Op, decoration: Decoration) -> bool {
+    let mut names = op.discardable_attrs(ir).iter().map(|attr| attr.name.as_str(ir));
+    names.any(|name| decoration_named(name) == Some(decoration))
+}
+
+fn is_special(decoration: Decoration) -> bool {
+    matches!(decoration, Decoration::Aliased | Decoration::Volatile | Decoration::Coherent)
+}
+
+/// Types can nest and repeat without measure, so this gives up after some steps.
+fn has_plain_members(ir: &Ir, ty: Type, steps: &mut u32) -> bool {
+    *steps = steps.saturating_sub(1);
+    let Some(structure) = ty.get::<StructType>(ir) else {
+        let element = types::member_type(ir, ty, 0);
+        return *steps > 0 && element.is_none_or(|ty| has_plain_members(ir, ty, steps));
+    };
+    *steps > 0
+        && structure.members().iter().all(|member| {
+            !member.decorations.iter().any(|decorated| is_special(decorated.decoration))
+                && has_plain_members(ir, member.ty, steps)
+        })
+}
+
+fn is_read_only(class: StorageClass) -> bool {
+    matches!(class, StorageClass::Input | StorageClass::PushConstant)
+}
+
+/// Whether a pointer, and those to its parts, serve only to read.
+fn is_only_read(ir: &Ir, pointer: Value) -> bool {
+    let mut pending = SmallVec::<[Value; 16]>::from_iter([pointer]);
+    while let Some(pointer) = pending.pop() {
+        for user in pointer.users(ir) {
+            if user.is::<AccessChain>(ir) {
+                pending.push(user.result(ir));
+            } else if user.own_effects(ir) != Effects::Reads && !user.is::<ArrayLength>(ir) {
+                return false;
+            }
+        }
+    }
+    true
+}
