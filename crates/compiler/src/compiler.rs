@@ -17,8 +17,8 @@ use crate::binary::Origin;
 use crate::prepare::{Steps, prepare};
 use crate::reflection::{Signatures, declared_entry_points};
 use crate::{
-    Binary, CompileOptions, Error, ErrorKind, Optimization, aliasing, bindings, float_controls, interface,
-    launches, memory_model, target, webgpu,
+    Binary, CompileOptions, Error, ErrorKind, Optimization, aliasing, bindings, float_controls,
+    interface, launches, memory_model, target, webgpu,
 };
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.

@@ -24,7 +24,7 @@ const MOST_APART: usize = 512;
 /// The most ops in the body of a loop that is unrolled.
 const MOST_COPIED: usize = 64;
 
-/// A shorter loop isn't worth the larger code, unless it has one trip for each lane and so vanishes.
+/// A shorter loop isn't worth the larger code, unless it has one trip per lane and so vanishes.
 const LEAST_TRIPS: i64 = 128;
 
 /// Returns whether it merged any.

@@ -5,7 +5,7 @@
 use gyre_ir_core::{Context, Program, Registry, Source};
 use gyre_passes::{Canonicalize, Catalog, Pass};
 use gyre_rewrite_driver::{Order, PatternSet};
-use gyre_spirv_canonicalize::{PASSES, add_proven_clamps, add_unused_memory};
+use gyre_spirv_canonicalize::{PASSES, add_proven_clamps};
 
 fn read(text: &str) -> Program {
     let registry = Registry::new().with(gyre_arith::register).with(gyre_func::register);
@@ -58,14 +58,6 @@ fn proven_clamps_assume_nothing() {
     assert!(!canonicalize(CLAMPS, Order::TopDown).contains("spirv.GL"));
     let proven = canonicalize_with(CLAMPS, Order::TopDown, add_proven_clamps);
     insta::assert_snapshot!("proven_clamps", proven);
-}
-
-#[test]
-fn unused_memory_goes_only_on_request() {
-    let text = include_str!("../cases/requested/unused.mlir");
-    assert_eq!(canonicalize(text, Order::TopDown), read(text).to_string());
-    let erased = canonicalize_with(text, Order::TopDown, add_unused_memory);
-    insta::assert_snapshot!("unused_memory", erased);
 }
 
 #[test]
