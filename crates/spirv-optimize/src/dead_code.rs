@@ -65,7 +65,10 @@ impl Round {
         }
         let pairs = op.results(ir).zip(merge.values(ir).iter().copied());
         let (kept, dropped): (Vec<_>, Vec<_>) = pairs.partition(|(result, _)| result.is_used(ir));
-        let is_carried = |&(_, value): &(Value, Value)| matches!(value.definition(ir), Definition::Arg(block, _) if block.parent(ir) == Some(op));
+        let is_carried = |&(_, value): &(Value, Value)| match value.definition(ir) {
+            Definition::Arg(block, _) => block.parent(ir) == Some(op),
+            Definition::Result(..) => false,
+        };
         self.may_have_left_some |= op.is::<Loop>(ir) && dropped.iter().any(is_carried);
 
         let (results, values): (Vec<_>, Vec<_>) = kept.into_iter().unzip();

@@ -52,15 +52,15 @@ impl<'a> Loads<'a> {
             Memory::Fixed => 0,
             Memory::WrittenAt(time) => time.max(self.unknown_write),
         };
-        match self.contents[pointer] {
-            Some((value, time)) if time >= changed && value != op.value(ir) => {
-                // A later visitor may have replaced the earlier load.
-                if value.defining_op(ir).is_none_or(|earlier| !earlier.is_erased(ir)) {
-                    ir.replace_op(*op, &[value]);
-                    return Step::Changed;
-                }
-            }
-            _ => {}
+        // A later visitor may have replaced the earlier load.
+        let exists = |value: Value| value.defining_op(ir).is_none_or(|it| !it.is_erased(ir));
+        if let Some((value, time)) = self.contents[pointer]
+            && time >= changed
+            && value != op.value(ir)
+            && exists(value)
+        {
+            ir.replace_op(*op, &[value]);
+            return Step::Changed;
         }
         self.contents.set(pointer, Some((op.value(ir), self.now)));
         Step::Kept

@@ -138,7 +138,8 @@ impl Straight {
         for (index, value) in values.into_iter().enumerate() {
             ir.replace_uses(self.header.args(ir)[index], value);
         }
-        ir.replace_op(*owner, &self.merge.values(ir).to_vec());
+        let results = self.merge.values(ir).to_vec();
+        ir.replace_op(*owner, &results);
     }
 
     /// Moves the ops that are the same in each trip out of the loop, and returns the body's others.

@@ -5,7 +5,7 @@ spirv.module Logical GLSL450 {
   spirv.func @through_a_loop(%n: i32) -> i32 "None" {
     %c0 = spirv.Constant 0 : i32
     %c1 = spirv.Constant 1 : i32
-    %v = spirv.Variable init(%n) : !number
+    %v = spirv.Variable init(%c1) : !number
     %r = spirv.mlir.loop -> i32 {
       spirv.Branch ^header(%c0, %c0 : i32, i32)
     ^header(%i: i32, %sum: i32):
