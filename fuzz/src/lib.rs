@@ -52,7 +52,7 @@ pub fn compile(source: &Source, choice: usize) {
     });
     let (compiler, environment) = &COMPILERS[choice % COMPILERS.len()];
     match compiler.compile(source) {
-        Err(errors) => assert!(!errors.render(source).is_empty()),
+        Err(error) => assert!(!error.to_string().is_empty()),
         // Some of Vulkan's rules are left to the author of such a module.
         Ok(_) if source.text().contains("spirv.module") => {}
         Ok(binaries) => {

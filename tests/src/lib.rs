@@ -13,3 +13,8 @@ pub use compile::{compile, try_compile};
 pub use execute::{Buffer, device, run};
 pub use rng::Rng;
 pub use validate::{validate, validate_for};
+
+/// The Rust code on that page is run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryPage;

@@ -12,15 +12,16 @@ const ORDER: &[&str] = &[
     "ir-macros",
     "ir-core",
     "rewrite-driver",
-    "dialect-testing",
     "dialect-conversion",
     "passes",
+    "dialect-testing",
     "arith",
     "func",
     "scf",
     "memref",
     "vector",
     "gpu",
+    "builder",
     "spirv-dialect",
     "structurize",
     "legalize",
@@ -122,4 +123,17 @@ fn frameworks_know_no_dialect() {
 #[test]
 fn source_dialects_know_nothing_of_spirv() {
     forbid(|user, used| SOURCE_DIALECTS.contains(&user) && used.name.contains("spirv"));
+}
+
+#[test]
+fn the_frameworks_bring_no_spirv_vulkan_or_command_line() {
+    let output = Command::new(env!("CARGO"))
+        .args(["tree", "--edges=no-dev", "--prefix=none", "--package=gyre-dialect-conversion"])
+        .output()
+        .unwrap();
+    let tree = String::from_utf8(output.stdout).unwrap();
+    let names = Vec::from_iter(tree.lines().filter_map(|line| line.split(' ').next()));
+    assert!(names.contains(&"gyre-ir-core"), "{}", String::from_utf8_lossy(&output.stderr));
+    let is_foreign = |name: &&str| name.contains("spirv") || ["ash", "clap"].contains(name);
+    assert_eq!(names.into_iter().find(is_foreign), None);
 }

@@ -1,9 +1,13 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod dist;
+mod docs;
 mod e2e;
+mod files;
 mod fuzz;
 mod fuzz_reader;
 mod grammar;
+mod ops;
 mod process;
 mod test;
 mod tools;
@@ -39,6 +43,18 @@ enum Task {
         #[arg(long, default_value_t = 20)]
         minutes: u64,
     },
+    /// Run the commands that the docs show, which builds and runs the example programs
+    Docs {
+        /// The command to try, in place of a debug build
+        #[arg(long)]
+        gyre: Option<PathBuf>,
+        /// The pages [default: the README and all in docs/]
+        pages: Vec<PathBuf>,
+    },
+    /// Regenerate docs/ops.md from the registry
+    Ops,
+    /// Build an archive in target/dist/ with the command, its docs and its completions
+    Dist,
     /// Regenerate the SPIR-V dialect's tables from Khronos's grammar
     Grammar {
         /// The path of spirv.core.grammar.json
@@ -52,6 +68,9 @@ fn main() -> ExitCode {
         Task::E2e => e2e::run(),
         Task::Fuzz { seed, count } => fuzz::run(seed, count),
         Task::FuzzReader { reader, minutes } => fuzz_reader::run(reader, minutes),
+        Task::Docs { gyre, pages } => docs::run(gyre, pages),
+        Task::Ops => ops::run(),
+        Task::Dist => dist::run(),
         Task::Grammar { json } => grammar::run(&json),
     };
     match result {

@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::Result;
@@ -7,11 +8,23 @@ use crate::Result;
 /// The root of the workspace.
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
+/// The root of the workspace.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is in the workspace")
+}
+
 /// Cargo, in the root of the workspace.
 pub fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(ROOT);
+    cargo.current_dir(root());
     cargo
+}
+
+/// Where Cargo builds.
+pub fn target_folder() -> Result<PathBuf> {
+    let metadata = cargo().args(["metadata", "--format-version=1", "--no-deps"]).output()?.stdout;
+    let metadata: serde_json::Value = serde_json::from_slice(&metadata)?;
+    Ok(metadata["target_directory"].as_str().ok_or("cargo names no target folder")?.into())
 }
 
 /// Runs a command on this terminal, and fails if it does.

@@ -21,6 +21,7 @@
 
 mod attrs;
 mod cast;
+mod combining;
 mod compare;
 pub mod complex;
 mod constant;
@@ -36,6 +37,7 @@ use gyre_ir_core::{Dialect, Registry};
 
 pub use self::attrs::*;
 pub use self::cast::*;
+pub use self::combining::*;
 pub use self::compare::*;
 pub use self::constant::*;
 pub use self::float::*;

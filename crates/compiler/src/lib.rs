@@ -48,6 +48,7 @@ mod options;
 mod outline;
 mod prepare;
 pub mod reflection;
+mod support;
 mod target;
 mod webgpu;
 
@@ -59,6 +60,7 @@ pub use self::catalog::{passes, registry};
 pub use self::compiler::Compiler;
 pub use self::error::{Error, ErrorKind};
 pub use self::options::{CompileOptions, Floats, Optimization, Scalars};
+pub use self::support::supported_ops;
 pub use self::target::Target;
 
 /// Compiles the one module in a text, with the default options.

@@ -112,6 +112,11 @@ fn steps_for_type(ir: &Ir, converter: &Converter, ty: Type) -> Steps {
     steps
 }
 
+/// Whether some step is there for ops of a kind.
+pub(crate) fn rewrites(kind: OpKind) -> bool {
+    !steps_for(kind).is_empty()
+}
+
 /// The steps that any op of a kind needs. It is asked once per kind.
 fn steps_for(kind: OpKind) -> Steps {
     let mut steps = Steps::empty();

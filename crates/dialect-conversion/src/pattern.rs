@@ -158,6 +158,11 @@ impl<C: TypeConverter> ConversionPatterns<C> {
         self
     }
 
+    /// Whether some pattern is tried on ops of a kind.
+    pub fn covers(&self, kind: OpKind) -> bool {
+        self.for_kind(kind).next().is_some()
+    }
+
     #[inline]
     pub(crate) fn for_kind(&self, kind: OpKind) -> impl Iterator<Item = &ConversionPattern<C>> {
         self.0.get(kind).map(|pattern| &**pattern)

@@ -1,10 +1,18 @@
-//! What the tests of every dialect do: read, print, refuse and canonicalize.
+//! What the tests of every dialect do: read, print, refuse, canonicalize and run passes.
+//!
+//! ```
+//! let tester = gyre_dialect_testing::Tester::new(&[]);
+//! let text = "%0 = unrealized_conversion_cast to i32";
+//! assert_eq!(tester.run(gyre_passes::PASSES, "canonicalize", text), "module {\n}\n");
+//! ```
 
+use std::path::Path;
 use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::print::PrintOptions;
 use gyre_ir_core::{Context, Diagnostics, Dialect, Program, Registry, Source};
+use gyre_passes::{Catalog, PassDef};
 use gyre_rewrite_driver::{Folder, GreedyDriver, PatternSet};
 use pretty_assertions::assert_eq;
 
@@ -54,6 +62,25 @@ impl Tester {
             Err(errors) => format!("{}\n", errors[0].cause().message),
         };
         text.split("\n\n").map(refusal).collect()
+    }
+
+    /// What a pipeline makes of a text, or its errors. It asserts that the result is valid.
+    pub fn run(&self, passes: &[&'static PassDef], pipeline: &str, text: &str) -> String {
+        let catalog = Catalog { passes, registry: self.cx.registry() };
+        let pipeline = catalog.parse(&format!("builtin.module({pipeline})")).expect("it is one");
+        let mut program = self.read_valid(text);
+        if let Err(errors) = pipeline.run(&mut program, &()) {
+            return errors.render(&Source::new("case.mlir", text));
+        }
+        program.verify().expect("the passes leave valid IR");
+        program.to_string()
+    }
+
+    /// As [`Tester::run`], for a file whose first line is a comment with the pipeline.
+    pub fn run_file(&self, passes: &[&'static PassDef], path: &Path) -> String {
+        let text = std::fs::read_to_string(path).expect("the file is text");
+        let pipeline = text.lines().next().and_then(|line| line.strip_prefix("// "));
+        self.run(passes, pipeline.expect("the first line names the passes"), &text)
     }
 
     /// A program with every fold and pattern applied. It asserts that the result is valid.

@@ -2,24 +2,19 @@
 //!
 //! A case is named after the dialect whose pass it is for.
 
-use gyre_ir_core::{Context, Program, Registry, Source};
-use gyre_passes::Catalog;
+use gyre_dialect_testing::Tester;
+use gyre_func_to_spirv::{PASS, cf};
 
 #[test]
 fn each_pass_lowers_its_dialect() {
-    let dialects = [gyre_arith::register, gyre_func::register, gyre_spirv_dialect::register];
-    let cx = Context::new(dialects.into_iter().fold(Registry::new(), Registry::with));
-    let catalog = Catalog {
-        passes: &[&gyre_func_to_spirv::PASS, &gyre_func_to_spirv::cf::PASS],
-        registry: cx.registry(),
-    };
+    let tester =
+        Tester::new(&[gyre_arith::register, gyre_func::register, gyre_spirv_dialect::register]);
     insta::glob!("cases/*.mlir", |path| {
-        let dialect = path.file_stem().unwrap().display();
-        let pipeline =
-            catalog.parse(&format!("builtin.module(convert-{dialect}-to-spirv)")).unwrap();
-        let source = Source::new("case.mlir", std::fs::read_to_string(path).unwrap());
-        let mut program = Program::read(&cx, &source, Default::default()).unwrap();
-        pipeline.run(&mut program, &()).unwrap();
-        insta::assert_snapshot!(program.to_string());
+        let pass = format!("convert-{}-to-spirv", path.file_prefix().unwrap().display());
+        insta::assert_snapshot!(tester.run(
+            &[&PASS, &cf::PASS],
+            &pass,
+            &std::fs::read_to_string(path).unwrap()
+        ));
     });
 }

@@ -107,7 +107,7 @@ fn barrier(b: &mut Builder) {
 
 fn combine(b: &mut Builder, op: AllReduce, lhs: Value, rhs: Value) -> Value {
     if let Some(reduction) = op.reduction(b) {
-        return crate::reduce::combine(b, reduction, lhs, rhs);
+        return reduction.combine(b, lhs, rhs);
     }
     let (body, at) = (op.body(b).entry(b).expect("it has a kind or a body"), b.at);
     let mut cloner = Cloner::within();

@@ -1,31 +1,23 @@
 //! Reductions that SPIR-V's group instructions do.
 
+use gyre_arith::CombiningKind;
 use gyre_gpu::{
-    AllReduce, AllReduceOperands, Reduction, Shuffle, ShuffleMode, SubgroupReduce,
-    SubgroupReduceOperands,
+    AllReduce, AllReduceOperands, Shuffle, ShuffleMode, SubgroupReduce, SubgroupReduceOperands,
 };
-use gyre_ir_core::attrs::Keywords;
 use gyre_ir_core::types::constraints::is_float;
-use gyre_ir_core::{Builder, NewOp, OpKind, Type, Value};
+use gyre_ir_core::{NewOp, OpKind, Type, Value};
 use gyre_spirv_conversion::integers::{Extension, extend};
 use gyre_spirv_conversion::{Api, Outcome, Rewriter, decline, require};
 use gyre_spirv_dialect::enums::{Capability, Enum, GroupOperation, Scope};
 use gyre_spirv_dialect::ops::*;
-use gyre_vector::CombiningKind;
-
-/// Combines two values as a reduction does, with an op of `arith`.
-pub(crate) fn combine(b: &mut Builder, reduction: Reduction, lhs: Value, rhs: Value) -> Value {
-    let kind = CombiningKind::from_value(reduction as _).expect("both number their cases alike");
-    gyre_legalize::vector::combine(b, kind, lhs, rhs)
-}
 
 /// The instruction for any set of active invocations, and the one for a whole group if it exists.
 fn instructions(
-    reduction: Reduction,
+    reduction: CombiningKind,
     lane: Type,
     is_float: bool,
 ) -> Outcome<(OpKind, Option<OpKind>)> {
-    use Reduction::*;
+    use CombiningKind::*;
     Ok(match reduction {
         And if lane == Type::I1 => (GroupNonUniformLogicalAnd::KIND, None),
         Or if lane == Type::I1 => (GroupNonUniformLogicalOr::KIND, None),
@@ -60,11 +52,11 @@ impl Group {
     fn reduce(
         self,
         rewriter: &mut Rewriter,
-        reduction: Reduction,
+        reduction: CombiningKind,
         value: Value,
         source: Type,
     ) -> Outcome<Value> {
-        use Reduction::*;
+        use CombiningKind::*;
         let value = match reduction {
             _ if source.scalar(rewriter) == Type::I1 => value,
             MinUI | MaxUI => extend(rewriter, value, source, Extension::Zero),
@@ -89,7 +81,7 @@ impl Group {
     fn instruction(
         self,
         rewriter: &mut Rewriter,
-        reduction: Reduction,
+        reduction: CombiningKind,
         value: Value,
     ) -> Outcome<Value> {
         let (lane, converter) = (value.ty(rewriter).scalar(rewriter), rewriter.converter());
@@ -109,14 +101,24 @@ impl Group {
     }
 
     /// Whether a condition holds for all (`MinUI`) or for some (`MaxUI`).
-    fn vote(self, rewriter: &mut Rewriter, quorum: Reduction, condition: Value) -> Outcome<Value> {
+    fn vote(
+        self,
+        rewriter: &mut Rewriter,
+        quorum: CombiningKind,
+        condition: Value,
+    ) -> Outcome<Value> {
         let number = extend(rewriter, condition, Type::I1, Extension::Zero);
         let (result, ty) = (self.instruction(rewriter, quorum, number)?, number.ty(rewriter));
         let zero = Constant::integer(rewriter, ty, 0);
         Ok(INotEqual::build(rewriter, result, zero))
     }
 
-    fn is_nan(self, rewriter: &mut Rewriter, quorum: Reduction, value: Value) -> Outcome<Value> {
+    fn is_nan(
+        self,
+        rewriter: &mut Rewriter,
+        quorum: CombiningKind,
+        value: Value,
+    ) -> Outcome<Value> {
         let is_nan = IsNan::build(rewriter, value);
         self.vote(rewriter, quorum, is_nan)
     }
@@ -137,7 +139,7 @@ impl Group {
         let is_negative = SLessThan::build(rewriter, bits, no_bits);
         // Where the minimum is zero, only a zero can be negative. Where the maximum is, the result
         // is negative only if all values are.
-        let quorum = if is_min { Reduction::MaxUI } else { Reduction::MinUI };
+        let quorum = if is_min { CombiningKind::MaxUI } else { CombiningKind::MinUI };
         let is_negative = self.vote(rewriter, quorum, is_negative)?;
         let [negative, positive] = [-0.0, 0.0].map(|zero| Constant::float(rewriter, ty, zero));
         let zero = Select::build(rewriter, is_negative, negative, positive);
@@ -173,7 +175,7 @@ pub(crate) fn reduce_by_shuffles(
         let distance = gyre_arith::Constant::integer(rewriter, Type::I32, stride << round);
         let other = Shuffle::create(rewriter, total, distance, width, ShuffleMode::Xor);
         let other = other.result(rewriter);
-        total = combine(rewriter, reduction, total, other);
+        total = reduction.combine(rewriter, total, other);
     }
     Ok(total)
 }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use gyre_ir_core::attrs::{AttrCodec, DenseArray, Keywords, NamedAttr};
+use gyre_ir_core::attrs::{AttrCodec, DenseArray, NamedAttr};
 use gyre_ir_core::def::AttrSite;
 use gyre_ir_core::parse::Parser;
 use gyre_ir_core::print::Printer;
@@ -48,15 +48,15 @@ attr_codec! {
 /// A keyword that MLIR prints with a second space before it, as in `gpu.thread_id  x`.
 pub struct Padded<E>(PhantomData<E>);
 
-impl<E: Keywords> AttrCodec for Padded<E> {
-    type Value = E;
+impl<E: AttrCodec> AttrCodec for Padded<E> {
+    type Value = E::Value;
     const DESCRIPTION: &'static str = E::DESCRIPTION;
 
-    fn decode(cx: &Context, attr: Attr) -> Option<E> {
+    fn decode(cx: &Context, attr: Attr) -> Option<E::Value> {
         E::decode(cx, attr)
     }
 
-    fn encode(cx: &Context, value: E) -> Attr {
+    fn encode(cx: &Context, value: E::Value) -> Attr {
         E::encode(cx, value)
     }
 

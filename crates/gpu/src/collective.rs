@@ -3,30 +3,22 @@
 //! The results depend on which threads take part, so none of these ops is pure: moving one into
 //! or out of a branch would change them.
 
-use gyre_ir_core::attrs::Flag;
+use gyre_arith::{Combining, CombiningKind, Spelling};
+use gyre_ir_core::attrs::{EnumDef, EnumStyle, Flag};
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::types::constraints::{ANY, Constraint, is_float, is_signless};
 use gyre_ir_core::{Context, Ir, Op, Result, Type, ensure, enum_attr, ops};
 
 use crate::Padded;
 
-enum_attr! {
-    /// How a reduction combines two values.
-    pub enum Reduction("gpu.all_reduce_op", Spaced) {
-        Add = 0 => "add",
-        Mul = 1 => "mul",
-        MinUI = 2 => "minui",
-        MinSI = 3 => "minsi",
-        MinNumF = 4 => "minnumf",
-        MaxUI = 5 => "maxui",
-        MaxSI = 6 => "maxsi",
-        MaxNumF = 7 => "maxnumf",
-        And = 8 => "and",
-        Or = 9 => "or",
-        Xor = 10 => "xor",
-        MinimumF = 11 => "minimumf",
-        MaximumF = 12 => "maximumf",
-    }
+/// `#gpu<all_reduce_op add>`.
+pub struct ReduceOp;
+
+impl Spelling for ReduceOp {
+    const DEF: &'static EnumDef = {
+        static DEF: EnumDef = CombiningKind::spelled("gpu.all_reduce_op", EnumStyle::Spaced);
+        &DEF
+    };
 }
 
 enum_attr! {
@@ -69,7 +61,7 @@ ops! {
     /// Combines a value across the block: by `reduction`, or else by its body.
     /// With `uniform`, either all threads execute it or none.
     AllReduce = "gpu.all_reduce"(value: NUMBER) -> (result = value)
-        attrs(reduction as "op": Option<Padded<Reduction>>, uniform: Flag)
+        attrs(reduction as "op": Option<Padded<Combining<ReduceOp>>>, uniform: Flag)
         regions(body)
         .isolated().verify_regions(verify_all_reduce)
         .format("($reduction)? $value (uniform $uniform)? $body attr-dict \
@@ -82,7 +74,7 @@ ops! {
     /// Combines a value across the subgroup, or across each cluster of lanes in it.
     SubgroupReduce = "gpu.subgroup_reduce"(value: NUMBERS) -> (result = value)
         attrs(
-            reduction as "op": Padded<Reduction>,
+            reduction as "op": Padded<Combining<ReduceOp>>,
             uniform: Flag,
             cluster_size: Option<i32>,
             cluster_stride: i32 = 1,
@@ -117,20 +109,10 @@ fn name_exchange(ir: &Ir, op: Op, index: usize, out: &mut String) {
     out.push_str([first, "valid"][index]);
 }
 
-fn verify_reduction(ir: &Ir, op: Op, reduction: Reduction) -> Result {
-    use Reduction::*;
-    let ty = op.result(ir).ty(ir);
-    let fits = matches!(reduction, Add | Mul)
-        || matches!(reduction, MinNumF | MaxNumF | MinimumF | MaximumF)
-            == is_float(ir, ty.scalar(ir));
-    ensure!(ir, op, fits, "can't make this kind of reduction of {}", ty.display(ir));
-    Ok(())
-}
-
 fn verify_all_reduce(ir: &Ir, op: AllReduce) -> Result {
     let (body, ty) = (op.body(ir), op.result(ir).ty(ir));
     let entry = match (op.reduction(ir), body.entry(ir)) {
-        (Some(reduction), None) => return verify_reduction(ir, *op, reduction),
+        (Some(reduction), None) => return reduction.verify(ir, *op),
         (None, Some(entry)) => entry,
         _ => return Err(op.error(ir, "needs either a kind of reduction or a body")),
     };
@@ -152,7 +134,7 @@ fn verify_subgroup_reduce(ir: &Ir, op: SubgroupReduce) -> Result {
     ensure!(ir, op, size.is_some() || stride == 1, "has a cluster stride without a size");
     let are_powers = size.is_none_or(is_power_of_two) && is_power_of_two(stride);
     ensure!(ir, op, are_powers, "needs a cluster size and stride that are powers of two");
-    verify_reduction(ir, *op, op.reduction(ir))
+    op.reduction(ir).verify(ir, *op)
 }
 
 fn verify_rotate(ir: &Ir, op: Rotate) -> Result {

@@ -36,6 +36,7 @@ mod matrix;
 mod module;
 mod token;
 
+use gyre_arith::Spelling;
 use gyre_ir_core::attrs::Keywords;
 use gyre_ir_core::{Builder, Dialect, Registry};
 use gyre_rewrite_driver::Rules;
@@ -76,7 +77,7 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[
         AddressSpace::DEF,
         Dimension::DEF,
-        Reduction::DEF,
+        ReduceOp::DEF,
         ShuffleMode::DEF,
         BroadcastSource::DEF,
         MatrixOperation::DEF,

@@ -1,4 +1,16 @@
 //! The `ops!` macro. Use it through `gyre-ir-core`, which documents it.
+//!
+//! ```
+//! use gyre_ir_core::types::constraints::FLOAT;
+//!
+//! gyre_ir_macros::ops! {
+//!     /// Half of a float.
+//!     Halve = "toy.halve"(input: FLOAT) -> (result = input)
+//!         .pure().format("$input attr-dict : type($input)");
+//! }
+//! assert_eq!(OPS, [Halve::KIND]);
+//! assert_eq!(Halve::KIND.name(), "toy.halve");
+//! ```
 
 mod accessors;
 mod builders;

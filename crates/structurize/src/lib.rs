@@ -10,6 +10,28 @@
 //! - Where nesting alone can't say which block is next, a flag or an index does. A diamond, a
 //!   `while` and a `do`-`while` need neither.
 //! - A value is undefined only on paths that don't use it.
+//!
+//! ```
+//! # #[cfg(feature = "scf")] {
+//! use gyre_ir_core::{Context, Program, Registry, Source};
+//!
+//! let text = "func.func @choose(%first: i1, %a: i32, %b: i32) -> i32 {
+//!       cf.cond_br %first, ^done(%a : i32), ^second
+//!     ^second:
+//!       cf.br ^done(%b : i32)
+//!     ^done(%chosen: i32):
+//!       return %chosen : i32
+//!     }";
+//! let dialects = [gyre_arith::register, gyre_func::register, gyre_scf::register];
+//! let cx = Context::new(dialects.into_iter().fold(Registry::new(), Registry::with));
+//! let source = Source::new("choose.mlir", text);
+//! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();
+//!
+//! gyre_structurize::lift_cf_to_scf(&mut unit.ir, unit.root)?;
+//! assert!(Program::from(unit).to_string().contains("scf.if %arg0 -> (i32)"));
+//! # }
+//! # Ok::<(), gyre_ir_core::Diagnostics>(())
+//! ```
 
 mod control_flow;
 mod flow;

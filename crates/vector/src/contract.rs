@@ -1,5 +1,6 @@
 //! Products of vectors and matrices.
 
+use gyre_arith::{Combining, CombiningKind};
 use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::{ArrayOf, AttrCodec, DictionaryAttr, Keywords};
 use gyre_ir_core::parse::{OpParser, OpState};
@@ -9,7 +10,7 @@ use gyre_ir_core::types::{IntegerType, VectorType};
 use gyre_ir_core::{Attr, Context, Ir, Name, Result, Type, ensure, enum_attr, ops};
 use gyre_memref::layout::selected_dims;
 
-use crate::CombiningKind;
+use crate::Kind;
 use crate::types::*;
 
 enum_attr! {
@@ -27,7 +28,7 @@ ops! {
         attrs(
             indexing_maps: ArrayOf<AffineMap>,
             iterator_types: ArrayOf<IteratorType>,
-            combining as "kind": CombiningKind = CombiningKind::Add,
+            combining as "kind": Combining<Kind> = CombiningKind::Add,
         )
         .pure().syntax(parse_contract, print_contract).verify(verify_contract);
 
@@ -35,7 +36,7 @@ ops! {
     /// accumulator if there is one.
     OuterProduct = "vector.outerproduct"(lhs: RANKED, rhs: ANY, accumulator? = result)
         -> (result: RANKED)
-        attrs(combining as "kind": CombiningKind = CombiningKind::Add)
+        attrs(combining as "kind": Combining<Kind> = CombiningKind::Add)
         .pure().syntax(parse_outer, print_outer).verify(verify_outer);
 }
 
@@ -73,7 +74,7 @@ fn print_contract(printer: &mut OpPrinter, op: Contract) {
         printer.string(IteratorType::DEF.cases[iterator as usize].0);
     });
     printer.text(", kind = ");
-    printer.attr(CombiningKind::encode(ir, op.combining(ir)));
+    printer.attr(Combining::<Kind>::encode(ir, op.combining(ir)));
     printer.text("} ");
     printer.values(op.operands(ir));
     printer.optional_dictionary(op.discardable_attrs(ir));
@@ -146,7 +147,7 @@ fn print_outer(printer: &mut OpPrinter, op: OuterProduct) {
     printer.text(" ");
     printer.values(op.operands(ir));
     let is_shown = op.accumulator(ir).is_some() || op.combining(ir) != CombiningKind::Add;
-    let kind = is_shown.then(|| CombiningKind::encode(ir, op.combining(ir)));
+    let kind = is_shown.then(|| Combining::<Kind>::encode(ir, op.combining(ir)));
     let others = DictionaryAttr::new(ir, op.discardable_attrs(ir).iter().copied());
     printer.optional_dictionary(others.with(ir, "kind", kind).entries());
     printer.text(" : ");

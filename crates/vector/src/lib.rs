@@ -29,6 +29,8 @@ mod slice;
 mod transfer;
 mod types;
 
+pub use gyre_arith::CombiningKind;
+use gyre_arith::Spelling;
 use gyre_ir_core::attrs::Keywords;
 use gyre_ir_core::{Dialect, Registry};
 
@@ -56,7 +58,7 @@ pub static DIALECT: Dialect = Dialect {
         transfer::OPS,
         print::OPS,
     ],
-    enums: &[CombiningKind::DEF, IteratorType::DEF, Punctuation::DEF],
+    enums: &[Kind::DEF, IteratorType::DEF, Punctuation::DEF],
     interfaces: &[&gyre_arith::MATERIALIZE],
     ..Dialect::new("vector", &[])
 };

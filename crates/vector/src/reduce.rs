@@ -1,43 +1,21 @@
 //! Arithmetic that is particular to vectors.
 
-use gyre_arith::FastMath;
-use gyre_ir_core::attrs::DenseArray;
+use gyre_arith::{Combining, CombiningKind, FastMath, Spelling};
+use gyre_ir_core::attrs::{DenseArray, EnumDef, EnumStyle};
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::types::constraints::{ANY, Constraint, VECTOR, element_of, is_float};
-use gyre_ir_core::{Ir, Op, Result, ensure, enum_attr, ops};
+use gyre_ir_core::{Ir, Result, ensure, ops};
 
 use crate::types::*;
 
-enum_attr! {
-    /// How a reduction combines two values.
-    pub enum CombiningKind("vector.kind", Angled) {
-        Add = 0 => "add",
-        Mul = 1 => "mul",
-        MinUI = 2 => "minui",
-        MinSI = 3 => "minsi",
-        MinNumF = 4 => "minnumf",
-        MaxUI = 5 => "maxui",
-        MaxSI = 6 => "maxsi",
-        MaxNumF = 7 => "maxnumf",
-        And = 8 => "and",
-        Or = 9 => "or",
-        Xor = 10 => "xor",
-        MinimumF = 11 => "minimumf",
-        MaximumF = 12 => "maximumf",
-    }
-}
+/// `#vector.kind<add>`.
+pub struct Kind;
 
-impl CombiningKind {
-    /// Checks that it can combine the lanes of an op's result.
-    pub(crate) fn verify(self, ir: &Ir, op: Op) -> Result {
-        use CombiningKind::*;
-        let ty = op.result(ir).ty(ir).scalar(ir);
-        let is_for_floats = matches!(self, MinNumF | MaxNumF | MinimumF | MaximumF);
-        let fits = matches!(self, Add | Mul) || is_for_floats == is_float(ir, ty);
-        let fits = fits && ty.constant_width(ir).is_some();
-        ensure!(ir, op, fits, "can't make this kind of reduction of {}", ty.display(ir));
-        Ok(())
-    }
+impl Spelling for Kind {
+    const DEF: &'static EnumDef = {
+        static DEF: EnumDef = CombiningKind::spelled("vector.kind", EnumStyle::Angled);
+        &DEF
+    };
 }
 
 const FLOATS: Constraint = Constraint::new("a vector of floats", |cx, ty| {
@@ -52,7 +30,7 @@ ops! {
     /// Combines all lanes of one row, and the accumulator if there is one.
     Reduction = "vector.reduction"(vector: VECTOR, accumulator? = result)
         -> (result = element_of(vector))
-        attrs(combining as "kind": CombiningKind, fastmath: FastMath = FastMath::NONE)
+        attrs(combining as "kind": Combining<Kind>, fastmath: FastMath = FastMath::NONE)
         .pure().verify(verify_reduction)
         .format(" <$combining>, $vector(, $accumulator)? (fastmath<$fastmath>)? attr-dict \
             : type($vector) into type($result)");
@@ -60,7 +38,7 @@ ops! {
     /// Combines the lanes along some dimensions, and the accumulator.
     MultiReduction = "vector.multi_reduction"(vector: RANKED, accumulator = result)
         -> (result: ANY)
-        attrs(combining as "kind": CombiningKind, dims as "reduction_dims": DenseArray<i64>)
+        attrs(combining as "kind": Combining<Kind>, dims as "reduction_dims": DenseArray<i64>)
         .pure().verify(verify_multi_reduction)
         .format(" <$combining>, $vector, $accumulator attr-dict $dims \
             : type($vector) to type($result)");

@@ -1,5 +1,6 @@
 //! Kernels that are compiled and executed.
 
+mod builder;
 mod gpu;
 mod memory;
 mod numbers;

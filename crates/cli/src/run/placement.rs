@@ -11,7 +11,7 @@ pub struct Placement {
     pub strides: Vec<i64>,
     pub offset: i64,
     /// How many elements the buffer holds.
-    span: u64,
+    pub span: u64,
     element: Element,
 }
 

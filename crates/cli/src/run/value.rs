@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use gyre_compiler::reflection::{Argument, Element};
+use gyre_compiler::reflection::{Argument, Element, Layout};
 use npyz::TypeChar;
 
 use super::array::{Dtype, NpyFile};
@@ -14,6 +14,8 @@ use super::numbers;
 use super::placement::Placement;
 
 type Result<T> = std::result::Result<T, String>;
+
+const TOO_FAR: &str = "has elements that a 32-bit index can't reach in that layout";
 
 /// An array or a scalar that has the type and the shape of its argument.
 pub struct Value {
@@ -32,47 +34,68 @@ enum Data {
     File(NpyFile),
 }
 
+/// What a word on the command line looks like.
+enum Form<'a> {
+    File,
+    /// `zeros`, with the sizes after a colon.
+    Zeros(Option<&'a str>),
+    List(&'a str),
+    /// A scalar, or the name of a file that doesn't exist.
+    Word(&'a str),
+}
+
+impl<'a> Form<'a> {
+    fn of(text: &'a Path) -> Self {
+        let Some(word) = text.to_str().filter(|word| !word.ends_with(".npy")) else {
+            return Self::File;
+        };
+        match word.trim() {
+            "zeros" => Self::Zeros(None),
+            word if let Some(sizes) = word.strip_prefix("zeros:") => Self::Zeros(Some(sizes)),
+            word if word.starts_with('[') && word.ends_with(']') => Self::List(word),
+            word if word.parse::<f64>().is_err() && text.exists() => Self::File,
+            word => Self::Word(word),
+        }
+    }
+}
+
 impl Value {
     pub fn new(argument: &Argument, text: &Path) -> Result<Self> {
-        let word = text.to_str().unwrap_or_default().trim();
-        let is_number = !text.exists() && !word.ends_with(".npy");
-        let (element, dtype, shape, data) = if let Some(element) = &argument.element {
-            let usual = Dtype::holding(element)[0];
-            let wanted = wanted_shape(argument, element, usual);
-            let (dtype, shape, data) = if word == "zeros" || word.starts_with("zeros:") {
-                (usual, zeros_shape(word, &wanted)?, Data::Zeros)
-            } else if word.starts_with('[') && word.ends_with(']') && !text.exists()
-                || argument.layout.is_none() && is_number
-            {
-                let bytes = parse_list(word, element)?;
-                (
-                    usual,
-                    list_shape(bytes.len() / usual.number_bytes(), &wanted, usual)?,
-                    Data::Listed(bytes),
-                )
-            } else if is_number && word.parse::<f64>().is_ok() {
+        let Some(element) = &argument.element else { return Self::of_any_type(text) };
+        let (layout, usual) = (argument.layout.as_ref(), Dtype::holding(element)[0]);
+        let wanted = wanted_shape(argument, element, usual);
+        let (dtype, shape, data) = match Form::of(text) {
+            Form::Zeros(sizes) => (usual, zeros_shape(sizes, &wanted)?, Data::Zeros),
+            Form::Word(word) if layout.is_some() && word.parse::<f64>().is_ok() => {
                 return Err("is a number, not an array".into());
-            } else {
-                let file = NpyFile::open(text)?;
-                check_dtype(file.dtype, element)?;
-                let is_one = wanted.is_empty() && file.shape == [1];
-                (file.dtype, if is_one { Vec::new() } else { file.shape.clone() }, Data::File(file))
-            };
-            check_shape(&shape, &wanted)?;
-            (element.clone(), dtype, shape, data)
-        } else {
-            // A struct takes the bytes of any array.
-            let file = NpyFile::open(text)?;
-            let element = file.dtype.element().ok_or(format!("holds {}", file.dtype))?;
-            (element, file.dtype, file.shape.clone(), Data::File(file))
+            }
+            Form::Word(_) if layout.is_some() => open(text, element)?,
+            Form::Word(list) | Form::List(list) => {
+                let bytes = parse_list(list, element)?;
+                let shape = list_shape(bytes.len() / usual.number_bytes(), &wanted, usual)?;
+                (usual, shape, Data::Listed(bytes))
+            }
+            Form::File => open(text, element)?,
         };
-        let rank = match (&argument.element, &argument.layout) {
-            (None, _) => shape.len(),
-            (_, layout) => layout.as_ref().map_or(0, |layout| layout.shape.len()),
+
+        let rank = layout.map_or(0, |layout| layout.shape.len());
+        let placement = match check_shape(&shape, &wanted) {
+            Ok(()) => Placement::new(layout, &shape[..rank], element.clone()),
+            Err(_) if is_whole_buffer(&shape, &wanted[rank..], layout, element) => {
+                Placement::new(None, &shape[..1], element.clone())
+            }
+            Err(cause) => return Err(cause),
         };
-        let placement = Placement::new(argument.layout.as_ref(), &shape[..rank], element)
-            .ok_or("has elements that a 32-bit index can't reach in that layout")?;
-        Ok(Self { text: text.to_owned(), dtype, shape, placement, data })
+        Ok(Self { text: text.to_owned(), dtype, shape, placement: placement.ok_or(TOO_FAR)?, data })
+    }
+
+    /// A struct takes the bytes of any array.
+    fn of_any_type(text: &Path) -> Result<Self> {
+        let file = NpyFile::open(text)?;
+        let (dtype, shape) = (file.dtype, file.shape.clone());
+        let element = dtype.element().ok_or(format!("holds {dtype}"))?;
+        let placement = Placement::new(None, &shape, element).ok_or(TOO_FAR)?;
+        Ok(Self { text: text.to_owned(), dtype, shape, placement, data: Data::File(file) })
     }
 
     /// The file that the value comes from.
@@ -137,13 +160,32 @@ fn wanted_shape(argument: &Argument, element: &Element, dtype: Dtype) -> Vec<Opt
     outer.map(|size| size.map(i64::cast_unsigned)).chain(inner).collect()
 }
 
-fn check_dtype(given: Dtype, element: &Element) -> Result<()> {
-    let accepted = Dtype::holding(element);
-    if accepted.contains(&given) {
-        return Ok(());
+fn open(path: &Path, element: &Element) -> Result<(Dtype, Vec<u64>, Data)> {
+    let (file, accepted) = (NpyFile::open(path)?, Dtype::holding(element));
+    if !accepted.contains(&file.dtype) {
+        let names = Vec::from_iter(accepted.iter().map(Dtype::to_string)).join(" or ");
+        return Err(format!("holds {}, not {names}", file.dtype));
     }
-    let names = Vec::from_iter(accepted.iter().map(Dtype::to_string)).join(" or ");
-    Err(format!("holds {given}, not {names}"))
+    Ok((file.dtype, file.shape.clone(), Data::File(file)))
+}
+
+/// Whether an array is the flat memory behind a scalar, or behind a memref with static strides.
+fn is_whole_buffer(
+    shape: &[u64],
+    inner: &[Option<u64>],
+    layout: Option<&Layout>,
+    element: &Element,
+) -> bool {
+    let Some((&length, rest)) = shape.split_first() else { return false };
+    let span = |layout: &Layout| {
+        let strides = layout.strides.as_ref()?;
+        let is_static = layout.offset.is_some() && !strides.contains(&None);
+        let sizes = layout.shape.iter().map(|size| size.map(i64::cast_unsigned));
+        let sizes = sizes.collect::<Option<Vec<_>>>().filter(|_| is_static)?;
+        Some(Placement::new(Some(layout), &sizes, element.clone())?.span)
+    };
+    let is_enough = layout.map_or(length == 1, |it| span(it).is_some_and(|span| length >= span));
+    is_enough && check_shape(rest, inner).is_ok()
 }
 
 fn check_shape(given: &[u64], wanted: &[Option<u64>]) -> Result<()> {
@@ -160,9 +202,9 @@ fn shape_text(shape: &[Option<u64>]) -> String {
     format!("({})", Vec::from_iter(sizes).join(", "))
 }
 
-fn zeros_shape(word: &str, wanted: &[Option<u64>]) -> Result<Vec<u64>> {
-    let shape: Option<_> = match word.split_once(':') {
-        Some((_, sizes)) => sizes.split([',', 'x']).map(|size| size.parse().ok()).collect(),
+fn zeros_shape(sizes: Option<&str>, wanted: &[Option<u64>]) -> Result<Vec<u64>> {
+    let shape: Option<_> = match sizes {
+        Some(sizes) => sizes.split([',', 'x']).map(|size| size.parse().ok()).collect(),
         None => wanted.iter().copied().collect(),
     };
     let example = Vec::from_iter(wanted.iter().map(|size| size.unwrap_or(8).to_string()));

@@ -132,6 +132,14 @@ fn an_array_has_the_shape_of_its_memref_in_any_layout() {
 }
 
 #[test]
+fn a_flat_array_is_all_the_memory_behind_static_strides() {
+    let (folder, types) = (Folder::new(), ["4xi32", "4xi32, strided<[2], offset: 1>"]);
+    let printed = copy(&folder, types, "%i", "[1,2,3,4] zeros:9").text();
+    assert_eq!(printed, "to = [0, 1, 0, 2, 0, 3, 0, 4, 0]\n");
+    assert!(copy(&folder, types, "%i", "[1,2,3,4] zeros:7").refusal().contains("(7), not (4)"));
+}
+
+#[test]
 fn every_kind_of_element_comes_back() {
     let folder = Folder::new();
     for (element, numbers) in [

@@ -1,6 +1,6 @@
 //! Reductions and products. Each is a sequence of steps on vectors of its result's shape.
 
-use gyre_arith::{self as arith, ExtF, ExtSI, FastMath, FloatBinary, TruncF, TruncI, math};
+use gyre_arith::{ExtF, ExtSI, FastMath, FloatBinary, TruncF, TruncI, math};
 use gyre_dialect_conversion::{Outcome, require};
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{Builder, Type, Value};
@@ -12,32 +12,9 @@ use super::pieces::{Lane, assemble, lanes, number, positions, shape};
 /// The most products in a `vector.contract` that can be unrolled.
 pub const MAX_PRODUCTS: usize = 1 << 18;
 
-/// Combines two values with the op of `arith` that a kind of reduction stands for.
-pub fn combine(b: &mut Builder, kind: CombiningKind, lhs: Value, rhs: Value) -> Value {
-    use CombiningKind::*;
-    let build = match (kind, is_float(b, lhs.ty(b).scalar(b))) {
-        (Add, true) => arith::AddF::build,
-        (Add, false) => arith::AddI::build,
-        (Mul, true) => arith::MulF::build,
-        (Mul, false) => arith::MulI::build,
-        (MinUI, _) => arith::MinUI::build,
-        (MinSI, _) => arith::MinSI::build,
-        (MaxUI, _) => arith::MaxUI::build,
-        (MaxSI, _) => arith::MaxSI::build,
-        (And, _) => arith::AndI::build,
-        (Or, _) => arith::OrI::build,
-        (Xor, _) => arith::XOrI::build,
-        (MinNumF, _) => arith::MinNumF::build,
-        (MaxNumF, _) => arith::MaxNumF::build,
-        (MinimumF, _) => arith::MinimumF::build,
-        (MaximumF, _) => arith::MaximumF::build,
-    };
-    build(b, lhs, rhs)
-}
-
 /// One step of a reduction, with its fast-math flags.
 pub fn reduce_pair(b: &mut Builder, op: Reduction, lhs: Value, rhs: Value) -> Value {
-    let (result, flags) = (combine(b, op.combining(b), lhs, rhs), op.fastmath(b));
+    let (result, flags) = (op.combining(b).combine(b, lhs, rhs), op.fastmath(b));
     if let Some(step) = result.defined_by::<FloatBinary>(b) {
         step.set_fastmath(b, flags);
     }
@@ -130,8 +107,8 @@ fn step(
     {
         return math::Fma::build(b, lhs, rhs, total);
     }
-    let term = rhs.map_or(lhs, |rhs| combine(b, CombiningKind::Mul, lhs, rhs));
-    total.map_or(term, |total| combine(b, kind, total, term))
+    let term = rhs.map_or(lhs, |rhs| CombiningKind::Mul.combine(b, lhs, rhs));
+    total.map_or(term, |total| kind.combine(b, total, term))
 }
 
 /// Lanes as the pieces of a type whose elements may have another width.

@@ -3,7 +3,7 @@
 use gyre_dialect_testing::Tester;
 use gyre_ir_core::Registry;
 use gyre_memref_to_spirv::{MAP_STORAGE_CLASS, PASS};
-use gyre_passes::{CSE, Catalog};
+use gyre_passes::CSE;
 
 const DIALECTS: [fn(&mut Registry); 4] = [
     gyre_arith::register,
@@ -17,14 +17,8 @@ fn lower(capabilities: &str, function: &str) -> String {
         "module attributes {{spirv.target_env = #spirv.target_env<
            #spirv.vce<v1.3, [{capabilities}], []>, #spirv.resource_limits<>>}} {{ {function} }}"
     );
-    let mut program = Tester::new(&DIALECTS).read(&text).expect("the input is valid");
-    let registry = DIALECTS.iter().fold(Registry::new(), Registry::with);
-    let catalog = Catalog { passes: &[&MAP_STORAGE_CLASS, &PASS, &CSE], registry: &registry };
-    let steps = "builtin.module(map-memref-spirv-storage-class, convert-memref-to-spirv, cse)";
-    catalog.parse(steps).unwrap().run(&mut program, &()).expect("the passes succeed");
-    let printed = program.to_string();
-    Tester::new(&DIALECTS).read(&printed).expect("the output is valid");
-    printed
+    let steps = "map-memref-spirv-storage-class, convert-memref-to-spirv, cse";
+    Tester::new(&DIALECTS).run(&[&MAP_STORAGE_CLASS, &PASS, &CSE], steps, &text)
 }
 
 #[test]

@@ -1,0 +1,8 @@
+//! `cargo xtask ops`: the test that checks `docs/ops.md` can also write it.
+
+use crate::{Result, process};
+
+pub fn run() -> Result {
+    let test = ["test", "--workspace", "--test", "ops_page"];
+    process::run(process::cargo().args(test).env("GYRE_WRITE_OPS", "1"))
+}
