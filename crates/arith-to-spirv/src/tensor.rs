@@ -1,4 +1,4 @@
-//! Lowers the ops of `tensor` that make small tables, read and update them. A tensor is a flat array.
+//! Lowers the ops of `tensor` that make small tables, read and update them. Each is a flat array.
 
 use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::{Definition, InsertPoint, Op, Value};

@@ -1,5 +1,6 @@
 //! What a compilation gives.
 
+use gyre_ir_core::print::PrintOptions;
 use gyre_ir_core::{Ir, Result, Source};
 use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_dialect::ops;
@@ -43,7 +44,8 @@ impl Binary {
         let lines = options.debug_info.then(|| source.unwrap_or(&no_text));
         let words = serialize(ir, module, WriteOptions { names: options.debug_info, lines })?;
         let requires = module.vce(ir).expect("a module that was written has one").into();
-        let mlir = options.keep_mlir.then(|| module.print(ir, Default::default()) + "\n");
+        let style = PrintOptions { locations: lines, local_scope: true, ..PrintOptions::default() };
+        let mlir = options.keep_mlir.then(|| module.print(ir, style) + "\n");
         tracing::debug!(module = name, words = words.len(), "compiled");
         Ok(Self { name, offset, words, reflection: Reflection { requires, entry_points }, mlir })
     }

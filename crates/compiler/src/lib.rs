@@ -52,7 +52,7 @@ mod support;
 mod target;
 mod webgpu;
 
-pub use gyre_ir_core::{Source, report};
+pub use gyre_ir_core::{Context, Diagnostic, FloatFormat, Position, Program, Source, report};
 pub use gyre_spirv_dialect::enums::{Capability, Extension};
 
 pub use self::binary::Binary;

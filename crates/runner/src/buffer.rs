@@ -71,6 +71,12 @@ impl<'d> Buffer<'d> {
     }
 }
 
+// SAFETY: the buffer owns its mapping as a `Box<[u8]>` owns its bytes, and Vulkan's handles belong
+// to no thread.
+unsafe impl Send for Buffer<'_> {}
+// SAFETY: a shared buffer only reads.
+unsafe impl Sync for Buffer<'_> {}
+
 impl Deref for Buffer<'_> {
     type Target = [u8];
 

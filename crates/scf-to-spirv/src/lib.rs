@@ -17,7 +17,8 @@
 //! let cx = Context::new(registry.with(gyre_spirv_dialect::register));
 //! let text = "%c1 = arith.constant 1 : i32  %c8 = arith.constant 8 : i32
 //!             scf.for %i = %c1 to %c8 step %c1 : i32 {}";
-//! let mut unit = Program::read(&cx, &Source::new("loop.mlir", text), Default::default())?.into_unit();
+//! let source = Source::new("loop.mlir", text);
+//! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();
 //!
 //! let patterns = Patterns::new().with(gyre_scf_to_spirv::populate);
 //! Lowering::new(cx.registry(), patterns, Options::default()).run(&mut unit.ir, unit.root)?;

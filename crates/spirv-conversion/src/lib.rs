@@ -12,7 +12,8 @@
 //! let converter = Converter::new(TargetEnv::default(), Options::default());
 //!
 //! let indices = Parser::read(&cx, "vector<4xindex>", Parser::ty).unwrap();
-//! assert_eq!(converter.convert_type(&cx, indices).unwrap().display(&cx).to_string(), "vector<4xi32>");
+//! let converted = converter.convert_type(&cx, indices).unwrap();
+//! assert_eq!(converted.display(&cx).to_string(), "vector<4xi32>");
 //! let refusal = converter.convert_type(&cx, Type::F64).unwrap_err();
 //! assert_eq!(refusal.to_string(), "uses f64, which needs Float64, which the target lacks");
 //! ```

@@ -1,8 +1,8 @@
 //! What one walk over a module tells all optimizations.
 
-use gyre_ir_core::{Effects, Ir, Name, Op, Type, Value};
+use gyre_ir_core::{Ir, Name, Op, Type};
 use gyre_spirv_dialect::attrs::decoration_named;
-use gyre_spirv_dialect::enums::{self, BuiltIn, Decoration, StorageClass};
+use gyre_spirv_dialect::enums::{BuiltIn, Decoration, StorageClass};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, StructType};
 use hashbrown::{HashMap, HashSet};
@@ -59,7 +59,7 @@ impl Survey {
         // A constant with this decoration overrides every `LocalSize`.
         let overrides = |op: Op| !op.is::<GlobalVariable>(ir) && has(ir, op, Decoration::BuiltIn);
         if !members.clone().any(overrides) {
-            let sizes = members.filter_map(|op| stated_size(ir, op.get(ir)?));
+            let sizes = members.filter_map(|op| op.get::<ExecutionMode>(ir)?.workgroup_size(ir));
             survey.workgroup_sizes.extend(sizes);
         }
         survey
@@ -137,13 +137,6 @@ impl Global {
     }
 }
 
-fn stated_size(ir: &Ir, op: ExecutionMode) -> Option<(Name, [u32; 3])> {
-    let size = <[i32; 3]>::try_from(&op.values(ir)[..]).ok()?;
-    let is_size = op.execution_mode(ir) == enums::ExecutionMode::LocalSize;
-    (is_size && size.iter().all(|&count| count > 0))
-        .then(|| (op.function(ir), size.map(i32::unsigned_abs)))
-}
-
 fn has(ir: &Ir, op: Op, decoration: Decoration) -> bool {
     let mut names = op.discardable_attrs(ir).iter().map(|attr| attr.name.as_str(ir));
     names.any(|name| decoration_named(name) == Some(decoration))
@@ -169,19 +162,4 @@ fn has_plain_members(ir: &Ir, ty: Type, steps: &mut u32) -> bool {
 
 fn is_read_only(class: StorageClass) -> bool {
     matches!(class, StorageClass::Input | StorageClass::PushConstant)
-}
-
-/// Whether a pointer, and those to its parts, serve only to read.
-fn is_only_read(ir: &Ir, pointer: Value) -> bool {
-    let mut pending = SmallVec::<[Value; 16]>::from_iter([pointer]);
-    while let Some(pointer) = pending.pop() {
-        for user in pointer.users(ir) {
-            if user.is::<AccessChain>(ir) {
-                pending.push(user.result(ir));
-            } else if user.own_effects(ir) != Effects::Reads && !user.is::<ArrayLength>(ir) {
-                return false;
-            }
-        }
-    }
-    true
 }

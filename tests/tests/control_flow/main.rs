@@ -8,7 +8,8 @@ mod selections;
 fn kernel(arguments: &str, body: &str) -> String {
     format!(
         "gpu.module @tests {{
-           gpu.func @main({arguments}) kernel attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
+           gpu.func @main({arguments}) kernel
+               attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
              %id = gpu.block_id x
              {body}
              gpu.return

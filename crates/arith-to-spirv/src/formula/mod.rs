@@ -2,8 +2,8 @@
 //!
 //! Arithmetic on a [`Num`] builds the instruction that suits its type, for all lanes at once, so
 //! that an expansion reads like its mathematics. Literals become constants of the other operand's
-//! type. Float arithmetic is [exact](gyre_spirv_conversion::floats::always_exact): an expansion's error
-//! analysis relies on each rounding.
+//! type. Float arithmetic is [exact](gyre_spirv_conversion::floats::always_exact): an
+//! expansion's error analysis relies on each rounding.
 
 mod control;
 mod float;

@@ -76,6 +76,10 @@ impl Destinations {
                 ));
             } else if matches!(reflect, Reflect::BesideOutput) && is_stream(file) {
                 return Err(Failure::message("the output isn't a file, so use --reflect=FILE"));
+            } else if emit == Emit::Spv && file.extension().is_some_and(|it| it == "mlir") {
+                // As from `-o *.mlir`, which would lose the first file.
+                let message = format_args!("a binary can't be written to {}", file.display());
+                return Err(Failure::message(message).note("--emit mlir writes text"));
             } else if emit == Emit::Spv {
                 output::check_takes_binary(file)?;
             }

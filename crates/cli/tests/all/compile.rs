@@ -13,12 +13,14 @@ fn module(name: &str, seed: usize, length: usize) -> String {
     let step = |n: usize| {
         let (next, factor) = (n + 1, seed * 31 + n * 7 + 2);
         format!(
-            "    %k{n} = arith.constant {factor} : i32\n    %v{next} = arith.muli %v{n}, %k{n} : i32\n"
+            "    %k{n} = arith.constant {factor} : i32
+    %v{next} = arith.muli %v{n}, %k{n} : i32\n"
         )
     };
     format!(
         "gpu.module @{name} {{
-  gpu.func @main(%data: memref<64xi32>) kernel attributes {{known_block_size = array<i32: 64, 1, 1>}} {{
+  gpu.func @main(%data: memref<64xi32>) kernel \
+    attributes {{known_block_size = array<i32: 64, 1, 1>}} {{
     %i = gpu.thread_id x
     %v0 = memref.load %data[%i] : memref<64xi32>
 {}    memref.store %v{length}, %data[%i] : memref<64xi32>

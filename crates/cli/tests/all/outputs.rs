@@ -54,6 +54,7 @@ fn no_output_replaces_another_or_an_input() {
         ("a/k.mlir --reflect=a/k.mlir", "would replace an input"),
         ("a/k.mlir -o k.spv --reflect=./k.spv", "can't both go to"),
         ("a/k.mlir b/k.mlir -o k.spv", "several inputs need a folder"),
+        ("-o a/k.mlir b/k.mlir", "a binary can't be written to a/k.mlir"),
         ("a/k.mlir -o - --reflect", "use --reflect=FILE"),
     ] {
         let error = folder.gyre(&format!("compile {line}")).refusal();
@@ -113,6 +114,9 @@ fn debug_info_names_the_lines_of_the_source_or_of_its_locations() {
     assert_eq!(place_of("OpFMul"), "\"model.py\" 70 9");
     assert_eq!(place_of("OpStore"), "\"k.mlir\" 6 9");
     assert!(assembly.contains("OpName"));
+
+    let text = folder.gyre("compile k.mlir -g --emit mlir -o -").text();
+    assert!(text.contains("loc(\"k.mlir\":6:9)"), "{text}");
 
     folder.gyre("compile k.mlir -g").text();
     assert!(Command::new("spirv-val").arg(folder.path("k.spv")).status().unwrap().success());

@@ -17,7 +17,8 @@ fn body(seed: usize, stanzas: usize, buffer: &str) -> String {
         let (next, factor) = (n + 1, (seed * 7919 + n * 104_729) % 9973);
         let control = match n % 2 {
             0 => format!(
-                "%f{next} = scf.for %k{n} = %zero to %m{n} step %one iter_args(%a{n} = %f{n}) -> f32 : i32 {{
+                "%f{next} = scf.for %k{n} = %zero to %m{n} step %one
+                     iter_args(%a{n} = %f{n}) -> f32 : i32 {{
                    %s{n} = arith.addf %a{n}, %x{n} : f32
                    scf.yield %s{n} : f32
                  }}"

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Context, Ir, Name, Type};
-use gyre_spirv_dialect::enums::{ExecutionMode, StorageClass};
+use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::{self, AddressOf, FunctionCall, GlobalVariable};
 use gyre_spirv_dialect::types::{ArrayType, RuntimeArrayType, StructType};
 
@@ -22,7 +22,7 @@ pub(crate) fn declared_entry_points(ir: &Ir, module: ops::Module) -> Vec<EntryPo
     let functions = body.ops(ir).filter_map(|op| op.get::<ops::Func>(ir));
     let uses = HashMap::from_iter(functions.map(|it| (it.sym_name(ir), uses(ir, &symbols, it))));
     let modes = body.ops(ir).filter_map(|op| op.get::<ops::ExecutionMode>(ir));
-    let sizes: HashMap<_, _> = modes.filter_map(|mode| workgroup_size(ir, mode)).collect();
+    let sizes: HashMap<_, _> = modes.filter_map(|mode| mode.workgroup_size(ir)).collect();
     let constants = body.ops(ir).filter_map(|op| spec_constant(ir, op.get(ir)?));
     let spec_constants = Vec::from_iter(constants);
 
@@ -61,11 +61,6 @@ fn reached(uses: &HashMap<Name, Uses>, function: Name) -> Vec<(GlobalVariable, A
         }
     }
     found
-}
-
-fn workgroup_size(ir: &Ir, mode: ops::ExecutionMode) -> Option<(Name, [u32; 3])> {
-    let size = <[i32; 3]>::try_from(&mode.values(ir)[..]).ok()?.map(i32::cast_unsigned);
-    (mode.execution_mode(ir) == ExecutionMode::LocalSize).then(|| (mode.function(ir), size))
 }
 
 fn spec_constant(ir: &Ir, constant: ops::SpecConstant) -> Option<SpecConstant> {

@@ -1,25 +1,14 @@
 //! How a kernel uses a pointer to a buffer.
 
-use gyre_ir_core::{Context, Ir, Op, Type, Value};
+use gyre_ir_core::{Context, Ir, Type, Value};
 use gyre_spirv_dialect::enums::{Decoration, StorageClass};
-use gyre_spirv_dialect::ops::{AccessChain, ArrayLength, CooperativeMatrixLoad, Load};
+use gyre_spirv_dialect::ops::is_only_read;
 use gyre_spirv_dialect::types::{PointerType, StructType};
 
 use super::{Access, BindingKind};
 
-/// A pointer that goes anywhere but into a load may be written through.
 pub(super) fn access_through(ir: &Ir, pointer: Value) -> Access {
-    let reads = |op: Op| {
-        op.is::<Load>(ir) || op.is::<CooperativeMatrixLoad>(ir) || op.is::<ArrayLength>(ir)
-    };
-    let mut pending = vec![pointer];
-    while let Some(pointer) = pending.pop() {
-        for user in pointer.users(ir).filter(|&user| !reads(user)) {
-            let Some(chain) = user.get::<AccessChain>(ir) else { return Access::ReadWrite };
-            pending.push(chain.result(ir));
-        }
-    }
-    Access::Read
+    if is_only_read(ir, pointer) { Access::Read } else { Access::ReadWrite }
 }
 
 pub(super) fn binding_kind(cx: &Context, pointer: PointerType) -> BindingKind {

@@ -1,8 +1,9 @@
 //! Pointers into composites, loads and stores.
 
-use gyre_ir_core::Slot;
 use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::parse::Operand;
+use gyre_ir_core::{Effects, Slot};
+use smallvec::SmallVec;
 
 use super::Constant;
 use super::prelude::*;
@@ -74,6 +75,21 @@ impl AccessChain {
         let ty = Self::result_type(builder, base.ty(builder), indices);
         Self::build(builder, base, indices, ty.expect("the indices lead to a part"))
     }
+}
+
+/// Whether a pointer, and those to its parts, serve only to read.
+pub fn is_only_read(ir: &Ir, pointer: Value) -> bool {
+    let mut pending = SmallVec::<[Value; 16]>::from_iter([pointer]);
+    while let Some(pointer) = pending.pop() {
+        for user in pointer.users(ir) {
+            if user.is::<AccessChain>(ir) {
+                pending.push(user.result(ir));
+            } else if user.own_effects(ir) != Effects::Reads && !user.is::<ArrayLength>(ir) {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 /// The type at some indices, or else the position of the index that fails and the type before it.

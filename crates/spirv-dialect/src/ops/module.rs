@@ -92,6 +92,16 @@ impl Module {
     }
 }
 
+impl ExecutionMode {
+    /// The function and the size of its workgroups, if that is what the op validly states.
+    pub fn workgroup_size(self, ir: &Ir) -> Option<(Name, [u32; 3])> {
+        let size = <[i32; 3]>::try_from(&self.values(ir)[..]).ok()?;
+        let is_size = self.execution_mode(ir) == enums::ExecutionMode::LocalSize;
+        (is_size && size.iter().all(|&count| count > 0))
+            .then(|| (self.function(ir), size.map(i32::unsigned_abs)))
+    }
+}
+
 fn verify_module(ir: &Ir, module: Module) -> Result {
     for op in module.body(ir).ops(ir) {
         in_dialect(ir, op)?;
