@@ -1,7 +1,8 @@
 //! Lowers MLIR's `scf` dialect to `spirv.mlir.loop` and `spirv.mlir.selection`.
 //!
 //! Values that a loop carries are arguments of its header. The results of an op pass through
-//! variables, or [without them](Options::results_in_variables) become results of the construct.
+//! variables, or [without them](gyre_spirv_conversion::Options::results_in_variables) become
+//! results of the construct.
 //! Each pattern moves its op's blocks and replaces their terminators itself, so `scf.yield` needs
 //! no pattern and patterns share no state.
 //!
