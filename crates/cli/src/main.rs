@@ -1,6 +1,7 @@
 //! The `gyre` command.
 
 mod compile;
+mod dashes;
 mod devices;
 mod expected;
 mod failure;
@@ -73,7 +74,7 @@ fn main() -> ExitCode {
 
 fn execute() -> ExitCode {
     terminal::start_logging();
-    let cli = match Cli::try_parse_from(opt::with_two_dashes(std::env::args_os())) {
+    let cli = match Cli::try_parse_from(dashes::respell(std::env::args_os())) {
         Ok(cli) => cli,
         Err(error) => {
             _ = error.print();

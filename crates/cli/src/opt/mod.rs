@@ -4,7 +4,6 @@ mod passes;
 mod print;
 mod watch;
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -116,19 +115,4 @@ impl Session {
         pipeline.run(&mut program, &Watcher { flags: &arguments.watch, options, times })?;
         Ok(program)
     }
-}
-
-/// LLVM's tools take `-flag` for `--flag`, and scripts rely on that.
-pub fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let mut arguments = Vec::from_iter(arguments);
-    if arguments.get(1).is_some_and(|command| command == "opt" || command == "translate") {
-        for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
-            let text = argument.to_str().unwrap_or_default();
-            let name = text.strip_prefix('-').and_then(|flag| flag.split('=').next());
-            if name.is_some_and(|name| name.len() > 1 && !name.starts_with('-')) {
-                *argument = format!("-{text}").into();
-            }
-        }
-    }
-    arguments
 }

@@ -86,7 +86,7 @@ impl NpyFile {
         let file = File::open(path).map_err(|error| format!("can't be read: {error}"))?;
         let mut data = BufReader::new(file);
         let header = NpyHeader::from_reader(&mut data)
-            .map_err(|error| format!("is not a .npy file, as numpy.save writes them: {error}"))?;
+            .map_err(|_| "is not a .npy file, as numpy.save writes them")?;
         let DType::Plain(ty) = header.dtype() else { return Err("holds records".into()) };
         let strides = header.strides().iter().map(|stride| stride.cast_signed());
         Ok(Self {

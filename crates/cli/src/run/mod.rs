@@ -33,7 +33,7 @@ Examples:
   gyre run kernel.mlir a.npy b.npy 2.5 --groups 16,16 --device cpu --repeat 100";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The MLIR file, or - for standard input
     #[arg(value_name = "FILE")]
@@ -142,6 +142,7 @@ fn declaration(argument: &Argument) -> String {
 }
 
 fn wrong_argument(index: usize, argument: &Argument, text: &Path, cause: &str) -> Failure {
-    let (declaration, text) = (declaration(argument), text.display());
+    let (declaration, text) = (declaration(argument), text.to_string_lossy());
+    let text = text.trim_start();
     Failure::message(format_args!("argument {index} is {declaration}, but {text} {cause}"))
 }

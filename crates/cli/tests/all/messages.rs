@@ -26,7 +26,7 @@ fn errors_in_json_have_their_places_and_notes() {
 fn colour_follows_the_flag_and_the_environment() {
     let has_colour = |flag: &str, variables: &[&str]| {
         let variables = variables.iter().map(|name| (name, "1"));
-        let run = outcome(command().args(["opt", flag]).envs(variables).write_stdin(TWICE));
+        let run = outcome(command().args([flag, "opt", "-cse"]).envs(variables).write_stdin(TWICE));
         run.refusal().contains('\x1B')
     };
     assert!(!has_colour("--color=auto", &[]));

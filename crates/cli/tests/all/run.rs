@@ -66,6 +66,23 @@ fn the_written_buffers_are_saved_or_printed() {
 }
 
 #[test]
+fn any_negative_number_is_an_argument() {
+    for (number, first) in [("-1e-3", "-0.001"), ("-.5", "-0.5"), ("-inf", "-inf"), ("-2", "-2.0")]
+    {
+        let printed = run(&with_vectors(), &saxpy(), &format!("a.npy zeros {number} -g")).text();
+        assert!(printed.starts_with(&format!("y = [{first}, ")), "{printed}");
+    }
+}
+
+#[test]
+fn a_shape_beyond_any_index_is_refused() {
+    let folder = Folder::new();
+    folder.write("a.npy", npy("<i4", true, "(1099511627776, 1099511627776)", &[0]));
+    let error = copy(&folder, ["?x?xi32"; 2], "%j, %i", "a.npy zeros:1x4").refusal();
+    assert!(error.contains("32-bit index"), "{error}");
+}
+
+#[test]
 fn each_repetition_starts_from_the_inputs() {
     let printed = run(&with_vectors(), &saxpy(), "a.npy b.npy 1 --repeat 3").text();
     assert!(printed.starts_with("y = [11.0, 12.0, 13.0, 14.0]\nmedian "), "{printed}");
