@@ -97,10 +97,15 @@ pub fn check_keeps_inputs<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
     outputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result {
-    let file = |path: &Path| path.is_file().then(|| fs::canonicalize(path).ok()).flatten();
-    let inputs: HashSet<_> = inputs.into_iter().filter(|&path| path != "-").map(file).collect();
-    let mut outputs = outputs.into_iter().filter(|&path| path != "-");
-    match outputs.find(|path| file(path).is_some_and(|path| inputs.contains(&Some(path)))) {
+    let size = |path: &Path| {
+        fs::metadata(path).ok().filter(|found| found.is_file() && path != "-").map(|it| it.len())
+    };
+    let file = |path| Some((size(path)?, fs::canonicalize(path).ok()?));
+    let (sizes, files): (HashSet<_>, HashSet<_>) = inputs.into_iter().filter_map(file).unzip();
+    // Resolving a path is slow, and there may be thousands.
+    let mut suspects =
+        outputs.into_iter().filter(|it| size(it).is_some_and(|n| sizes.contains(&n)));
+    match suspects.find(|path| fs::canonicalize(path).is_ok_and(|path| files.contains(&path))) {
         Some(path) => {
             let message = format_args!("the output {} would replace an input", path.display());
             Err(Failure::message(message).note("choose another place with -o"))

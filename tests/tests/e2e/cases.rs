@@ -10,6 +10,16 @@ fn grid(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
 }
 
+pub fn add(words: &[u32]) {
+    let mut rng = Rng::new(0);
+    let [mut a, mut b] = [100; 2].map(|n| rng.floats(n));
+    let expected: Vec<_> = a.iter().zip(&b).map(|(a, b)| a + b).collect();
+
+    let mut sum = vec![f32::NAN; 100];
+    run(words, [2, 1, 1], &mut [&mut a, &mut b, &mut sum]);
+    assert_eq!(sum, expected);
+}
+
 pub fn binary_search(words: &[u32]) {
     let mut rng = Rng::new(1);
     let mut table = rng.integers(1000, -900..900);

@@ -28,7 +28,7 @@ Each ARGUMENT is one of:
   zeros         an array of zeros; zeros:4x8 gives it a shape
 
 Examples:
-  gyre run add.mlir '[1,2,3,4]' '[10,20,30,40]' zeros
+  gyre run add.mlir '[1,2,3,4]' '[10,20,30,40]' zeros:4
   gyre run kernel.mlir a.npy b.npy 2.5 --groups 16,16 -o out/
   gyre run kernel.mlir a.npy b.npy 2.5 --groups 16,16 --device cpu --repeat 100";
 
