@@ -146,7 +146,7 @@ impl Compiler {
         let converter = Converter::new(target, options);
         let module = match source.get::<ops::Module>(ir) {
             Some(module) => {
-                gyre_spirv_passes::lower_abi(ir, module)?;
+                crate::authored::complete(ir, module)?;
                 origin.entry_points = declared_entry_points(ir, module);
                 module
             }

@@ -35,6 +35,7 @@
 //! ```
 
 mod aliasing;
+mod authored;
 mod binary;
 mod bindings;
 mod catalog;

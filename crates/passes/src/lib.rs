@@ -29,7 +29,7 @@ mod symbol_dce;
 pub use self::canonicalize::{CANONICALIZE, Canonicalize};
 pub use self::catalog::Catalog;
 pub use self::cse::{CSE, CommonSubexpressions, eliminate_common_subexpressions};
-pub use self::inline::{INLINE, inline_calls};
+pub use self::inline::{INLINE, find_recursion, inline_calls};
 pub use self::options::{OptionDef, Options, PipelineError};
 pub use self::pass::{CreatePass, Pass, PassDef, Reach, pass};
 pub use self::pipeline::{Anchor, Observer, Pipeline};

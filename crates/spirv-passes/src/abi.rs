@@ -2,7 +2,7 @@
 
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::FunctionType;
-use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Ir, Result, Type, Value, ensure};
+use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure};
 use gyre_spirv_dialect::attrs::{
     DECORATION, ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi, decoration_name,
 };
@@ -34,12 +34,19 @@ pub fn lower_abi(ir: &mut Ir, module: ops::Module) -> Result {
             kernel.error(ir, "is an entry point, so its target needs Shader or Kernel")
         })?;
         let size = EntryPointAbi::find(ir, *kernel).and_then(|abi| abi.workgroup_size.as_deref());
-        let is_valid =
-            matches!(size, None | Some([1..=0x7FFF_FFFF, 1..=0x7FFF_FFFF, 1..=0x7FFF_FFFF]));
-        ensure!(ir, kernel, is_valid, "needs three positive numbers as its workgroup size");
+        size.map_or(Ok(()), |size| check_workgroup_size(ir, *kernel, size.iter().copied()))?;
         lowering.arguments(ir, kernel.as_function(), model)?;
         entry_points.declare(ir, &lowering.symbols, module, kernel, model);
     }
+    Ok(())
+}
+
+/// Checks the workgroup size that an op states.
+pub fn check_workgroup_size(ir: &Ir, op: Op, size: impl ExactSizeIterator<Item = u32>) -> Result {
+    let has_three = size.len() == 3;
+    let threads = size.fold(1, u32::saturating_mul);
+    ensure!(ir, op, has_three && threads > 0, "needs three positive numbers as its workgroup size");
+    ensure!(ir, op, i32::try_from(threads).is_ok(), "has a workgroup of 2^31 threads or more");
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! Modules of the SPIR-V dialect, put through its passes, written as binaries and executed.
 
+mod authored;
 mod edges;
 mod passes;
 

@@ -148,7 +148,8 @@ fn a_binary_that_would_be_invalid_is_refused() {
         let error = gyre(&["compile", "-", "-o", "-"], text).refusal();
         assert!(error.contains("needs three positive numbers"), "{error}");
     }
-    let beyond_its_needs = "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+    let beyond_its_needs = "spirv.module Logical GLSL450
+        requires #spirv.vce<v1.0, [Shader, Linkage], []> {
         spirv.GlobalVariable @wide : !spirv.ptr<i64, Workgroup>
     }";
     let error = gyre(&["compile", "-", "-o", "-"], beyond_its_needs).refusal();

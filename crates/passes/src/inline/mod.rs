@@ -74,6 +74,22 @@ pub fn inline_calls(
     Ok(())
 }
 
+/// The first function in a symbol table that calls itself, directly or through others.
+pub fn find_recursion(ir: &Ir, table: Op) -> Option<Function> {
+    let members = table.regions(ir).iter().flat_map(|region| region.ops(ir));
+    let functions = Vec::from_iter(members.filter_map(|op| op.get::<Function>(ir)));
+    Some(functions[call_order(ir, &functions).is_recursive.into_iter().position(|is| is)?])
+}
+
+fn call_order(ir: &Ir, functions: &[Function]) -> Order {
+    let names = functions.iter().map(|function| function.sym_name(ir));
+    let positions: HashMap<Name, usize> = names.zip(0..).collect();
+    Order::of(&Vec::from_iter(functions.iter().map(|function| {
+        let callees = Call::all_in(ir, **function).map(|call| positions.get(&call.callee));
+        callees.flatten().copied().collect()
+    })))
+}
+
 fn is_defined(ir: &Ir, op: Op) -> bool {
     op.get::<Function>(ir).is_some_and(|function| function.entry(ir).is_some())
 }
@@ -130,12 +146,7 @@ impl<'a> Inliner<'a> {
         budget: &'a mut usize,
     ) -> (Self, Vec<usize>) {
         let names = functions.iter().map(|function| function.sym_name(ir));
-        let positions: HashMap<Name, usize> = names.clone().zip(0..).collect();
-        let edges = Vec::from_iter(functions.iter().map(|function| {
-            let callees = Call::all_in(ir, **function).map(|call| positions.get(&call.callee));
-            callees.flatten().copied().collect()
-        }));
-        let Order { callers_first, is_recursive } = Order::of(&edges);
+        let Order { callers_first, is_recursive } = call_order(ir, functions);
 
         let mut inliner = Self { callees: HashMap::new(), needed: HashSet::new(), budget };
         for ((name, &function), is_recursive) in names.zip(functions).zip(is_recursive) {
