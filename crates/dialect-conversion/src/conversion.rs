@@ -56,8 +56,13 @@ impl<C: TypeConverter> Conversion<'_, C> {
     ) -> Result<Vec<Op>, ConversionError> {
         let mut remaining = Vec::new();
         ir.transaction(|ir| {
+            let (before, limit) = (ir.live_ops(), self.target.max_growth.unwrap_or(usize::MAX));
             let (mut legalizer, ops) = self.start(ir, root);
             for op in ops {
+                if legalizer.rewriter.live_ops().saturating_sub(before) > limit {
+                    let reached = op.loc(&legalizer.rewriter);
+                    return Err(ConversionError::TooLarge { reached, limit });
+                }
                 match legalizer.legalize(op) {
                     Ok(()) => {}
                     Err(stuck) if may_remain(&stuck.legality) => remaining.push(op),

@@ -83,6 +83,13 @@ pub enum ConversionError {
     Illegal(Failure),
     /// A value could not be given the type that a user needs.
     Unresolved(Unresolved),
+    /// More ops were added than [the target allows](crate::ConversionTarget::max_growth).
+    TooLarge {
+        /// The place of the op that was next.
+        reached: Loc,
+        /// How many may be added.
+        limit: usize,
+    },
 }
 
 impl ConversionError {
@@ -114,6 +121,10 @@ impl ConversionError {
                     "this value is {from} after conversion, but '{name}' needs it as {to}"
                 );
                 Diagnostic::new(cx, *value, message).note_at(cx, user.loc, "it is used here")
+            }
+            &Self::TooLarge { reached, limit } => {
+                let message = format_args!("the code up to here expands to over {limit} ops");
+                Diagnostic::new(cx, reached, message)
             }
         }
     }

@@ -57,6 +57,7 @@ pub struct ConversionTarget<'a> {
     dialects: Vec<(&'static Dialect, Rule<'a>)>,
     others: Option<Rule<'a>>,
     has_recursive_rules: bool,
+    pub(crate) max_growth: Option<usize>,
 }
 
 impl<'a> ConversionTarget<'a> {
@@ -84,6 +85,11 @@ impl<'a> ConversionTarget<'a> {
         self.has_recursive_rules |= rule.is_recursive;
         self.others = Some(rule);
         self
+    }
+
+    /// Makes a conversion fail once it has added more than some ops, in time to save the memory.
+    pub fn max_growth(self, ops: usize) -> Self {
+        Self { max_growth: Some(ops), ..self }
     }
 
     #[inline]

@@ -22,6 +22,7 @@ mod affine;
 mod buffers;
 mod calls;
 mod floats;
+mod limits;
 mod parallel;
 pub mod vector;
 
@@ -34,6 +35,7 @@ pub use self::buffers::{
 };
 pub use self::calls::inline_functions;
 pub use self::floats::{emulate_floats, narrow_float_in};
+pub use self::limits::MAX_GROWTH;
 pub use self::parallel::{PARALLEL_LOOPS, sequence_parallel_loops};
 
 /// Builds a cast to lanes of another type, unless a value has those already.

@@ -6,6 +6,7 @@ use gyre_memref::Mixed;
 use gyre_scf::{For, Forall, Parallel, Yield};
 
 use crate::buffers::value;
+use crate::limits::check_nesting;
 
 /// The ops that [`sequence_parallel_loops`] replaces.
 pub const PARALLEL_LOOPS: [OpKind; 2] = [Parallel::KIND, Forall::KIND];
@@ -13,7 +14,7 @@ pub const PARALLEL_LOOPS: [OpKind; 2] = [Parallel::KIND, Forall::KIND];
 /// Replaces each `scf.parallel` and `scf.forall` inside `root` by a nest of `scf.for`.
 ///
 /// # Errors
-/// If an `scf.forall` has shared tensors, or is mapped to threads.
+/// If an `scf.forall` has shared tensors, or is mapped to threads, or if the loops nest too deeply.
 pub fn sequence_parallel_loops(ir: &mut Ir, root: Op) -> Result {
     for op in Vec::from_iter(root.walk(ir).filter(|op| PARALLEL_LOOPS.contains(&op.kind(ir)))) {
         let b = &mut ir.builder_before(op);
@@ -25,6 +26,7 @@ pub fn sequence_parallel_loops(ir: &mut Ir, root: Op) -> Result {
                 ([lower, upper, step], inits)
             }
         };
+        check_nesting(b, op, bounds[0].len())?;
         let results = nest(b, op, &bounds, inits);
         ir.replace_op(op, &results);
     }

@@ -44,7 +44,8 @@ pub struct GreedyConfig {
     /// The most sweeps over all ops. The driver has converged when one changes nothing.
     pub max_iterations: usize,
     /// The most rewrites in one sweep. The default grows with the IR and only stops patterns that
-    /// undo each other.
+    /// undo each other. One of an op with hundreds of operands counts as several, since it takes as
+    /// long.
     pub max_rewrites: Option<usize>,
 }
 
@@ -108,9 +109,9 @@ impl GreedyDriver<'_> {
         root: Op,
         listener: &mut impl Listener,
     ) -> Result<Statistics, NotConverged> {
-        let (worklist, constants, ops, statistics) = Default::default();
+        let (worklist, constants, ops, statistics, budget) = Default::default();
         let mut run =
-            Run { driver: self, ir, root, listener, worklist, constants, ops, statistics };
+            Run { driver: self, ir, root, listener, worklist, constants, ops, statistics, budget };
         while run.statistics.iterations < self.config.max_iterations {
             run.statistics.iterations += 1;
             if !run.sweep() {
@@ -130,6 +131,8 @@ struct Run<'a, L> {
     constants: Constants,
     ops: Vec<Op>,
     statistics: Statistics,
+    /// How many more rewrites this sweep may make.
+    budget: usize,
 }
 
 impl<L: Listener> Run<'_, L> {
@@ -138,15 +141,15 @@ impl<L: Listener> Run<'_, L> {
         let GreedyConfig { regions, max_rewrites, .. } = self.driver.config;
         self.seed();
         let before = self.statistics.rewrites;
-        let limit = before.saturating_add(max_rewrites.unwrap_or(10_000 + 100 * self.ops.len()));
-        while self.statistics.rewrites < limit
+        self.budget = max_rewrites.unwrap_or(10_000 + 100 * self.ops.len());
+        while self.budget > 0
             && let Some(op) = self.worklist.pop(self.ir)
         {
             self.visit(op);
         }
         let (root, rewrites) = (self.root, self.statistics.rewrites);
         let simplified = self.announce(|ir| simplify_regions(ir, root, regions));
-        simplified || rewrites > before || rewrites == limit
+        simplified || rewrites > before || self.budget == 0
     }
 
     fn seed(&mut self) {
@@ -186,8 +189,9 @@ impl<L: Listener> Run<'_, L> {
         if !self.is_inside_root(op) {
             return;
         }
-        let checkpoint = self.ir.checkpoint();
+        let (checkpoint, operands) = (self.ir.checkpoint(), op.operands(self.ir).len());
         if self.simplify(op) {
+            self.budget = self.budget.saturating_sub(1 + operands / 128);
             self.statistics.rewrites += 1;
             for change in self.ir.changes_since(&checkpoint) {
                 self.worklist.notice(self.ir, change);

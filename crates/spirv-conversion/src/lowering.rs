@@ -13,6 +13,9 @@ use gyre_spirv_dialect::ops::GlobalVariable;
 use crate::converter::{Converter, IndexWidth, Options};
 use crate::{Outcome, Patterns};
 
+/// The most ops that a lowering may create. A binary has no ids for more.
+const MAX_GROWTH: usize = 1 << 22;
+
 /// The options that every conversion pass takes. See [`Lowering::for_pass`].
 pub const PASS_OPTIONS: &[OptionDef] = &[
     OptionDef("use-64bit-index", "Give index 64 bits in place of 32"),
@@ -87,7 +90,7 @@ impl Lowering {
             target.dialect(dialect, Rule::legal_if(is_given))
         });
         let conversion = Conversion {
-            target: &target,
+            target: &target.max_growth(MAX_GROWTH),
             patterns: &self.patterns,
             converter,
             folder: Some(&self.folder),

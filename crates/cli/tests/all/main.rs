@@ -2,6 +2,7 @@
 
 mod command;
 mod compile;
+mod failures;
 mod inline;
 mod messages;
 mod opt;

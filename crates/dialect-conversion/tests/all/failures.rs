@@ -38,6 +38,18 @@ fn no_pattern() {
 }
 
 #[test]
+fn too_much_growth() {
+    let text = format!("%x = toy.make : i32\n{}", "old.neg %x : i32\n".repeat(4));
+    let limited = |ops| {
+        let setup = Setup::new().with_neg();
+        Setup { target: setup.target.max_growth(ops), ..setup }
+    };
+    limited(4).converted(&text);
+    let error = limited(1).refused(&text);
+    assert!(error.starts_with("test.mlir:4:1: error: the code up to here expands"), "{error}");
+}
+
+#[test]
 fn a_type_that_can_not_be_converted() {
     let text = "%x = toy.make : f64\n%y = old.neg %x : f64";
     assert_snapshot!(Setup::new().with_neg().refused(text), @r"

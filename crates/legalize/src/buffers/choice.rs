@@ -17,6 +17,9 @@ use super::roots::Root;
 use super::view::{Geometry, ZERO, value};
 use super::{Flattener, Origin, View, is_memref};
 
+/// The most buffers that one memref may be. Each adds a level of nesting to its accesses.
+const MAX_CANDIDATES: usize = 256;
+
 /// Whether an op can pass a memref on without looking at it.
 pub(super) fn may_choose(kind: OpKind) -> bool {
     let regions = [If::KIND, For::KIND, While::KIND, IndexSwitch::KIND, ExecuteRegion::KIND];
@@ -46,7 +49,7 @@ impl Choices {
     }
 
     /// The roots that flow into an origin, in order. All sources must be known by now.
-    pub(super) fn candidates(&mut self, origin: Origin) -> Vec<usize> {
+    pub(super) fn candidates(&mut self, ir: &Ir, origin: Origin) -> Result<Vec<usize>> {
         let (mut roots, mut seen, mut pending) = (BTreeSet::new(), HashSet::new(), vec![origin]);
         while let Some(origin) = pending.pop() {
             match origin {
@@ -60,9 +63,11 @@ impl Choices {
         }
         let roots = Vec::from_iter(roots);
         if let Origin::Choice(choice) = origin {
+            let (op, fits) = (self.all[choice].op, roots.len() <= MAX_CANDIDATES);
+            ensure!(ir, op, fits, "chooses between more than {MAX_CANDIDATES} buffers");
             self.all[choice].roots = Some(roots.clone());
         }
-        roots
+        Ok(roots)
     }
 
     /// All iterations share the memory of an allocation, so none may pass it to the next.
@@ -71,7 +76,7 @@ impl Choices {
             let op = self.all[choice].op;
             if op.is::<For>(ir) || op.is::<While>(ir) {
                 let is_inside = |home| op.regions(ir).iter().any(|body| body.encloses(ir, home));
-                let candidates = self.candidates(Origin::Choice(choice));
+                let candidates = self.candidates(ir, Origin::Choice(choice))?;
                 let escapes = candidates.iter().filter_map(|&root| roots[root].home).any(is_inside);
                 ensure!(ir, op, !escapes, "carries memory that one of its iterations allocates");
             }

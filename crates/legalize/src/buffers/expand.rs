@@ -10,6 +10,7 @@ use gyre_memref::{Alloc, AllocaScope, CopyElements, Dim, Load, Store};
 use gyre_scf::{For, Yield};
 
 use super::Placement;
+use crate::limits::check_nesting;
 
 /// Turns the attributions of a `gpu.func` into allocations in their memory spaces.
 pub(super) fn attributions(ir: &mut Ir, function: Function, placement: &Placement) {
@@ -57,6 +58,7 @@ fn copy(b: &mut Builder, op: CopyElements) -> Result {
     let Some((shape, other)) = source.ty(b).shape(b).zip(target.ty(b).shape(b)) else {
         return Err(op.error(b, "needs memrefs with a rank"));
     };
+    check_nesting(b, *op, shape.len())?;
     let [zero, one] = [0, 1].map(|number| Constant::index(b, number));
     let mut indices: Vec<Value> = Vec::new();
     for (dim, sizes) in (0..).zip(shape.into_iter().zip(other)) {

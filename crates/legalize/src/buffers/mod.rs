@@ -24,6 +24,7 @@ use self::choice::Choices;
 use self::roots::Root;
 pub(crate) use self::view::value;
 use self::view::{Geometry, ZERO, choose_if_equal};
+use crate::MAX_GROWTH;
 
 /// What [`flatten_buffers`] needs to know about the target.
 pub struct Placement<'a> {
@@ -69,10 +70,11 @@ impl Placement<'_> {
 pub fn flatten_buffers(ir: &mut Ir, module: Module, placement: &Placement) -> Result {
     let members = Vec::from_iter(module.body_block(ir).ops(ir));
     let mut globals = roots::Globals::place(ir, &members, placement);
+    let mut room = MAX_GROWTH;
     for function in Vec::from_iter(members.iter().filter_map(|op| op.get::<Function>(ir))) {
         expand::attributions(ir, function, placement);
         expand::copies_and_scopes(ir, function)?;
-        Flattener::new(function, placement, &mut globals).run(ir)?;
+        Flattener::new(function, placement, &mut globals).run(ir, &mut room)?;
     }
     globals.mark_copyable(ir);
     Ok(())
@@ -162,16 +164,19 @@ impl<'a> Flattener<'a> {
         Self { function, placement, globals, roots, views, choices, undecided, obsolete }
     }
 
-    fn run(mut self, ir: &mut Ir) -> Result {
+    /// `room` is how many more ops may be spent on choosing buffers.
+    fn run(mut self, ir: &mut Ir, room: &mut usize) -> Result {
         let ops = Vec::from_iter(self.function.walk(ir).skip(1));
         let flat_arguments = self.arguments(ir)?;
         ops.into_iter().try_for_each(|op| self.visit(ir, op))?;
         self.choices.check_lifetimes(ir, &self.roots)?;
         for &(access, which, origin) in &self.undecided {
-            let candidates = self.choices.candidates(origin);
+            ensure!(ir, access.op, *room > 0, "is past the {MAX_GROWTH} ops for choosing buffers");
+            let (candidates, before) = (self.choices.candidates(ir, origin)?, ir.live_ops());
             let moves = candidates.iter().any(|&it| bytes::has_dynamic_shift(ir, &self.roots[it]));
             ensure!(ir, access.op, !moves, "chooses a memref.view whose shift is not a constant");
             access.dispatch(ir, which, &candidates, &self.roots);
+            *room = room.saturating_sub(ir.live_ops().saturating_sub(before));
         }
         self.obsolete.iter().rev().for_each(|&op| ir.erase_op(op));
         flat_arguments.into_iter().for_each(|(arg, ty)| ir.set_type(arg, ty));

@@ -66,6 +66,7 @@ pub fn unroll(ir: &mut Ir, root: Op) -> Result {
         require!(!EXPANDED.contains(&op.kind(ir)), "must be unrolled");
         Pieces.check_types(ir, op)
     }));
+    let target = target.max_growth(crate::MAX_GROWTH);
     let conversion =
         Conversion { target: &target, patterns: &PATTERNS, converter: &Pieces, folder: None };
     conversion.full(ir, root).map_err(|error| error.diagnostic(ir))
