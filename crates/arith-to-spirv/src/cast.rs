@@ -3,6 +3,7 @@
 use gyre_arith as arith;
 use gyre_ir_core::types::{ComplexType, MemRefType};
 use gyre_ir_core::{Op, OpKind, Type, Value};
+use gyre_spirv_conversion::floats::rounding;
 use gyre_spirv_conversion::integers::{Extension, extend, is_emulated, resize, to_register};
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require, words};
 use gyre_spirv_dialect::ops::*;
@@ -59,7 +60,8 @@ fn integer_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<V
     }
     let number =
         extend(rewriter, new[0], from, if is_signed { Extension::Sign } else { Extension::Zero });
-    Ok(rewriter.build(if is_signed { ConvertSToF::KIND } else { ConvertUToF::KIND }, &[number], ty))
+    let kind = if is_signed { ConvertSToF::KIND } else { ConvertUToF::KIND };
+    Ok(rounding(rewriter, op, kind, number, ty))
 }
 
 fn float_to_integer(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {

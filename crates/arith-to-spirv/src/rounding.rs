@@ -3,6 +3,7 @@
 use gyre_arith::{ExtF, RoundingMode, TruncF};
 use gyre_ir_core::attrs::DictionaryAttr;
 use gyre_ir_core::{Op, Type, Value};
+use gyre_spirv_conversion::floats::rounding;
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, decline, require};
 use gyre_spirv_dialect::enums::{Enum, FPRoundingMode};
 use gyre_spirv_dialect::ops::{Bitcast, FConvert};
@@ -19,7 +20,11 @@ fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let (from, to) = source_types(rewriter, op);
     let (wide, ty) = (check_convertible(rewriter, from)?, check_convertible(rewriter, to)?);
     let Some(mode) = op.get::<TruncF>(rewriter).and_then(|op| op.rounding(rewriter)) else {
-        return Ok(if wide == ty { new[0] } else { FConvert::build(rewriter, new[0], ty) });
+        return Ok(match op.is::<TruncF>(rewriter) {
+            _ if wide == ty => new[0],
+            true => rounding(rewriter, op, FConvert::KIND, new[0], ty),
+            false => FConvert::build(rewriter, new[0], ty),
+        });
     };
     let narrow = to.scalar(rewriter);
     rewriter.converter().check_native(rewriter, narrow, None)?;

@@ -5,7 +5,7 @@
 use gyre_arith::FastMath;
 use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::attrs::{AttrCodec, DictionaryAttr};
-use gyre_ir_core::{Attr, NewOp, Op, OpKind, Value};
+use gyre_ir_core::{Attr, NewOp, Op, OpKind, Type, Value};
 
 use crate::{Api, Rewriter};
 
@@ -27,20 +27,35 @@ pub fn fast_math(rewriter: &Rewriter, op: Op) -> FastMath {
 /// [exact floats](crate::Options::exact_floats), the driver may not fuse or reorder it.
 #[inline]
 pub fn exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value {
-    build(rewriter, kind, operands, rewriter.converter().options().exact_floats)
+    let (ty, is_exact) = (operands[0].ty(rewriter), rewriter.converter().options().exact_floats);
+    build(rewriter, kind, operands, ty, is_exact)
+}
+
+/// Builds the conversion to a float that `op` asks for. With exact floats, the driver may not skip
+/// its rounding, as some do when the result is converted back.
+pub fn rounding(rewriter: &mut Rewriter, op: Op, kind: OpKind, value: Value, ty: Type) -> Value {
+    let is_exact = rewriter.converter().options().exact_floats
+        && !fast_math(rewriter, op).contains(FastMath::CONTRACT | FastMath::REASSOCIATE);
+    build(rewriter, kind, &[value], ty, is_exact)
 }
 
 /// As [`exact`], whatever the options say. It is for formulas that rely on each rounding.
 pub fn always_exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value {
-    build(rewriter, kind, operands, true)
+    let ty = operands[0].ty(rewriter);
+    build(rewriter, kind, operands, ty, true)
 }
 
 #[inline]
-fn build(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value], is_exact: bool) -> Value {
+fn build(
+    rewriter: &mut Rewriter,
+    kind: OpKind,
+    operands: &[Value],
+    ty: Type,
+    is_exact: bool,
+) -> Value {
     let is_needed = is_exact && rewriter.converter().api() == Api::Vulkan;
     let discardable = is_needed.then(|| no_contraction(rewriter));
-    let ty = [operands[0].ty(rewriter)];
-    rewriter.create(NewOp { discardable, ..NewOp::new(kind, operands, &ty) }).result(rewriter)
+    rewriter.create(NewOp { discardable, ..NewOp::new(kind, operands, &[ty]) }).result(rewriter)
 }
 
 fn no_contraction(rewriter: &mut Rewriter) -> Attr {

@@ -1,6 +1,7 @@
 //! Kernels that are compiled and executed.
 
 mod builder;
+mod edges;
 mod gpu;
 mod memory;
 mod numbers;

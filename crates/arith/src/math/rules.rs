@@ -31,7 +31,8 @@ pub(crate) fn register(r: &mut Registry) {
     unary::<Cosh>(r, libm::cosh);
     unary::<Tanh>(r, libm::tanh);
     unary::<Asinh>(r, libm::asinh);
-    unary::<Acosh>(r, libm::acosh);
+    // `libm` gives a number for some that are far below 0.
+    unary::<Acosh>(r, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) });
     unary::<Atanh>(r, libm::atanh);
     unary::<Erf>(r, libm::erf);
     unary::<Erfc>(r, libm::erfc);

@@ -6,7 +6,10 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use gyre_ir_core::{Float, FloatFormat};
 use gyre_tests::Rng;
 
-use super::table::{Form, NATIVE, Op, Row, Table, width};
+use super::table::{Form, NATIVE, Op, Row, Table, all_known, width};
+
+/// A row that is known when compiling is code, so such tests take a sample.
+const MOST_FOLDED_ROWS: usize = 240;
 
 fn format(ty: &str) -> FloatFormat {
     FloatFormat::from_keyword(ty).unwrap()
@@ -284,16 +287,21 @@ fn check(ty: &'static str, form: Form, cases: &[Case]) {
     }
     let ops = cases.iter().map(|case| &case.op).collect();
     let table = Table { capabilities: NATIVE, form, operand: ty, ops };
+    compare(&table, cases, &rows, table.run(&rows).into_iter().map(all_known).collect());
+}
+
+fn compare(table: &Table, cases: &[Case], rows: &[Row], results: Vec<Vec<Option<u64>>>) {
+    let Table { operand: ty, form, .. } = *table;
     let numbers = Vec::from_iter(rows.iter().map(|row| row.map(|bits| decode(ty, bits))));
     let mut failures = Vec::new();
-    for (Case { op, reference, max_error }, results) in cases.iter().zip(table.run(&rows)) {
-        let measure = |(&[a, b, c], bits): (&[f64; 3], u64)| {
-            let expected = reference(a, b, c)?;
+    for (Case { op, reference, max_error }, results) in cases.iter().zip(results) {
+        let measure = |(&[a, b, c], bits): (&[f64; 3], Option<u64>)| {
+            let (expected, bits) = reference(a, b, c).zip(bits)?;
             Some((error(&op.result, bits, expected), [a, b, c], bits, expected))
         };
         let errors = numbers.iter().zip(results).filter_map(measure);
         let Some((worst, row, bits, expected)) = errors.max_by(|x, y| x.0.total_cmp(&y.0)) else {
-            assert_eq!(form, Form::Constants, "no row tests {}", op.text);
+            assert!(rows.len() <= MOST_FOLDED_ROWS, "no row tests {}", op.text);
             continue;
         };
         let report = format!("{ty} {form:?} {:?}: {worst} ulp at {row:?}", op.text);
@@ -305,9 +313,12 @@ fn check(ty: &'static str, form: Form, cases: &[Case]) {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
+fn all_cases(ty: &'static str) -> Vec<Case> {
+    [exact, tests, casts, elementary].iter().flat_map(|cases| cases(ty)).collect()
+}
+
 fn check_all(ty: &'static str) {
-    let cases =
-        Vec::from_iter([exact, tests, casts, elementary].iter().flat_map(|cases| cases(ty)));
+    let cases = all_cases(ty);
     check(ty, Form::Scalars, &cases);
     check(ty, Form::Vectors, &cases);
     let ops = cases.iter().map(|case| &case.op).filter(|op| !op.text.contains("away")).collect();
@@ -330,7 +341,20 @@ fn double() {
 }
 
 #[test]
+fn constant_operands() {
+    for ty in ["f16", "f32", "f64"] {
+        check(ty, Form::Constants, &all_cases(ty));
+    }
+}
+
+#[test]
 fn folded() {
-    let cases = Vec::from_iter([exact, tests, elementary].iter().flat_map(|cases| cases("f32")));
-    check("f32", Form::Constants, &cases);
+    for ty in ["f16", "f32", "f64"] {
+        // Eleven shares no factor with the number of special values, so each is on both sides.
+        let rows = Vec::from_iter(rows(ty).into_iter().step_by(11).take(MOST_FOLDED_ROWS));
+        let cases = all_cases(ty);
+        let ops = cases.iter().map(|case| &case.op).collect();
+        let table = Table { capabilities: NATIVE, form: Form::Scalars, operand: ty, ops };
+        compare(&table, &cases, &rows, table.fold(&rows));
+    }
 }

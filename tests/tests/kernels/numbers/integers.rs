@@ -1,6 +1,8 @@
-//! The ops on integers, for all pairs of boundary values.
+//! The ops on integers, for all pairs of boundary values: executed, and folded.
 
-use super::table::{EMULATED, Form, NATIVE, Op, Row, Table, width};
+use super::table::{EMULATED, Form, NATIVE, Op, Row, Table, all_known, width};
+
+const TYPES: [&str; 8] = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index"];
 
 /// An operand, read in both ways.
 #[derive(Clone, Copy)]
@@ -143,8 +145,7 @@ fn bits_and_extended(cases: &mut Cases) {
 
 fn casts(cases: &mut Cases, form: Form) {
     let from = cases.ty;
-    for to in ["i1", "i4", "i8", "i16", "i32", "i64", "index"].into_iter().filter(|&to| to != from)
-    {
+    for to in TYPES.into_iter().filter(|&to| to != from) {
         let mut names = match from == "index" || to == "index" {
             true => vec![["arith.index_cast", "arith.index_castui"]],
             false if width(to) > width(from) => vec![["arith.extsi", "arith.extui"]],
@@ -194,10 +195,15 @@ fn check(ty: &'static str, capabilities: &str, form: Form) {
     }
     let ops = cases.all.iter().map(|case| &case.0).collect();
     let table = Table { capabilities, form, operand: ty, ops };
+    let mut outcomes = Vec::from_iter(table.run(&rows).into_iter().map(all_known).enumerate());
+    if form == Form::Scalars && (capabilities == NATIVE || width(ty) < 8) {
+        outcomes.extend(table.fold(&rows).into_iter().enumerate());
+    }
     let unused = 128 - width(ty);
     let read = |bits: u64| Int { u: bits.into(), s: i128::from(bits) << unused >> unused };
-    for ((op, reference), results) in cases.all.iter().zip(table.run(&rows)) {
-        for (row, result) in rows.iter().zip(results) {
+    for (case, results) in outcomes {
+        let (op, reference) = &cases.all[case];
+        for (row, result) in rows.iter().zip(results).filter_map(|(row, it)| Some((row, it?))) {
             let [a, b, c] = row.map(read);
             let expected = reference(a, b, c).map_or(result, |all| all as u64 & mask(&op.result));
             assert_eq!(result, expected, "{} of {ty} {form:?} {row:x?}", op.text);
@@ -218,15 +224,14 @@ fn native() {
 
 #[test]
 fn emulated() {
-    for ty in ["i1", "i4", "i8", "i16"] {
+    for ty in ["i1", "i2", "i4", "i8", "i16"] {
         check(ty, EMULATED, Form::Scalars);
         check(ty, EMULATED, Form::Vectors);
     }
 }
 
 #[test]
-fn folded() {
-    for ty in ["i1", "i8", "i32", "i64"] {
-        check(ty, EMULATED, Form::Constants);
-    }
+fn constant_operands() {
+    TYPES.into_iter().for_each(|ty| check(ty, EMULATED, Form::Constants));
+    ["i8", "i16"].into_iter().for_each(|ty| check(ty, NATIVE, Form::Constants));
 }

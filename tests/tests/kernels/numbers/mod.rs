@@ -3,5 +3,6 @@
 mod aggregates;
 mod flags;
 mod floats;
+mod folds;
 mod integers;
 mod table;

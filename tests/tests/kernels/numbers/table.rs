@@ -41,6 +41,11 @@ pub fn width(ty: &str) -> u32 {
     ty[1..].parse().unwrap_or(32)
 }
 
+/// Executed results in the form of [folded ones](Table::fold).
+pub fn all_known(results: Vec<u64>) -> Vec<Option<u64>> {
+    results.into_iter().map(Some).collect()
+}
+
 impl Table<'_> {
     /// The results of each op for each row.
     pub fn run(&self, rows: &[Row]) -> Vec<Vec<u64>> {
@@ -124,7 +129,7 @@ impl Table<'_> {
 
     /// Narrow integers get the square of their top bit subtracted. That is 0, but it fills the
     /// rest of a wider register.
-    fn operands(&self) -> String {
+    pub fn operands(&self) -> String {
         let (ty, bits) = (self.operand, width(self.operand));
         let is_narrow = ty.starts_with('i') && (2..32).contains(&bits);
         let operand = |x: &str| match ty {
@@ -145,8 +150,8 @@ impl Table<'_> {
         ["top", "a", "b", "c"].map(operand).concat()
     }
 
-    fn with_types(&self, text: String) -> String {
-        let types = ["i1", "i4", "i8", "i16", "i32", "i64", "index", "f16", "f32", "f64"];
+    pub fn with_types(&self, text: String) -> String {
+        let types = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index", "f16", "f32", "f64"];
         types.iter().fold(text.replace("<T>", &format!("<{}>", self.operand)), |text, ty| {
             let shaped = if self.lanes() == 1 { ty.to_string() } else { format!("vector<4x{ty}>") };
             text.replace(&format!("<{ty}>"), &shaped)
@@ -155,7 +160,7 @@ impl Table<'_> {
 }
 
 /// The lines that turn `%r` into 64 bits, and the name of those.
-fn to_bits(ty: &str) -> (String, &'static str) {
+pub fn to_bits(ty: &str) -> (String, &'static str) {
     let lines = match (ty, width(ty)) {
         ("i64", _) => return (String::new(), "%r"),
         ("f64", _) => "%rbits = arith.bitcast %r : <f64> to <i64>".to_owned(),
