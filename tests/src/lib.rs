@@ -4,6 +4,7 @@
 mod compare;
 mod compile;
 mod execute;
+pub mod interpreter;
 pub mod random;
 mod rng;
 mod validate;

@@ -33,8 +33,11 @@ enum Task {
         #[arg(long, default_value_t = 0)]
         seed: u64,
         /// How many programs to try
-        #[arg(long, default_value_t = 2000)]
+        #[arg(long, default_value_t = 20_000)]
         count: u64,
+        /// Every program is interpreted, and one in so many also runs on the CPU driver
+        #[arg(long, default_value_t = 10, value_name = "N")]
+        driver_every: u64,
     },
     /// Feed a reader with changed inputs, guided by coverage, and compile what it accepts
     FuzzReader {
@@ -66,7 +69,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test => test::run(),
         Task::E2e => e2e::run(),
-        Task::Fuzz { seed, count } => fuzz::run(seed, count),
+        Task::Fuzz { seed, count, driver_every } => fuzz::run(seed, count, driver_every),
         Task::FuzzReader { reader, minutes } => fuzz_reader::run(reader, minutes),
         Task::Docs { gyre, pages } => docs::run(gyre, pages),
         Task::Ops => ops::run(),

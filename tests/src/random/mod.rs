@@ -20,17 +20,21 @@ mod views;
 
 use std::fmt::{self, Display, Formatter};
 use std::mem::discriminant;
+use std::ops::Range;
 use std::panic::catch_unwind;
 
 use gyre_runner::Dispatch;
 
 use self::program::{Program, encode, forget_signs_of_zeros, stored_width};
+use crate::interpreter::Module;
 use crate::validate::try_validate_for;
 use crate::{Rng, device, try_compile};
 
 /// Loops of a few rounds, nested so deep, stay far below the CPU driver's 65,535 rounds in all.
 const DEPTH: usize = 3;
 const RUNS_PER_PROGRAM: usize = 6;
+/// Shrinking takes time, and one fault tends to show in many programs.
+const MAX_FAILURES: usize = 3;
 
 /// A program that gyre gets wrong, shrunk.
 pub struct Failure {
@@ -44,15 +48,22 @@ enum Fault {
     Refused(String),
     Invalid(String),
     NotExecuted(gyre_runner::Error),
+    Undefined(String),
     WrongResult(String),
+    WrongOnDriver(String),
 }
 
-/// Tries the program that `seed` gives.
-pub fn check(seed: u64) -> Result<(), Failure> {
+/// Tries the program of each seed in the interpreter, and some of them on the CPU driver too.
+pub fn check_all(seeds: Range<u64>, driver_every: u64) -> Vec<Failure> {
+    let failure = |seed: u64| check(seed, seed.is_multiple_of(driver_every)).err();
+    seeds.filter_map(failure).take(MAX_FAILURES).collect()
+}
+
+fn check(seed: u64, uses_driver: bool) -> Result<(), Failure> {
     let mut rng = Rng::new(seed);
     let (setting, size) = (rng.bits(), 4 + rng.below(24));
     let plan = plan::random(&mut rng, size, DEPTH);
-    let attempt = |plan: &[_]| execute(&Program::new(setting, plan), seed);
+    let attempt = |plan: &[_]| execute(&Program::new(setting, plan), seed, uses_driver);
     let Err(mut fault) = attempt(&plan) else { return Ok(()) };
     let plan = plan::shrink(plan, |plan| match attempt(plan) {
         Err(again) if discriminant(&again) == discriminant(&fault) => {
@@ -64,20 +75,39 @@ pub fn check(seed: u64) -> Result<(), Failure> {
     Err(Failure { seed, text: Program::new(setting, &plan).text, fault })
 }
 
-fn execute(program: &Program, seed: u64) -> Result<(), Fault> {
+fn execute(program: &Program, seed: u64, uses_driver: bool) -> Result<(), Fault> {
     let text = &program.text;
     let compiled = catch_unwind(|| try_compile(text)).map_err(|_| Fault::Panicked)?;
     let words = compiled.map_err(Fault::Refused)?;
     try_validate_for("vulkan1.3", &words).map_err(Fault::Invalid)?;
-    let kernel = device().kernel(&words, "main").map_err(Fault::NotExecuted)?;
 
+    let module = Module::new(&words);
+    let interpret = |buffers: &mut [_]| module.run(buffers).map_err(Fault::Undefined);
+    compare(program, seed, interpret, Fault::WrongResult)?;
+    if uses_driver {
+        let kernel = device().kernel(&words, "main").map_err(Fault::NotExecuted)?;
+        let dispatch = |buffers: &mut [Vec<u8>]| {
+            let mut bound = Vec::from_iter(buffers.iter_mut().map(Vec::as_mut_slice));
+            kernel.run(Dispatch::groups([1; 3]), &mut bound).map(drop).map_err(Fault::NotExecuted)
+        };
+        compare(program, seed, dispatch, Fault::WrongOnDriver)?;
+    }
+    Ok(())
+}
+
+/// Compares what `run` makes of some inputs with what the program should.
+fn compare(
+    program: &Program,
+    seed: u64,
+    run: impl Fn(&mut [Vec<u8>]) -> Result<(), Fault>,
+    wrong: fn(String) -> Fault,
+) -> Result<(), Fault> {
     let elements = Vec::from_iter(program.arguments.iter().map(|argument| argument.ty.element));
     let mut rng = Rng::new(seed);
     for _ in 0..RUNS_PER_PROGRAM {
         let inputs = program.random_inputs(&mut rng);
         let mut buffers = Vec::from_iter(elements.iter().zip(&inputs).map(|(&e, x)| encode(e, x)));
-        let mut bound = Vec::from_iter(buffers.iter_mut().map(Vec::as_mut_slice));
-        kernel.run(Dispatch::groups([1; 3]), &mut bound).map_err(Fault::NotExecuted)?;
+        run(&mut buffers)?;
 
         for (index, lanes) in program.evaluate(&inputs).iter().enumerate() {
             let (element, actual) = (elements[index], &mut buffers[index]);
@@ -89,7 +119,7 @@ fn execute(program: &Program, seed: u64) -> Result<(), Fault> {
                 units.by_ref().enumerate().find(|(_, (actual, expected))| actual != expected)
             {
                 let at = unit * 8_usize.div_ceil(width);
-                return Err(Fault::WrongResult(format!(
+                return Err(wrong(format!(
                     "the bytes at %{index}[{at}] are {actual:02x?}, but should be {expected:02x?}\n\
                      the inputs were {:?}",
                     &inputs[..inputs.len().min(4)]
@@ -108,7 +138,9 @@ impl Display for Failure {
             Fault::Refused(errors) => write!(f, "the compiler refuses it: {errors}"),
             Fault::Invalid(errors) => write!(f, "spirv-val rejects it: {errors}"),
             Fault::NotExecuted(error) => write!(f, "it doesn't run: {error}"),
+            Fault::Undefined(cause) => write!(f, "the interpreter stops at {cause}"),
             Fault::WrongResult(difference) => write!(f, "{difference}"),
+            Fault::WrongOnDriver(difference) => write!(f, "only on the driver, {difference}"),
         }
     }
 }
