@@ -2,13 +2,20 @@
 
 use std::sync::LazyLock;
 
-use gyre_compiler::{Compiler, Source};
+use gyre_compiler::{CompileOptions, Compiler, Optimization, Source};
 
-static COMPILER: LazyLock<Compiler> = LazyLock::new(Compiler::new);
+static COMPILERS: LazyLock<[Compiler; 2]> = LazyLock::new(|| {
+    let options = |optimization| CompileOptions { optimization, ..Default::default() };
+    [Optimization::Off, Optimization::On].map(options).map(Compiler::with_options)
+});
 
 /// Compiles the one module in `text` to SPIR-V words, or returns the errors as a user sees them.
 pub fn try_compile(text: &str) -> Result<Vec<u32>, String> {
-    let binary = COMPILER.compile_one(&Source::new("test.mlir", text));
+    try_compile_at(Optimization::On, text)
+}
+
+pub(crate) fn try_compile_at(level: Optimization, text: &str) -> Result<Vec<u32>, String> {
+    let binary = COMPILERS[level as usize].compile_one(&Source::new("test.mlir", text));
     binary.map(|binary| binary.words).map_err(|error| error.to_string())
 }
 

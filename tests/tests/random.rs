@@ -4,7 +4,7 @@ use gyre_tests::random::check_all;
 
 #[test]
 fn random_programs_give_the_right_results() {
-    let failures = check_all(0..120, 4);
+    let failures = check_all(0..100, 4);
     failures.iter().for_each(|failure| println!("{failure}\n"));
     assert!(failures.is_empty());
 }

@@ -23,12 +23,14 @@ use std::mem::discriminant;
 use std::ops::Range;
 use std::panic::catch_unwind;
 
+use gyre_compiler::Optimization;
 use gyre_runner::Dispatch;
 
 use self::program::{Program, encode, forget_signs_of_zeros, stored_width};
+use crate::compile::try_compile_at;
 use crate::interpreter::Module;
 use crate::validate::try_validate_for;
-use crate::{Rng, device, try_compile};
+use crate::{Rng, device};
 
 /// Loops of a few rounds, nested so deep, stay far below the CPU driver's 65,535 rounds in all.
 const DEPTH: usize = 3;
@@ -39,6 +41,7 @@ const MAX_FAILURES: usize = 3;
 /// A program that gyre gets wrong, shrunk.
 pub struct Failure {
     seed: u64,
+    level: Optimization,
     text: String,
     fault: Fault,
 }
@@ -53,17 +56,21 @@ enum Fault {
     WrongOnDriver(String),
 }
 
-/// Tries the program of each seed in the interpreter, and some of them on the CPU driver too.
+/// Tries the program of each seed in the interpreter, as it is lowered and optimized. Some of
+/// them run on the CPU driver too.
 pub fn check_all(seeds: Range<u64>, driver_every: u64) -> Vec<Failure> {
-    let failure = |seed: u64| check(seed, seed.is_multiple_of(driver_every)).err();
+    let failure = |seed: u64| {
+        let optimized = |()| check(seed, Optimization::On, seed.is_multiple_of(driver_every));
+        check(seed, Optimization::Off, false).and_then(optimized).err()
+    };
     seeds.filter_map(failure).take(MAX_FAILURES).collect()
 }
 
-fn check(seed: u64, uses_driver: bool) -> Result<(), Failure> {
+fn check(seed: u64, level: Optimization, uses_driver: bool) -> Result<(), Failure> {
     let mut rng = Rng::new(seed);
     let (setting, size) = (rng.bits(), 4 + rng.below(24));
     let plan = plan::random(&mut rng, size, DEPTH);
-    let attempt = |plan: &[_]| execute(&Program::new(setting, plan), seed, uses_driver);
+    let attempt = |plan: &[_]| execute(&Program::new(setting, plan), seed, level, uses_driver);
     let Err(mut fault) = attempt(&plan) else { return Ok(()) };
     let plan = plan::shrink(plan, |plan| match attempt(plan) {
         Err(again) if discriminant(&again) == discriminant(&fault) => {
@@ -72,12 +79,17 @@ fn check(seed: u64, uses_driver: bool) -> Result<(), Failure> {
         }
         _ => false,
     });
-    Err(Failure { seed, text: Program::new(setting, &plan).text, fault })
+    Err(Failure { seed, level, text: Program::new(setting, &plan).text, fault })
 }
 
-fn execute(program: &Program, seed: u64, uses_driver: bool) -> Result<(), Fault> {
+fn execute(
+    program: &Program,
+    seed: u64,
+    level: Optimization,
+    uses_driver: bool,
+) -> Result<(), Fault> {
     let text = &program.text;
-    let compiled = catch_unwind(|| try_compile(text)).map_err(|_| Fault::Panicked)?;
+    let compiled = catch_unwind(|| try_compile_at(level, text)).map_err(|_| Fault::Panicked)?;
     let words = compiled.map_err(Fault::Refused)?;
     try_validate_for("vulkan1.3", &words).map_err(Fault::Invalid)?;
 
@@ -132,7 +144,7 @@ fn compare(
 
 impl Display for Failure {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "{}seed {}: ", self.text, self.seed)?;
+        write!(f, "{}seed {}, optimization {:?}: ", self.text, self.seed, self.level)?;
         match &self.fault {
             Fault::Panicked => write!(f, "the compiler panics"),
             Fault::Refused(errors) => write!(f, "the compiler refuses it: {errors}"),
