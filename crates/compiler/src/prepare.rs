@@ -37,6 +37,7 @@ pub(crate) fn prepare(ir: &mut Ir, module: Module, converter: &Converter) -> Res
         drop_assertions(ir, module);
     }
     if steps.contains(Steps::STRUCTURIZE) {
+        gyre_legalize::hoist_allocations(ir, *module);
         gyre_structurize::lift_cf_to_scf(ir, *module)?;
     }
     if steps.contains(Steps::LOWER_AFFINE) {

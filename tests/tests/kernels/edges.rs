@@ -1,6 +1,6 @@
 //! Small kernels, each for one rule that is easy to get wrong.
 
-use gyre_tests::{Rng, compile, run};
+use gyre_tests::{Rng, compile, run, try_compile};
 
 use crate::memory::file;
 
@@ -130,6 +130,30 @@ fn a_loop_swaps_two_buffers() {
         }
         %r = memref.load %last#0[] : memref<i32>";
     check("", body, |i, _| [0, 1, 1, 2, 3, 5, 8, 13][i]);
+}
+
+#[test]
+fn the_last_round_of_a_loop_leaves_its_allocation() {
+    let repeat = |passed: &str| {
+        format!(
+            "%first = memref.alloca() : memref<i32>
+             cf.br ^round(%k0, %first : i32, memref<i32>)
+             ^round(%n: i32, %earlier: memref<i32>):
+             %cell = memref.alloca() : memref<i32>
+             memref.store %n, %cell[] : memref<i32>
+             %next = arith.addi %n, %k1 : i32
+             %goes_on = arith.cmpi ult, %n, %k3 : i32
+             cf.cond_br %goes_on, ^round(%next, {passed} : i32, memref<i32>), ^end
+             ^end:
+             %r = memref.load %cell[] : memref<i32>"
+        )
+    };
+    check("", &repeat("%earlier"), |_, _| 3);
+    let numbers = "%k0 = arith.constant 0 : i32\n%k1 = arith.constant 1 : i32
+        %k3 = arith.constant 3 : i32";
+    let body = format!("{numbers}\n{}\nmemref.store %r, %earlier[] : memref<i32>", repeat("%cell"));
+    let error = try_compile(&file("", "", "()", &body)).unwrap_err();
+    assert!(error.contains("carries memory that one of its iterations allocates"), "{error}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod access;
 mod bytes;
 mod choice;
 mod expand;
+mod hoist;
 mod roots;
 mod view;
 
@@ -21,6 +22,7 @@ use hashbrown::HashMap;
 
 use self::access::Access;
 use self::choice::Choices;
+pub use self::hoist::hoist_allocations;
 use self::roots::Root;
 pub(crate) use self::view::value;
 use self::view::{Geometry, ZERO, choose_if_equal};
