@@ -1,4 +1,4 @@
-//! The way from source text to binaries.
+//! From a program to its modules, and from their errors to one report.
 
 use std::sync::Arc;
 
@@ -6,20 +6,11 @@ use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::{
     Context, Diagnostic, Diagnostics, Ir, Op, Program, Registry, Result, Source, Unit,
 };
-use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
-use gyre_spirv_dialect::attrs::TARGET_ENV;
-use gyre_spirv_dialect::enums::ClientApi;
-use gyre_spirv_dialect::{TargetEnv, ops};
-use gyre_spirv_optimize::{Buffers, Optimizer};
+use gyre_spirv_dialect::ops;
 use rayon::prelude::*;
 
-use crate::binary::Origin;
-use crate::prepare::{Steps, prepare};
-use crate::reflection::{Signatures, declared_entry_points};
-use crate::{
-    Binary, CompileOptions, Error, ErrorKind, Optimization, aliasing, bindings, float_controls,
-    interface, launches, memory_model, target, webgpu,
-};
+use crate::pipeline::Pipeline;
+use crate::{Binary, CompileOptions, Error, ErrorKind, aliasing, launches};
 
 /// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
 const LARGE_UNIT: usize = 8_000;
@@ -30,9 +21,7 @@ const LARGE_UNIT: usize = 8_000;
 /// nothing behind in it.
 pub struct Compiler {
     registry: Arc<Registry>,
-    lowering: Lowering,
-    optimizer: Optimizer,
-    options: CompileOptions,
+    pipeline: Pipeline,
 }
 
 impl Default for Compiler {
@@ -50,11 +39,7 @@ impl Compiler {
     /// As [`Compiler::new`], with other choices than the default ones.
     pub fn with_options(options: CompileOptions) -> Self {
         let registry = Arc::new(crate::registry());
-        let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
-        let choices = Options { fast_math: options.floats.flags(), ..Options::complete() };
-        let lowering = Lowering::new(&registry, patterns, choices);
-        let optimizer = Optimizer::new(&registry);
-        Self { registry, lowering, optimizer, options }
+        Self { pipeline: Pipeline::new(&registry, options), registry }
     }
 
     /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
@@ -119,81 +104,16 @@ impl Compiler {
         if modules.len() > 1 && ir.live_ops() > LARGE_UNIT {
             let compile_copy = |&module| {
                 let mut copy = Unit::copy_of(&ir, module);
-                let target = target::of(&ir, module, self.options.target);
-                self.module(&mut copy.ir, copy.root, target, text)
+                let target = self.pipeline.target(&ir, module);
+                self.pipeline.run(&mut copy.ir, copy.root, target, text)
             };
             return modules.par_iter().map(compile_copy).collect();
         }
         let compile = |module| {
-            let target = target::of(&ir, module, self.options.target);
-            self.module(&mut ir, module, target, text)
+            let target = self.pipeline.target(&ir, module);
+            self.pipeline.run(&mut ir, module, target, text)
         };
         modules.into_iter().map(compile).collect()
-    }
-
-    fn module(
-        &self,
-        ir: &mut Ir,
-        source: Op,
-        target: TargetEnv,
-        text: Option<&Source>,
-    ) -> Result<Binary> {
-        let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
-        let offset = source.loc(ir).offset(ir).unwrap_or(0);
-        let mut origin = Origin { source: text, name, offset, entry_points: Vec::new() };
-        ir.set_attr_named(source, TARGET_ENV, Some(ir.attr(target.attr().clone())));
-        let options = target::options_for(&target, self.lowering.options);
-        let converter = Converter::new(target, options);
-        let module = match source.get::<ops::Module>(ir) {
-            Some(module) => {
-                crate::authored::complete(ir, module)?;
-                origin.entry_points = declared_entry_points(ir, module);
-                module
-            }
-            None => {
-                self.lower(ir, gyre_ir_core::OpView::assume(source), &converter, &mut origin)?
-            }
-        };
-        if converter.target().attr().client_api == ClientApi::WebGpu {
-            gyre_spirv_passes::prepare_for_webgpu(ir, *module);
-            // WGSL refuses arithmetic on constants that overflows, so it must be folded.
-            self.optimizer.run(ir, module, Buffers::Keep);
-            webgpu::adapt_to_wgsl(ir, module)?;
-        } else if self.options.optimization == Optimization::On {
-            self.optimizer.run(ir, module, Buffers::Adapt);
-        }
-        // What a module's author declared is checked, and stays.
-        let declared = module.vce(ir);
-        gyre_spirv_passes::update_vce(ir, module, converter.target())?;
-        if declared.is_some() {
-            module.set_vce(ir, declared);
-        }
-        Binary::write(ir, module, origin, &self.options)
-    }
-
-    fn lower(
-        &self,
-        ir: &mut Ir,
-        source: gyre_gpu::Module,
-        converter: &Converter,
-        origin: &mut Origin,
-    ) -> Result<ops::Module> {
-        let signatures = Signatures::of(ir, source, origin.source, converter);
-        interface::mark_arguments(ir, source, &self.options, converter.api())?;
-        let steps = prepare(ir, source, converter)?;
-        let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
-        origin.entry_points = signatures.place(ir, module, converter.api());
-        gyre_spirv_passes::lower_abi(ir, module)?;
-        if converter.api() == Api::Vulkan {
-            bindings::check(ir, module)?;
-        }
-        if steps.contains(Steps::USE_VULKAN_MEMORY_MODEL) && converter.api() == Api::Vulkan {
-            memory_model::use_vulkan_model(ir, module);
-        }
-        if self.options.floats != crate::Floats::Fast {
-            float_controls::preserve_special_values(ir, module, converter.target());
-        }
-        Ok(module)
     }
 }
 

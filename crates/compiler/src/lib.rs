@@ -47,6 +47,7 @@ mod launches;
 mod memory_model;
 mod options;
 mod outline;
+mod pipeline;
 mod prepare;
 pub mod reflection;
 mod support;

@@ -1,0 +1,101 @@
+//! The way of one module to its binary.
+
+use gyre_ir_core::{Ir, Op, OpView, Registry, Result, Source};
+use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
+use gyre_spirv_dialect::attrs::TARGET_ENV;
+use gyre_spirv_dialect::enums::ClientApi;
+use gyre_spirv_dialect::{TargetEnv, ops};
+use gyre_spirv_optimize::{Buffers, Optimizer};
+
+use crate::binary::Origin;
+use crate::prepare::{Steps, prepare};
+use crate::reflection::{Signatures, declared_entry_points};
+use crate::{
+    Binary, CompileOptions, Floats, Optimization, authored, bindings, float_controls, interface,
+    memory_model, target, webgpu,
+};
+
+pub(crate) struct Pipeline {
+    lowering: Lowering,
+    optimizer: Optimizer,
+    options: CompileOptions,
+}
+
+impl Pipeline {
+    pub(crate) fn new(registry: &Registry, options: CompileOptions) -> Self {
+        let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
+        let choices = Options { fast_math: options.floats.flags(), ..Options::complete() };
+        let lowering = Lowering::new(registry, patterns, choices);
+        let optimizer = Optimizer::new(registry);
+        Self { lowering, optimizer, options }
+    }
+
+    /// The target of a module, which the ops around it may state.
+    pub(crate) fn target(&self, ir: &Ir, module: Op) -> TargetEnv {
+        target::of(ir, module, self.options.target)
+    }
+
+    /// Compiles a `gpu.module` or a `spirv.module`, in place.
+    pub(crate) fn run(
+        &self,
+        ir: &mut Ir,
+        source: Op,
+        target: TargetEnv,
+        text: Option<&Source>,
+    ) -> Result<Binary> {
+        let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
+        let offset = source.loc(ir).offset(ir).unwrap_or(0);
+        let mut origin = Origin { source: text, name, offset, entry_points: Vec::new() };
+        ir.set_attr_named(source, TARGET_ENV, Some(ir.attr(target.attr().clone())));
+        let options = target::options_for(&target, self.lowering.options);
+        let converter = Converter::new(target, options);
+        let module = match source.get::<ops::Module>(ir) {
+            Some(module) => {
+                authored::complete(ir, module)?;
+                origin.entry_points = declared_entry_points(ir, module);
+                module
+            }
+            None => self.lower(ir, OpView::assume(source), &converter, &mut origin)?,
+        };
+        if converter.target().attr().client_api == ClientApi::WebGpu {
+            gyre_spirv_passes::prepare_for_webgpu(ir, *module);
+            // WGSL refuses arithmetic on constants that overflows, so it must be folded.
+            self.optimizer.run(ir, module, Buffers::Keep);
+            webgpu::adapt_to_wgsl(ir, module)?;
+        } else if self.options.optimization == Optimization::On {
+            self.optimizer.run(ir, module, Buffers::Adapt);
+        }
+        // What a module's author declared is checked, and stays.
+        let declared = module.vce(ir);
+        gyre_spirv_passes::update_vce(ir, module, converter.target())?;
+        if declared.is_some() {
+            module.set_vce(ir, declared);
+        }
+        Binary::write(ir, module, origin, &self.options)
+    }
+
+    fn lower(
+        &self,
+        ir: &mut Ir,
+        source: gyre_gpu::Module,
+        converter: &Converter,
+        origin: &mut Origin,
+    ) -> Result<ops::Module> {
+        let signatures = Signatures::of(ir, source, origin.source, converter);
+        interface::mark_arguments(ir, source, &self.options, converter.api())?;
+        let steps = prepare(ir, source, converter)?;
+        let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
+        origin.entry_points = signatures.place(ir, module, converter.api());
+        gyre_spirv_passes::lower_abi(ir, module)?;
+        if converter.api() == Api::Vulkan {
+            bindings::check(ir, module)?;
+        }
+        if steps.contains(Steps::USE_VULKAN_MEMORY_MODEL) && converter.api() == Api::Vulkan {
+            memory_model::use_vulkan_model(ir, module);
+        }
+        if self.options.floats != Floats::Fast {
+            float_controls::preserve_special_values(ir, module, converter.target());
+        }
+        Ok(module)
+    }
+}
