@@ -24,6 +24,8 @@ pub struct Buffer<'d> {
 
 impl<'d> Buffer<'d> {
     /// A buffer of `len` bytes. Where the device shares the host's memory, nothing is ever copied.
+    ///
+    /// Vulkan has no empty ranges, so a kernel sees an empty buffer as one byte.
     pub fn new(device: &'d Device, len: usize) -> Result<Self> {
         let shared = MAPPED | Memory::HOST_CACHED | Memory::DEVICE_LOCAL;
         let types = device.adapter.memory.memory_types_as_slice();

@@ -96,6 +96,11 @@ impl Arguments<'_> {
         if self.entry.arguments[index].element.is_none() && length < least {
             return Err(self.wrong(index, &format!("has {length} bytes, not {least} or more")));
         }
+        // Vulkan binds at least one byte, which is a whole element of the narrowest types.
+        if binding.gives_size && length == 0 && self.values[index].placement.has_rows_of_one_byte()
+        {
+            return Err(self.wrong(index, "is empty, and Vulkan can't bind fewer bytes than one"));
+        }
         let mut buffer = Buffer::new(device, length.max(least))?;
         self.fill(index, &mut buffer).map(|()| buffer)
     }

@@ -68,6 +68,11 @@ impl Placement {
         (self.span * self.room() * u64::from(self.element.number_bits)).div_ceil(8) as usize
     }
 
+    /// Whether one step along an empty dimension would take one byte.
+    pub fn has_rows_of_one_byte(&self) -> bool {
+        self.shape.iter().all(|&size| size <= 1) && self.room() * self.number_bytes() as u64 == 1
+    }
+
     /// The size of the numbers alone, with at least a byte for each.
     pub fn array_bytes(&self) -> usize {
         self.number_shape().iter().product::<u64>() as usize * self.number_bytes()

@@ -177,6 +177,25 @@ fn every_kind_of_element_comes_back() {
 }
 
 #[test]
+fn narrow_and_wide_scalars_arrive_in_every_way() {
+    for (ty, number) in [("i1", "true"), ("i4", "-3"), ("f16", "1.5"), ("f64", "0.1")] {
+        let body = format!("memref.store %x, %out[] : memref<{ty}>");
+        let text = kernel("k", &format!("%first: i8, %x: {ty}, %out: memref<{ty}>"), &body);
+        for flags in ["", "--scalars push-constants", "--spec-constant 1"] {
+            let printed = run(&Folder::new(), &text, &format!("1 {number} zeros {flags}")).text();
+            assert_eq!(printed, format!("out = {number}\n"), "{ty} {flags}");
+        }
+    }
+}
+
+#[test]
+fn a_uniform_buffer_is_bound_as_one() {
+    let types = ["4xvector<2xi64>, 4", "4xvector<2xi64>"];
+    let printed = copy(&Folder::new(), types, "%i", "[1,2,3,4,5,6,7,8] zeros").text();
+    assert_eq!(printed.replace([' ', '\n'], ""), "to=[[1,2],[3,4],[5,6],[7,8]]");
+}
+
+#[test]
 fn a_dynamic_size_is_exact_for_narrow_elements() {
     let body = "%c0 = arith.constant 0 : index
         %n = memref.dim %x, %c0 : memref<?xi8>
@@ -186,6 +205,7 @@ fn a_dynamic_size_is_exact_for_narrow_elements() {
         let printed = run(&Folder::new(), &text, &format!("zeros:5 zeros {flags}")).text();
         assert_eq!(printed, "size = 5\n");
     }
+    assert!(run(&Folder::new(), &text, "zeros:0 zeros").refusal().contains("is empty"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Memory has one type of element in SPIR-V. So the bytes become *units*: the narrowest elements
 //! that any access has. A wider element takes several.
 
-use gyre_arith::{AddI, Bitcast, Constant, ExtUI, MulI, OrI, ShLI, ShRUI, TruncI};
+use gyre_arith::{AddI, Bitcast, Constant, DivUI, ExtUI, MulI, OrI, ShLI, ShRUI, TruncI};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, InsertPoint, Ir, Result, Type, Value, ensure};
 use gyre_memref::layout::memref_type;
@@ -64,29 +64,29 @@ pub(super) fn remove_views(ir: &mut Ir, roots: &[Root]) -> Result {
     viewed.into_iter().try_for_each(|bytes| change_to_units(ir, bytes))
 }
 
+/// Whether anything uses the size that follows from the length of an argument.
+fn is_measured(ir: &Ir, bytes: Value) -> bool {
+    let lengths = bytes.users(ir).filter_map(|op| op.get::<Dim>(ir));
+    let mut sizes = lengths.flat_map(|length| length.result(ir).users(ir));
+    sizes.any(|size| size.get::<DivUI>(ir).is_none_or(|size| size.result(ir).is_used(ir)))
+}
+
 fn change_to_units(ir: &mut Ir, bytes: Value) -> Result {
     let views = Vec::from_iter(bytes.users(ir).filter_map(|op| op.get::<ByteView>(ir)));
-    let lengths = Vec::from_iter(bytes.users(ir).filter_map(|op| op.get::<Dim>(ir)));
     let memrefs = views.iter().map(|view| view.result(ir)).chain([bytes]);
     let users = memrefs.flat_map(|memref| memref.users(ir));
     let accesses = Vec::from_iter(users.filter_map(|op| Access::of(ir, op)));
 
     let elements = accesses.iter().map(|access| memref_type(ir, access.memref(ir)).element);
-    // Other functions may share a global, so that keeps its type.
-    let fixed = bytes.defined_by::<GetGlobal>(ir).map(|_| Type::I8);
-    let unit = fixed.or(narrowest(ir, &Vec::from_iter(elements))).unwrap_or(Type::I8);
+    // Other functions may share a global, and a length in wider units would miss the last bytes.
+    let is_fixed = bytes.defined_by::<GetGlobal>(ir).is_some() || is_measured(ir, bytes);
+    let unit = narrowest(ir, &Vec::from_iter(elements)).filter(|_| !is_fixed).unwrap_or(Type::I8);
     let unit_size = size(ir, unit);
     let ty = memref_type(ir, bytes).clone();
     let len = ty.shape[0].as_static().map(|len| (len / unit_size).max(1));
     let shape = [len.map_or(Extent::Dynamic, Extent::Static)].into_iter().collect();
     ir.set_type(bytes, ir.ty(MemRefType { shape, element: unit, ..ty }));
 
-    for length in lengths {
-        let b = &mut ir.builder_before(*length);
-        let units = Dim::build(b, bytes, length.index(b));
-        let count = with_number(b, MulI::build, units, unit_size);
-        b.replace_op(*length, &[count]);
-    }
     for access in accesses {
         if let Some(view) = access.memref(ir).defined_by::<ByteView>(ir) {
             access_units(&mut ir.builder_before(access.op), access, view, unit)?;

@@ -1,8 +1,8 @@
 //! `memref.view`.
 
-use gyre_tests::run;
+use gyre_tests::{compile, run};
 
-use super::{assert_refused, iota, plain};
+use super::{NARROW_CAPABILITIES, assert_refused, file, iota, plain};
 
 #[test]
 fn views_share_workgroup_memory_and_can_be_chosen() {
@@ -47,6 +47,21 @@ fn wide_elements_take_several_narrow_ones() {
     let mut words = before;
     run(&plain("(%bytes: memref<32xi8>)", body), [1; 3], &mut [&mut words]);
     assert_eq!(words, before.map(|word| word + (word >> 16)));
+}
+
+#[test]
+fn the_size_of_viewed_bytes_is_exact() {
+    let body = "%words = memref.view %bytes[%c0][] : memref<?xi8> to memref<1xi32>
+        %word = memref.load %words[%c0] : memref<1xi32>
+        %size = memref.dim %bytes, %c0 : memref<?xi8>
+        %count = arith.index_cast %size : index to i32
+        %sum = arith.addi %word, %count : i32
+        memref.store %sum, %out[%i] : memref<8xi32>";
+    let (mut bytes, mut out) = ([0_u8, 1, 0, 0, 9, 9], [0; 8]);
+    let head = "(%bytes: memref<?xi8>, %out: memref<8xi32>)";
+    let words = compile(&file(NARROW_CAPABILITIES[3], "", head, body));
+    run(&words, [1; 3], &mut [&mut bytes, &mut out]);
+    assert_eq!(out, [256 + 6; 8]);
 }
 
 #[test]
