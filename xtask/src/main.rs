@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod bench;
 mod dist;
 mod docs;
 mod e2e;
@@ -54,6 +55,12 @@ enum Task {
         /// The pages [default: the README and all in docs/]
         pages: Vec<PathBuf>,
     },
+    /// Time gyre, beside MLIR where that is installed, and then each stage under criterion
+    Bench {
+        /// Run only one table: peer, shapes or library, with its options
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        table: Vec<String>,
+    },
     /// Regenerate docs/ops.md from the registry
     Ops,
     /// Build an archive in target/dist/ with the command, its docs and its completions
@@ -72,6 +79,7 @@ fn main() -> ExitCode {
         Task::Fuzz { seed, count, driver_every } => fuzz::run(seed, count, driver_every),
         Task::FuzzReader { reader, minutes } => fuzz_reader::run(reader, minutes),
         Task::Docs { gyre, pages } => docs::run(gyre, pages),
+        Task::Bench { table } => bench::run(&table),
         Task::Ops => ops::run(),
         Task::Dist => dist::run(),
         Task::Grammar { json } => grammar::run(&json),

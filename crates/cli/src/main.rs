@@ -67,8 +67,10 @@ enum Command {
 }
 
 /// The main thread's stack can be too small for deeply nested input, and can't be made larger.
-fn main() -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(execute);
+fn main() {
+    // Ending the process from there is quicker than winding the thread down.
+    let work = || std::process::exit(i32::from(execute() != ExitCode::SUCCESS));
+    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(work);
     worker.expect("a thread can be started").join().expect("the thread doesn't panic")
 }
 

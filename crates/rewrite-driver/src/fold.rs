@@ -62,7 +62,7 @@ impl Folder {
         let mut folds = HandleMap::<_, SmallVec<_>>::new();
         let kinds = registry.dialects().into_iter().flat_map(|dialect| dialect.kinds());
         for kind in kinds.filter(|kind| !kind.has(Traits::CONSTANT)) {
-            folds[kind].extend(registry.interfaces::<Fold>(kind).cloned());
+            registry.interfaces::<Fold>(kind).for_each(|fold| folds[kind].push(fold.clone()));
         }
         Self { folds }
     }

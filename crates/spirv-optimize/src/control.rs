@@ -1,4 +1,5 @@
-//! Needless phis, decided branches, and selections that cost more than both of their sides.
+//! Needless phis, decided branches, loops of one trip, and selections that cost more than both of
+//! their sides.
 
 use gyre_ir_core::{Block, Builder, Effects, InsertPoint, Int, Ir, Op, Traits, Type, Value};
 use gyre_rewrite_driver::{Arrival, Step, Visitor, lanes};
@@ -8,6 +9,8 @@ use gyre_spirv_dialect::types;
 use smallvec::SmallVec;
 
 use crate::constructs::merge_of;
+use crate::counter::Counter;
+use crate::unroll::Straight;
 
 /// The most instructions that run in vain when a selection is flattened, both sides together.
 const MOST_SPECULATED: usize = 6;
@@ -29,7 +32,8 @@ impl Visitor for Control {
 
     #[inline]
     fn visit(&mut self, ir: &mut Ir, op: Op) -> Step {
-        Step::changed_if(op.get(ir).and_then(|op| take_decided_path(ir, op)).is_some())
+        let decided = op.get(ir).and_then(|op| take_decided_path(ir, op));
+        Step::changed_if(decided.or_else(|| take_only_trip(ir, op.get(ir)?)).is_some())
     }
 
     fn finish(&mut self, ir: &mut Ir, op: Op) -> Step {
@@ -108,6 +112,12 @@ fn take_decided_path(ir: &mut Ir, op: Selection) -> Option<()> {
     path.move_before(ir, op);
     replace(ir, op, merge, &path.passed);
     Some(())
+}
+
+fn take_only_trip(ir: &mut Ir, op: Loop) -> Option<()> {
+    let counter = Counter::of(ir, op)?;
+    let trips = counter.trips(ir, 1)?;
+    Straight::of(ir, counter).map(|straight| straight.replace_by_copies(ir, trips))
 }
 
 fn flatten(ir: &mut Ir, op: Selection) -> Option<()> {

@@ -87,13 +87,13 @@ impl Optimizer {
             self.simplify(ir, module, &survey);
             survey = Survey::of(ir, module);
         }
-        let merged = buffers == Buffers::Adapt && vectorize::merge_accesses(ir, &survey);
-        if unroll::unroll_loops(ir, &survey) | merged {
-            self.simplify(ir, module, &survey);
-        }
         if buffers == Buffers::Adapt {
             decorate::decorate_buffers(ir, &survey);
+            if vectorize::merge_accesses(ir, &survey) {
+                self.simplify(ir, module, &survey);
+            }
         }
+        unroll::mark_small_loops(ir, &survey);
         dead_code::erase_dead_code(ir, *module);
     }
 

@@ -67,7 +67,7 @@ pub static PASSES: &[&PassDef] = &[
     optimization!(
         "spirv-unroll-loops",
         "Ask the driver to unroll small loops with constant bounds",
-        |ir, _, survey| _ = unroll::unroll_loops(ir, survey)
+        |ir, _, survey| unroll::mark_small_loops(ir, survey)
     ),
     optimization!(
         "spirv-decorate-buffers",

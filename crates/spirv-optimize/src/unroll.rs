@@ -18,24 +18,20 @@ use crate::ranges::{Interval, Operator, width_of};
 const MOST_TRIPS: usize = 32;
 const MOST_INSTRUCTIONS: usize = 4_096;
 
-/// Marks small loops `Unroll`, and removes those of at most one trip. Returns whether it did that.
-pub(crate) fn unroll_loops(ir: &mut Ir, survey: &Survey) -> bool {
-    let (mut sizes, mut removed) = (HashMap::new(), false);
+/// Marks small loops `Unroll`, inner ones first.
+pub(crate) fn mark_small_loops(ir: &mut Ir, survey: &Survey) {
+    let mut sizes = HashMap::new();
     for &op in survey.loops.iter().rev() {
-        let is_open = !op.is_erased(ir) && op.control(ir) == LoopControl::NONE;
-        let Some(counter) = is_open.then(|| Counter::of(ir, op)).flatten() else { continue };
-        let Some(trips) = counter.trips(ir, MOST_TRIPS) else { continue };
-        if let Some(straight) = Straight::of(ir, counter).filter(|_| trips <= 1) {
-            straight.replace_by_copies(ir, trips);
-            removed = true;
-        } else if has_short_span(ir, counter)
+        if !op.is_erased(ir)
+            && op.control(ir) == LoopControl::NONE
+            && let Some(counter) = Counter::of(ir, op).filter(|&it| has_short_span(ir, it))
+            && let Some(trips) = counter.trips(ir, MOST_TRIPS)
             && let Some(size) = unrolled_size(ir, op, trips, &sizes)
         {
             op.set_control(ir, LoopControl::UNROLL);
             sizes.insert(*op, size);
         }
     }
-    removed
 }
 
 /// Mesa counts the trips in the counter's own type, and is wrong if the bounds are too far apart.
@@ -128,7 +124,7 @@ impl Straight {
         ir.set_successors(*self.repeat, &[(self.header, &values)]);
     }
 
-    fn replace_by_copies(self, ir: &mut Ir, trips: usize) {
+    pub(crate) fn replace_by_copies(self, ir: &mut Ir, trips: usize) {
         let (ops, owner) = (self.hoist_constants(ir), self.counter.owner);
         let entry = self.header.prev(ir).and_then(|entry| entry.last(ir));
         let mut values = entry.expect("a loop has an entry").operands(ir).to_vec();

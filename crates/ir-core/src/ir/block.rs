@@ -132,10 +132,10 @@ impl Ir {
     /// Takes away the arguments of a block for which `keep` is false. They keep their types and
     /// their uses, which the caller must replace.
     pub fn retain_args(&mut self, block: Block, mut keep: impl FnMut(usize) -> bool) {
-        let old = Box::<[Value]>::from(block.args(self));
+        let old = std::mem::take(&mut self.blocks[block].args);
         let kept = old.iter().enumerate().filter(|&(index, _)| keep(index));
         self.store_args(block, kept.map(|(_, &arg)| arg).collect());
-        self.journal.record(Entry::ArgsReplaced { block, old });
+        self.journal.record_args(block, &old);
     }
 
     pub(super) fn store_args(&mut self, block: Block, args: SmallVec<[Value; 4]>) {

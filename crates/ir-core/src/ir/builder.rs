@@ -47,8 +47,13 @@ impl Ir {
     /// Creates an op. Nothing is checked until the IR is verified.
     pub fn create_op(&mut self, new: NewOp, loc: Loc, at: InsertPoint) -> Op {
         let is_plain = new.regions.is_empty() && new.edges.is_empty() && new.segments.is_empty();
-        let structure = (!is_plain)
-            .then(|| self.structures.push(Structure::new(new.regions, new.edges, new.segments)));
+        let structure = (!is_plain).then(|| {
+            self.structures.push(Structure {
+                regions: Span::append(&mut self.lists.regions, new.regions),
+                edges: self.lists.add_edges(new.edges),
+                segments: Span::append(&mut self.lists.segments, new.segments),
+            })
+        });
         let op = self.ops.push(OpData {
             kind: new.kind,
             loc,

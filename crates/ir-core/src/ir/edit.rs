@@ -53,15 +53,17 @@ impl Ir {
         if let Some(size) = segments.get_mut(group) {
             *size = values.len() as u32;
         }
-        self.reshape(op, &operands, Structure::new(op.regions(self), op.edges(self), &segments));
+        let segments = Span::append(&mut self.lists.segments, &segments);
+        self.reshape(op, &operands, |old| Structure { segments, ..old });
     }
 
     /// Replaces all successors and their arguments.
     pub fn set_successors(&mut self, op: Op, successors: &[(Block, &[Value])]) {
-        let mut operands = op.operands(self)[..op.declared_operand_count(self)].to_vec();
-        operands.extend(successors.iter().flat_map(|edge| edge.1));
-        let edges = Edge::list(successors);
-        self.reshape(op, &operands, Structure::new(op.regions(self), &edges, op.segments(self)));
+        let declared = &op.operands(self)[..op.declared_operand_count(self)];
+        let mut operands = SmallVec::<[Value; 8]>::from(declared);
+        successors.iter().for_each(|edge| operands.extend_from_slice(edge.1));
+        let edges = self.lists.add_edges(&Edge::list(successors));
+        self.reshape(op, &operands, |old| Structure { edges, ..old });
     }
 
     /// Lets `edit` change the target and the arguments of each successor.
@@ -71,10 +73,12 @@ impl Ir {
         self.set_successors(op, &Vec::from_iter(owned.iter().map(|(to, args)| (*to, &args[..]))));
     }
 
-    fn reshape(&mut self, op: Op, operands: &[Value], structure: Structure) {
+    fn reshape(&mut self, op: Op, operands: &[Value], change: impl FnOnce(Structure) -> Structure) {
         self.drop_operands(op);
         let OpData { operands: old_operands, structure: old_structure, .. } = self.ops[op];
-        self.journal.record(Entry::Reshaped { op, old_operands, old_structure });
+        self.journal.record(Entry::OperandsReplaced { op, old: old_operands });
+        self.journal.record(Entry::Restructured { op, old: old_structure });
+        let structure = change(old_structure.map(|id| self.structures[id]).unwrap_or_default());
         self.count_edges(op, -1);
         self.ops[op].operands = Span::new(self.operands.len(), operands.len());
         self.ops[op].structure = Some(self.structures.push(structure));
@@ -151,7 +155,7 @@ impl Ir {
     #[inline]
     pub(super) fn count_edges(&mut self, op: Op, change: i32) {
         let Some(structure) = self.ops[op].structure else { return };
-        for edge in &self.structures[structure].edges {
+        for edge in &self.lists.edges[self.structures[structure].edges.range()] {
             let count = &mut self.blocks[edge.target].incoming_edges;
             *count = count.wrapping_add_signed(change);
         }

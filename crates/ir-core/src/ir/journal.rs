@@ -19,18 +19,24 @@ pub(super) enum Entry {
     BlockMoved { block: Block, from: BlockPoint },
     UseAdded(Use),
     UseDropped { operand: Use, value: Value, prev: Option<Use> },
-    Reshaped { op: Op, old_operands: Span, old_structure: Option<StructureId> },
+    OperandsReplaced { op: Op, old: Span },
+    Restructured { op: Op, old: Option<StructureId> },
     AttrSet { op: Op, slot: Slot, old: Option<Attr> },
     DiscardableSet { op: Op, old: Option<Attr> },
     Relocated { op: Op, old: Loc },
     Retyped { value: Value, old: Type },
     ArgAdded(Block),
-    ArgsReplaced { block: Block, old: Box<[Value]> },
+    ArgsReplaced { block: Block, old_count: u32 },
 }
+
+// A conversion records several entries for each op.
+const _: () = assert!(size_of::<Entry>() == 16);
 
 #[derive(Default)]
 pub(super) struct Journal {
     entries: Vec<Entry>,
+    /// The old arguments for each [`Entry::ArgsReplaced`], one list after another.
+    old_args: Vec<Value>,
     open_checkpoints: u32,
 }
 
@@ -39,6 +45,13 @@ impl Journal {
     pub(super) fn record(&mut self, entry: Entry) {
         if self.open_checkpoints > 0 {
             self.entries.push(entry);
+        }
+    }
+
+    pub(super) fn record_args(&mut self, block: Block, old: &[Value]) {
+        if self.open_checkpoints > 0 {
+            self.old_args.extend(old);
+            self.entries.push(Entry::ArgsReplaced { block, old_count: old.len() as u32 });
         }
     }
 }
@@ -91,7 +104,8 @@ impl Ir {
             Entry::Erased(op) => Change::Erased(op),
             Entry::OpMoved { op, .. } => Change::Moved(op),
             Entry::UseAdded(operand) => Change::Modified(operand.user(self)),
-            Entry::Reshaped { op, .. }
+            Entry::OperandsReplaced { op, .. }
+            | Entry::Restructured { op, .. }
             | Entry::AttrSet { op, .. }
             | Entry::DiscardableSet { op, .. }
             | Entry::Relocated { op, .. } => Change::Modified(op),
@@ -111,6 +125,7 @@ impl Ir {
         self.journal.open_checkpoints -= 1;
         if self.journal.open_checkpoints == 0 {
             self.journal.entries.clear();
+            self.journal.old_args.clear();
         }
     }
 
@@ -158,10 +173,13 @@ impl Ir {
             Entry::BlockMoved { block, from } => self.relink_block(block, from),
             Entry::UseAdded(operand) => self.unlink_use(operand),
             Entry::UseDropped { operand, value, prev } => self.link_use(operand, value, prev),
-            Entry::Reshaped { op, old_operands, old_structure } => {
+            Entry::OperandsReplaced { op, old } => {
                 self.unlink_operands(op);
+                self.ops[op].operands = old;
+            }
+            Entry::Restructured { op, old } => {
                 self.count_edges(op, -1);
-                (self.ops[op].operands, self.ops[op].structure) = (old_operands, old_structure);
+                self.ops[op].structure = old;
                 self.count_edges(op, 1);
             }
             Entry::AttrSet { op, slot, old } => *self.slot_mut(op, slot) = old,
@@ -169,7 +187,11 @@ impl Ir {
             Entry::Relocated { op, old } => self.ops[op].loc = old,
             Entry::Retyped { value, old } => self.values[value].ty = old,
             Entry::ArgAdded(block) => _ = self.blocks[block].args.pop(),
-            Entry::ArgsReplaced { block, old } => self.store_args(block, old[..].into()),
+            Entry::ArgsReplaced { block, old_count } => {
+                let start = self.journal.old_args.len() - old_count as usize;
+                let old = self.journal.old_args.drain(start..).collect();
+                self.store_args(block, old);
+            }
         }
     }
 }

@@ -30,7 +30,7 @@ use self::journal::Journal;
 pub use self::journal::{Change, Checkpoint};
 pub use self::layout::{BlockPoint, InsertPoint};
 pub use self::op::{Edge, Op};
-use self::op::{OpData, Structure, StructureId};
+use self::op::{Lists, OpData, Structure, StructureId};
 pub use self::region::Region;
 use self::region::RegionData;
 use self::value::{ArgData, UseLinks, ValueData};
@@ -41,7 +41,7 @@ use crate::context::Context;
 use crate::handle::Arena;
 
 /// A run of items in a pool.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Span {
     start: u32,
     len: u32,
@@ -51,6 +51,13 @@ impl Span {
     #[inline]
     fn new(start: usize, len: usize) -> Self {
         Self { start: start as u32, len: len as u32 }
+    }
+
+    #[inline]
+    fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
+        let span = Self::new(pool.len(), items.len());
+        items.iter().for_each(|&item| pool.push(item));
+        span
     }
 
     #[inline]
@@ -64,6 +71,7 @@ pub struct Ir {
     cx: Arc<Context>,
     ops: Arena<Op, OpData>,
     structures: Arena<StructureId, Structure>,
+    lists: Lists,
     blocks: Arena<Block, BlockData>,
     regions: Arena<Region, RegionData>,
     values: Arena<Value, ValueData>,
@@ -83,6 +91,7 @@ impl Ir {
             cx: Arc::clone(cx),
             ops: Arena::new(),
             structures: Arena::new(),
+            lists: Lists::default(),
             blocks: Arena::new(),
             regions: Arena::new(),
             values: Arena::new(),

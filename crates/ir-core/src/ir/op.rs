@@ -4,8 +4,6 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 
-use smallvec::SmallVec;
-
 use super::{Block, Ir, Region, Span, Use, Value, Values};
 use crate::attrs::{Attr, DictionaryAttr, NamedAttr};
 use crate::builtin::Unregistered;
@@ -61,23 +59,31 @@ pub struct Edge {
 }
 
 /// The parts that most ops lack. It is replaced, never changed, so that it is cheap to restore.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Structure {
-    pub(super) regions: SmallVec<[Region; 4]>,
-    pub(super) edges: SmallVec<[Edge; 2]>,
-    /// For each edge, how many arguments it and the edges after it pass.
-    pub(super) args_from_edge: SmallVec<[u32; 4]>,
-    pub(super) segments: SmallVec<[u32; 4]>,
+    pub(super) regions: Span,
+    pub(super) edges: Span,
+    pub(super) segments: Span,
 }
 
-impl Structure {
-    pub(super) fn new(regions: &[Region], edges: &[Edge], segments: &[u32]) -> Self {
-        let mut args_from_edge: SmallVec<_> = edges.iter().map(|edge| edge.args).collect();
-        for index in (1..edges.len()).rev() {
-            args_from_edge[index - 1] += args_from_edge[index];
+/// The pools that each [`Structure`] has its lists in.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub(super) regions: Vec<Region>,
+    pub(super) edges: Vec<Edge>,
+    /// For each edge, how many arguments it and its op's later edges pass.
+    args_from_edge: Vec<u32>,
+    pub(super) segments: Vec<u32>,
+}
+
+impl Lists {
+    pub(super) fn add_edges(&mut self, edges: &[Edge]) -> Span {
+        let mut left: u32 = edges.iter().map(|edge| edge.args).sum();
+        for edge in edges {
+            self.args_from_edge.push(left);
+            left -= edge.args;
         }
-        let (regions, edges, segments) = (regions.into(), edges.into(), segments.into());
-        Self { regions, edges, args_from_edge, segments }
+        Span::append(&mut self.edges, edges)
     }
 }
 
@@ -214,14 +220,19 @@ impl Op {
 
     /// The size of each group of operands, for an op that has to store them.
     pub fn segments(self, ir: &Ir) -> &[u32] {
-        self.structure(ir).map_or(&[], |structure| &structure.segments)
+        self.structure(ir).map_or(&[], |it| &ir.lists.segments[it.segments.range()])
     }
 
     /// How many operands come before the arguments for successors.
     #[inline]
     pub fn declared_operand_count(self, ir: &Ir) -> usize {
-        let passed = self.structure(ir).and_then(|structure| structure.args_from_edge.first());
+        let passed = self.args_from_edge(ir).first();
         self.operands(ir).len() - passed.map_or(0, |&count| count as usize)
+    }
+
+    #[inline]
+    fn args_from_edge(self, ir: &Ir) -> &[u32] {
+        self.structure(ir).map_or(&[], |it| &ir.lists.args_from_edge[it.edges.range()])
     }
 
     /// The positions of the operands in a declared group.
@@ -320,20 +331,19 @@ impl Op {
     /// The regions.
     #[inline]
     pub fn regions(self, ir: &Ir) -> &[Region] {
-        self.structure(ir).map_or(&[], |structure| &structure.regions)
+        self.structure(ir).map_or(&[], |it| &ir.lists.regions[it.regions.range()])
     }
 
     /// The successors.
     #[inline]
     pub fn edges(self, ir: &Ir) -> &[Edge] {
-        self.structure(ir).map_or(&[], |structure| &structure.edges)
+        self.structure(ir).map_or(&[], |it| &ir.lists.edges[it.edges.range()])
     }
 
     /// The positions of the operands that are passed to a successor.
     pub fn edge_range(self, ir: &Ir, edge: usize) -> Range<usize> {
-        let structure = self.structure(ir).expect("the op has successors");
-        let start = self.operands(ir).len() - structure.args_from_edge[edge] as usize;
-        start..start + structure.edges[edge].args as usize
+        let start = self.operands(ir).len() - self.args_from_edge(ir)[edge] as usize;
+        start..start + self.edges(ir)[edge].args as usize
     }
 
     /// The operands that are passed to a successor.

@@ -8,7 +8,7 @@ use rspirv::spirv::Op as Code;
 
 use super::control::BlockState;
 use super::decorations::Unknown;
-use super::instruction::{ENCODINGS, Encodings};
+use super::instruction::Encoding;
 use super::limits::Limit;
 use super::phis::Arrivals;
 use super::section::Section;
@@ -71,14 +71,14 @@ impl Writer<'_> {
 
     /// Writes the ops of a block up to its terminator, and returns that.
     pub(super) fn ops(&mut self, block: Block) -> Fallible<Op> {
-        let (ir, encodings): (_, &Encodings) = (self.ir, &ENCODINGS);
+        let ir = self.ir;
         for op in block.ops(ir) {
             self.op = op;
             let kind = op.kind(ir);
             if kind.has(Traits::TERMINATOR) {
                 return Ok(op);
             }
-            match &encodings[kind] {
+            match Encoding::of(ir, op) {
                 Some(encoding) => {
                     self.line(op)?;
                     self.instruction(op, encoding)?

@@ -1,10 +1,10 @@
 //! The ops that are one instruction, written as the dialect's tables say.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use gyre_ir_core::OpKind;
 use gyre_ir_core::attrs::{ArrayAttr, EnumDef};
-use gyre_ir_core::{Attr, HandleMap, Ir, Op, Registry, Slot, Type, Value};
+use gyre_ir_core::{Attr, HandleMap, Ir, Op, Slot, Type, Value};
 use gyre_spirv_dialect::encoding::{ExtendedSet, Opcode, Part};
 use gyre_spirv_dialect::enums::{Enum, MemoryAccess};
 use gyre_spirv_dialect::{DIALECT, Instruction, ops, types};
@@ -23,6 +23,14 @@ pub(super) struct Encoding {
 }
 
 impl Encoding {
+    /// How an op is written, if it needs no more than its table row.
+    #[inline]
+    pub(super) fn of(ir: &Ir, op: Op) -> Option<&'static Self> {
+        let kind = op.kind(ir);
+        let work_out = || op.interface(ir).map(|instruction| Self::new(kind, instruction));
+        ENCODINGS[kind].as_ref()?.get_or_init(work_out).as_ref()
+    }
+
     fn new(kind: OpKind, instruction: &Instruction) -> Self {
         let layout = instruction.layout(kind);
         let operands = Vec::from_iter((0..kind.signature().operands.len()).map(Part::Operands));
@@ -35,22 +43,20 @@ impl Encoding {
     }
 }
 
-pub(super) type Encodings = HandleMap<OpKind, Option<Encoding>>;
-
-/// How each op is written that needs no more than its table row.
-pub(super) static ENCODINGS: LazyLock<Encodings> = LazyLock::new(|| {
-    let registry = Registry::new().with(gyre_spirv_dialect::register);
-    let mut encodings = Encodings::new();
-    let moved = [ops::Variable::KIND, ops::Undef::KIND, ops::GraphConstant::KIND];
-    for kind in DIALECT.kinds().filter(|kind| !moved.contains(kind)) {
-        encodings[kind] = registry.interface::<Instruction>(kind).map(|it| Encoding::new(kind, it));
-    }
-    encodings
-});
+/// Each is worked out when it is first needed, as a module uses few of them.
+static ENCODINGS: LazyLock<HandleMap<OpKind, Option<OnceLock<Option<Encoding>>>>> =
+    LazyLock::new(|| {
+        let mut encodings = HandleMap::new();
+        let moved = [ops::Variable::KIND, ops::Undef::KIND, ops::GraphConstant::KIND];
+        for kind in DIALECT.kinds().filter(|kind| !moved.contains(kind)) {
+            encodings[kind] = Some(OnceLock::new());
+        }
+        encodings
+    });
 
 impl Writer<'_> {
     pub(super) fn instruction_from_table(&mut self, op: Op) -> Fallible {
-        let encoding = ENCODINGS[op.kind(self.ir)].as_ref();
+        let encoding = Encoding::of(self.ir, op);
         self.instruction(op, encoding.ok_or_else(Problem::no_encoding)?)
     }
 

@@ -7,6 +7,9 @@ use gyre_spirv_dialect::ops::*;
 use super::{Comparison, Interval, Operator, Ranges, width_of};
 use crate::linear::Linear;
 
+/// Enough for the elements of a word, the lanes of a vector and the threads of a workgroup.
+const MOST_SPLIT_BITS: u32 = 10;
+
 impl Ranges<'_> {
     /// A cheaper value for an op's only result, whose interval is given.
     #[inline]
@@ -99,6 +102,7 @@ impl Ranges<'_> {
     /// A value as a + b, where a is a multiple of 2ⁿ and b has only the n low bits.
     fn split(&self, ir: &Ir, value: Value, bits: u32) -> Option<[Linear; 2]> {
         let width = width_of(value.ty(ir)).filter(|&width| bits < width - 1)?;
+        (bits <= MOST_SPLIT_BITS).then_some(())?;
         let [high, low] = Linear::of(ir, value)?.split(ir, bits);
         let fits = self.of_sum(ir, &low, width)?.is_within(Interval::up_to(!(-1 << bits)));
         fits.then_some([high, low])

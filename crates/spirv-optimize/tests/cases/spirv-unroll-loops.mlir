@@ -37,24 +37,6 @@ spirv.module Logical GLSL450 {
     spirv.ReturnValue %r : i32
   }
 
-  spirv.func @one_trip(%x: i32) -> i32 "None" {
-    %c1 = spirv.Constant 1 : i32
-    %c2 = spirv.Constant 2 : i32
-    %r = spirv.mlir.loop -> i32 {
-      spirv.Branch ^header(%c1, %x : i32, i32)
-    ^header(%i: i32, %sum: i32):
-      %more = spirv.SLessThan %i, %c2 : i32
-      spirv.BranchConditional %more, ^body, ^merge
-    ^body:
-      %next = spirv.IAdd %sum, %i : i32
-      %after = spirv.IAdd %i, %c1 : i32
-      spirv.Branch ^header(%after, %next : i32, i32)
-    ^merge:
-      spirv.mlir.merge %sum : i32
-    }
-    spirv.ReturnValue %r : i32
-  }
-
   spirv.func @a_hint_of_its_own() -> i32 "None" {
     %c0 = spirv.Constant 0 : i32
     %c1 = spirv.Constant 1 : i32

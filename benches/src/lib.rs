@@ -1,0 +1,4 @@
+//! Generated inputs for measuring gyre.
+
+pub mod mixed;
+pub mod shapes;

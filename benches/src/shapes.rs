@@ -1,0 +1,214 @@
+//! Programs that are large in one way each, to show whether time is linear.
+
+/// A kind of program.
+pub struct Shape {
+    /// What it has many of.
+    pub name: &'static str,
+    /// The smaller of the two sizes that are timed.
+    pub size: usize,
+    /// The files of a program of some size.
+    pub write: fn(usize) -> Vec<String>,
+    /// What the command does with them.
+    pub job: Job,
+}
+
+/// What the command does with a [`Shape`].
+#[derive(Clone, Copy, PartialEq)]
+pub enum Job {
+    /// It compiles the files.
+    Compile,
+    /// It reports their errors.
+    Refuse,
+    /// It runs `--convert-to-spirv` on the one file.
+    Convert,
+}
+
+const fn shape(name: &'static str, size: usize, write: fn(usize) -> Vec<String>) -> Shape {
+    Shape { name, size, write, job: Job::Compile }
+}
+
+/// Every shape.
+pub static SHAPES: &[Shape] = &[
+    shape("levels of nesting, 40 times", 200, nesting),
+    shape("blocks", 5_000, blocks),
+    shape("functions that are called", 5_000, calls),
+    shape("kernels in one module", 2_000, kernels),
+    shape("uses of one value", 25_000, uses),
+    shape("values that a loop carries", 2_000, carried),
+    shape("elements of 16 constants", 16_000, constants),
+    shape("lanes of a vector", 4_000, lanes),
+    shape("loads and stores of bytes", 5_000, bytes),
+    shape("adjacent loads and stores", 10_000, adjacent),
+    shape("variables", 5_000, variables),
+    shape("files", 250, |count| vec![kernel("", &store("%x")); count]),
+    Shape { job: Job::Convert, ..shape("patterns that roll back", 10_000, rollbacks) },
+    Shape { job: Job::Refuse, ..shape("errors", 5_000, errors) },
+];
+
+const BUFFER: &str = "memref<1048576xi32>";
+const SIZE: &str = "known_block_size = array<i32: 64, 1, 1>";
+
+fn each(count: usize, line: impl Fn(usize, usize) -> String) -> String {
+    (0..count).map(|n| line(n, n + 1) + "\n").collect()
+}
+
+fn list(count: usize, item: impl Fn(usize) -> String) -> String {
+    Vec::from_iter((0..count).map(item)).join(", ")
+}
+
+fn store(value: &str) -> String {
+    format!("memref.store {value}, %data[%id] : {BUFFER}\n")
+}
+
+/// A kernel in which `%x` and `%x0` are an element of `%data`.
+fn function(name: &str, body: &str) -> String {
+    format!(
+        "gpu.func @{name}(%data: {BUFFER}, %bytes: memref<1048576xi8>) kernel attributes {{{SIZE}}} {{
+           %id = gpu.global_id x
+           %x = memref.load %data[%id] : {BUFFER}
+           %x0 = arith.muli %x, %x : i32
+           {body}
+           gpu.return
+         }}"
+    )
+}
+
+fn kernel(beside: &str, body: &str) -> String {
+    format!("gpu.module @kernels {{\n{beside}\n{}\n}}\n", function("main", body))
+}
+
+/// A kernel of steps that each turn `%xN` into the next.
+fn chain(beside: &str, count: usize, step: impl Fn(usize, usize) -> String) -> Vec<String> {
+    vec![kernel(beside, &(each(count, step) + &store(&format!("%x{count}"))))]
+}
+
+fn nesting(depth: usize) -> Vec<String> {
+    let open = each(depth, |n, next| {
+        format!(
+            "%x{next} = arith.muli %x{n}, %x : i32
+             %c{n} = arith.cmpi slt, %x{next}, %x : i32
+             scf.if %c{n} {{"
+        )
+    });
+    let nest = open + &store(&format!("%x{depth}")) + &"}".repeat(depth);
+    vec![kernel("", &format!("scf.execute_region {{\n{nest}\nscf.yield\n}}\n").repeat(40))]
+}
+
+fn blocks(count: usize) -> Vec<String> {
+    chain("", count / 2, |n, next| {
+        format!(
+            "%c{n} = arith.cmpi slt, %x{n}, %x : i32
+             cf.cond_br %c{n}, ^side{n}, ^join{n}(%x{n} : i32)
+           ^side{n}:
+             %q{n} = arith.divsi %x{n}, %x : i32
+             cf.br ^join{n}(%q{n} : i32)
+           ^join{n}(%x{next}: i32):"
+        )
+    })
+}
+
+fn calls(count: usize) -> Vec<String> {
+    let callees = each(count, |n, _| {
+        format!(
+            "func.func @f{n}(%a: i32) -> i32 {{
+               %b = arith.muli %a, %a : i32
+               return %b : i32
+             }}"
+        )
+    });
+    chain(&callees, count, |n, next| format!("%x{next} = func.call @f{n}(%x{n}) : (i32) -> i32"))
+}
+
+fn kernels(count: usize) -> Vec<String> {
+    vec![kernel(&each(count, |n, _| function(&format!("k{n}"), &store("%x0"))), "")]
+}
+
+fn uses(count: usize) -> Vec<String> {
+    let op = |n: usize| ["muli", "xori"][n % 2];
+    chain("", count, |n, next| format!("%x{next} = arith.{} %x{n}, %x : i32", op(n)))
+}
+
+fn carried(count: usize) -> Vec<String> {
+    let (starts, types) = (list(count, |n| format!("%a{n} = %x")), list(count, |_| "i32".into()));
+    let steps =
+        each(count, |n, next| format!("%b{n} = arith.muli %a{n}, %a{} : i32", next % count));
+    let body = format!(
+        "%r:{count} = scf.for %k = %x to %x0 step %x iter_args({starts}) -> ({types}) : i32 {{
+           {steps} scf.yield {} : {types}
+         }}\n",
+        list(count, |n| format!("%b{n}"))
+    );
+    vec![kernel("", &(body + &store("%r#0")))]
+}
+
+fn constants(count: usize) -> Vec<String> {
+    let table = format!("memref<{count}xi32>");
+    let globals = each(16, |n, _| {
+        let elements = list(count, |index| (index * 31 + n).to_string());
+        format!("memref.global \"private\" constant @t{n} : {table} = dense<[{elements}]>")
+    });
+    chain(&globals, 16, |n, next| {
+        format!(
+            "%t{n} = memref.get_global @t{n} : {table}
+             %i{n} = arith.index_cast %x{n} : i32 to index
+             %x{next} = memref.load %t{n}[%i{n}] : {table}"
+        )
+    })
+}
+
+fn lanes(count: usize) -> Vec<String> {
+    let vector = format!("vector<{count}xi32>");
+    let body = format!(
+        "%v = vector.load %data[%id] : {BUFFER}, {vector}
+         %w = arith.muli %v, %v : {vector}
+         vector.store %w, %data[%id] : {BUFFER}, {vector}"
+    );
+    vec![kernel("", &body)]
+}
+
+fn bytes(count: usize) -> Vec<String> {
+    chain("", count, |n, next| {
+        format!(
+            "%i{n} = arith.index_cast %x{n} : i32 to index
+             %b{n} = memref.load %bytes[%i{n}] : memref<1048576xi8>
+             memref.store %b{n}, %bytes[%id] : memref<1048576xi8>
+             %x{next} = arith.extsi %b{n} : i8 to i32"
+        )
+    })
+}
+
+fn adjacent(count: usize) -> Vec<String> {
+    let accesses = each(count, |n, _| {
+        format!(
+            "%i{n} = arith.constant {n} : index
+             %v{n} = memref.load %data[%i{n}] : {BUFFER}
+             %w{n} = arith.muli %v{n}, %v{n} : i32
+             memref.store %w{n}, %data[%i{n}] : {BUFFER}"
+        )
+    });
+    vec![kernel("", &accesses)]
+}
+
+fn variables(count: usize) -> Vec<String> {
+    chain("", count, |n, next| {
+        format!(
+            "%v{n} = memref.alloca() : memref<i32>
+             memref.store %x, %v{n}[] : memref<i32>
+             %c{n} = arith.cmpi slt, %x{n}, %x : i32
+             scf.if %c{n} {{ memref.store %x{n}, %v{n}[] : memref<i32> }}
+             %x{next} = memref.load %v{n}[] : memref<i32>"
+        )
+    })
+}
+
+/// The default target has no `Int64`, so what the pattern for each cast builds is undone.
+fn rollbacks(count: usize) -> Vec<String> {
+    let steps = each(count, |n, next| {
+        format!("%w{n} = math.ctpop %x{n} : i64\n%x{next} = arith.addi %w{n}, %x{n} : i64")
+    });
+    vec![format!("func.func @f(%x0: i64) -> i64 {{\n{steps}return %x{count} : i64\n}}\n")]
+}
+
+fn errors(count: usize) -> Vec<String> {
+    vec![each(count, |n, _| format!("func.func @f{n}(%a: i32) -> f32 {{ return %a : i32 }}"))]
+}

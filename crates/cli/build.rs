@@ -1,0 +1,14 @@
+//! Links the command at a fixed address on Linux.
+//!
+//! The tables of ops hold some 30,000 pointers. Relocating them at each start would take a quarter
+//! of the time of a small compilation.
+
+use std::env::var;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let is = |name, value| var(name).is_ok_and(|found| found == value);
+    if is("CARGO_CFG_TARGET_OS", "linux") && is("CARGO_CFG_TARGET_ENV", "gnu") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+}
