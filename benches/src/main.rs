@@ -30,7 +30,11 @@ enum Table {
     /// Each job, beside MLIR if that is installed
     Peer(peer::Options),
     /// Programs that are large in one way, at two sizes
-    Shapes,
+    Shapes {
+        /// Only those with this in their name
+        #[arg(default_value = "")]
+        filter: String,
+    },
     /// The library in a warm process, on each kernel in a folder
     Library {
         #[arg(default_value = "examples")]
@@ -41,21 +45,21 @@ enum Table {
 fn main() -> Result {
     match Arguments::parse().table {
         Some(Table::Peer(options)) => peer::run(options),
-        Some(Table::Shapes) => shapes(),
+        Some(Table::Shapes { filter }) => shapes(&filter),
         Some(Table::Library { folder }) => library(&folder),
         None => {
             peer::run(peer::Options { seed: 1, scale: 1 })?;
-            shapes()?;
+            shapes("")?;
             library(Path::new("examples"))
         }
     }
 }
 
-fn shapes() -> Result {
+fn shapes(filter: &str) -> Result {
     let bench = Bench::new()?;
     println!("| shape | size | ms | MiB | ms at {GROWTH} times the size | MiB |");
     println!("|---|---|---|---|---|---|");
-    for shape in SHAPES {
+    for shape in SHAPES.iter().filter(|shape| shape.name.contains(filter)) {
         print!("| {} | {} |", shape.name, shape.size);
         for size in [shape.size, GROWTH * shape.size] {
             let Cost { milliseconds, mebibytes } = time_shape(&bench, shape, size)?;

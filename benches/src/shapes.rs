@@ -36,7 +36,7 @@ pub static SHAPES: &[Shape] = &[
     shape("uses of one value", 25_000, uses),
     shape("values that a loop carries", 2_000, carried),
     shape("elements of 16 constants", 16_000, constants),
-    shape("lanes of a vector", 4_000, lanes),
+    shape("lanes of a vector, 10 times", 1_000, lanes),
     shape("loads and stores of bytes", 5_000, bytes),
     shape("adjacent loads and stores", 10_000, adjacent),
     shape("variables", 5_000, variables),
@@ -54,6 +54,11 @@ fn each(count: usize, line: impl Fn(usize, usize) -> String) -> String {
 
 fn list(count: usize, item: impl Fn(usize) -> String) -> String {
     Vec::from_iter((0..count).map(item)).join(", ")
+}
+
+/// Copies of some ops, each in a region, so that their names don't clash.
+fn repeated(ops: &str, count: usize) -> String {
+    format!("scf.execute_region {{\n{ops}\nscf.yield\n}}\n").repeat(count)
 }
 
 fn store(value: &str) -> String {
@@ -91,7 +96,7 @@ fn nesting(depth: usize) -> Vec<String> {
         )
     });
     let nest = open + &store(&format!("%x{depth}")) + &"}".repeat(depth);
-    vec![kernel("", &format!("scf.execute_region {{\n{nest}\nscf.yield\n}}\n").repeat(40))]
+    vec![kernel("", &repeated(&nest, 40))]
 }
 
 fn blocks(count: usize) -> Vec<String> {
@@ -163,7 +168,7 @@ fn lanes(count: usize) -> Vec<String> {
          %w = arith.muli %v, %v : {vector}
          vector.store %w, %data[%id] : {BUFFER}, {vector}"
     );
-    vec![kernel("", &body)]
+    vec![kernel("", &repeated(&body, 10))]
 }
 
 fn bytes(count: usize) -> Vec<String> {

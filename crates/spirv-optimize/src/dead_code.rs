@@ -61,21 +61,21 @@ fn stop_carrying_in_vain(ir: &mut Ir, op: Loop) -> Option<()> {
     let (header, enter) = (op.header_block(ir)?, op.body(ir).entry(ir)?.last(ir)?);
     for index in 0..header.args(ir).len() {
         let (arg, first) = (header.args(ir)[index], enter.operands(ir)[index]);
-        if is_in_vain(ir, arg).is_some() {
+        if is_in_vain(ir, op, arg).is_some() {
             ir.replace_uses(arg, first);
         }
     }
     Some(())
 }
 
-/// `Some` if a value has no effect, on memory or on which way control goes.
-fn is_in_vain(ir: &Ir, value: Value) -> Option<()> {
+/// `Some` if a value has no effect on memory, on which way control goes, or on its loop's results.
+fn is_in_vain(ir: &Ir, owner: Loop, value: Value) -> Option<()> {
     let (mut reached, mut uses_left) = (SmallVec::<[Value; 16]>::from_iter([value]), MOST_USES);
     for position in 0.. {
         let Some(&value) = reached.get(position) else { break };
         for operand in value.uses(ir) {
             uses_left = uses_left.checked_sub(1)?;
-            let next = passes_to(ir, operand)?;
+            let next = passes_to(ir, operand).filter(|next| next.defining_op(ir) != Some(*owner))?;
             if !reached.contains(&next) {
                 reached.push(next);
             }
