@@ -5,6 +5,7 @@ use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf, is_separator};
+use std::time::SystemTime;
 
 use tempfile::TempPath;
 
@@ -12,9 +13,16 @@ use crate::failure::{Failure, Result};
 
 /// A file that is complete, but not yet in its place. Dropping it removes it.
 pub struct Staged {
-    /// `None` if the output isn't a file, and so has been written already.
-    temporary: Option<TempPath>,
+    state: State,
     destination: PathBuf,
+}
+
+enum State {
+    Beside(TempPath),
+    /// The destination holds these contents already.
+    Unchanged,
+    /// The output isn't a file, and so has been written already.
+    Written,
 }
 
 impl Staged {
@@ -23,11 +31,23 @@ impl Staged {
         Self::try_new(path, fill).map_err(|error| Failure::io("write", path, &error))
     }
 
+    /// As [`Staged::new`], but a file that holds the contents already only gets a new time.
+    /// Replacing it would make many file systems wait for the disk.
+    pub fn with_contents(path: &Path, contents: &[u8]) -> Result<Self> {
+        let has_size =
+            |found: fs::Metadata| found.is_file() && found.len() == contents.len() as u64;
+        let may_be_same = path != "-" && fs::metadata(path).is_ok_and(has_size);
+        if may_be_same && fs::read(path).is_ok_and(|old| old == contents) {
+            return Ok(Self { state: State::Unchanged, destination: path.to_owned() });
+        }
+        Self::new(path, |out| out.write_all(contents))
+    }
+
     fn try_new(
         path: &Path,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Self> {
-        let written = Self { temporary: None, destination: path.to_owned() };
+        let written = Self { state: State::Written, destination: path.to_owned() };
         if path == "-" {
             let mut out = io::stdout().lock();
             return fill(&mut out).and_then(|()| out.flush()).map(|()| written);
@@ -51,12 +71,20 @@ impl Staged {
             file.as_file().set_permissions(existing.permissions())?;
         }
         fill(file.as_file_mut())?;
-        Ok(Self { temporary: Some(file.into_temp_path()), destination })
+        Ok(Self { state: State::Beside(file.into_temp_path()), destination })
     }
 
     /// Puts the file in its place, in one step.
     pub fn publish(self) -> Result {
-        let Some(temporary) = self.temporary else { return Ok(()) };
+        let temporary = match self.state {
+            State::Beside(temporary) => temporary,
+            State::Written => return Ok(()),
+            State::Unchanged => {
+                // Only its owner can do this. Without it, a build tool merely runs gyre again.
+                _ = File::open(&self.destination).and_then(|it| it.set_modified(SystemTime::now()));
+                return Ok(());
+            }
+        };
         let moved = temporary.persist(&self.destination);
         moved.map_err(|error| Failure::io("write", &self.destination, &error.error))
     }

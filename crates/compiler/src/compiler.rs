@@ -109,6 +109,8 @@ impl Compiler {
             };
             return modules.par_iter().map(compile_copy).collect();
         }
+        // The lowered ops are added to those of the source.
+        ir.reserve(ir.live_ops() * 3 / 2);
         let compile = |module| {
             let target = self.pipeline.target(&ir, module);
             self.pipeline.run(&mut ir, module, target, text)

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use gyre_dialect_conversion::{Conversion, ConversionTarget, Rule, require};
-use gyre_ir_core::{Dialect, Function, HandleMap, Ir, Op, Registry, Result, Type};
+use gyre_ir_core::{Dialect, Function, HandleMap, Ir, Op, OpKind, Registry, Result, Traits, Type};
 use gyre_passes::{OptionDef, Pass, PipelineError};
 use gyre_rewrite_driver::Folder;
-use gyre_spirv_dialect::TargetEnv;
 use gyre_spirv_dialect::ops::GlobalVariable;
+use gyre_spirv_dialect::{Requirements, TargetEnv};
 
 use crate::converter::{Converter, IndexWidth, Options};
 use crate::{Outcome, Patterns};
@@ -77,8 +77,8 @@ impl Lowering {
 
     /// Converts an op and all that is inside it, or fails and leaves them as they were.
     pub fn lower(&self, ir: &mut Ir, root: Op, converter: &Converter) -> Result {
-        let checked_types = RefCell::default();
-        let is_supported = Rule::legal_if(|ir, op| check(converter, &checked_types, ir, op));
+        let supported = RefCell::new(Supported::default());
+        let is_supported = Rule::legal_if(|ir, op| supported.borrow_mut().check(converter, ir, op));
         let target = ConversionTarget::new().dialect(&gyre_spirv_dialect::DIALECT, is_supported);
         let target = self
             .illegal
@@ -109,27 +109,44 @@ impl Pass for Lowering {
     }
 }
 
-/// Checks that the target has an op, and the types of its operands and results.
-#[inline]
-fn check(
-    converter: &Converter,
-    checked_types: &RefCell<HandleMap<Type, bool>>,
-    ir: &Ir,
-    op: Op,
-) -> Outcome {
+/// What the target is known to have. Most ops repeat a kind and types, and cost a few lookups.
+#[derive(Default)]
+struct Supported {
+    /// The kinds of op that need nothing more, unless an attribute asks for it.
+    kinds: HandleMap<OpKind, bool>,
+    types: HandleMap<Type, bool>,
+}
+
+impl Supported {
+    /// Checks that the target has an op, and the types of its operands and results.
+    #[inline]
+    fn check(&mut self, converter: &Converter, ir: &Ir, op: Op) -> Outcome {
+        let is_bare = op.has(ir, Traits::CONSTANT) || op.attrs(ir).iter().all(Option::is_none);
+        if !(is_bare && self.kinds[op.kind(ir)]) {
+            check_instruction(converter, ir, op)?;
+            self.kinds[op.kind(ir)] |= is_bare && Requirements::follow_from_enums(ir, op);
+        }
+        op.operand_types(ir).try_for_each(|ty| self.check_type(converter, ir, ty))?;
+        op.results(ir).types(ir).try_for_each(|ty| self.check_type(converter, ir, ty))
+    }
+
+    #[inline]
+    fn check_type(&mut self, converter: &Converter, ir: &Ir, ty: Type) -> Outcome {
+        if !self.types[ty] {
+            converter.check_native(ir, ty, None)?;
+            self.types[ty] = true;
+        }
+        Ok(())
+    }
+}
+
+fn check_instruction(converter: &Converter, ir: &Ir, op: Op) -> Outcome {
     if let Err(missing) = converter.target().check_op(ir, op) {
         // Targets often leave out what a builtin needs. Deducing the module's needs checks it.
         let is_built_in = op.get::<GlobalVariable>(ir).is_some_and(|it| it.built_in(ir).is_some());
         // So it does for a signature, once the rest of the module has been lowered.
         let is_signature = converter.options().keep_casts && op.is::<Function>(ir);
         require!(is_built_in || is_signature, "{missing}");
-    }
-    let mut checked = checked_types.borrow_mut();
-    for ty in op.operand_types(ir).chain(op.results(ir).types(ir)) {
-        if !checked[ty] {
-            converter.check_native(ir, ty, None)?;
-            checked[ty] = true;
-        }
     }
     Ok(())
 }

@@ -75,7 +75,8 @@ fn is_in_vain(ir: &Ir, owner: Loop, value: Value) -> Option<()> {
         let Some(&value) = reached.get(position) else { break };
         for operand in value.uses(ir) {
             uses_left = uses_left.checked_sub(1)?;
-            let next = passes_to(ir, operand).filter(|next| next.defining_op(ir) != Some(*owner))?;
+            let next =
+                passes_to(ir, operand).filter(|next| next.defining_op(ir) != Some(*owner))?;
             if !reached.contains(&next) {
                 reached.push(next);
             }

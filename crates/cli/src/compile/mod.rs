@@ -3,7 +3,7 @@
 mod destinations;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -75,7 +75,10 @@ pub fn run(Arguments { inputs, output, emit, reflect, threads, options }: Argume
     let paths = files.iter().map(|file| &*file.path);
     output::check_keeps_inputs(inputs.iter().map(PathBuf::as_path), paths)?;
     // All files are written before any is put in its place, so that a failure changes none.
-    let stage = |file: &File| Staged::new(&file.path, |out| fill(out, file));
+    let stage = |file: &File| {
+        let contents = contents(file).map_err(|error| Failure::io("write", &file.path, &error))?;
+        Staged::with_contents(&file.path, &contents)
+    };
     let staged: Vec<_> = files.par_iter().map(stage).collect();
     staged
         .into_iter()
@@ -115,15 +118,11 @@ fn compile_all<'a>(
     Failure::collect(results)
 }
 
-fn fill(out: &mut dyn Write, File { binary, content, .. }: &File) -> io::Result<()> {
-    match content {
-        Content::Code(Emit::Spv) => out.write_all(&binary.to_bytes()),
-        Content::Code(Emit::Mlir) => out.write_all(binary.mlir.as_deref().unwrap_or("").as_bytes()),
-        Content::Code(Emit::Asm) => {
-            out.write_all(binary.disassemble().map_err(io::Error::other)?.as_bytes())
-        }
-        Content::Reflection => {
-            writeln!(out, "{}", serde_json::to_string_pretty(&binary.reflection)?)
-        }
-    }
+fn contents(File { binary, content, .. }: &File) -> io::Result<Vec<u8>> {
+    Ok(match content {
+        Content::Code(Emit::Spv) => binary.to_bytes(),
+        Content::Code(Emit::Mlir) => binary.mlir.as_deref().unwrap_or("").into(),
+        Content::Code(Emit::Asm) => binary.disassemble().map_err(io::Error::other)?.into(),
+        Content::Reflection => (serde_json::to_string_pretty(&binary.reflection)? + "\n").into(),
+    })
 }

@@ -22,6 +22,7 @@ impl Program {
         }
         let text = Parser::starting_at(cx, source.text(), 0, options);
         let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
+        parser.reserve_for(source.text().len());
         let top = parser.ir.create_block();
         let resources = parser.top_level(top)?;
         let OpParser { mut ir, pieces, .. } = parser;
@@ -64,6 +65,11 @@ fn assemble(mut main: Unit, block: Block, pieces: Vec<Piece>) -> Program {
 }
 
 impl OpParser<'_> {
+    /// Makes room for the ops that a text of some length is likely to hold.
+    pub(super) fn reserve_for(&mut self, bytes: usize) {
+        self.ir.reserve((bytes / 36).min(1 << 18));
+    }
+
     fn top_level(&mut self, block: Block) -> Result<Resources> {
         self.alias_definitions()?;
         let first = self.find_op(self.peek_identifier());

@@ -84,7 +84,7 @@ impl<'s> OpParser<'s> {
             ..Parser::starting_at(self.cx, &self.text[..end], start, self.options)
         };
         let mut parser = OpParser::new(text, Ir::new(self.ir.context()), self.default_dialect);
-        parser.ir.reserve((end - start) / 40);
+        parser.reserve_for(end - start);
         let ops = parser.ir.create_block();
         while !parser.is_at_end() && !matches!(parser.peek(), b'}' | b'^' | b'#' | b'!' | b'{') {
             let op = parser.op(ops).ok()?;

@@ -53,6 +53,8 @@ struct Binding {
 pub(super) struct Names<'s> {
     bindings: HashMap<&'s str, Binding>,
     is_open: Vec<bool>,
+    /// How many names there may be before the hidden ones go, to keep the table in the cache.
+    purge_at: usize,
     pub(super) scope: u32,
     /// A stand-in and the first use of each value that is not defined yet.
     undefined: HashMap<(&'s str, u32), (Value, Operand)>,
@@ -63,7 +65,7 @@ pub(super) struct Names<'s> {
 impl Names<'_> {
     pub(super) fn new() -> Self {
         let (bindings, undefined, early_uses) = Default::default();
-        Self { bindings, is_open: vec![true], scope: 0, undefined, early_uses }
+        Self { bindings, is_open: vec![true], purge_at: 3_000, scope: 0, undefined, early_uses }
     }
 
     /// Whether no value has been named yet.
@@ -79,6 +81,11 @@ impl Names<'_> {
 
     pub(super) fn close_scope(&mut self, outer: u32) {
         self.is_open[std::mem::replace(&mut self.scope, outer) as usize] = false;
+        if self.bindings.len() > self.purge_at {
+            self.bindings.retain(|_, binding| self.is_open[binding.scope as usize]);
+            self.purge_at = self.purge_at.max(2 * self.bindings.len());
+            self.bindings.shrink_to(self.purge_at);
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use super::{OpPrinter, PrintOptions, Printer};
 use crate::ir::{Ir, Op};
 use crate::program::{Program, Unit, map_in_parallel};
 
-/// How many units are printed before their text is written out and freed.
-const BATCH: usize = 12;
+/// How many units each thread prints before their text is written out and freed.
+const BATCH: usize = 3;
 
 impl Op {
     /// The op and everything in it as text, without aliases. Values from outside it have no names.
@@ -77,7 +77,8 @@ impl Program {
             })
         };
         let others = Vec::from_iter(counters.into_iter().enumerate().skip(1));
-        let mut batches = others.chunks(BATCH);
+        let threads = if others.is_empty() { 1 } else { rayon::current_num_threads() };
+        let mut batches = others.chunks(BATCH * threads);
         let mut ready = batches.next().map(print_batch).unwrap_or_default();
         while !ready.is_empty() {
             // The other threads print the next batch while this one waits for the system.

@@ -5,6 +5,7 @@
 
 mod constants;
 mod control;
+mod declared;
 mod decorations;
 mod function;
 mod graphs;
@@ -24,6 +25,7 @@ use hashbrown::HashMap;
 use rspirv::spirv::Op as Code;
 use smallvec::SmallVec;
 
+use self::declared::Declared;
 use self::decorations::Decorations;
 use self::function::Body;
 use self::limits::{Fallible, Problem};
@@ -93,7 +95,7 @@ struct Writer<'a> {
     /// The id of each value of `ir` that has been written.
     values: PagedMap<Value, Id>,
     /// The types and constants that are identified by their words.
-    declared: HashMap<(Code, Words), Id>,
+    declared: Declared,
     constants: HashMap<(Attr, Type), Id>,
     imports: HashMap<ExtendedSet, Id>,
     strings: HashMap<Attr, Id>,
@@ -112,7 +114,7 @@ impl<'a> Writer<'a> {
             out: Sections::default(),
             last_id: 0,
             values: PagedMap::default(),
-            declared: HashMap::new(),
+            declared: Declared::default(),
             constants: HashMap::new(),
             imports: HashMap::new(),
             strings: HashMap::new(),
@@ -145,12 +147,13 @@ impl<'a> Writer<'a> {
     /// The id of a global instruction, which is written unless an equal one has been. The id goes
     /// after the result's type if there is one.
     fn declare(&mut self, code: Code, ty: Option<Id>, operands: &[u32]) -> Fallible<Id> {
-        let key = (code, ty.into_iter().chain(operands.iter().copied()).collect());
-        if let Some(&id) = self.declared.get(&key) {
+        let (words, head) = (&self.out.globals, ty.as_slice());
+        if let Some(id) = self.declared.find(words, code, head, operands) {
             return Ok(id);
         }
+        let start = words.0.len();
         let id = self.declare_distinct(code, ty, operands)?;
-        self.declared.insert(key, id);
+        self.declared.insert(start, code, head, operands);
         Ok(id)
     }
 
