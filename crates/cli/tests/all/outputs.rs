@@ -1,6 +1,8 @@
 //! The forms and the places of what `gyre compile` writes.
 
+use std::fs::File;
 use std::process::Command;
+use std::time::SystemTime;
 
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
@@ -29,6 +31,23 @@ fn outputs_go_beside_their_inputs_or_into_a_folder() {
     assert_eq!(folder.list("all"), binaries);
     folder.gyre("compile src/one.v2.mlir -o text/ --emit mlir --reflect").text();
     assert_eq!(folder.list("text"), ["k.reflect.json", "k.spirv.mlir"]);
+}
+
+#[test]
+fn an_output_is_newer_than_its_input_whether_it_changes_or_not() {
+    let folder = Folder::new();
+    let compile = |text: String| {
+        folder.write("k.mlir", text);
+        folder.gyre("compile k.mlir").text();
+        let output = File::options().write(true).open(folder.path("k.spv")).unwrap();
+        assert!(output.metadata().unwrap().modified().unwrap() > SystemTime::UNIX_EPOCH);
+        output.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        std::fs::read(folder.path("k.spv")).unwrap()
+    };
+    let first = compile(iota("k"));
+    assert_eq!(compile(iota("k")), first);
+    let other = compile(iota("k").replace("<4x", "<5x"));
+    assert!(other.len() == first.len() && other != first);
 }
 
 #[test]
