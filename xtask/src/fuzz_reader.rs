@@ -1,9 +1,9 @@
 //! `cargo xtask fuzz-reader`: libFuzzer on one of the programs in `fuzz/`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::{Result, process, tools};
+use crate::{Result, files, process, tools};
 
 /// Makes the compiler count edges for libFuzzer. Without a sanitizer, this needs no nightly Rust.
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
@@ -19,17 +19,19 @@ pub enum Reader {
 
 pub fn run(reader: Reader, minutes: u64) -> Result {
     tools::ensure_installed()?;
-    let root = Path::new(process::ROOT);
+    let root = process::root();
     let name = ["text", "binary"][reader as usize];
     let corpus = root.join("fuzz/corpus").join(name);
     fs::create_dir_all(&corpus)?;
     let mut folders = vec![corpus.clone()];
     match reader {
         Reader::Text => {
-            let cases = entries(&root.join("crates"))?.into_iter().map(|it| it.join("tests/cases"));
+            let cases = fs::read_dir(root.join("crates"))?
+                .flatten()
+                .map(|it| it.path().join("tests/cases"));
             folders.extend(cases.filter(|cases| cases.exists()).chain([root.join("examples")]));
         }
-        Reader::Binary => compile_examples(&root.join("examples"), &corpus)?,
+        Reader::Binary => compile_examples(&corpus)?,
     }
     process::run(
         process::cargo()
@@ -42,19 +44,11 @@ pub fn run(reader: Reader, minutes: u64) -> Result {
     )
 }
 
-fn compile_examples(examples: &Path, corpus: &Path) -> Result {
-    for example in entries(examples)? {
-        if let Some(name) = example.file_name()
-            && example.extension().is_some_and(|extension| extension == "mlir")
-        {
-            let mut compile = process::cargo();
-            compile.args(["run", "--quiet", "--", "compile"]).arg(&example);
-            process::run(compile.arg("-o").arg(corpus.join(name).join("")))?;
-        }
+fn compile_examples(corpus: &Path) -> Result {
+    for example in files::list("examples", "mlir")? {
+        let mut compile = process::cargo();
+        compile.args(["run", "--quiet", "--", "compile"]).arg(&example);
+        process::run(compile.arg("-o").arg(corpus.join(&example).join("")))?;
     }
     Ok(())
-}
-
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
 }

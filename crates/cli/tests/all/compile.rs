@@ -79,6 +79,7 @@ fn the_way_a_file_is_saved_makes_no_difference() {
         clean.replace("  ", "\t"),
         clean.replace('\n', " // größer als 日本\n"),
         format!("module {{ {clean} }}"),
+        format!("!data = memref<64xi32>\n{}", clean.replace("memref<64xi32>", "!data")),
         generic,
     ];
     let expected = binary(&clean);
