@@ -1,6 +1,6 @@
 //! Patterns on integers that need no knowledge of their values.
 
-use gyre_ir_core::{Builder, Int, Ir, OpView, Value};
+use gyre_ir_core::{Builder, Int, Ir, OpView, Type, Value};
 use gyre_rewrite_driver::{PatternSet, lanes};
 use gyre_spirv_dialect::ops::*;
 
@@ -9,6 +9,7 @@ pub(crate) fn add_patterns(patterns: &mut PatternSet) {
         .add(|b, op: IAdd| joined_constants(b, op, |x, y| x + y))
         .add(|b, op: IMul| joined_constants(b, op, |x, y| x * y))
         .add(|b, op: BitwiseAnd| joined_constants(b, op, |x, y| x & y))
+        .add(narrow_comparison)
         .add(remainder_by_constant);
 }
 
@@ -24,6 +25,23 @@ fn joined_constants<V: OpView>(b: &mut Builder, op: V, join: fn(Int, Int) -> Int
     let joined = lanes::evaluate(b, [first, second], ty, |[x, y]| Some(join(x, y)))?;
     let (kind, joined) = (op.kind(b), Constant::build(b, joined, ty));
     Some(b.build(kind, &[x, joined], ty))
+}
+
+/// sext(x) < c = x < c, for a constant that fits the 32 bits of x, and so for every comparison
+///
+/// Besides being slower, the first is wrong on Mesa 22.3.
+fn narrow_comparison(b: &mut Builder, op: IntegerComparison) -> Option<Value> {
+    let mut operands = [op.lhs(b), op.rhs(b)];
+    let (side, [x]) =
+        (0..2).find_map(|at| Some((at, operands_of::<SConvert, 1>(b, operands[at])?)))?;
+    let ty = Some(x.ty(b)).filter(|ty| ty.scalar(b) == Type::I32)?;
+    let narrowed = lanes::evaluate(b, [operands[1 - side]], ty, |[c]: [Int; 1]| {
+        let narrow = Int::from_signed(c.signed(), 32);
+        (c.width() == 64 && narrow.signed() == c.signed()).then_some(narrow)
+    })?;
+    (operands[side], operands[1 - side]) = (x, Constant::build(b, narrowed, ty));
+    let (kind, result) = (op.kind(b), op.result(b).ty(b));
+    Some(b.build(kind, &operands, result))
 }
 
 /// x < 0 ? -(|x| % n) : |x| % n = x - x / n * n, for a positive constant

@@ -157,6 +157,24 @@ fn the_last_round_of_a_loop_leaves_its_allocation() {
 }
 
 #[test]
+fn a_widened_number_keeps_its_sign() {
+    let widened = |op: &str, reference: fn(i64) -> i64| {
+        let body = format!(
+            "%wide = arith.extsi %x : i32 to i64
+             %five = arith.constant 5 : i64
+             {op}
+             %r = arith.trunci %result : i64 to i32"
+        );
+        check(", Int64", &body, |i, _| reference(X[i].into()) as i32);
+    };
+    let select = "%result = arith.select %p, %wide, %five : i64";
+    widened(&format!("%p = arith.cmpi slt, %wide, %five : i64\n{select}"), |x| x.min(5));
+    widened(&format!("%p = arith.cmpi sle, %five, %wide : i64\n{select}"), |x| x.max(5));
+    widened("%result = arith.remsi %wide, %five : i64", |x| x % 5);
+    widened("%low, %result = arith.mulsi_extended %wide, %five : i64", |x| x >> 63);
+}
+
+#[test]
 fn a_round_trip_through_a_float_rounds() {
     let body = "%half = arith.shrsi %x, %k1 : i32
         %f = arith.sitofp %half : i32 to f32
