@@ -68,7 +68,8 @@ fn store(value: &str) -> String {
 /// A kernel in which `%x` and `%x0` are an element of `%data`.
 fn function(name: &str, body: &str) -> String {
     format!(
-        "gpu.func @{name}(%data: {BUFFER}, %bytes: memref<1048576xi8>) kernel attributes {{{SIZE}}} {{
+        "gpu.func @{name}(%data: {BUFFER}, %bytes: memref<1048576xi8>) kernel
+         attributes {{{SIZE}}} {{
            %id = gpu.global_id x
            %x = memref.load %data[%id] : {BUFFER}
            %x0 = arith.muli %x, %x : i32

@@ -65,5 +65,6 @@ fn high_half<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
 
 /// Read as unsigned, a negative factor is too great by 2^64.
 fn signed_high_half<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
-    high_half(lhs, rhs) - lhs.lt(0).select(rhs, 0) - rhs.lt(0).select(lhs, 0)
+    let sign = |x: Num<'e>| x.combine(ShiftRightArithmetic::KIND, 63);
+    high_half(lhs, rhs) - (sign(lhs) & rhs) - (sign(rhs) & lhs)
 }

@@ -1,4 +1,4 @@
-//! The ways in which a command ends early.
+//! Why a command ends early.
 
 use std::fmt::Display;
 use std::io;
@@ -7,28 +7,24 @@ use std::path::Path;
 use gyre_ir_core::report::{Message, Place, Report};
 use gyre_ir_core::{Diagnostics, Source};
 
-pub enum Failure {
-    /// Something went wrong, and this is what the user is told.
-    Report(Report),
-    /// Whoever reads the output has seen enough.
-    ClosedPipe,
-}
+/// What the user is told.
+pub struct Failure(pub Report);
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
 impl Failure {
     pub fn message(message: impl Display) -> Self {
-        Self::Report(Message { text: message.to_string(), place: None }.into())
+        Self(Message { text: message.to_string(), place: None }.into())
     }
 
     pub fn in_source(source: &Source, errors: impl Into<Diagnostics>) -> Self {
-        Self::Report(Report::new(&errors.into(), Some(source)))
+        Self(Report::new(&errors.into(), Some(source)))
     }
 
     /// An error about a file that isn't text.
     pub fn in_file(name: &str, message: impl Display) -> Self {
         let place = Some(Place::start_of(name));
-        Self::Report(Message { text: message.to_string(), place }.into())
+        Self(Message { text: message.to_string(), place }.into())
     }
 
     /// A binary has no lines, so the place of each error is part of its message.
@@ -38,22 +34,18 @@ impl Failure {
             finding.cause.text.extend(error.cause().offset.map(|at| format!(" (at byte {at:#x})")));
             finding.cause.place = Some(Place::start_of(name));
         }
-        Self::Report(report)
+        Self(report)
     }
 
     /// `action` is a verb, such as "read".
     pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::message(format_args!("can't {action} {}: {error}", path.display())),
-        }
+        let name = if path == "-" { "the standard stream".as_ref() } else { path };
+        Self::message(format_args!("can't {action} {}: {error}", name.display()))
     }
 
     /// Adds a note to the last error.
     pub fn note(mut self, note: impl Display) -> Self {
-        if let Self::Report(report) = &mut self
-            && let Some(last) = report.errors.last_mut()
-        {
+        if let Some(last) = self.0.errors.last_mut() {
             last.notes.push(Message { text: note.to_string(), place: None });
         }
         self
@@ -65,17 +57,16 @@ impl Failure {
         for result in results {
             match result {
                 Ok(value) => values.push(value),
-                Err(Self::Report(report)) => all.append(report),
-                Err(Self::ClosedPipe) => return Err(Self::ClosedPipe),
+                Err(Self(report)) => all.append(report),
             }
         }
-        if all.errors.is_empty() { Ok(values) } else { Err(Self::Report(all)) }
+        if all.errors.is_empty() { Ok(values) } else { Err(Self(all)) }
     }
 }
 
 impl From<gyre_compiler::Error> for Failure {
     fn from(error: gyre_compiler::Error) -> Self {
-        Self::Report(error.report)
+        Self(error.report)
     }
 }
 

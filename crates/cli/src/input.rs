@@ -45,5 +45,8 @@ pub fn start_threads(input_length: usize, wanted: Option<NonZeroUsize>) -> Resul
     let limited = |wanted: NonZeroUsize| available_parallelism().map_or(1, |n| n.min(wanted).get());
     let threads = if input_length < WORTH_THREADS { 1 } else { wanted.map_or(0, limited) };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
-    pool.use_current_thread().build_global().map_err(Failure::message)
+    pool.use_current_thread().build_global().map_err(|error| {
+        let failure = Failure::message(format_args!("can't start the threads: {error}"));
+        failure.note("RAYON_NUM_THREADS=N starts fewer")
+    })
 }

@@ -79,8 +79,8 @@ fn execute() -> ExitCode {
     let cli = match Cli::try_parse_from(dashes::respell(std::env::args_os())) {
         Ok(cli) => cli,
         Err(error) => {
-            _ = error.print();
-            return if error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+            let is_help = output::unless_closed(error.print()).is_ok() && !error.use_stderr();
+            return if is_help { ExitCode::SUCCESS } else { ExitCode::FAILURE };
         }
     };
     let result = match cli.command {
@@ -92,8 +92,8 @@ fn execute() -> ExitCode {
         Command::Completions { shell } => completions(shell),
     };
     match result {
-        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Report(report)) => {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure(report)) => {
             cli.terminal.show(&report);
             ExitCode::FAILURE
         }

@@ -50,7 +50,7 @@ impl Staged {
         let written = Self { state: State::Written, destination: path.to_owned() };
         if path == "-" {
             let mut out = io::stdout().lock();
-            return fill(&mut out).and_then(|()| out.flush()).map(|()| written);
+            return unless_closed(fill(&mut out).and_then(|()| out.flush())).map(|()| written);
         }
         // Any other error, such as a name that is too long, must show before a file is replaced.
         let existing = match fs::metadata(path) {
@@ -59,7 +59,7 @@ impl Staged {
         };
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             // A device or a pipe can't be replaced, only written.
-            return fill(&mut File::create(path)?).map(|()| written);
+            return unless_closed(fill(&mut File::create(path)?)).map(|()| written);
         }
         // Replacing a link would leave the file behind it as it was.
         let destination =
@@ -87,6 +87,14 @@ impl Staged {
         };
         let moved = temporary.persist(&self.destination);
         moved.map_err(|error| Failure::io("write", &self.destination, &error.error))
+    }
+}
+
+/// A closed pipe is no error: its reader has seen enough.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
     }
 }
 

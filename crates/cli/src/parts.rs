@@ -61,7 +61,7 @@ impl PartFlags {
             }
             Ok(())
         })?;
-        if errors.errors.is_empty() { output.publish() } else { Err(Failure::Report(errors)) }
+        if errors.errors.is_empty() { output.publish() } else { Err(Failure(errors)) }
     }
 
     /// What counts as wrong with a part, given the errors that it had.

@@ -5,8 +5,8 @@ use gyre_ir_core::{Ir, Result, Source};
 use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_dialect::ops;
 
-use crate::CompileOptions;
 use crate::reflection::{EntryPoint, Reflection};
+use crate::{CompileOptions, Error, ErrorKind};
 
 /// The SPIR-V for one `gpu.module` or `spirv.module`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Binary {
     }
 
     /// The words as assembly, which `spirv-as` reads.
-    pub fn disassemble(&self) -> Result<String> {
-        gyre_spirv_binary::disassemble(&self.words)
+    pub fn disassemble(&self) -> Result<String, Error> {
+        gyre_spirv_binary::disassemble(&self.words).map_err(ErrorKind::Unsupported.in_source(None))
     }
 }

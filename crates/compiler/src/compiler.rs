@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use crate::pipeline::Pipeline;
 use crate::{Binary, CompileOptions, Error, ErrorKind, aliasing, launches};
 
-/// In a unit of more ops than this, each of several modules is worth an IR and a thread of its own.
-const LARGE_UNIT: usize = 8_000;
+/// Once a unit has held this many ops, each of its modules gets an IR and a thread of its own.
+const LARGE_UNIT: usize = 16_000;
 
 /// Compiles MLIR to SPIR-V.
 ///
@@ -46,9 +46,10 @@ impl Compiler {
     ///
     /// Modules are compiled in parallel, on the current `rayon` pool. The result is the same for
     /// any number of threads. For input that nests hundreds of levels deep, those threads and the
-    /// caller's need a [large stack](gyre_ir_core::STACK_SIZE).
+    /// caller's need a [large stack](crate::STACK_SIZE).
     pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Error> {
-        let program = Program::parse(&self.context(), source, ParseOptions::default());
+        let options = ParseOptions { keep_going: true, ..ParseOptions::default() };
+        let program = Program::parse(&self.context(), source, options);
         self.program(program.map_err(ErrorKind::Syntax.in_source(Some(source)))?, Some(source))
     }
 
@@ -101,21 +102,26 @@ impl Compiler {
 
     fn unit(&self, Unit { mut ir, root }: Unit, text: Option<&Source>) -> Vec<Result<Binary>> {
         let modules = modules(&ir, root);
-        if modules.len() > 1 && ir.live_ops() > LARGE_UNIT {
-            let compile_copy = |&module| {
-                let mut copy = Unit::copy_of(&ir, module);
-                let target = self.pipeline.target(&ir, module);
-                self.pipeline.run(&mut copy.ir, copy.root, target, text)
-            };
-            return modules.par_iter().map(compile_copy).collect();
+        let mut binaries = Vec::new();
+        let is_small =
+            |ir: &Ir| modules.len() == 1 || ir.live_ops() + ir.erased_ops() <= LARGE_UNIT;
+        if is_small(&ir) {
+            // The lowered ops are added to those of the source.
+            ir.reserve(ir.live_ops() * 3 / 2);
         }
-        // The lowered ops are added to those of the source.
-        ir.reserve(ir.live_ops() * 3 / 2);
-        let compile = |module| {
+        while let Some(&module) = modules.get(binaries.len()).filter(|_| is_small(&ir)) {
             let target = self.pipeline.target(&ir, module);
-            self.pipeline.run(&mut ir, module, target, text)
+            binaries.push(self.pipeline.run(&mut ir, module, target, text));
+        }
+        let compile_copy = |&module| {
+            let mut copy = Unit::copy_of(&ir, module);
+            self.pipeline.run(&mut copy.ir, copy.root, self.pipeline.target(&ir, module), text)
         };
-        modules.into_iter().map(compile).collect()
+        // Even an empty parallel loop would start the threads.
+        if let rest @ [_, ..] = &modules[binaries.len()..] {
+            binaries.par_extend(rest.par_iter().map(compile_copy));
+        }
+        binaries
     }
 }
 

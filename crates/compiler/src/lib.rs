@@ -54,7 +54,9 @@ mod support;
 mod target;
 mod webgpu;
 
-pub use gyre_ir_core::{Context, Diagnostic, FloatFormat, Position, Program, Source, report};
+pub use gyre_ir_core::{
+    Context, Diagnostic, FloatFormat, Position, Program, STACK_SIZE, Source, report,
+};
 pub use gyre_spirv_dialect::enums::{Capability, Extension};
 
 pub use self::binary::Binary;
@@ -66,6 +68,8 @@ pub use self::support::supported_ops;
 pub use self::target::Target;
 
 /// Compiles the one module in a text, with the default options.
+///
+/// Text that nests hundreds of levels deep needs a [large stack](STACK_SIZE).
 pub fn compile(text: &str) -> Result<Binary, Error> {
     Compiler::new().compile_one(&Source::new("<text>", text))
 }

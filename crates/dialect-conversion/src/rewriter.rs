@@ -150,11 +150,6 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         self.state.set_status(op, Status::Replaced);
     }
 
-    /// Whether an op has been replaced or erased, and so is only waiting for the commit.
-    pub fn is_replaced(&self, op: Op) -> bool {
-        op.is_erased(self) || matches!(self.state.status(op), Status::Replaced | Status::Abandoned)
-    }
-
     /// Makes other values, of any types, stand for a value in all of its uses.
     pub fn replace_value(&mut self, value: Value, stand_ins: &[Value]) {
         self.state.map(value, stand_ins);

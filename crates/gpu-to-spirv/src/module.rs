@@ -85,7 +85,7 @@ fn replace_by_stub(ir: &mut Ir, kernel: Func) {
     let (name, signature) = (kernel.sym_name(ir), kernel.as_function().signature(ir).clone());
     let (inputs, b) = (signature.inputs.clone(), &mut ir.builder_before(*kernel));
     let stub = gyre_func::Func::create(b, name, signature);
-    b.set_attr_named(*stub, "gpu.kernel", Some(Attr::UNIT));
+    b.set_attr_named(*stub, gyre_gpu::KERNEL_MARK, Some(Attr::UNIT));
     let body = stub.body(b);
     b.at = InsertPoint::End(b.append_block(body, &inputs));
     gyre_func::Return::create(b, &[]);

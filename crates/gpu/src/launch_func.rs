@@ -173,7 +173,7 @@ fn verify_kernel(ir: &Ir, op: LaunchFunc, symbols: &Symbols) -> Result {
 
     let is_kernel = |found: &Symbol| {
         found.op.is::<Function>(found.ir)
-            && found.op.attr_named(found.ir, "gpu.kernel") == Some(Attr::UNIT)
+            && found.op.attr_named(found.ir, crate::KERNEL_MARK) == Some(Attr::UNIT)
     };
     let Some(Symbol { ir: home, op: kernel }) = symbols.lookup(from, path).filter(is_kernel) else {
         return Err(op.error(ir, format_args!("launches {name}, which is no kernel")));

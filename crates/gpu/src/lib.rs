@@ -101,3 +101,6 @@ pub fn register(registry: &mut Registry) {
 fn repeated_barrier(b: &mut Builder, op: Barrier) -> Option<()> {
     op.next(b)?.is::<Barrier>(b).then(|| b.erase_op(*op))
 }
+
+/// The attribute that makes a function of any dialect a kernel.
+pub const KERNEL_MARK: &str = "gpu.kernel";

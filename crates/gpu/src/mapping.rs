@@ -1,7 +1,7 @@
 //! The attributes that say which threads are to run a parallel loop.
 
 use gyre_ir_core::attrs::{EnumDef, EnumStyle, Keywords};
-use gyre_ir_core::{Attr, Context, enum_attr};
+use gyre_ir_core::enum_attr;
 
 enum_attr! {
     /// The id that a loop's variable comes from: along an axis, or a digit of the linear id.
@@ -22,21 +22,6 @@ enum_attr! {
     }
 }
 
-/// The things that a loop's iterations are spread over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MappingLevel {
-    /// `#gpu.block<x>`.
-    Block,
-    /// `#gpu.warpgroup<x>`.
-    Warpgroup,
-    /// `#gpu.warp<x>`.
-    Warp,
-    /// `#gpu.thread<x>`.
-    Thread,
-    /// `#gpu.lane<x>`.
-    Lane,
-}
-
 const fn level(name: &'static str) -> EnumDef {
     EnumDef { name, style: EnumStyle::Angled, ..*MappingId::DEF }
 }
@@ -45,17 +30,3 @@ pub(crate) static BLOCK: EnumDef = level("gpu.block");
 pub(crate) static WARPGROUP: EnumDef = level("gpu.warpgroup");
 pub(crate) static WARP: EnumDef = level("gpu.warp");
 pub(crate) static LANE: EnumDef = level("gpu.lane");
-
-/// What an attribute such as `#gpu.thread<x>` says.
-pub fn loop_mapping(cx: &Context, attr: Attr) -> Option<(MappingLevel, MappingId)> {
-    use MappingLevel::*;
-    [
-        (Block, &BLOCK),
-        (Warpgroup, &WARPGROUP),
-        (Warp, &WARP),
-        (Thread, MappingId::DEF),
-        (Lane, &LANE),
-    ]
-    .into_iter()
-    .find_map(|(level, def)| Some((level, MappingId::from_value(def.decode(cx, attr)?)?)))
-}

@@ -112,6 +112,13 @@ impl Diagnostics {
         Self::check(errors).map(|()| values)
     }
 
+    /// These errors, and then some more.
+    pub fn and(mut self, later: impl IntoIterator<Item = Diagnostic>) -> Self {
+        self.0.extend(later);
+        self.0.dedup();
+        self
+    }
+
     /// The errors as a person reads them. See [`Report`].
     pub fn render(&self, source: &Source) -> String {
         Report::new(self, Some(source)).to_string()

@@ -39,7 +39,7 @@
 //! | look at and change IR | [`Op`], [`Value`], [`Block`], [`Region`], [`Ir`], [`Builder`] |
 //! | undo changes | [`Ir::checkpoint`] |
 //! | declare ops | [`ops!`], [`def::OpDef`], [`mod@format`], [`Dialect`] |
-//! | declare types and attributes | [`types::DialectType`], [`attrs::DialectAttr`], [`enum_attr!`] |
+//! | declare types, attributes | [`types::DialectType`], [`attrs::DialectAttr`], [`enum_attr!`] |
 
 // Lets `ops!` name this crate from inside it.
 extern crate self as gyre_ir_core;

@@ -131,11 +131,6 @@ impl Program {
         &self.units
     }
 
-    /// The units, in order. What is done to one root must be done to all.
-    pub fn units_mut(&mut self) -> &mut [Unit] {
-        &mut self.units
-    }
-
     /// Whether `test` holds for some op, at any depth. Units are searched in parallel.
     pub fn any_op(&self, test: impl Fn(&Ir, Op) -> bool + Sync) -> bool {
         let search = |Unit { ir, root }: &Unit| root.walk(ir).any(|op| test(ir, op));

@@ -74,7 +74,7 @@ impl Resources {
         self.blobs.get(&name)
     }
 
-    /// Replaces each declared attribute inside an op that names a blob by the elements in that blob.
+    /// Replaces each declared attribute inside an op that names a blob by that blob's elements.
     pub(crate) fn write_out(&self, ir: &mut Ir, root: Op) {
         if self.blobs.is_empty() {
             return;

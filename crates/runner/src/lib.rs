@@ -51,6 +51,8 @@ mod module;
 mod owned;
 mod stopwatch;
 
+pub use rspirv::spirv::Capability;
+
 pub use self::buffer::Buffer;
 pub use self::device::Device;
 pub use self::dispatch::{Bindings, Dispatch, Slot};

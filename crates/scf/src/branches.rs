@@ -62,12 +62,7 @@ fn parse_if(parser: &mut OpParser, state: &mut OpState) -> Result {
     let condition = parser.operand()?;
     state.operands.push(parser.resolve(condition, Type::I1)?);
     regions::parse_arrow_types(parser, state)?;
-    parser.completed_region(state, &[])?;
-    if parser.eat_keyword("else") {
-        parser.completed_region(state, &[])?;
-    } else {
-        state.regions.push(parser.ir().create_region());
-    }
+    parser.then_and_else(state)?;
     parser.attr_dict(state)
 }
 

@@ -5,7 +5,7 @@ use gyre_ir_core::parse::{OpParser, OpState, Operands};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::{ANY, SIGNLESS_OR_INDEX};
 use gyre_ir_core::verify::same_types;
-use gyre_ir_core::{Attr, Block, Builder, InsertPoint, Int, Ir, Result, Type, Value, ops};
+use gyre_ir_core::{Attr, Block, Int, Ir, Result, Type, Value, ops};
 
 use crate::regions::{self, Yield};
 
@@ -21,26 +21,6 @@ ops! {
 }
 
 impl For {
-    /// Creates a loop. `body` gets the induction variable and the carried values, builds an
-    /// iteration, and returns the values for the next.
-    pub fn with_body(
-        builder: &mut Builder,
-        [lower, upper, step]: [Value; 3],
-        inits: &[Value],
-        body: impl FnOnce(&mut Builder, Value, &[Value]) -> Vec<Value>,
-    ) -> Self {
-        let types = Vec::from_iter([lower].iter().chain(inits).map(|value| value.ty(builder)));
-        let op = Self::create(builder, lower, upper, step, inits, &types[1..]);
-        let region = op.body(builder);
-        let block = builder.append_block(region, &types);
-        let args = block.args(builder).to_vec();
-        builder.with_point(InsertPoint::End(block), |builder| {
-            let next = body(builder, args[0], &args[1..]);
-            Yield::create(builder, &next);
-        });
-        op
-    }
-
     /// The block of the body.
     pub fn body_block(self, ir: &Ir) -> Block {
         regions::only_block(ir, self.body(ir))

@@ -23,7 +23,8 @@ Examples:
   gyre compile kernel.mlir                     writes kernel.spv
   gyre compile kernel.mlir --reflect           also writes kernel.reflect.json
   gyre compile kernel.mlir --emit asm -g -o -  prints assembly with source lines
-  gyre compile kernels/*.mlir -o out/ --target vulkan1.2";
+  gyre compile kernel.mlir -o out/             writes out/NAME.spv for each module @NAME
+  gyre compile a.mlir b.mlir -o out/           writes out/a.spv and out/b.spv";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

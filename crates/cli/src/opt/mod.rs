@@ -108,6 +108,7 @@ impl Session {
         let options = ParseOptions {
             allow_unregistered: arguments.allow_unregistered_dialect,
             implicit_module: !arguments.no_implicit_module,
+            keep_going: false,
         };
         let mut program = times.measure("parse", || Program::parse(&cx, source, options))?;
         times.measure("verify", || program.verify())?;

@@ -2,11 +2,13 @@
 
 mod array;
 mod launch;
+mod list;
 mod numbers;
 mod placement;
 mod results;
 mod value;
 
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -93,7 +95,11 @@ pub fn run(flags: Arguments) -> Result {
         let (runs, name) = (times.len(), &device.info().name);
         let [least, median, most] = [0, runs / 2, runs - 1].map(|at| times[at]);
         let summary = format!("median {median:.2?}, least {least:.2?}, most {most:.2?}");
-        output::print(format!("{summary} in {runs} runs on {name}\n"))?;
+        let line = format!("{summary} in {} on {name}\n", counted(runs, "run"));
+        match flags.output.is_some_and(|output| output == Path::new("-")) {
+            true => _ = std::io::stderr().write_all(line.as_bytes()),
+            false => output::print(line)?,
+        }
     }
     Ok(())
 }
@@ -126,8 +132,8 @@ fn choose_kernel<'a>(
 fn check_arguments(kernel: &EntryPoint, given: &[PathBuf]) -> Result<Vec<Value>> {
     let (expected, name) = (&kernel.arguments, &kernel.name);
     if given.len() != expected.len() {
-        let noun = if expected.len() == 1 { "argument" } else { "arguments" };
-        let message = format!("@{name} takes {} {noun}, not {}", expected.len(), given.len());
+        let count = counted(expected.len(), "argument");
+        let message = format!("@{name} takes {count}, not {}", given.len());
         let signature = Vec::from_iter(expected.iter().map(declaration)).join(", ");
         return Err(Failure::message(message).note(format_args!("it is @{name}({signature})")));
     }
@@ -135,6 +141,10 @@ fn check_arguments(kernel: &EntryPoint, given: &[PathBuf]) -> Result<Vec<Value>>
         Value::new(argument, text).map_err(|cause| wrong_argument(index, argument, text, &cause))
     };
     Failure::collect(expected.iter().zip(given).enumerate().map(check))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn declaration(argument: &Argument) -> String {

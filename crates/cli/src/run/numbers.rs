@@ -12,10 +12,13 @@ pub fn parse(text: &str, number: Number, width: u32) -> Option<u64> {
             _ => None,
         },
         Number::Integer(_) | Number::Index => {
-            let value = match text.strip_prefix("0x") {
-                Some(digits) => i128::from_str_radix(digits, 16).ok()?,
-                None => text.parse().ok()?,
+            let value = match text.split_once("0x") {
+                Some((sign @ ("" | "-"), digits)) => {
+                    i128::from_str_radix(&[sign, digits].concat(), 16)
+                }
+                _ => text.parse(),
             };
+            let value = value.ok()?;
             (-(1 << (width - 1))..1 << width).contains(&value).then_some(value as u64)
         }
         Number::Float(format) => {

@@ -27,8 +27,8 @@ pub struct Results<'a> {
 impl<'a> Results<'a> {
     pub fn plan(entry: &'a EntryPoint, values: &[Value], output: Option<&'a Path>) -> Result<Self> {
         let is_file = |path: &Path| {
-            path == "-"
-                || !output::is_folder(path) && path.extension().is_some_and(|it| it == "npy")
+            let has_ending = path.extension().is_some_and(|it| it == "npy");
+            path == "-" || !output::is_folder(path) && (has_ending || path.exists())
         };
         let (folder, files) = match output {
             None => (None, None),
@@ -40,6 +40,10 @@ impl<'a> Results<'a> {
                 }
                 output::check_takes_binary(file)?;
                 (None, Some(vec![file.to_owned()]))
+            }
+            Some(other) if !output::is_folder(other) && other.extension().is_some() => {
+                let message = format_args!("{} is no .npy file", other.display());
+                return Err(Failure::message(message).note("a new folder ends with a slash"));
             }
             Some(folder) => (Some(folder), Some(files_in(folder, entry, values))),
         };

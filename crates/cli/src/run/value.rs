@@ -10,7 +10,7 @@ use gyre_compiler::reflection::{Argument, Element, Layout};
 use npyz::TypeChar;
 
 use super::array::{Dtype, NpyFile};
-use super::numbers;
+use super::list;
 use super::placement::Placement;
 
 type Result<T> = std::result::Result<T, String>;
@@ -71,8 +71,7 @@ impl Value {
             }
             Form::Word(_) if layout.is_some() => open(text, element)?,
             Form::Word(list) | Form::List(list) => {
-                let bytes = parse_list(list, element)?;
-                let shape = list_shape(bytes.len() / usual.number_bytes(), &wanted, usual)?;
+                let (shape, bytes) = list::parse(list, element, &wanted, usual)?;
                 (usual, shape, Data::Listed(bytes))
             }
             Form::File => open(text, element)?,
@@ -209,34 +208,4 @@ fn zeros_shape(sizes: Option<&str>, wanted: &[Option<u64>]) -> Result<Vec<u64>> 
     };
     let example = Vec::from_iter(wanted.iter().map(|size| size.unwrap_or(8).to_string()));
     shape.ok_or_else(|| format!("needs a shape, as in zeros:{}", example.join("x")))
-}
-
-/// The little-endian bytes of some numbers. Brackets only help the reader.
-fn parse_list(word: &str, element: &Element) -> Result<Vec<u8>> {
-    let (Element { number, number_bits, .. }, mut bytes) = (element, Vec::new());
-    for text in word.split(['[', ']', ',', ' ']).filter(|text| !text.is_empty()) {
-        let Some(bits) = numbers::parse(text, *number, *number_bits) else {
-            let subject = if text == word { String::new() } else { format!("has {text}, which ") };
-            return Err(format!("{subject}is no {number}"));
-        };
-        bytes.extend(&bits.to_le_bytes()[..number_bits.div_ceil(8) as usize]);
-    }
-    Ok(bytes)
-}
-
-/// The shape of a list of `count` numbers. One size may follow from that count.
-fn list_shape(count: usize, wanted: &[Option<u64>], dtype: Dtype) -> Result<Vec<u64>> {
-    if wanted.iter().filter(|size| size.is_none()).count() > 1 {
-        return Err("can't tell several dynamic sizes; use a .npy file".into());
-    }
-    let (count, parts) = (count as u64, (dtype.bytes / dtype.number_bytes()) as u64);
-    let fixed = wanted.iter().flatten().fold(parts, |all, &size| all.saturating_mul(size));
-    let open = count.checked_div(fixed).unwrap_or(0);
-    match wanted.contains(&None) {
-        true if open * fixed != count => {
-            Err(format!("has {count} numbers, not a multiple of {fixed}"))
-        }
-        false if count != fixed => Err(format!("has {count} numbers, not {fixed}")),
-        _ => Ok(wanted.iter().map(|size| size.unwrap_or(open)).collect()),
-    }
 }

@@ -278,3 +278,27 @@ fn without_a_driver_it_says_what_to_install() {
     let error = outcome(command().arg("devices").envs(nowhere)).refusal();
     assert!(error.contains("mesa-vulkan-drivers"), "{error}");
 }
+
+#[test]
+fn nested_brackets_have_a_shape() {
+    let copied = |shape: &str, list: &str| {
+        copy(&Folder::new(), [shape, "2x4xi32"], "%j, %i", &format!("{list} zeros --groups 1,2"))
+    };
+    for shape in ["2x4xi32", "?x?xi32"] {
+        let printed = copied(shape, "[[1,2,3,4],[5,6,7,-0x8]]").text();
+        assert_eq!(printed, "to = [[1, 2, 3, 4],\n      [5, 6, 7, -8]]\n");
+    }
+    let error = copied("2x4xi32", "[[1,2],[3,4],[5,6],[7,8]]").refusal();
+    assert!(error.contains("has the shape (4, 2), not (2, 4)"), "{error}");
+    for ragged in ["[[1],[2,3,4,5,6,7,8]]", "[1,2,3,4,[5,6,7,8]]", "[1,2,3,4][5,6,7,8]"] {
+        assert!(copied("2x4xi32", ragged).refusal().contains("rows of different shapes"));
+    }
+}
+
+#[test]
+fn standard_output_takes_only_the_array() {
+    let folder = with_vectors();
+    run(&folder, &saxpy(), "a.npy b.npy 1 -o y.npy").text();
+    let outcome = run(&folder, &saxpy(), "a.npy b.npy 1 -o - --repeat 2");
+    assert_eq!(outcome.stdout, folder.read("y.npy"));
+}

@@ -192,21 +192,6 @@ impl Attr {
         self.get::<IntegerAttr>(cx).filter(|integer| integer.ty == ty).map(|integer| integer.value)
     }
 
-    /// The value of an integer, or of every element of a splat of integers.
-    #[inline]
-    pub fn splat_int(self, cx: &Context) -> Option<Int> {
-        match self.kind(cx) {
-            AttrKind::Integer(integer) => Some(integer.value),
-            AttrKind::Elements(elements) if elements.is_splat() => {
-                let element = elements.ty().scalar(cx);
-                let width = element.constant_width(cx).filter(|&width| width <= 64)?;
-                let is_float = matches!(element.kind(cx), TypeKind::Float(_));
-                (!is_float).then(|| Int::new(elements.bits(0), width))
-            }
-            _ => None,
-        }
-    }
-
     /// The value of a float, or of every element of a splat of floats of up to 64 bits.
     #[inline]
     pub fn splat_float(self, cx: &Context) -> Option<Float> {

@@ -239,12 +239,6 @@ impl Int {
         (!carry).then_some(sum)
     }
 
-    /// The difference, or `None` on signed overflow.
-    #[inline]
-    pub fn checked_ssub(self, other: Self) -> Option<Self> {
-        self.fit_signed(self.signed().checked_sub(other.signed())?)
-    }
-
     /// The product, or `None` on signed overflow.
     #[inline]
     pub fn checked_smul(self, other: Self) -> Option<Self> {

@@ -145,6 +145,8 @@ impl<'s> Parser<'s> {
     pub(super) fn unknown_dialect(&self, start: usize, name: &str) -> crate::Diagnostic {
         let dialects = self.cx.registry().dialects();
         let hint = did_you_mean(name, dialects.iter().map(|dialect| dialect.name));
-        self.error_at(start, format_args!("the dialect '{name}' is not registered{hint}"))
+        let error =
+            self.error_at(start, format_args!("the dialect '{name}' is not registered{hint}"));
+        if hint.is_empty() { error.note("mlir-opt can lower other dialects first") } else { error }
     }
 }

@@ -7,7 +7,7 @@ use super::{OpParser, ParseOptions, Parser};
 use crate::builtin::{self, Module};
 use crate::context::Context;
 use crate::def::OpView;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{Block, Cloner, InsertPoint, Ir};
 use crate::location::Loc;
 use crate::program::{Program, Unit};
@@ -16,15 +16,25 @@ use crate::source::Source;
 
 impl Program {
     /// Reads a program, without verifying it.
-    pub fn parse(cx: &Arc<Context>, source: &Source, options: ParseOptions) -> Result<Self> {
+    pub fn parse(
+        cx: &Arc<Context>,
+        source: &Source,
+        options: ParseOptions,
+    ) -> Result<Self, Diagnostics> {
         if !source.is_addressable() {
-            return Err(Diagnostic::unplaced("the input is limited to 2 GiB"));
+            return Err(Diagnostic::unplaced("the input is limited to 2 GiB").into());
         }
         let text = Parser::starting_at(cx, source.text(), 0, options);
         let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
         parser.reserve_for(source.text().len());
         let top = parser.ir.create_block();
-        let resources = parser.top_level(top)?;
+        let resources = match parser.top_level(top) {
+            Ok(resources) => resources,
+            Err(first) if options.keep_going => {
+                return Err(Diagnostics::from(first).and(parser.later_errors()));
+            }
+            Err(first) => return Err(first.into()),
+        };
         let OpParser { mut ir, pieces, .. } = parser;
         let (pieces_go_to, pieces) = pieces.unwrap_or((top, Vec::new()));
 
@@ -37,7 +47,7 @@ impl Program {
                 ir.move_block(top, crate::ir::BlockPoint::End(module.body(&ir)));
                 module.op()
             }
-            _ => return Err(Diagnostic::at(0, "the input must be exactly one op")),
+            _ => return Err(Diagnostic::at(0, "the input must be exactly one op").into()),
         };
         ir.move_op(root, InsertPoint::Detached);
         let mut program = assemble(Unit { ir, root }, pieces_go_to, pieces);

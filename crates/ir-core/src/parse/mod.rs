@@ -12,6 +12,7 @@ mod locations;
 mod numbers;
 mod ops;
 mod pieces;
+mod recovery;
 mod regions;
 mod state;
 mod types;
@@ -52,11 +53,13 @@ pub struct ParseOptions {
     pub allow_unregistered: bool,
     /// Whether an input that isn't one `builtin.module` is put into one.
     pub implicit_module: bool,
+    /// Whether the functions after an error are read too, each up to its own first error.
+    pub keep_going: bool,
 }
 
 impl Default for ParseOptions {
     fn default() -> Self {
-        Self { allow_unregistered: false, implicit_module: true }
+        Self { allow_unregistered: false, implicit_module: true, keep_going: false }
     }
 }
 

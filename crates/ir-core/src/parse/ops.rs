@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{OpParser, OpState};
 use crate::builtin::{self, Unregistered};
-use crate::def::{OpKind, Syntax};
+use crate::def::{OpKind, Syntax, Traits};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::format::Format;
 use crate::generic::SEGMENT_SIZES;
@@ -92,6 +92,12 @@ impl<'s> OpParser<'s> {
             let mut dialects = [self.default_dialect, builtin::DIALECT.name].into_iter();
             dialects.find_map(|dialect| registry.op(&[dialect, name].join(".")))
         })
+    }
+
+    /// The first word of a text, if it names an op that uses no value from around it.
+    pub(super) fn isolated_op_name(&self, text: &'s str) -> Option<&'s str> {
+        let name = text.split([' ', '\t', '\n', '(']).next()?;
+        self.find_op(name.trim_matches('"'))?.has(Traits::ISOLATED).then_some(name)
     }
 
     /// The op of a name in the generic syntax, which may be one that no dialect defines.

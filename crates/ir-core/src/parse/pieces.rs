@@ -54,10 +54,8 @@ impl<'s> OpParser<'s> {
         let line_start = self.text[..self.offset].rfind('\n').unwrap_or(0);
         let Some(pattern) = self.text[line_start..].split('\n').take(64).find_map(|line| {
             let words = line.trim_start();
-            let name = words.split([' ', '(']).next()?;
-            let is_isolated = self.find_op(name.trim_matches('"'))?.has(Traits::ISOLATED);
-            is_isolated
-                .then(|| (format!("\n{}{name}", &line[..line.len() - words.len()]), name.len()))
+            let name = self.isolated_op_name(words)?;
+            Some((format!("\n{}{name}", &line[..line.len() - words.len()]), name.len()))
         }) else {
             return Vec::new();
         };

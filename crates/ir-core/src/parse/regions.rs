@@ -65,6 +65,17 @@ impl<'s> OpParser<'s> {
         Ok(region)
     }
 
+    /// Takes a completed region, and another after `else`. Without that, the second is empty.
+    pub fn then_and_else(&mut self, state: &mut OpState) -> Result {
+        self.completed_region(state, &[])?;
+        if self.eat_keyword("else") {
+            self.completed_region(state, &[])?;
+        } else {
+            state.regions.push(self.ir.create_region());
+        }
+        Ok(())
+    }
+
     fn blocks(&mut self, region: Region, parent: OpKind, args: &[Argument<'s>]) -> Result {
         if self.at("^") && !args.is_empty() {
             return Err(self.error("this block's arguments are named above, so it has no label"));

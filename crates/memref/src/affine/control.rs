@@ -164,12 +164,7 @@ fn parse_if(parser: &mut OpParser, state: &mut OpState) -> Result {
     if parser.eat("->") {
         parser.result_types(&mut state.result_types)?;
     }
-    parser.completed_region(state, &[])?;
-    if parser.eat_keyword("else") {
-        parser.completed_region(state, &[])?;
-    } else {
-        state.regions.push(parser.ir().create_region());
-    }
+    parser.then_and_else(state)?;
     parser.attr_dict(state)
 }
 

@@ -9,7 +9,8 @@ use gyre_ir_core::{Context, Program, Registry, STACK_SIZE, Source, Unit};
 use gyre_spirv_binary::{WriteOptions, serialize, serialize_program};
 use rspirv::binary::Disassemble;
 
-const ALONE: ParseOptions = ParseOptions { implicit_module: false, allow_unregistered: false };
+const ALONE: ParseOptions =
+    ParseOptions { implicit_module: false, allow_unregistered: false, keep_going: false };
 
 fn read(text: &str, options: ParseOptions) -> Program {
     let cx = Context::new(Registry::new().with(gyre_spirv_dialect::register));
