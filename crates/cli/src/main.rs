@@ -11,6 +11,7 @@ mod options;
 mod output;
 mod parts;
 mod run;
+mod stack;
 mod terminal;
 mod translate;
 
@@ -18,7 +19,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
-use gyre_ir_core::STACK_SIZE;
 
 use crate::failure::{Failure, Result};
 use crate::terminal::TerminalFlags;
@@ -66,12 +66,8 @@ enum Command {
     },
 }
 
-/// The main thread's stack can be too small for deeply nested input, and can't be made larger.
-fn main() {
-    // Ending the process from there is quicker than winding the thread down.
-    let work = || std::process::exit(i32::from(execute() != ExitCode::SUCCESS));
-    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(work);
-    worker.expect("a thread can be started").join().expect("the thread doesn't panic")
+fn main() -> ExitCode {
+    stack::with_room_for_nesting(execute)
 }
 
 fn execute() -> ExitCode {

@@ -8,6 +8,7 @@ use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Diagnostics, Ir, Op, OpView, Program, Result, Unit, Value};
 use gyre_spirv_dialect::ops;
 
+use crate::aliasing::Overlaps;
 use crate::outline::outline;
 
 /// The ops outside all device modules, and those modules themselves.
@@ -50,12 +51,13 @@ pub(crate) fn resolve(program: &mut Program) -> Result<(), Diagnostics> {
     if !needs_sizes && !any(|ir, op| op.is::<Launch>(ir)) {
         return Ok(());
     }
-    let (Unit { ir, root }, mut tables) = (program.join(), Tables::default());
+    let (unit, mut tables) = (program.join(), Tables::default());
+    let (mut overlaps, Unit { ir, root }) = (Overlaps::of(std::slice::from_ref(unit)), unit);
     let (mut sizes, mut errors) = (HashMap::new(), Vec::new());
     let is_launch = |op: &Op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir);
     for op in Vec::from_iter(host_ops(ir, *root).filter(is_launch)) {
         if let Some(launch) = op.get::<Launch>(ir) {
-            errors.extend(outline(ir, launch, &mut tables).err());
+            errors.extend(outline(ir, launch, &mut tables, &mut overlaps).err());
         } else if let Some(launch) = op.get::<LaunchFunc>(ir) {
             errors.extend(note_size(ir, launch, &mut tables, &mut sizes).err());
         }

@@ -9,11 +9,17 @@ use gyre_ir_core::{
     BlockPoint, Cloner, Function, InsertPoint, Ir, Name, Op, Result, Value, ensure,
 };
 
+use crate::aliasing::Overlaps;
 use crate::launches::{Tables, constant_size};
 
 /// Moves a launch's body into a new module before the host function. The launch is left without
 /// one, so the host's code is of no further use.
-pub(crate) fn outline(ir: &mut Ir, launch: Launch, tables: &mut Tables) -> Result {
+pub(crate) fn outline(
+    ir: &mut Ir,
+    launch: Launch,
+    tables: &mut Tables,
+    overlaps: &mut Overlaps,
+) -> Result {
     ensure!(ir, launch, launch.cluster(ir).is_none(), "has clusters, which SPIR-V doesn't have");
     let is_nested = launch.walk(ir).skip(1).any(|op| op.is::<Launch>(ir));
     ensure!(ir, launch, !is_nested, "launches from the device, which SPIR-V can't");
@@ -31,7 +37,7 @@ pub(crate) fn outline(ir: &mut Ir, launch: Launch, tables: &mut Tables) -> Resul
     tables.of(ir, table).insert(module_name, *module);
     let body = ir.append_block(module.body(ir), &[]);
 
-    let kernel = kernel(ir, launch, name, InsertPoint::End(body));
+    let kernel = kernel(ir, launch, name, InsertPoint::End(body), overlaps);
     kernel.set_known_block_size(ir, Some(size));
     copy_symbols(ir, kernel, table, tables)
 }
@@ -44,7 +50,13 @@ fn captured(ir: &Ir, launch: Launch) -> Vec<Value> {
     used.filter(|&value| seen.insert(value)).filter(is_outer).collect()
 }
 
-fn kernel(ir: &mut Ir, launch: Launch, name: Name, at: InsertPoint) -> Func {
+fn kernel(
+    ir: &mut Ir,
+    launch: Launch,
+    name: Name,
+    at: InsertPoint,
+    overlaps: &mut Overlaps,
+) -> Func {
     let (constants, args): (Vec<_>, Vec<_>) =
         captured(ir, launch).into_iter().partition(|value| value.constant(ir).is_some());
     let [ids, shared, private] = launch.body_args(ir).map(<[Value]>::to_vec);
@@ -54,7 +66,7 @@ fn kernel(ir: &mut Ir, launch: Launch, name: Name, at: InsertPoint) -> Func {
     let kernel = Func::create(&mut ir.builder(at, loc), name, signature);
     kernel.set_kernel(ir, true);
     kernel.set_workgroup_count(ir, shared.len() as i64);
-    let is_shared = crate::aliasing::shared(ir, &args);
+    let is_shared = overlaps.shared(0, ir, &args);
     crate::interface::mark_aliased(ir, kernel.as_function(), |index| is_shared[index]);
 
     let (entry, mut cloner) = (ir.append_block(kernel.body(ir), &[]), Cloner::within());

@@ -30,8 +30,8 @@ use gyre_ir_core::{Builder, Type, Value};
 
 pub use self::affine::{LOWER_AFFINE, is_affine, lower_affine};
 pub use self::buffers::{
-    AddedExtent, Placement, flatten_buffers, hoist_allocations, is_view, may_move_buffers,
-    moves_buffers, needs_flattening,
+    AddedExtent, Placement, flatten_buffers, hoist_allocations, may_move_buffers, moves_buffers,
+    needs_flattening,
 };
 pub use self::calls::inline_functions;
 pub use self::floats::{emulate_floats, narrow_float_in};

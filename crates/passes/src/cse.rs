@@ -140,6 +140,7 @@ fn are_equal(ir: &Ir, a: Op, b: Op) -> bool {
         && (a.operands(ir) == b.operands(ir) || a.has(ir, Traits::COMMUTATIVE) && are_swapped())
         && a.attrs(ir) == b.attrs(ir)
         && a.discardable(ir) == b.discardable(ir)
-        && a.segments(ir) == b.segments(ir)
+        // `memcmp` is very slow on the dangling pointer of an empty slice.
+        && a.segments(ir).iter().eq(b.segments(ir))
         && a.results(ir).types(ir).eq(b.results(ir).types(ir))
 }

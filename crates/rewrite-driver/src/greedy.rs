@@ -186,7 +186,10 @@ impl<L: Listener> Run<'_, L> {
     #[inline]
     fn visit(&mut self, op: Op) {
         let Some(block) = op.block(self.ir).filter(|_| op != self.root) else { return };
-        if !self.is_inside_root(op) {
+        let parent = block.parent(self.ir);
+        if parent.is_some_and(|it| it.has(self.ir, Traits::OPAQUE_REGIONS))
+            || !self.is_inside_root(op)
+        {
             return;
         }
         let (checkpoint, operands) = (self.ir.checkpoint(), op.operands(self.ir).len());

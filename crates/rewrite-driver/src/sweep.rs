@@ -5,7 +5,7 @@
 //! order of passes has to be found.
 
 use gyre_ir_core::analysis::DominatorTree;
-use gyre_ir_core::{Block, Ir, Op, Region, Value};
+use gyre_ir_core::{Block, Ir, Op, Region, Traits, Value};
 use smallvec::SmallVec;
 
 /// What a visitor has done to an op.
@@ -165,11 +165,12 @@ impl<V: Visitor> Sweep<V> {
     fn block(&mut self, ir: &mut Ir, arrival: Arrival) {
         self.visitor.enter(ir, arrival);
         let mut next = arrival.block.first(ir);
-        while let Some(op) = next {
+        // A visitor that hasn't seen a change would be wrong about all that follows.
+        while let Some(op) = next.filter(|_| self.changes_left > 0) {
             let before = op.prev(ir);
             next = op.next(ir);
-            if self.op(ir, op) == Step::Changed && self.changes_left > 0 {
-                self.changes_left -= 1;
+            if self.op(ir, op) == Step::Changed {
+                self.changes_left = self.changes_left.saturating_sub(1);
                 next = before.map_or(arrival.block.first(ir), |before| before.next(ir));
             }
         }
@@ -178,7 +179,8 @@ impl<V: Visitor> Sweep<V> {
     #[inline]
     fn op(&mut self, ir: &mut Ir, op: Op) -> Step {
         let step = self.visitor.visit(ir, op);
-        if step == Step::Changed || op.regions(ir).is_empty() {
+        if step == Step::Changed || op.regions(ir).is_empty() || op.has(ir, Traits::OPAQUE_REGIONS)
+        {
             return step;
         }
         self.regions(ir, op);

@@ -1,6 +1,6 @@
 //! The driver that gives each op one chance.
 
-use gyre_ir_core::{Ir, Op};
+use gyre_ir_core::{Ir, Op, Traits};
 
 use crate::greedy::{Listener, Statistics};
 use crate::pattern::PatternSet;
@@ -41,7 +41,7 @@ fn nested_inside_out(ir: &Ir, root: Op) -> Vec<Op> {
     for op in root.walk(ir).skip(1) {
         let parent = op.parent(ir);
         order.extend(std::iter::from_fn(|| open.pop_if(|top| Some(*top) != parent)));
-        open.push(op);
+        open.extend(parent.is_none_or(|it| !it.has(ir, Traits::OPAQUE_REGIONS)).then_some(op));
     }
     order.extend(open.into_iter().rev());
     order

@@ -34,7 +34,7 @@ fn store_of_either(b: &mut Builder, op: Selection) -> Option<()> {
 
 /// The store in a block that only stores a value from outside, and then branches to `merge`.
 fn lone_store(ir: &Ir, block: Block, merge: Block) -> Option<Store> {
-    let store = block.first(ir)?.get::<Store>(ir)?;
+    let store = block.first(ir)?.get::<Store>(ir).filter(|store| !store.rounds(ir))?;
     let branch = store.next(ir)?.get::<Branch>(ir)?;
     (branch.target(ir) == merge && block.args(ir).is_empty()).then_some(store)
 }

@@ -107,12 +107,15 @@ impl Visitor for Loads<'_> {
     }
 }
 
-/// The pointer of a load or a store that neither is volatile nor synchronizes.
+/// The pointer of a load or a store that isn't volatile, and neither synchronizes nor rounds.
 #[inline]
 pub(crate) fn plain_access(ir: &Ir, op: Op) -> Option<Value> {
     let (pointer, access) = match op.get::<Load>(ir) {
         Some(load) => (load.pointer(ir), load.memory_access(ir)),
-        None => op.get::<Store>(ir).map(|store| (store.pointer(ir), store.memory_access(ir)))?,
+        None => {
+            let store = op.get::<Store>(ir).filter(|store| !store.rounds(ir))?;
+            (store.pointer(ir), store.memory_access(ir))
+        }
     };
     let hints =
         MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL | MemoryAccess::NON_PRIVATE_POINTER;

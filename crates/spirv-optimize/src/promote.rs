@@ -193,7 +193,7 @@ impl Visitor for Promotion {
     }
 
     fn visit(&mut self, ir: &mut Ir, op: Op) -> Step {
-        if op.is::<Merge>(ir) || !op.edges(ir).is_empty() {
+        if op.is::<Merge>(ir) || op.edges(ir).iter().any(|edge| is_join(ir, edge.target)) {
             self.pass_on(ir, op);
         }
         let slot = plain_access(ir, op).and_then(|pointer| self.slot_at.get(&pointer));

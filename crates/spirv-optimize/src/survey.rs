@@ -2,7 +2,7 @@
 
 use gyre_ir_core::{Ir, Name, Op, Type};
 use gyre_spirv_dialect::attrs::decoration_named;
-use gyre_spirv_dialect::enums::{BuiltIn, Decoration, StorageClass};
+use gyre_spirv_dialect::enums::{BuiltIn, Decoration, MemoryModel, StorageClass};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, StructType};
 use hashbrown::{HashMap, HashSet};
@@ -40,11 +40,14 @@ pub(crate) struct Survey {
     pub(crate) variables: Vec<(Func, Vec<Variable>)>,
     /// In the order of the text.
     pub(crate) loops: Vec<Loop>,
+    /// Whether Vulkan's limits hold, as they don't for OpenCL.
+    pub(crate) is_shader: bool,
 }
 
 impl Survey {
     pub(crate) fn of(ir: &Ir, module: Module) -> Self {
         let (mut survey, members) = (Self::default(), module.body(ir).ops(ir));
+        survey.is_shader = module.memory_model(ir) != MemoryModel::OpenCL;
         for op in members.clone().filter_map(|op| op.get::<GlobalVariable>(ir)) {
             survey.positions.insert(op.sym_name(ir), survey.globals.len());
             survey.globals.push(Global::new(ir, op));

@@ -18,6 +18,9 @@ use crate::ranges::{Interval, Operator, width_of};
 const MOST_TRIPS: usize = 32;
 const MOST_INSTRUCTIONS: usize = 4_096;
 
+/// The most ops in the body of a loop that is unrolled.
+const MOST_COPIED: usize = 64;
+
 /// Marks small loops `Unroll`, inner ones first.
 pub(crate) fn mark_small_loops(ir: &mut Ir, survey: &Survey) {
     let mut sizes = HashMap::new();
@@ -64,7 +67,7 @@ fn takes_an_instruction(ir: &Ir, op: Op) -> bool {
     !op.operands(ir).is_empty() && !op.has(ir, Traits::TERMINATOR) && !op.is::<AccessChain>(ir)
 }
 
-/// A loop whose header only tests its counter, and whose body is one block without regions.
+/// A loop whose header only tests its counter, and whose body is one short block without regions.
 #[derive(Clone, Copy)]
 pub(crate) struct Straight {
     counter: Counter,
@@ -86,6 +89,8 @@ impl Straight {
             && header.edges(ir).iter().all(|edge| edge.args == 0)
             && header.edges(ir).iter().any(|edge| edge.target == body)
             && test.has_one_use(ir)
+            && !owner.control(ir).contains(LoopControl::DONT_UNROLL)
+            && body.ops(ir).nth(MOST_COPIED).is_none()
             && body.ops(ir).all(|op| op.regions(ir).is_empty());
         is_straight.then_some(Self { counter, header, body, repeat, merge })
     }
@@ -98,10 +103,6 @@ impl Straight {
         let (first, limit) = (number(ir, first)?, number(ir, limit)?);
         let counts_up = test.is_less() && number(ir, step)? == 1 && (0..limit).contains(&first);
         counts_up.then_some((first, limit - first))
-    }
-
-    pub(crate) fn size(&self, ir: &Ir) -> usize {
-        self.body.ops(ir).count()
     }
 
     /// Makes each trip do the work of several. The [trips](Self::counts) must be a multiple.

@@ -21,9 +21,6 @@ use crate::unroll::Straight;
 /// The most ops between the first and the last access of a vector, in a buffer that is written.
 const MOST_APART: usize = 512;
 
-/// The most ops in the body of a loop that is unrolled.
-const MOST_COPIED: usize = 64;
-
 /// A shorter loop isn't worth the larger code, unless it has one trip per lane and so vanishes.
 const LEAST_TRIPS: i64 = 128;
 
@@ -130,7 +127,7 @@ impl<'a> Buffer<'a> {
         counter.block(ir)?.parent(ir).filter(|owner| !owner.is_erased(ir))?;
         let straight = Straight::of(ir, Counter::with_value(ir, counter)?)?;
         let ((first, trips), lanes) = (straight.counts(ir)?, i64::from(self.lanes));
-        let pays = (trips == lanes || trips >= LEAST_TRIPS) && straight.size(ir) <= MOST_COPIED;
+        let pays = trips == lanes || trips >= LEAST_TRIPS;
         (first % lanes == 0 && trips % lanes == 0 && pays).then_some(straight)
     }
 

@@ -1,8 +1,9 @@
 //! `gyre compile` on modules of the SPIR-V dialect that verify, but would be no valid shader.
 
-use gyre_tests::{compile, run, try_compile};
+use gyre_compiler::{CompileOptions, Compiler, Source, Target};
+use gyre_tests::{compile, run, try_compile, validate};
 
-use crate::kernel;
+use crate::{binary, buffer, element, kernel};
 
 #[track_caller]
 fn assert_refused(text: &str, cause: &str) {
@@ -72,4 +73,66 @@ fn barriers() {
     ] {
         assert_refused(&kernel("", &format!("spirv.MemoryBarrier {operands}")), cause);
     }
+}
+
+#[test]
+fn the_op_of_a_specialization_constant_stays_whole() {
+    let globals = format!(
+        "spirv.SpecConstant @s spec_id(0) = 20 : i32
+         spirv.GlobalVariable @out bind(0, 0) : {}",
+        buffer("i32", 4)
+    );
+    for (op, expected) in [
+        (r#"IAdd"(%s, %4)"#, 24),
+        (r#"IAdd"(%s, %0)"#, 20),
+        (r#"IAdd"(%1, %2)"#, 3),
+        (r#"UDiv"(%s, %4)"#, 5),
+    ] {
+        let body = element("out", "i32", 4)
+            + &format!(
+                r#"%s = spirv.mlir.referenceof @s : i32
+                   %same = spirv.IAdd %s, %4 : i32
+                   spirv.Store "StorageBuffer" %out, %same : i32
+                   %x = spirv.SpecConstantOperation wraps "spirv.{op} : (i32, i32) -> i32
+                   spirv.Store "StorageBuffer" %out, %x : i32"#
+            );
+        let text = kernel(&globals, &body).replace("v1.6", "v1.3");
+        for words in [compile(&text), binary(&text, "canonicalize, cse")] {
+            let mut out = vec![0_u32];
+            run(&words, [1, 1, 1], &mut [&mut out]);
+            assert_eq!(out, [expected], "{op}");
+        }
+    }
+}
+
+#[test]
+fn a_rounded_value_is_only_ever_stored() {
+    let global = format!("spirv.GlobalVariable @half bind(0, 0) : {}", buffer("f16", 2));
+    let body = element("half", "f16", 2)
+        + r#"%f = spirv.ConvertUToF %i : i32 to f32
+             %x = spirv.FConvert %f {fp_rounding_mode = #spirv.fp_rounding_mode<RTZ>} : f32 to f16
+             spirv.Store "StorageBuffer" %half, %x : f16
+             %again = spirv.Load "StorageBuffer" %half : f16
+             %twice = spirv.FAdd %again, %again : f16
+             spirv.Store "StorageBuffer" %half, %twice : f16"#;
+    let text = kernel(&global, &body).replace("v1.6", "v1.3");
+    validate(&compile(&text.replace("Int64", "Float16, StorageBuffer16BitAccess")));
+}
+
+#[test]
+fn an_opencl_subgroup_may_have_more_than_128_lanes() {
+    let text = "gpu.module @k { gpu.func @main(%out: memref<1xindex>) kernel
+          attributes {known_block_size = array<i32: 256, 1, 1>} {
+        %lane = gpu.lane_id
+        %width = arith.constant 128 : index
+        %upper = arith.divui %lane, %width : index
+        memref.store %upper, %out[%upper] : memref<1xindex>
+        gpu.return
+      } }";
+    let reads_lane = |target| {
+        let options = CompileOptions { target, keep_mlir: true, ..Default::default() };
+        let binary = Compiler::with_options(options).compile_one(&Source::new("k.mlir", text));
+        binary.unwrap().mlir.unwrap().contains("spirv.Load")
+    };
+    assert_eq!([reads_lane(None), reads_lane(Some(Target::OpenCl))], [false, true]);
 }

@@ -65,6 +65,8 @@ bitflags::bitflags! {
         const AFFINE_SCOPE = 1 << 15;
         /// It is not dead when it is unused, whatever its effects. Only a pattern erases it.
         const KEPT_UNUSED = 1 << 16;
+        /// The ops directly in it only describe it, so the rewrite drivers leave them alone.
+        const OPAQUE_REGIONS = 1 << 17;
     }
 }
 
@@ -178,6 +180,7 @@ impl OpDef {
         splittable => SPLITTABLE;
         fixed_blocks => FIXED_BLOCKS;
         kept_unused => KEPT_UNUSED;
+        opaque_regions => OPAQUE_REGIONS;
         affine_scope => AFFINE_SCOPE;
     }
 

@@ -117,7 +117,7 @@ pub(crate) fn is_memref(cx: &Context, ty: Type) -> bool {
 }
 
 /// Whether an op of a kind gives a view of its first operand, with the same type of element.
-pub fn is_view(kind: OpKind) -> bool {
+fn is_view(kind: OpKind) -> bool {
     let reshapes = [ExpandShape::KIND, CollapseShape::KIND, Transpose::KIND, Reshape::KIND];
     let casts = [Cast::KIND, MemorySpaceCast::KIND, AssumeAlignment::KIND];
     Slice::matches(kind) || reshapes.contains(&kind) || casts.contains(&kind)

@@ -60,6 +60,14 @@ ops! {
         .pure().verify(verify_length).format("$structure[$member] attr-dict : type($structure)");
 }
 
+impl Store {
+    /// Whether its value has a rounding mode. In a shader, nothing but a store may use that value.
+    pub fn rounds(self, ir: &Ir) -> bool {
+        let conversion = self.value(ir).defined_by::<super::FConvert>(ir);
+        conversion.is_some_and(|op| op.attr_named(ir, "fp_rounding_mode").is_some())
+    }
+}
+
 impl AccessChain {
     /// The type of the pointer to the part at some indices, if there is such a part.
     pub fn result_type(ir: &Ir, base: Type, indices: &[Value]) -> Option<Type> {

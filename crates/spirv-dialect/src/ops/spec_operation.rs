@@ -10,8 +10,8 @@ ops! {
     /// that op and a [`Yield`] of the result.
     SpecConstantOperation = "spirv.SpecConstantOperation"() -> (result: ANY)
         regions(body)
-        .pure().terminated_by(Yield::KIND).no_region_args().syntax(parse, print)
-        .verify(in_function).verify_regions(verify);
+        .pure().terminated_by(Yield::KIND).no_region_args().opaque_regions()
+        .syntax(parse, print).verify(in_function).verify_regions(verify);
 
     /// Ends the region of a [`SpecConstantOperation`].
     Yield = "spirv.mlir.yield"(value: ANY)

@@ -23,7 +23,7 @@ pub(super) fn of(ir: &Ir, op: Op, survey: &Survey, size: Option<[u32; 3]>) -> Op
     let built_in = survey.globals[survey.position(ir, address)?].built_in?;
     let along_axis = || Some(i64::from(*size?.get(axis)?));
     let in_all = || size?.iter().try_fold(1i64, |all, &count| all.checked_mul(count.into()));
-    let is_vulkan = op.result(ir).ty(ir) == Type::I32;
+    let is_vulkan = survey.is_shader && op.result(ir).ty(ir) == Type::I32;
     let count = match built_in {
         BuiltIn::LocalInvocationId => along_axis()?,
         BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupId => in_all()?,

@@ -118,7 +118,8 @@ fn a_scalar_becomes_a_specialization_constant() {
 fn buffers_are_aliased_on_request_or_when_a_launch_passes_one_twice() {
     let text = |second: &str| {
         format!(
-            "module attributes {{gpu.container_module}} {{
+            "!m = memref<8xi32>
+            module attributes {{gpu.container_module}} {{
               gpu.module @kernels {{
                 gpu.func @main(%a: memref<8xi32>, %b: memref<8xi32>, %c: memref<8xi32>) kernel {{
                   %i = gpu.thread_id x
@@ -128,11 +129,19 @@ fn buffers_are_aliased_on_request_or_when_a_launch_passes_one_twice() {
                   gpu.return
                 }}
               }}
-              func.func @host(%p: memref<8xi32>, %q: memref<8xi32>, %r: memref<8xi32>) {{
+              func.func @host(%p: !m, %q: !m, %r: !m, %p2: !m, %q2: !m, %flag: i1) {{
                 %n = arith.constant 1 : index
                 %view = memref.cast %p : memref<8xi32> to memref<8xi32>
+                %either = arith.select %flag, %q2, %p2 : memref<8xi32>
+                %yielded = scf.execute_region -> memref<8xi32> {{ scf.yield %p : memref<8xi32> }}
+                cf.br ^launch(%p : memref<8xi32>)
+              ^launch(%passed: memref<8xi32>):
                 gpu.launch_func @kernels::@main blocks in (%n, %n, %n) threads in (%n, %n, %n)
                   args(%p : memref<8xi32>, {second} : memref<8xi32>, %r : memref<8xi32>)
+                return
+              }}
+              func.func @caller(%flag: i1, %p: !m, %q: !m, %r: !m, %s: !m) {{
+                call @host(%p, %q, %r, %p, %s, %flag) : (!m, !m, !m, !m, !m, i1) -> ()
                 return
               }}
             }}"
@@ -143,5 +152,8 @@ fn buffers_are_aliased_on_request_or_when_a_launch_passes_one_twice() {
         validate(&words);
         decorations(&words, ALIASED).len()
     };
-    assert_eq!([aliased(false, "%q"), aliased(false, "%view"), aliased(true, "%q")], [0, 2, 3]);
+    assert_eq!([aliased(false, "%q"), aliased(true, "%q")], [0, 3]);
+    for same in ["%view", "%either", "%yielded", "%passed", "%p2"] {
+        assert_eq!(aliased(false, same), 2, "{same}");
+    }
 }
