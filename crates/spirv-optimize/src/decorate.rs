@@ -1,19 +1,42 @@
 //! Telling the driver which buffers never change.
 //!
-//! With both decorations, it can read through its cache for constants and move loads past stores.
-//! A buffer that is written gets none: with `Restrict`, NVIDIA's driver takes two access chains
-//! into it to be apart.
+//! It can then read through its cache for constants, and move loads past stores.
+//!
+//! NVIDIA's driver takes a variable's `NonWritable` to hold for every variable of the same type,
+//! and so reads stale values. Decorating the members too gives such a buffer a type of its own.
 
-use gyre_ir_core::{Attr, Ir};
+use gyre_ir_core::{Attr, Ir, Op, Type};
 use gyre_spirv_dialect::attrs::decoration_name;
 use gyre_spirv_dialect::enums::Decoration::{NonWritable, Restrict};
+use gyre_spirv_dialect::ops::{AccessChain, ArrayLength};
+use gyre_spirv_dialect::types::{self, StructType};
 
 use crate::Survey;
+use crate::survey::Global;
 
 pub(crate) fn decorate_buffers(ir: &mut Ir, survey: &Survey) {
     for buffer in survey.plain_buffers().filter(|buffer| buffer.is_fixed) {
+        let Some(ty) = read_only_type(ir, buffer) else { continue };
+        buffer.set_type(ir, ty);
         for name in [NonWritable, Restrict].map(decoration_name) {
             ir.set_attr_named(*buffer.op, &name, Some(Attr::UNIT));
         }
     }
+}
+
+/// `None` if the type of some other value depends on the buffer's.
+fn read_only_type(ir: &Ir, buffer: &Global) -> Option<Type> {
+    let takes_member = |op: Op| {
+        op.is::<ArrayLength>(ir)
+            || op.get::<AccessChain>(ir).is_some_and(|it| !it.indices(ir).is_empty())
+    };
+    buffer.addresses(ir).flat_map(|address| address.users(ir)).all(takes_member).then_some(())?;
+    let block = buffer.op.pointer_type(ir).pointee.get::<StructType>(ir)?;
+    let mut body = block.body().filter(|_| block.name().is_none())?.clone();
+    for member in &mut body.members {
+        if !member.decorations.contains(&NonWritable.into()) {
+            member.decorations.push(NonWritable.into());
+        }
+    }
+    Some(types::pointer(ir, ir.ty(StructType::literal(body)), buffer.class))
 }

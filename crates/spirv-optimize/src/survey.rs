@@ -1,6 +1,6 @@
 //! What one walk over a module tells all optimizations.
 
-use gyre_ir_core::{Ir, Name, Op, Type};
+use gyre_ir_core::{Ir, Name, Op, Type, Value};
 use gyre_spirv_dialect::attrs::decoration_named;
 use gyre_spirv_dialect::enums::{BuiltIn, Decoration, MemoryModel, StorageClass};
 use gyre_spirv_dialect::ops::*;
@@ -18,7 +18,7 @@ pub(crate) struct Global {
     /// Whether no invocation can write to it.
     pub(crate) is_fixed: bool,
     /// The ops that give its address. Some may have been erased since.
-    pub(crate) addresses: SmallVec<[Op; 2]>,
+    addresses: SmallVec<[Op; 2]>,
     users: Users,
 }
 
@@ -137,6 +137,16 @@ impl Global {
         let (class, built_in) = (pointer.storage_class, op.built_in(ir));
         let (addresses, users) = (SmallVec::new(), Users::Nobody);
         Self { op, class, built_in, is_plain, is_fixed: true, addresses, users }
+    }
+
+    pub(crate) fn addresses(&self, ir: &Ir) -> impl Iterator<Item = Value> {
+        self.addresses.iter().filter(|op| !op.is_erased(ir)).map(|op| op.result(ir))
+    }
+
+    /// Changes the pointer type of the variable and of its addresses.
+    pub(crate) fn set_type(&self, ir: &mut Ir, ty: Type) {
+        self.op.set_ty(ir, ty);
+        Vec::from_iter(self.addresses(ir)).into_iter().for_each(|address| ir.set_type(address, ty));
     }
 }
 

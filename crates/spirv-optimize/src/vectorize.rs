@@ -96,12 +96,8 @@ impl<'a> Buffer<'a> {
         merged.then(|| self.retype(ir, &lanes))
     }
 
-    fn addresses<'i>(&self, ir: &'i Ir) -> impl Iterator<Item = Value> + use<'a, 'i> {
-        self.global.addresses.iter().filter(|op| !op.is_erased(ir)).map(|op| op.result(ir))
-    }
-
-    fn chains<'i>(&self, ir: &'i Ir) -> impl Iterator<Item = Op> + use<'a, 'i> {
-        self.addresses(ir).flat_map(|address| address.users(ir))
+    fn chains(&self, ir: &Ir) -> impl Iterator<Item = Op> {
+        self.global.addresses(ir).flat_map(|address| address.users(ir))
     }
 
     /// The counters that leave a lane unknown. `None` if anything else does, or uses the buffer.
@@ -194,10 +190,7 @@ impl<'a> Buffer<'a> {
 
     /// Gives the buffer its new type, and the remaining pointers to elements their lanes.
     fn retype(&self, ir: &mut Ir, lanes: &[(AccessChain, u32)]) {
-        self.global.op.set_ty(ir, self.pointer_type);
-        for address in Vec::from_iter(self.addresses(ir)) {
-            ir.set_type(address, self.pointer_type);
-        }
+        self.global.set_type(ir, self.pointer_type);
         for &(chain, lane) in lanes {
             let b = &mut ir.builder_before(*chain);
             let [member, vector] = self.vector_indices(b, chain);

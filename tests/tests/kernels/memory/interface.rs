@@ -157,3 +157,22 @@ fn buffers_are_aliased_on_request_or_when_a_launch_passes_one_twice() {
         assert_eq!(aliased(false, same), 2, "{same}");
     }
 }
+
+/// NVIDIA's driver spreads that decoration to all buffers of one type.
+#[test]
+fn a_buffer_that_is_only_read_has_a_type_of_its_own() {
+    let text = "gpu.module @kernels {
+          gpu.func @main(%from: memref<8xi32>, %to: memref<8xi32>) kernel
+              attributes {known_block_size = array<i32: 8, 1, 1>} {
+            %i = gpu.thread_id x
+            %x = memref.load %from[%i] : memref<8xi32>
+            memref.store %x, %to[%i] : memref<8xi32>
+            gpu.return
+          }
+        }";
+    const BLOCK: u32 = 2;
+    const NON_WRITABLE: u32 = 24;
+    let words = compile_with(CompileOptions::default(), text);
+    validate(&words);
+    assert_eq!([NON_WRITABLE, BLOCK].map(|it| decorations(&words, it).len()), [1, 2]);
+}
