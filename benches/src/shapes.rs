@@ -207,12 +207,11 @@ fn variables(count: usize) -> Vec<String> {
     })
 }
 
-/// The default target has no `Int64`, so what the pattern for each cast builds is undone.
+/// The default target has no subgroups, so what the pattern for each reduction builds is undone.
 fn rollbacks(count: usize) -> Vec<String> {
-    let steps = each(count, |n, next| {
-        format!("%w{n} = math.ctpop %x{n} : i64\n%x{next} = arith.addi %w{n}, %x{n} : i64")
-    });
-    vec![format!("func.func @f(%x0: i64) -> i64 {{\n{steps}return %x{count} : i64\n}}\n")]
+    let steps =
+        each(count, |n, next| format!("%x{next} = gpu.subgroup_reduce add %x{n} : (i32) -> i32"));
+    vec![format!("func.func @f(%x0: i32) -> i32 {{\n{steps}return %x{count} : i32\n}}\n")]
 }
 
 fn errors(count: usize) -> Vec<String> {
