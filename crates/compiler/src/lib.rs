@@ -38,6 +38,7 @@ mod aliasing;
 mod authored;
 mod binary;
 mod bindings;
+mod carried_booleans;
 mod catalog;
 mod compiler;
 mod error;

@@ -11,8 +11,8 @@ use crate::binary::Origin;
 use crate::prepare::{Steps, prepare};
 use crate::reflection::{Signatures, declared_entry_points};
 use crate::{
-    Binary, CompileOptions, Floats, Optimization, authored, bindings, float_controls, interface,
-    memory_model, target, webgpu,
+    Binary, CompileOptions, Floats, Optimization, authored, bindings, carried_booleans,
+    float_controls, interface, memory_model, target, webgpu,
 };
 
 pub(crate) struct Pipeline {
@@ -64,6 +64,9 @@ impl Pipeline {
             webgpu::adapt_to_wgsl(ir, module)?;
         } else if self.options.optimization == Optimization::On {
             self.optimizer.run(ir, module, Buffers::Adapt);
+        }
+        if converter.api() == Api::Vulkan {
+            carried_booleans::widen(ir, module);
         }
         // What a module's author declared is checked, and stays.
         let declared = module.vce(ir);

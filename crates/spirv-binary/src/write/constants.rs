@@ -13,19 +13,19 @@ use super::{Fallible, Id, Problem, Words, Writer};
 /// The words of `OpConstantComposite` before its members.
 const COMPOSITE_HEAD: usize = 3;
 
-/// A number as a literal. One narrower than a word is extended as its type says.
-pub(super) fn scalar_words(cx: &Context, ty: Type, bits: u64) -> Words {
-    let bits = match ty.get(cx) {
-        Some(&IntegerType { width, signedness: Signedness::Signed }) => {
-            Int::new(bits, width).signed() as u64
-        }
-        _ => bits,
-    };
-    let count = if ty.bit_width(cx) == Some(64) { 2 } else { 1 };
-    Words::from_slice(&[bits as u32, (bits >> 32) as u32][..count])
-}
-
 impl Writer<'_> {
+    /// A number as a literal. One narrower than a word is extended as its type says.
+    pub(super) fn scalar_words(&self, ty: Type, bits: u64) -> Words {
+        let signed = ty.get::<IntegerType>(self.ir).filter(|&&integer| self.is_signed(integer));
+        let bits = signed.map_or(bits, |integer| Int::new(bits, integer.width).signed() as u64);
+        let count = if ty.bit_width(self.ir) == Some(64) { 2 } else { 1 };
+        Words::from_slice(&[bits as u32, (bits >> 32) as u32][..count])
+    }
+
+    pub(super) fn is_signed(&self, integer: IntegerType) -> bool {
+        integer.signedness == Signedness::Signed && !self.is_opencl
+    }
+
     /// Gives an id to the result of an op that stands for a global instruction, if it is one.
     pub(super) fn global_value(&mut self, op: Op) -> Fallible<bool> {
         let ir = self.ir;
@@ -90,7 +90,7 @@ impl Writer<'_> {
         match (ty, bits) {
             (Type::I1, 0) => self.declare(Code::ConstantFalse, type_id, &[]),
             (Type::I1, _) => self.declare(Code::ConstantTrue, type_id, &[]),
-            _ => self.declare(Code::Constant, type_id, &scalar_words(self.ir, ty, bits)),
+            _ => self.declare(Code::Constant, type_id, &self.scalar_words(ty, bits)),
         }
     }
 

@@ -8,7 +8,6 @@ use gyre_spirv_dialect::ops;
 use rspirv::spirv::Op as Code;
 use smallvec::SmallVec;
 
-use super::constants::scalar_words;
 use super::limits::Limit;
 use super::phis::Phis;
 use super::{Fallible, Id, Words, Writer};
@@ -199,7 +198,7 @@ impl Writer<'_> {
         let (ir, selector) = (self.ir, op.selector(self.ir));
         let mut operands = Words::from_slice(&[self.value_id(selector)?, default]);
         for &(literal, label) in cases {
-            operands.extend(scalar_words(ir, selector.ty(ir), literal.unsigned()));
+            operands.extend(self.scalar_words(selector.ty(ir), literal.unsigned()));
             operands.push(label);
         }
         self.body.code.emit_all(Code::Switch, &[&operands])

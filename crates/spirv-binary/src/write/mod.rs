@@ -90,6 +90,8 @@ struct Writer<'a> {
     /// The op that is being written, and that a [`Problem`] is reported at.
     op: Op,
     options: WriteOptions<'a>,
+    /// Whether the module is for OpenCL, whose integers have no signedness.
+    is_opencl: bool,
     out: Sections,
     last_id: Id,
     /// The id of each value of `ir` that has been written.
@@ -111,6 +113,7 @@ impl<'a> Writer<'a> {
             ir,
             op,
             options,
+            is_opencl: false,
             out: Sections::default(),
             last_id: 0,
             values: PagedMap::default(),

@@ -1,7 +1,7 @@
 //! The module as a whole: its header, its entry points, and the order of the work.
 
 use gyre_ir_core::{Ir, Op};
-use gyre_spirv_dialect::enums::{Enum, Version};
+use gyre_spirv_dialect::enums::{Enum, MemoryModel, Version};
 use gyre_spirv_dialect::ops;
 use rspirv::spirv::{MAGIC_NUMBER, Op as Code};
 
@@ -65,6 +65,7 @@ impl<'a> Writer<'a> {
     }
 
     fn preamble(&mut self, module: ops::Module) -> Fallible<Version> {
+        self.is_opencl = module.memory_model(self.ir) == MemoryModel::OpenCL;
         let Self { ir, out, .. } = self;
         let Some(vce) = module.vce(ir) else {
             return Err(Problem::new(

@@ -8,7 +8,6 @@ use gyre_spirv_dialect::ops::{self, GlobalVariable};
 use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::Op as Code;
 
-use super::constants::scalar_words;
 use super::decorations::Unknown;
 use super::{Fallible, Id, Problem, Words, Writer};
 
@@ -126,7 +125,7 @@ impl<'a> Writer<'a> {
             match value.as_bool() {
                 Some(true) => (Code::SpecConstantTrue, Words::new()),
                 Some(false) => (Code::SpecConstantFalse, Words::new()),
-                None => (Code::SpecConstant, scalar_words(ir, ty, self.bits_of(value)?)),
+                None => (Code::SpecConstant, self.scalar_words(ty, self.bits_of(value)?)),
             }
         } else if let Some(composite) = op.get::<ops::SpecConstantComposite>(ir) {
             let members = composite.constituents(ir).into_iter().map(|name| self.global(name));

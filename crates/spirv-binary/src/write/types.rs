@@ -1,6 +1,6 @@
 //! Types. Each is written when it is first needed, after those that it is made of.
 
-use gyre_ir_core::types::{Extent, FunctionType, Signedness};
+use gyre_ir_core::types::{Extent, FunctionType};
 use gyre_ir_core::{FloatFormat, PagedMap, Type};
 use gyre_spirv_dialect::enums::{Decoration, Enum, StorageClass};
 use gyre_spirv_dialect::types::{
@@ -72,7 +72,7 @@ impl Writer<'_> {
         let (code, operands): (_, &[u32]) = match kind {
             SpirvType::Bool => (Code::TypeBool, &[]),
             SpirvType::Integer(integer) => {
-                (Code::TypeInt, &[integer.width, (integer.signedness == Signedness::Signed).into()])
+                (Code::TypeInt, &[integer.width, self.is_signed(integer).into()])
             }
             SpirvType::Float(FloatFormat::BF16) => {
                 (Code::TypeFloat, &[16, FPEncoding::BFloat16KHR as u32])

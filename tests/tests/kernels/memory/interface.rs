@@ -1,8 +1,8 @@
 //! How the host passes scalars and shapes, as `docs/abi.md` states it.
 
-use gyre_compiler::{CompileOptions, Compiler, Scalars, Source};
+use gyre_compiler::{CompileOptions, Compiler, Scalars, Source, Target};
 use gyre_runner::Dispatch;
-use gyre_tests::{compile, device, run, validate};
+use gyre_tests::{compile, device, run, validate, validate_for};
 
 use super::{NARROW_CAPABILITIES, file, iota, plain};
 
@@ -26,6 +26,8 @@ fn find(words: &[u32], opcode: u32) -> Vec<usize> {
     all.filter(|&at| words[at] & 0xFFFF == opcode).map(|at| at + 1).collect()
 }
 
+const TYPE_BOOL: u32 = 20;
+const PHI: u32 = 245;
 const SPEC_CONSTANT: u32 = 50;
 const DECORATE: u32 = 71;
 const SPEC_ID: u32 = 1;
@@ -175,4 +177,34 @@ fn a_buffer_that_is_only_read_has_a_type_of_its_own() {
     let words = compile_with(CompileOptions::default(), text);
     validate(&words);
     assert_eq!([NON_WRITABLE, BLOCK].map(|it| decorations(&words, it).len()), [1, 2]);
+}
+
+/// NVIDIA's driver crashes on a loop that carries a boolean.
+#[test]
+fn a_loop_carries_an_integer_for_a_boolean() {
+    let body = "%x = memref.load %data[%i] : memref<8xi32>
+        %zero = arith.constant 0 : i32
+        %one = arith.constant 1 : i32
+        %true = arith.constant true
+        %is_even = scf.for %j = %zero to %x step %one iter_args(%p = %true) -> i1 : i32 {
+          %q = arith.xori %p, %true : i1
+          scf.yield %q : i1
+        }
+        %r = arith.extui %is_even : i1 to i32
+        memref.store %r, %data[%i] : memref<8xi32>";
+    let (words, mut data) = (compile(&file("", "", "(%data: memref<8xi32>)", body)), iota::<8>());
+    let boolean = words[find(&words, TYPE_BOOL)[0]];
+    assert!(find(&words, PHI).iter().all(|&at| words[at] != boolean));
+    let expected = data.map(|x| 1 - x % 2);
+    run(&words, [1; 3], &mut [&mut data]);
+    assert_eq!(data, expected);
+}
+
+#[test]
+fn opencl_has_no_signed_integer_type() {
+    let body = "%x = memref.load %from[%i] : memref<8xsi32>
+        memref.store %x, %to[%i] : memref<8xsi32>";
+    let text = file("", "", "(%from: memref<8xsi32>, %to: memref<8xsi32>)", body);
+    let options = CompileOptions { target: Some(Target::OpenCl), ..Default::default() };
+    validate_for("opencl2.2", &compile_with(options, &text));
 }
