@@ -77,7 +77,7 @@ fn time_shape(bench: &Bench, shape: &Shape, size: usize) -> Result<Cost> {
     };
     for (number, text) in (shape.write)(size).into_iter().enumerate() {
         let name = format!("{number}.mlir");
-        fs::write(bench.path(&name), text.replace("@kernels", &format!("@kernels{number}")))?;
+        fs::write(bench.path(&name), text)?;
         command.push(name.into());
     }
     Ok(bench.compare(&[command], 3, shape.job != Job::Refuse)?[0])

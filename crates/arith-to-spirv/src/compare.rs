@@ -85,17 +85,10 @@ fn compare_floats(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Val
     Ok(build(rewriter, new[0], new[1]))
 }
 
-/// Before SPIR-V 1.4, a choice between vectors needs a condition for each lane.
 fn select(rewriter: &mut Rewriter, _: gyre_arith::Select, new: SelectOperands) -> Outcome<Value> {
-    let (mut condition, ty) = (new.condition, new.true_value.ty(rewriter));
+    let ty = new.true_value.ty(rewriter);
     require!(!ty.is::<types::ArrayType>(rewriter), "chooses between whole tensors");
-    let lanes = types::lanes(rewriter, ty) as usize;
-    if lanes > 1
-        && condition.ty(rewriter) == Type::I1
-        && rewriter.converter().target().version() < Version::V1_4
-    {
-        let conditions = ty.with_scalar(rewriter, Type::I1);
-        condition = CompositeConstruct::build(rewriter, &vec![condition; lanes], conditions);
-    }
-    Ok(Select::build(rewriter, condition, new.true_value, new.false_value))
+    let is_old = rewriter.converter().target().version() < Version::V1_4;
+    let build = if is_old { Select::lane_by_lane } else { Select::build };
+    Ok(build(rewriter, new.condition, new.true_value, new.false_value))
 }

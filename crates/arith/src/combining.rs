@@ -1,12 +1,8 @@
 //! The kinds of reduction, which the dialects `vector` and `gpu` share.
 
-use std::marker::PhantomData;
-
-use gyre_ir_core::attrs::{AttrCodec, EnumDef, EnumStyle, Keywords};
-use gyre_ir_core::parse::Parser;
-use gyre_ir_core::print::Printer;
+use gyre_ir_core::attrs::{EnumDef, EnumStyle, Keywords};
 use gyre_ir_core::types::constraints::is_float;
-use gyre_ir_core::{Attr, Builder, Context, Ir, Op, Result, Type, Value, ensure, enum_attr};
+use gyre_ir_core::{Builder, Ir, Op, Result, Type, Value, ensure, enum_attr};
 
 enum_attr! {
     /// How a reduction combines two values.
@@ -28,7 +24,7 @@ enum_attr! {
 }
 
 impl CombiningKind {
-    /// The definition of a dialect's own attribute for it. See [`Combining`].
+    /// The definition for a dialect's own [`Spelling`](gyre_ir_core::attrs::Spelling) of it.
     pub const fn spelled(name: &'static str, style: EnumStyle) -> EnumDef {
         EnumDef { name, style, ..*Self::DEF }
     }
@@ -65,39 +61,5 @@ impl CombiningKind {
             (MaximumF, _) => crate::MaximumF::build,
         };
         build(b, lhs, rhs)
-    }
-}
-
-/// A dialect's own attribute for a [`CombiningKind`].
-pub trait Spelling: 'static {
-    /// It must point to a `static` from [`CombiningKind::spelled`].
-    const DEF: &'static EnumDef;
-}
-
-/// Declares an attribute that holds a [`CombiningKind`] as some dialect spells it.
-pub struct Combining<S>(PhantomData<S>);
-
-impl<S: Spelling> AttrCodec for Combining<S> {
-    type Value = CombiningKind;
-    const DESCRIPTION: &'static str = S::DEF.name;
-
-    fn decode(cx: &Context, attr: Attr) -> Option<CombiningKind> {
-        CombiningKind::from_value(S::DEF.decode(cx, attr)?)
-    }
-
-    fn encode(cx: &Context, kind: CombiningKind) -> Attr {
-        S::DEF.encode(cx, kind.value())
-    }
-
-    fn parse(parser: &mut Parser) -> Result<Attr> {
-        let value = S::DEF.parse_keywords(parser)?;
-        Ok(S::DEF.encode(parser.context(), value))
-    }
-
-    fn print(printer: &mut Printer, attr: Attr) {
-        match S::DEF.decode(printer.context(), attr) {
-            Some(value) => S::DEF.print_keywords(printer, value),
-            None => printer.attr(attr),
-        }
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use gyre_gpu::LaunchFunc;
-use gyre_ir_core::attrs::SymbolRef;
 use gyre_ir_core::calls::{CallsFunction, Returns};
-use gyre_ir_core::types::{MemRefType, UnrankedMemRefType};
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Function, Ir, Name, Op, Program, Unit, Value};
 use gyre_memref::{GetGlobal, Store};
 
@@ -29,10 +28,12 @@ pub(crate) fn mark_shared_buffers(program: &mut Program) {
 
 /// Each launch that may pass a buffer twice, with whether each of its arguments is such a buffer.
 fn sharing_launches(units: &[Unit]) -> Vec<(LaunchFunc, Vec<bool>)> {
-    let (mut overlaps, mut all) = (Overlaps::of(units), Vec::new());
+    let (mut overlaps, mut all) = (None, Vec::new());
     for (unit, Unit { ir, root }) in units.iter().enumerate() {
-        let launches = host_ops(ir, *root).filter_map(|op| op.get::<LaunchFunc>(ir));
-        all.extend(launches.map(|launch| (launch, overlaps.shared(unit, ir, launch.args(ir)))));
+        for launch in host_ops(ir, *root).filter_map(|op| op.get::<LaunchFunc>(ir)) {
+            let overlaps = overlaps.get_or_insert_with(|| Overlaps::of(units));
+            all.push((launch, overlaps.shared(unit, ir, launch.args(ir))));
+        }
     }
     all.retain(|(_, is_shared)| is_shared.contains(&true));
     all
@@ -65,8 +66,9 @@ impl Overlaps {
 
     /// Whether each of some values may be a view of the same buffer as another of them.
     pub(crate) fn shared(&mut self, unit: usize, ir: &Ir, values: &[Value]) -> Vec<bool> {
-        let class =
-            |&value| is_memref(ir, value).then(|| self.class(Holder::Value { unit, value }));
+        let class = |&value: &Value| {
+            is_memref(ir, value.ty(ir)).then(|| self.class(Holder::Value { unit, value }))
+        };
         let (classes, mut counts) = (Vec::from_iter(values.iter().map(class)), HashMap::new());
         classes.iter().flatten().for_each(|&class| *counts.entry(class).or_insert(0) += 1);
         classes.iter().map(|class| class.is_some_and(|class| counts[&class] > 1)).collect()
@@ -76,7 +78,7 @@ impl Overlaps {
     fn follow(&mut self, unit: usize, ir: &Ir, op: Op) {
         let holder = |value| Holder::Value { unit, value };
         let mut hand = |values: &[Value], to: &dyn Fn(usize) -> Holder| {
-            let memrefs = values.iter().enumerate().filter(|it| is_memref(ir, *it.1));
+            let memrefs = values.iter().enumerate().filter(|it| is_memref(ir, it.1.ty(ir)));
             memrefs.for_each(|(index, &value)| self.join(holder(value), to(index)));
         };
         let (operands, results) = (op.operands(ir), Vec::from_iter(op.results(ir)));
@@ -86,7 +88,9 @@ impl Overlaps {
         if let Some(function) = op.get::<Function>(ir) {
             let args = function.entry(ir).map_or(&[][..], |entry| entry.args(ir));
             hand(args, &|at| Holder::Parameter(function.sym_name(ir), at));
-        } else if let Some(callee) = callee(ir, op) {
+        } else if let Some(calls) = op.interface::<CallsFunction>(ir)
+            && let Some(callee) = calls.callee_of(ir, op)
+        {
             hand(operands, &|at| Holder::Parameter(callee, at));
             hand(&results, &|at| Holder::Result(callee, at));
         } else if op.interface::<Returns>(ir).is_some()
@@ -102,7 +106,7 @@ impl Overlaps {
             let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
             let args = blocks.clone().flat_map(|block| block.args(ir));
             let given = Vec::from_iter(results.iter().chain(args).copied());
-            if let Some(&first) = given.iter().find(|&&value| is_memref(ir, value)) {
+            if let Some(&first) = given.iter().find(|&&value| is_memref(ir, value.ty(ir))) {
                 let yielded = blocks.filter_map(|it| Some(it.terminator(ir)?.operands(ir)));
                 yielded.chain([operands, &given]).for_each(|all| hand(all, &|_| holder(first)));
             }
@@ -124,13 +128,4 @@ impl Overlaps {
         }
         holder
     }
-}
-
-fn callee(ir: &Ir, op: Op) -> Option<Name> {
-    let reference = op.attr(ir, op.interface::<CallsFunction>(ir)?.callee)?;
-    Some(reference.get::<SymbolRef>(ir)?.leaf())
-}
-
-fn is_memref(ir: &Ir, value: Value) -> bool {
-    value.ty(ir).is::<MemRefType>(ir) || value.ty(ir).is::<UnrankedMemRefType>(ir)
 }

@@ -20,16 +20,16 @@ pub(crate) fn widen(ir: &mut Ir, module: Module) {
 fn pass_integers(ir: &mut Ir, header: Block, positions: &[usize]) {
     let blocks = header.region(ir).into_iter().flat_map(|region| region.blocks(ir));
     for branch in Vec::from_iter(blocks.filter_map(|block| block.last(ir))) {
-        let mut successors = Vec::from_iter(branch.successors(ir).map(|it| (it.0, it.1.to_vec())));
-        for (_, args) in successors.iter_mut().filter(|(target, _)| *target == header) {
-            for &at in positions {
-                let b = &mut ir.builder_before(branch);
-                let ty = args[at].ty(b).with_scalar(b, Type::I32);
+        let edges = (0..branch.edges(ir).len()).filter(|&it| branch.edges(ir)[it].target == header);
+        for start in Vec::from_iter(edges.map(|edge| branch.edge_range(ir, edge).start)) {
+            for index in positions.iter().map(|at| start + at) {
+                let (boolean, b) = (branch.operands(ir)[index], &mut ir.builder_before(branch));
+                let ty = boolean.ty(b).with_scalar(b, Type::I32);
                 let [one, zero] = [1, 0].map(|number| Constant::integer(b, ty, number));
-                args[at] = Select::build(b, args[at], one, zero);
+                let integer = Select::build(b, boolean, one, zero);
+                ir.set_operand(branch, index, integer);
             }
         }
-        ir.set_successors(branch, &Vec::from_iter(successors.iter().map(|it| (it.0, &it.1[..]))));
     }
 }
 

@@ -64,7 +64,8 @@ impl Tester {
         text.split("\n\n").map(refusal).collect()
     }
 
-    /// What a pipeline makes of a text, or its errors. It asserts that the result is valid.
+    /// What a pipeline makes of a text, or its errors. It asserts that the result is valid, and
+    /// can be read again.
     pub fn run(&self, passes: &[&'static PassDef], pipeline: &str, text: &str) -> String {
         let catalog = Catalog { passes, registry: self.cx.registry() };
         let pipeline = catalog.parse(&format!("builtin.module({pipeline})")).expect("it is one");
@@ -73,7 +74,9 @@ impl Tester {
             return errors.render(&Source::new("case.mlir", text));
         }
         program.verify().expect("the passes leave valid IR");
-        program.to_string()
+        let printed = program.to_string();
+        self.read_valid(&printed);
+        printed
     }
 
     /// As [`Tester::run`], for a file whose first line is a comment with the pipeline.

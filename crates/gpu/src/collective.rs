@@ -3,8 +3,8 @@
 //! The results depend on which threads take part, so none of these ops is pure: moving one into
 //! or out of a branch would change them.
 
-use gyre_arith::{Combining, CombiningKind, Spelling};
-use gyre_ir_core::attrs::{EnumDef, EnumStyle, Flag};
+use gyre_arith::CombiningKind;
+use gyre_ir_core::attrs::{EnumDef, EnumStyle, Flag, Spelling};
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::types::constraints::{ANY, Constraint, is_float, is_signless};
 use gyre_ir_core::{Context, Ir, Op, Result, Type, ensure, enum_attr, ops};
@@ -15,7 +15,8 @@ use crate::Padded;
 pub struct ReduceOp;
 
 impl Spelling for ReduceOp {
-    const DEF: &'static EnumDef = {
+    type Enum = CombiningKind;
+    const SPELLED: &'static EnumDef = {
         static DEF: EnumDef = CombiningKind::spelled("gpu.all_reduce_op", EnumStyle::Spaced);
         &DEF
     };
@@ -61,7 +62,7 @@ ops! {
     /// Combines a value across the block: by `reduction`, or else by its body.
     /// With `uniform`, either all threads execute it or none.
     AllReduce = "gpu.all_reduce"(value: NUMBER) -> (result = value)
-        attrs(reduction as "op": Option<Padded<Combining<ReduceOp>>>, uniform: Flag)
+        attrs(reduction as "op": Option<Padded<ReduceOp>>, uniform: Flag)
         regions(body)
         .isolated().verify_regions(verify_all_reduce)
         .format("($reduction)? $value (uniform $uniform)? $body attr-dict \
@@ -74,7 +75,7 @@ ops! {
     /// Combines a value across the subgroup, or across each cluster of lanes in it.
     SubgroupReduce = "gpu.subgroup_reduce"(value: NUMBERS) -> (result = value)
         attrs(
-            reduction as "op": Padded<Combining<ReduceOp>>,
+            reduction as "op": Padded<ReduceOp>,
             uniform: Flag,
             cluster_size: Option<i32>,
             cluster_stride: i32 = 1,

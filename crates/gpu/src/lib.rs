@@ -36,8 +36,7 @@ mod matrix;
 mod module;
 mod token;
 
-use gyre_arith::Spelling;
-use gyre_ir_core::attrs::Keywords;
+use gyre_ir_core::attrs::{Keywords, Spelling};
 use gyre_ir_core::{Builder, Dialect, Registry};
 use gyre_rewrite_driver::Rules;
 
@@ -77,7 +76,7 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[
         AddressSpace::DEF,
         Dimension::DEF,
-        ReduceOp::DEF,
+        ReduceOp::SPELLED,
         ShuffleMode::DEF,
         BroadcastSource::DEF,
         MatrixOperation::DEF,

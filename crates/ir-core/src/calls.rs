@@ -1,5 +1,7 @@
 //! The interfaces through which an inliner sees calls, returns and what can't be inlined.
 
+use crate::attrs::SymbolRef;
+use crate::context::Name;
 use crate::def::{Interface, Slot};
 use crate::ir::{Block, Builder, Ir, Op, Value};
 
@@ -15,6 +17,13 @@ pub struct CallsFunction {
 }
 
 impl Interface for CallsFunction {}
+
+impl CallsFunction {
+    /// The name of the function that an op with this interface calls.
+    pub fn callee_of(&self, ir: &Ir, op: Op) -> Option<Name> {
+        Some(op.attr(ir, self.callee)?.get::<SymbolRef>(ir)?.root)
+    }
+}
 
 /// A terminator that leaves its function, with its operands as the results.
 #[derive(Clone, Copy)]

@@ -3,10 +3,9 @@
 use gyre_func::{Call, Func};
 use gyre_gpu::Module;
 use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Ir, Op, Result, ensure};
 use hashbrown::HashMap;
-
-use crate::buffers::is_memref;
 
 /// Inlines the calls in a module, and erases the functions that no kernel needs after that. Each
 /// function's body must be one block.

@@ -6,8 +6,6 @@
 //! Each pattern moves its op's blocks and replaces their terminators itself, so `scf.yield` needs
 //! no pattern and patterns share no state.
 //!
-//! [Options::results_in_variables]: gyre_spirv_conversion::Options::results_in_variables
-//!
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};
 //! use gyre_passes::Pass;

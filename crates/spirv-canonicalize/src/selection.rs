@@ -1,11 +1,10 @@
 //! Replacing a selection of two stores by a `Select` and one `Store`.
 
-use gyre_ir_core::{Block, Builder, InsertPoint, Ir, Op, Registry, Type, Value};
+use gyre_ir_core::{Block, Builder, InsertPoint, Ir, Op, Registry, Value};
 use gyre_rewrite_driver::Rules;
 use gyre_spirv_dialect::attrs::TargetEnvAttr;
 use gyre_spirv_dialect::enums::{SelectionControl, Version};
-use gyre_spirv_dialect::ops::{Branch, BranchConditional, CompositeConstruct, Module};
-use gyre_spirv_dialect::ops::{Select, Selection, Store};
+use gyre_spirv_dialect::ops::{Branch, BranchConditional, Module, Select, Selection, Store};
 use gyre_spirv_dialect::{TargetEnv, types};
 
 pub(crate) fn register(registry: &mut Registry) {
@@ -40,18 +39,16 @@ fn lone_store(ir: &Ir, block: Block, merge: Block) -> Option<Store> {
 }
 
 /// `condition ? x : y` in a form that the target of `op` allows, if there is one.
-fn select(b: &mut Builder, op: Op, mut condition: Value, x: Value, y: Value) -> Option<Value> {
+fn select(b: &mut Builder, op: Op, condition: Value, x: Value, y: Value) -> Option<Value> {
     let ty = x.ty(b);
-    let is_vector = types::is_vector(b, ty);
-    if !is_vector && !types::is_scalar(b, ty) {
+    if !types::is_vector(b, ty) && !types::is_scalar(b, ty) {
         return None;
     }
     if let Some(target) = target_of(b, op) {
         // A target may be able to store narrow numbers, and to do nothing else with them.
         target.check_type(b, ty, None).ok()?;
-        if is_vector && target.version() < Version::V1_4 {
-            let (lanes, mask) = (types::lanes(b, ty) as usize, ty.with_scalar(b, Type::I1));
-            condition = CompositeConstruct::build(b, &vec![condition; lanes], mask);
+        if target.version() < Version::V1_4 {
+            return Some(Select::lane_by_lane(b, condition, x, y));
         }
     }
     Some(Select::build(b, condition, x, y))

@@ -1,7 +1,7 @@
 //! Needless phis, decided branches, loops of one trip, and selections that cost more than both of
 //! their sides.
 
-use gyre_ir_core::{Block, Builder, Effects, InsertPoint, Int, Ir, Op, Traits, Type, Value};
+use gyre_ir_core::{Block, Effects, InsertPoint, Int, Ir, Op, Traits, Type, Value};
 use gyre_rewrite_driver::{Arrival, Step, Visitor, lanes};
 use gyre_spirv_dialect::enums::SelectionControl;
 use gyre_spirv_dialect::ops::*;
@@ -136,19 +136,10 @@ fn flatten(ir: &mut Ir, op: Selection) -> Option<()> {
     paths.iter().for_each(|path| path.move_before(ir, op));
     let (builder, sides) =
         (&mut ir.builder_before(*op), paths[0].passed.iter().zip(&paths[1].passed));
-    let chosen: Values = sides.map(|(&x, &y)| select(builder, condition, x, y)).collect();
+    let chosen: Values =
+        sides.map(|(&x, &y)| Select::lane_by_lane(builder, condition, x, y)).collect();
     replace(ir, op, merge, &chosen);
     Some(())
-}
-
-/// Before SPIR-V 1.4, a choice of vectors needs a condition for each lane.
-fn select(b: &mut Builder, mut condition: Value, x: Value, y: Value) -> Value {
-    let ty = x.ty(b);
-    if types::is_vector(b, ty) {
-        let (lanes, mask) = (types::lanes(b, ty) as usize, ty.with_scalar(b, Type::I1));
-        condition = CompositeConstruct::build(b, &vec![condition; lanes], mask);
-    }
-    Select::build(b, condition, x, y)
 }
 
 /// Whether an op is about one machine instruction, and defined for all operands.

@@ -31,8 +31,7 @@ fn read_only_type(ir: &Ir, buffer: &Global) -> Option<Type> {
             || op.get::<AccessChain>(ir).is_some_and(|it| !it.indices(ir).is_empty())
     };
     buffer.addresses(ir).flat_map(|address| address.users(ir)).all(takes_member).then_some(())?;
-    let block = buffer.op.pointer_type(ir).pointee.get::<StructType>(ir)?;
-    let mut body = block.body().filter(|_| block.name().is_none())?.clone();
+    let mut body = buffer.block_body(ir)?;
     for member in &mut body.members {
         if !member.decorations.contains(&NonWritable.into()) {
             member.decorations.push(NonWritable.into());

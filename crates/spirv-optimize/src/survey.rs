@@ -4,7 +4,7 @@ use gyre_ir_core::{Ir, Name, Op, Type, Value};
 use gyre_spirv_dialect::attrs::decoration_named;
 use gyre_spirv_dialect::enums::{BuiltIn, Decoration, MemoryModel, StorageClass};
 use gyre_spirv_dialect::ops::*;
-use gyre_spirv_dialect::types::{self, StructType};
+use gyre_spirv_dialect::types::{self, StructBody, StructType};
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
@@ -60,7 +60,9 @@ impl Survey {
         survey.find_shared_bindings(ir, members.clone().filter_map(|op| op.get(ir)));
 
         // A constant with this decoration overrides every `LocalSize`.
-        let overrides = |op: Op| !op.is::<GlobalVariable>(ir) && has(ir, op, Decoration::BuiltIn);
+        let overrides = |op: Op| {
+            !op.is::<GlobalVariable>(ir) && decorations(ir, op).any(|it| it == Decoration::BuiltIn)
+        };
         if !members.clone().any(overrides) {
             let sizes = members.filter_map(|op| op.get::<ExecutionMode>(ir)?.workgroup_size(ir));
             survey.workgroup_sizes.extend(sizes);
@@ -130,9 +132,8 @@ impl Survey {
 impl Global {
     fn new(ir: &Ir, op: GlobalVariable) -> Self {
         let pointer = op.pointer_type(ir);
-        let decorations = op.discardable_attrs(ir).iter().map(|attr| attr.name.as_str(ir));
         let is_plain = op.attr(ir, GlobalVariable::LINKAGE).is_none()
-            && !decorations.filter_map(decoration_named).any(is_special)
+            && !decorations(ir, *op).any(is_special)
             && has_plain_members(ir, pointer.pointee, &mut 1_000);
         let (class, built_in) = (pointer.storage_class, op.built_in(ir));
         let (addresses, users) = (SmallVec::new(), Users::Nobody);
@@ -143,6 +144,12 @@ impl Global {
         self.addresses.iter().filter(|op| !op.is_erased(ir)).map(|op| op.result(ir))
     }
 
+    /// A copy of what its block holds, to make another type of. A named struct stays as it is.
+    pub(crate) fn block_body(&self, ir: &Ir) -> Option<StructBody> {
+        let block = self.op.pointer_type(ir).pointee.get::<StructType>(ir)?;
+        block.body().filter(|_| block.name().is_none()).cloned()
+    }
+
     /// Changes the pointer type of the variable and of its addresses.
     pub(crate) fn set_type(&self, ir: &mut Ir, ty: Type) {
         self.op.set_ty(ir, ty);
@@ -150,9 +157,8 @@ impl Global {
     }
 }
 
-fn has(ir: &Ir, op: Op, decoration: Decoration) -> bool {
-    let mut names = op.discardable_attrs(ir).iter().map(|attr| attr.name.as_str(ir));
-    names.any(|name| decoration_named(name) == Some(decoration))
+fn decorations(ir: &Ir, op: Op) -> impl Iterator<Item = Decoration> {
+    op.discardable_attrs(ir).iter().filter_map(|attr| decoration_named(attr.name.as_str(ir)))
 }
 
 fn is_special(decoration: Decoration) -> bool {

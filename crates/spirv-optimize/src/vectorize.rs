@@ -57,8 +57,7 @@ type Accesses = HashMap<Op, Access>;
 
 impl<'a> Buffer<'a> {
     fn new(ir: &Ir, global: &'a Global, lanes: u32) -> Option<Self> {
-        let block = global.op.pointer_type(ir).pointee.get::<StructType>(ir)?;
-        let mut body = block.body().filter(|_| block.name().is_none())?.clone();
+        let mut body = global.block_body(ir)?;
         let [member] = &mut body.members[..] else { return None };
         let &ArrayType { element, len, stride } = member.ty.get(ir)?;
         let bytes = element.bit_width(ir).filter(|_| types::is_scalar(ir, element))? / 8;

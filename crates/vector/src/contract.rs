@@ -1,6 +1,6 @@
 //! Products of vectors and matrices.
 
-use gyre_arith::{Combining, CombiningKind};
+use gyre_arith::CombiningKind;
 use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::{ArrayOf, AttrCodec, DictionaryAttr, Keywords};
 use gyre_ir_core::parse::{OpParser, OpState};
@@ -28,7 +28,7 @@ ops! {
         attrs(
             indexing_maps: ArrayOf<AffineMap>,
             iterator_types: ArrayOf<IteratorType>,
-            combining as "kind": Combining<Kind> = CombiningKind::Add,
+            combining as "kind": Kind = CombiningKind::Add,
         )
         .pure().syntax(parse_contract, print_contract).verify(verify_contract);
 
@@ -36,7 +36,7 @@ ops! {
     /// accumulator if there is one.
     OuterProduct = "vector.outerproduct"(lhs: RANKED, rhs: ANY, accumulator? = result)
         -> (result: RANKED)
-        attrs(combining as "kind": Combining<Kind> = CombiningKind::Add)
+        attrs(combining as "kind": Kind = CombiningKind::Add)
         .pure().syntax(parse_outer, print_outer).verify(verify_outer);
 }
 
@@ -74,7 +74,7 @@ fn print_contract(printer: &mut OpPrinter, op: Contract) {
         printer.string(IteratorType::DEF.cases[iterator as usize].0);
     });
     printer.text(", kind = ");
-    printer.attr(Combining::<Kind>::encode(ir, op.combining(ir)));
+    printer.attr(Kind::encode(ir, op.combining(ir)));
     printer.text("} ");
     printer.values(op.operands(ir));
     printer.optional_dictionary(op.discardable_attrs(ir));
@@ -147,7 +147,7 @@ fn print_outer(printer: &mut OpPrinter, op: OuterProduct) {
     printer.text(" ");
     printer.values(op.operands(ir));
     let is_shown = op.accumulator(ir).is_some() || op.combining(ir) != CombiningKind::Add;
-    let kind = is_shown.then(|| Combining::<Kind>::encode(ir, op.combining(ir)));
+    let kind = is_shown.then(|| Kind::encode(ir, op.combining(ir)));
     let others = DictionaryAttr::new(ir, op.discardable_attrs(ir).iter().copied());
     printer.optional_dictionary(others.with(ir, "kind", kind).entries());
     printer.text(" : ");

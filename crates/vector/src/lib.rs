@@ -30,8 +30,7 @@ mod transfer;
 mod types;
 
 pub use gyre_arith::CombiningKind;
-use gyre_arith::Spelling;
-use gyre_ir_core::attrs::Keywords;
+use gyre_ir_core::attrs::{Keywords, Spelling};
 use gyre_ir_core::{Dialect, Registry};
 
 pub use self::contract::*;
@@ -58,7 +57,7 @@ pub static DIALECT: Dialect = Dialect {
         transfer::OPS,
         print::OPS,
     ],
-    enums: &[Kind::DEF, IteratorType::DEF, Punctuation::DEF],
+    enums: &[Kind::SPELLED, IteratorType::DEF, Punctuation::DEF],
     interfaces: &[&gyre_arith::MATERIALIZE],
     ..Dialect::new("vector", &[])
 };

@@ -1,7 +1,7 @@
 //! Arithmetic that is particular to vectors.
 
-use gyre_arith::{Combining, CombiningKind, FastMath, Spelling};
-use gyre_ir_core::attrs::{DenseArray, EnumDef, EnumStyle};
+use gyre_arith::{CombiningKind, FastMath};
+use gyre_ir_core::attrs::{DenseArray, EnumDef, EnumStyle, Spelling};
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::types::constraints::{ANY, Constraint, VECTOR, element_of, is_float};
 use gyre_ir_core::{Ir, Result, ensure, ops};
@@ -12,7 +12,8 @@ use crate::types::*;
 pub struct Kind;
 
 impl Spelling for Kind {
-    const DEF: &'static EnumDef = {
+    type Enum = CombiningKind;
+    const SPELLED: &'static EnumDef = {
         static DEF: EnumDef = CombiningKind::spelled("vector.kind", EnumStyle::Angled);
         &DEF
     };
@@ -30,7 +31,7 @@ ops! {
     /// Combines all lanes of one row, and the accumulator if there is one.
     Reduction = "vector.reduction"(vector: VECTOR, accumulator? = result)
         -> (result = element_of(vector))
-        attrs(combining as "kind": Combining<Kind>, fastmath: FastMath = FastMath::NONE)
+        attrs(combining as "kind": Kind, fastmath: FastMath = FastMath::NONE)
         .pure().verify(verify_reduction)
         .format(" <$combining>, $vector(, $accumulator)? (fastmath<$fastmath>)? attr-dict \
             : type($vector) into type($result)");
@@ -38,7 +39,7 @@ ops! {
     /// Combines the lanes along some dimensions, and the accumulator.
     MultiReduction = "vector.multi_reduction"(vector: RANKED, accumulator = result)
         -> (result: ANY)
-        attrs(combining as "kind": Combining<Kind>, dims as "reduction_dims": DenseArray<i64>)
+        attrs(combining as "kind": Kind, dims as "reduction_dims": DenseArray<i64>)
         .pure().verify(verify_multi_reduction)
         .format(" <$combining>, $vector, $accumulator attr-dict $dims \
             : type($vector) to type($result)");

@@ -47,7 +47,8 @@ fn the_input_is_not_replaced() {
     std::fs::write(&file, MODULE).unwrap();
     let path = file.to_str().unwrap();
     let error = gyre(&["translate", "--serialize-spirv", path, "-o", path], "").refusal();
-    assert!(error.contains("would replace an input"));
+    let message = format!("error: the output {path} would replace an input");
+    assert_eq!(error.lines().next(), Some(&*message));
     assert_eq!(std::fs::read_to_string(file).unwrap(), MODULE);
 }
 

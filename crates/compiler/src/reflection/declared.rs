@@ -64,7 +64,7 @@ fn reached(uses: &HashMap<Name, Uses>, function: Name) -> Vec<(GlobalVariable, A
 }
 
 fn spec_constant(ir: &Ir, constant: ops::SpecConstant) -> Option<SpecConstant> {
-    let id = constant.attr_named(ir, ops::SpecConstant::SPEC_ID)?.as_int(ir)?.unsigned() as u32;
+    let id = constant.spec_id(ir)?;
     let ty = ops::SpecConstant::type_of(ir, *constant)?;
     // Vulkan passes a boolean as a word.
     let bytes = bytes(ir, if ty == Type::I1 { Type::I32 } else { ty });

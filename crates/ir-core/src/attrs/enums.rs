@@ -129,26 +129,39 @@ pub trait Keywords: Copy + 'static {
     fn value(self) -> u32;
 }
 
-impl<E: Keywords> AttrCodec for E {
-    type Value = E;
-    const DESCRIPTION: &'static str = E::DEF.name;
+/// An attribute that holds an enum: the enum's own, or one that a dialect names after itself.
+pub trait Spelling: 'static {
+    /// What it holds.
+    type Enum: Keywords;
+    /// How it is written. It must point to a `static`, with the cases of [`Self::Enum`].
+    const SPELLED: &'static EnumDef;
+}
 
-    fn decode(cx: &Context, attr: Attr) -> Option<E> {
-        E::from_value(E::DEF.decode(cx, attr)?)
+impl<E: Keywords> Spelling for E {
+    type Enum = E;
+    const SPELLED: &'static EnumDef = E::DEF;
+}
+
+impl<S: Spelling> AttrCodec for S {
+    type Value = S::Enum;
+    const DESCRIPTION: &'static str = S::SPELLED.name;
+
+    fn decode(cx: &Context, attr: Attr) -> Option<S::Enum> {
+        S::Enum::from_value(S::SPELLED.decode(cx, attr)?)
     }
 
-    fn encode(cx: &Context, value: E) -> Attr {
-        E::DEF.encode(cx, value.value())
+    fn encode(cx: &Context, value: S::Enum) -> Attr {
+        S::SPELLED.encode(cx, value.value())
     }
 
     fn parse(parser: &mut Parser) -> Result<Attr> {
-        let value = E::DEF.parse_keywords(parser)?;
-        Ok(E::DEF.encode(parser.context(), value))
+        let value = S::SPELLED.parse_keywords(parser)?;
+        Ok(S::SPELLED.encode(parser.context(), value))
     }
 
     fn print(printer: &mut Printer, attr: Attr) {
-        match E::DEF.decode(printer.context(), attr) {
-            Some(value) => E::DEF.print_keywords(printer, value),
+        match S::SPELLED.decode(printer.context(), attr) {
+            Some(value) => S::SPELLED.print_keywords(printer, value),
             None => printer.attr(attr),
         }
     }

@@ -11,7 +11,7 @@ use std::fmt::{self, Debug, Display};
 pub use self::builtin::*;
 pub use self::codecs::*;
 pub use self::elements::{DenseResourceAttr, ElementsAttr, SparseAttr, StringElementsAttr};
-pub use self::enums::{EnumAttr, EnumDef, EnumStyle, Keywords};
+pub use self::enums::{EnumAttr, EnumDef, EnumStyle, Keywords, Spelling};
 use crate::affine::{AffineMap, IntegerSet};
 use crate::context::{Context, Name, interned_kinds};
 use crate::handle::handle;

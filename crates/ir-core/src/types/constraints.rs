@@ -37,6 +37,12 @@ pub fn is_float(cx: &Context, ty: Type) -> bool {
     ty == Type::F32 || matches!(ty.kind(cx), TypeKind::Float(_))
 }
 
+/// Whether a type is a memref of known or unknown rank.
+#[inline]
+pub fn is_memref(cx: &Context, ty: Type) -> bool {
+    matches!(ty.kind(cx), TypeKind::MemRef(_) | TypeKind::UnrankedMemRef(_))
+}
+
 /// Every type.
 pub const ANY: Constraint = Constraint::new("any type", |_, _| true);
 /// A floating-point scalar.
@@ -69,9 +75,7 @@ pub const VECTOR: Constraint = Constraint::new("a vector", |cx, ty| ty.is::<Vect
 /// A memref of known rank.
 pub const MEMREF: Constraint = Constraint::new("a ranked memref", |cx, ty| ty.is::<MemRefType>(cx));
 /// A memref of known or unknown rank.
-pub const ANY_MEMREF: Constraint = Constraint::new("a memref", |cx, ty| {
-    matches!(ty.kind(cx), TypeKind::MemRef(_) | TypeKind::UnrankedMemRef(_))
-});
+pub const ANY_MEMREF: Constraint = Constraint::new("a memref", is_memref);
 /// A tensor of known rank.
 pub const TENSOR: Constraint = Constraint::new("a ranked tensor", |cx, ty| ty.is::<TensorType>(cx));
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use gyre_arith::Select;
 use gyre_arith::ub::Poison;
 use gyre_ir_core::types::MemRefType;
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{
     Block, BlockPoint, Builder, InsertPoint, Ir, NewOp, Op, OpKind, Result, Type, Value, ensure,
 };
@@ -15,7 +16,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::roots::Root;
 use super::view::{Geometry, ZERO, value};
-use super::{Flattener, Origin, View, is_memref};
+use super::{Flattener, Origin, View};
 
 /// The most buffers that one memref may be. Each adds a level of nesting to its accesses.
 const MAX_CANDIDATES: usize = 256;

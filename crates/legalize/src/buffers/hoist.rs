@@ -1,10 +1,9 @@
 //! Allocations in a control flow graph, which structuring would make loops carry.
 
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Function, InsertPoint, Ir, Op, Value};
 use gyre_memref::Allocation;
 use hashbrown::HashSet;
-
-use super::is_memref;
 
 /// Moves each allocation of a fixed size to the start of its region, unless a branch may pass it.
 ///

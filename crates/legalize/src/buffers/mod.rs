@@ -14,7 +14,8 @@ mod view;
 
 use gyre_gpu::{AddressSpace, Module};
 use gyre_ir_core::attrs::AttrCodec;
-use gyre_ir_core::types::{MemRefType, UnrankedMemRefType};
+use gyre_ir_core::types::MemRefType;
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Attr, Context, Function, Ir, Op, OpKind, OpView, Result, Type, Value, ensure};
 use gyre_memref::layout::dynamic_count;
 use gyre_memref::*;
@@ -110,10 +111,6 @@ pub fn moves_buffers(ir: &Ir, op: Op) -> bool {
     }
     choice::may_choose(op.kind(ir))
         && op.operand_types(ir).chain(op.results(ir).types(ir)).any(|ty| is_memref(ir, ty))
-}
-
-pub(crate) fn is_memref(cx: &Context, ty: Type) -> bool {
-    ty.is::<MemRefType>(cx) || ty.is::<UnrankedMemRefType>(cx)
 }
 
 /// Whether an op of a kind gives a view of its first operand, with the same type of element.

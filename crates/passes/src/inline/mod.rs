@@ -8,7 +8,6 @@ mod callee;
 mod order;
 
 use gyre_ir_core::analysis::Visibility;
-use gyre_ir_core::attrs::SymbolRef;
 use gyre_ir_core::calls::{CallsFunction, InlineAt};
 use gyre_ir_core::{Function, Ir, Name, Op, Registry, Result, Traits};
 use hashbrown::{HashMap, HashSet};
@@ -104,11 +103,7 @@ struct Call {
 impl Call {
     fn of(ir: &Ir, op: Op) -> Option<Self> {
         let interface = *op.interface::<CallsFunction>(ir)?;
-        Some(Self {
-            op,
-            callee: op.attr(ir, interface.callee)?.get::<SymbolRef>(ir)?.root,
-            interface,
-        })
+        Some(Self { op, callee: interface.callee_of(ir, op)?, interface })
     }
 
     fn all_in(ir: &Ir, op: Op) -> impl Iterator<Item = Self> {

@@ -1,7 +1,7 @@
 //! Comparisons, booleans and selection.
 
-use super::UNARY;
 use super::prelude::*;
+use super::{CompositeConstruct, UNARY};
 
 const COMPARISON: &str = "$lhs, $rhs : type($lhs) attr-dict";
 
@@ -116,6 +116,18 @@ ops! {
     /// Promises that a condition holds.
     AssumeTrue = "spirv.KHR.AssumeTrue"(condition = Type::I1)
         .implements(&core(Code::AssumeTrueKHR)).format("$condition attr-dict");
+}
+
+impl Select {
+    /// Builds a choice for any version. Before SPIR-V 1.4, vectors need a condition for each lane.
+    pub fn lane_by_lane(b: &mut Builder, mut condition: Value, x: Value, y: Value) -> Value {
+        let ty = x.ty(b);
+        if condition.ty(b) == Type::I1 && types::is_vector(b, ty) {
+            let (lanes, mask) = (types::lanes(b, ty) as usize, ty.with_scalar(b, Type::I1));
+            condition = CompositeConstruct::build(b, &vec![condition; lanes], mask);
+        }
+        Self::build(b, condition, x, y)
+    }
 }
 
 fn verify_select(ir: &Ir, op: Select) -> Result {
