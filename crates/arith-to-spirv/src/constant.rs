@@ -8,8 +8,7 @@ use gyre_ir_core::types::{Extent, TensorType};
 use gyre_ir_core::{Attr, Context, Float, Int, Ir, Op, Slot, Type, Value};
 use gyre_rewrite_driver::lanes::{Lane, lane};
 use gyre_spirv_conversion::integers::Extension;
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, decline, require};
-use gyre_spirv_dialect::ops::Constant;
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, constants, decline, require};
 use gyre_spirv_dialect::types::ArrayType;
 
 use crate::integer::{ROWS, Row};
@@ -33,7 +32,7 @@ pub(crate) fn constant(rewriter: &mut Rewriter, op: Op) -> Outcome<Value> {
         });
         value = convert_value(rewriter, value, ty, &|| *is_unsigned)?;
     }
-    Ok(Constant::build(rewriter, value, ty))
+    Ok(constants::constant(rewriter, value, ty))
 }
 
 /// Whether an op's result is the same if an operand's top bit is read as a sign.

@@ -1,5 +1,6 @@
 //! Reading the input, and the threads that work on it.
 
+use std::fs::{File, Metadata};
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -11,6 +12,9 @@ use crate::failure::{Failure, Result};
 
 /// Below this many bytes of input, starting threads costs more than they save.
 const WORTH_THREADS: usize = 64 * 1024;
+
+/// From this many bytes on, a file is not read at once.
+const LARGE_FILE: u64 = 512 * 1024;
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
@@ -26,17 +30,36 @@ pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     Ok((name, bytes.map_err(|error| Failure::io("read", path, &error))?))
 }
 
+/// A source that is all in memory.
 pub fn read_source(path: &Path) -> Result<Source> {
     let (name, bytes) = read_bytes(path)?;
-    if bytes.starts_with(BYTECODE_MAGIC) {
-        let message = "this is MLIR bytecode, and gyre reads text; \
-            turn it into text with 'mlir-opt FILE -o FILE.mlir'";
-        return Err(Failure::in_file(&name, message));
-    } else if bytes.starts_with(SPIRV_MAGIC) {
-        let message = "this is a SPIR-V binary; 'gyre translate --deserialize-spirv' reads those";
-        return Err(Failure::in_file(&name, message));
-    }
+    refuse_binary(&name, &bytes)?;
     Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
+}
+
+/// As [`read_source`], but a large file stays open, to be read in pieces.
+pub fn open_source(path: &Path) -> Result<Source> {
+    let is_large = |found: Metadata| found.is_file() && found.len() >= LARGE_FILE;
+    if path == "-" || !path.metadata().is_ok_and(is_large) {
+        return read_source(path);
+    }
+    let source =
+        File::open(path).and_then(|file| Source::in_file(path.display().to_string(), file));
+    let source = source.map_err(|error| Failure::io("read", path, &error))?;
+    refuse_binary(source.name(), &source.bytes(0..SPIRV_MAGIC.len()).unwrap_or_default())?;
+    Ok(source)
+}
+
+fn refuse_binary(name: &str, start: &[u8]) -> Result {
+    let message = if start.starts_with(BYTECODE_MAGIC) {
+        "this is MLIR bytecode, and gyre reads text; \
+            turn it into text with 'mlir-opt FILE -o FILE.mlir'"
+    } else if start.starts_with(SPIRV_MAGIC) {
+        "this is a SPIR-V binary; 'gyre translate --deserialize-spirv' reads those"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::in_file(name, message))
 }
 
 /// Starts the threads for an input of some bytes: as many as wanted, up to one per core.

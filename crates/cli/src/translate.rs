@@ -58,8 +58,8 @@ pub fn run(arguments: Arguments) -> Result {
         output::check_takes_binary(output)?;
         output::check_keeps_inputs([&**input], [&**output])?;
     }
-    let source = input::read_source(input)?;
-    input::start_threads(source.text().len(), None)?;
+    let source = parts.source(input)?;
+    input::start_threads(source.len(), None)?;
     let serialize = |source: &Source| serialize(&arguments, &registry, source);
     if direction.serialize_spirv {
         return parts.run(source, output, serialize, |(words, _), _, out| {

@@ -80,9 +80,10 @@ impl<C: TypeConverter> Conversion<'_, C> {
     /// A legalizer, and the ops to give it.
     fn start<'a>(&'a self, ir: &'a mut Ir, root: Op) -> (Legalizer<'a, C>, Vec<Op>) {
         let Self { target, patterns, converter, folder } = *self;
-        let (ops, active, pending) = (Vec::from_iter(root.walk(ir)), Vec::new(), Vec::new());
+        let (ops, (rules, active, pending)) = (Vec::from_iter(root.walk(ir)), Default::default());
         let rewriter = Rewriter::new(ir.builder(InsertPoint::Detached, Loc::UNKNOWN), converter);
-        let mut legalizer = Legalizer { rewriter, target, patterns, folder, active, pending };
+        let mut legalizer =
+            Legalizer { rewriter, target, rules, patterns, folder, active, pending };
         if target.has_recursive_rules() {
             ops.iter().for_each(|&op| legalizer.exempt_if_due(op));
         }

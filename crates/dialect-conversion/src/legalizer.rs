@@ -3,7 +3,7 @@
 //! It is a depth-first search. Each step runs under a checkpoint, and is undone if any step
 //! beneath it fails. While nothing fails, that costs only the journal's entries.
 
-use gyre_ir_core::{Change, Checkpoint, InsertPoint, Op};
+use gyre_ir_core::{Change, Checkpoint, HandleMap, InsertPoint, Op, OpKind};
 use gyre_rewrite_driver::Folder;
 
 use crate::failure::{Attempt, Culprit, Failure, Setback};
@@ -12,7 +12,7 @@ use crate::reason::Outcome;
 use crate::require;
 use crate::rewriter::Rewriter;
 use crate::state::{Mark, Status};
-use crate::target::{ConversionTarget, Legality};
+use crate::target::{ConversionTarget, Legality, Rule};
 use crate::types::TypeConverter;
 
 /// The longest chain of steps. Only folds and patterns that may recurse can reach it.
@@ -21,6 +21,8 @@ const MAX_DEPTH: usize = 256;
 pub(crate) struct Legalizer<'a, C> {
     pub(crate) rewriter: Rewriter<'a, C>,
     pub(crate) target: &'a ConversionTarget<'a>,
+    /// The target's rule for each kind of op that has been seen.
+    pub(crate) rules: HandleMap<OpKind, Option<Option<&'a Rule<'a>>>>,
     pub(crate) patterns: &'a ConversionPatterns<C>,
     pub(crate) folder: Option<&'a Folder>,
     /// The steps whose results are being legalized, outermost first. A fold has no pattern.
@@ -36,22 +38,27 @@ pub(crate) struct Stuck {
 }
 
 impl<'a, C: TypeConverter> Legalizer<'a, C> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn legalize(&mut self, op: Op) -> Result<(), Stuck> {
-        if op.is_erased(&self.rewriter) || self.rewriter.state.status(op) != Status::Untouched {
+        let Rewriter { builder: ir, state, .. } = &self.rewriter;
+        if state.status(op) != Status::Untouched || op.is_erased(ir) {
             return Ok(());
         }
-        match self.target.legality(&self.rewriter, op) {
+        let kind = op.kind(ir);
+        let rule = *self.rules[kind].get_or_insert_with(|| self.target.rule(ir, kind));
+        match Legality::by(rule, ir, op) {
             Legality::Legal => Ok(()),
             legality => self.convert(op).map_err(|attempts| Stuck { legality, attempts }),
         }
     }
 
+    #[cold]
     pub(crate) fn failure(&self, op: Op, Stuck { legality, attempts }: Stuck) -> Failure {
         let illegal_because = if let Legality::Illegal(reason) = legality { reason } else { None };
         Failure { op: Culprit::new(&self.rewriter, op), illegal_because, attempts }
     }
 
+    #[inline(never)]
     fn convert(&mut self, op: Op) -> Result<(), Vec<Attempt>> {
         let _span = tracing::debug_span!("legalize", op = op.name(&self.rewriter)).entered();
         if self.try_fold(op) {
@@ -145,16 +152,18 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
     }
 
     fn legalize_changes(&mut self, root: Op, checkpoint: &Checkpoint) -> Result<(), Setback> {
-        let start = self.pending.len();
+        let (start, mut last) = (self.pending.len(), None);
         for change in self.rewriter.changes_since(checkpoint) {
             if let Change::Created(op) | Change::Modified(op) = change
-                && self.pending[start..].last() != Some(&op)
+                && last.replace(op) != Some(op)
             {
                 self.pending.push(op);
             }
         }
         // A root that is still there must have become legal, or be taken further by others.
-        self.pending.push(root);
+        if self.rewriter.state.status(root) == Status::Untouched {
+            self.pending.push(root);
+        }
         let changed = start..self.pending.len();
         if self.target.has_recursive_rules() {
             changed.clone().for_each(|index| self.exempt_if_due(self.pending[index]));

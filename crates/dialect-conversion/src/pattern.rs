@@ -62,10 +62,8 @@ impl<C: TypeConverter> ConversionPattern<C> {
         F: Fn(&mut Rewriter<C>, Op, &[Value]) -> Outcome<R> + Send + Sync + 'static,
     {
         let pattern = Self::raw(Some(kinds), move |rewriter, op| {
-            let mut operands = SmallVec::<[Value; 4]>::new();
-            for operand in op.operand_uses(rewriter) {
-                operands.push(rewriter.converted_value(operand.value(rewriter))?);
-            }
+            let mut operands = SmallVec::new();
+            convert_operands(rewriter, op, &mut operands)?;
             convert(rewriter, op, &operands)
         });
         Self { name: function_name::<F>, ..pattern }
@@ -110,6 +108,19 @@ impl<C: TypeConverter> ConversionPattern<C> {
     pub(crate) fn apply(&self, rewriter: &mut Rewriter<C>, op: Op) -> Outcome {
         (self.convert)(rewriter, op)
     }
+}
+
+/// Shared by all patterns, to keep each one's code small.
+#[inline(never)]
+fn convert_operands<C: TypeConverter>(
+    rewriter: &mut Rewriter<C>,
+    op: Op,
+    operands: &mut SmallVec<[Value; 4]>,
+) -> Outcome {
+    for operand in op.operand_uses(rewriter) {
+        operands.push(rewriter.converted_value(operand.value(rewriter))?);
+    }
+    Ok(())
 }
 
 pub(crate) fn converted_operands<C: TypeConverter>(

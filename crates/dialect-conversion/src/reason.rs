@@ -6,22 +6,25 @@ use std::fmt;
 /// Why a pattern declines, a type can't be converted, or an op is illegal.
 ///
 /// It is shown after the name of what it is about, so it reads like "needs Int64, which the target
-/// lacks". A fixed text costs no allocation.
+/// lacks".
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reason(Cow<'static, str>);
+// Boxed, so that an `Outcome` fits in registers.
+pub struct Reason(Box<Cow<'static, str>>);
 
 /// The result of anything in a conversion that can decline.
 pub type Outcome<T = ()> = Result<T, Reason>;
 
 impl From<&'static str> for Reason {
+    #[cold]
     fn from(text: &'static str) -> Self {
-        Self(text.into())
+        Self(Box::new(text.into()))
     }
 }
 
 impl From<String> for Reason {
+    #[cold]
     fn from(text: String) -> Self {
-        Self(text.into())
+        Self(Box::new(text.into()))
     }
 }
 

@@ -26,11 +26,13 @@ pub struct Rewriter<'a, C> {
     pub(crate) state: State,
     converter: &'a C,
     converted_types: HandleMap<Type, Option<Outcome<Types>>>,
+    single_types: HandleMap<Type, Option<Type>>,
 }
 
 impl<'a, C: TypeConverter> Rewriter<'a, C> {
     pub(crate) fn new(builder: Builder<'a>, converter: &'a C) -> Self {
-        Self { builder, state: State::default(), converter, converted_types: HandleMap::new() }
+        let (state, converted_types, single_types) = Default::default();
+        Self { builder, state, converter, converted_types, single_types }
     }
 
     /// The conversion's type converter.
@@ -39,7 +41,6 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     }
 
     /// The types that stand for a type.
-    #[inline]
     pub fn convert_types(&mut self, ty: Type) -> Outcome<&[Type]> {
         let convert = || self.converter.convert(&self.builder, ty);
         self.converted_types[ty].get_or_insert_with(convert).as_deref().map_err(Clone::clone)
@@ -48,8 +49,13 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     /// The one type that stands for a type.
     #[inline]
     pub fn convert_type(&mut self, ty: Type) -> Outcome<Type> {
+        self.single_types[ty].map_or_else(|| self.convert_new_type(ty), Ok)
+    }
+
+    #[cold]
+    fn convert_new_type(&mut self, ty: Type) -> Outcome<Type> {
         match *self.convert_types(ty)? {
-            [only] => Ok(only),
+            [only] => Ok(*self.single_types[ty].insert(only)),
             _ => decline!("can't handle {}, which doesn't become one type", ty.display(self)),
         }
     }
@@ -63,6 +69,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     /// The values that stand for a value, in the types that stand for its type.
     ///
     /// Where its definition hasn't been converted, they come from a cast that is resolved later.
+    #[inline(never)]
     pub fn converted_values(&mut self, value: Value) -> Outcome<Replacements> {
         let wanted = Types::from(self.convert_types(value.ty(self))?);
         let mut current = Replacements::new();
@@ -79,8 +86,13 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         let wanted = self.converted_type_of(value)?;
         match self.state.resolve_single(value) {
             Some(current) if current.ty(self) == wanted => Ok(current),
-            _ => Ok(self.converted_values(value)?[0]),
+            _ => self.cast_value(value),
         }
+    }
+
+    #[cold]
+    fn cast_value(&mut self, value: Value) -> Outcome<Value> {
+        Ok(self.converted_values(value)?[0])
     }
 
     fn target_cast(&mut self, loc: Loc, inputs: Replacements, to: Types) -> Replacements {
@@ -118,7 +130,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
 
     /// Replaces each result of an op by one value, of any type. The op is erased, and its uses
     /// change, only when the conversion commits.
-    #[inline]
+    #[inline(never)]
     pub fn replace_op(&mut self, op: Op, values: &[Value]) {
         self.replace_op_with_many(op, values.iter().map(std::slice::from_ref));
     }
@@ -135,7 +147,9 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     ) {
         let (results, lists) = (op.results(self), lists.into_iter());
         assert_eq!(results.len(), lists.len(), "each result needs a replacement");
-        results.zip(lists).for_each(|(result, list)| self.state.map(result, list.as_ref()));
+        for (result, list) in results.zip(lists) {
+            self.state.map(result, list.as_ref());
+        }
         self.state.set_status(op, Status::Replaced);
     }
 

@@ -32,15 +32,18 @@ pub(crate) enum Status {
     Placeholder(Materialization),
 }
 
-/// Where a value's stand-ins are in [`State::stand_ins`].
+/// What stands for a value.
 #[derive(Clone, Copy, Default)]
-struct Mapping {
-    /// One more than the position, or zero for a value that stands for itself.
-    start: u32,
-    len: u32,
+enum Mapping {
+    #[default]
+    Itself,
+    One(Value),
+    /// None or several: those at this position in [`State::lists`].
+    List(u32),
 }
 
-type Memos = HashMap<TypeId, Box<dyn Any>>;
+/// A table for each type of key. There are few.
+type Memos = Vec<(TypeId, Box<dyn Any>)>;
 type Forget = Box<dyn FnOnce(&mut Memos)>;
 
 /// The lengths of the lists of a [`State`]: a point that it can go back to.
@@ -48,7 +51,7 @@ type Forget = Box<dyn FnOnce(&mut Memos)>;
 pub(crate) struct Mark {
     pub(crate) marked: usize,
     mapped: usize,
-    stand_ins: usize,
+    lists: usize,
     forget: usize,
 }
 
@@ -61,7 +64,7 @@ pub(crate) struct State {
     mappings: HandleMap<Value, Mapping>,
     /// The values that have stand-ins, oldest first.
     pub(crate) mapped: Vec<Value>,
-    stand_ins: Vec<Value>,
+    lists: Vec<Replacements>,
     memos: Memos,
     forget: Vec<Forget>,
     /// Why a replacement that the running pattern asked for can't be made.
@@ -95,40 +98,49 @@ impl State {
     #[inline]
     pub(crate) fn map(&mut self, value: Value, stand_ins: &[Value]) {
         // Following stand-ins now keeps chains short, and shows a cycle before it is closed.
-        let mut resolved = Replacements::new();
-        stand_ins.iter().for_each(|&stand_in| self.resolve(stand_in, &mut resolved));
-        if self.is_mapped(value) {
+        let only = if let &[only] = stand_ins { self.resolve_single(only) } else { None };
+        let (mapping, is_cycle) = match only {
+            Some(only) => (Mapping::One(only), only == value),
+            None => self.add_list(value, stand_ins),
+        };
+        let slot = &mut self.mappings[value];
+        if !matches!(slot, Mapping::Itself) {
             self.refusal = Some("would replace a value twice");
-        } else if resolved.contains(&value) {
+        } else if is_cycle {
             // Valid input can ask for this: in a graph region, an op can be its own operand.
             self.refusal = Some("would replace a value by itself");
         } else {
-            let start = self.stand_ins.len() as u32 + 1;
-            self.mappings[value] = Mapping { start, len: resolved.len() as u32 };
+            *slot = mapping;
             self.mapped.push(value);
-            self.stand_ins.extend_from_slice(&resolved);
         }
+    }
+
+    /// The mapping to any number of stand-ins, and whether `value` is among them.
+    #[inline(never)]
+    fn add_list(&mut self, value: Value, stand_ins: &[Value]) -> (Mapping, bool) {
+        let mut resolved = Replacements::new();
+        self.resolve_each(stand_ins, &mut resolved);
+        let is_cycle = resolved.contains(&value);
+        if let [only] = resolved[..] {
+            return (Mapping::One(only), is_cycle);
+        }
+        self.lists.push(resolved);
+        (Mapping::List(self.lists.len() as u32 - 1), is_cycle)
     }
 
     #[inline]
     pub(crate) fn is_mapped(&self, value: Value) -> bool {
-        self.mappings[value].start != 0
-    }
-
-    #[inline]
-    fn stand_ins_of(&self, value: Value) -> Option<&[Value]> {
-        let Mapping { start, len } = self.mappings[value];
-        Some(&self.stand_ins[start.checked_sub(1)? as usize..][..len as usize])
+        !matches!(self.mappings[value], Mapping::Itself)
     }
 
     /// Adds the values that stand for `value` now to a list. Stand-ins can be replaced in turn.
     #[inline]
     pub(crate) fn resolve(&self, mut value: Value, resolved: &mut Replacements) {
         loop {
-            match self.stand_ins_of(value) {
-                None => return resolved.push(value),
-                Some(&[only]) => value = only,
-                Some(several) => return self.resolve_each(several, resolved),
+            match self.mappings[value] {
+                Mapping::Itself => return resolved.push(value),
+                Mapping::One(only) => value = only,
+                Mapping::List(at) => return self.resolve_each(&self.lists[at as usize], resolved),
             }
         }
     }
@@ -141,15 +153,18 @@ impl State {
     /// The one value that stands for `value` now, if there is exactly one.
     #[inline]
     pub(crate) fn resolve_single(&self, mut value: Value) -> Option<Value> {
-        while let Some(stand_ins) = self.stand_ins_of(value) {
-            let &[only] = stand_ins else { return None };
-            value = only;
+        loop {
+            match self.mappings[value] {
+                Mapping::Itself => return Some(value),
+                Mapping::One(only) => value = only,
+                Mapping::List(_) => return None,
+            }
         }
-        Some(value)
     }
 
+    #[inline]
     pub(crate) fn recall<K: MemoKey>(&self, key: &K) -> Option<K::Value> {
-        let table = self.memos.get(&TypeId::of::<K>())?;
+        let (_, table) = self.memos.iter().find(|memo| memo.0 == TypeId::of::<K>())?;
         table.downcast_ref::<HashMap<K, K::Value>>()?.get(key).cloned()
     }
 
@@ -163,11 +178,11 @@ impl State {
 
     #[inline]
     pub(crate) fn mark(&self) -> Mark {
-        let Self { marked, mapped, stand_ins, forget, .. } = self;
+        let Self { marked, mapped, lists, forget, .. } = self;
         Mark {
             marked: marked.len(),
             mapped: mapped.len(),
-            stand_ins: stand_ins.len(),
+            lists: lists.len(),
             forget: forget.len(),
         }
     }
@@ -178,13 +193,15 @@ impl State {
         self.mapped
             .drain(mark.mapped..)
             .for_each(|value| self.mappings[value] = Mapping::default());
-        self.stand_ins.truncate(mark.stand_ins);
+        self.lists.truncate(mark.lists);
         self.forget.drain(mark.forget..).rev().for_each(|forget| forget(&mut self.memos));
     }
 }
 
 fn table<K: MemoKey>(memos: &mut Memos) -> &mut HashMap<K, K::Value> {
-    let new = || Box::new(HashMap::<K, K::Value>::new()) as Box<dyn Any>;
-    let table = memos.entry(TypeId::of::<K>()).or_insert_with(new);
-    table.downcast_mut().expect("each table is stored under the type of its keys")
+    let position = memos.iter().position(|memo| memo.0 == TypeId::of::<K>()).unwrap_or_else(|| {
+        memos.push((TypeId::of::<K>(), Box::new(HashMap::<K, K::Value>::new())));
+        memos.len() - 1
+    });
+    memos[position].1.downcast_mut().expect("each table is stored under the type of its keys")
 }

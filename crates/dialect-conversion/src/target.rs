@@ -50,6 +50,22 @@ pub enum Legality {
     Unknown,
 }
 
+impl Legality {
+    /// What the rule for an op says of it.
+    #[inline(always)]
+    pub(crate) fn by(rule: Option<&Rule>, ir: &Ir, op: Op) -> Self {
+        match rule.map(|rule| &rule.verdict) {
+            None => Self::Unknown,
+            Some(Verdict::Legal) => Self::Legal,
+            Some(Verdict::Illegal) => Self::Illegal(None),
+            Some(Verdict::Depends(check)) => match check(ir, op) {
+                Ok(()) => Self::Legal,
+                Err(reason) => Self::Illegal(Some(reason)),
+            },
+        }
+    }
+}
+
 /// The rules for ops, for dialects and for all else. The most specific one decides.
 #[derive(Clone, Default)]
 pub struct ConversionTarget<'a> {
@@ -92,8 +108,7 @@ impl<'a> ConversionTarget<'a> {
         Self { max_growth: Some(ops), ..self }
     }
 
-    #[inline]
-    fn rule(&self, ir: &Ir, kind: OpKind) -> Option<&Rule<'a>> {
+    pub(crate) fn rule(&self, ir: &Ir, kind: OpKind) -> Option<&Rule<'a>> {
         let for_dialect = || {
             let dialect = ir.registry().dialect_of(kind)?;
             self.dialects.iter().find(|entry| std::ptr::eq(entry.0, dialect)).map(|entry| &entry.1)
@@ -102,17 +117,8 @@ impl<'a> ConversionTarget<'a> {
     }
 
     /// Whether an op may remain as it is now.
-    #[inline]
     pub fn legality(&self, ir: &Ir, op: Op) -> Legality {
-        match self.rule(ir, op.kind(ir)).map(|rule| &rule.verdict) {
-            None => Legality::Unknown,
-            Some(Verdict::Legal) => Legality::Legal,
-            Some(Verdict::Illegal) => Legality::Illegal(None),
-            Some(Verdict::Depends(check)) => match check(ir, op) {
-                Ok(()) => Legality::Legal,
-                Err(reason) => Legality::Illegal(Some(reason)),
-            },
-        }
+        Legality::by(self.rule(ir, op.kind(ir)), ir, op)
     }
 
     pub(crate) fn has_recursive_rules(&self) -> bool {

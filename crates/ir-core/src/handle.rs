@@ -14,7 +14,10 @@ pub(crate) trait Allocated: Handle {
     fn from_index(index: usize) -> Self;
 }
 
-/// Declares a handle. It is never zero, so an `Option` of it takes 32 bits too.
+/// Set in every handle. A handle is then never zero, so an `Option` of it takes 32 bits too.
+pub(crate) const MARK: u32 = 1 << 31;
+
+/// Declares a handle.
 macro_rules! handle {
     ($(#[$doc:meta])* $visibility:vis $name:ident) => {
         $(#[$doc])*
@@ -24,15 +27,15 @@ macro_rules! handle {
         impl $name {
             #[inline]
             pub(crate) const fn at(index: usize) -> Self {
-                assert!(index < i32::MAX as usize, "an arena holds fewer than 2^31 items");
-                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+                debug_assert!(index < $crate::handle::MARK as usize);
+                Self(std::num::NonZeroU32::new(index as u32 | $crate::handle::MARK).unwrap())
             }
         }
 
         impl $crate::handle::Handle for $name {
             #[inline]
             fn index(self) -> usize {
-                self.0.get() as usize - 1
+                (self.0.get() & !$crate::handle::MARK) as usize
             }
         }
 
@@ -63,9 +66,16 @@ impl<H: Allocated, T> Arena<H, T> {
         Self { items: Vec::new(), handle: PhantomData }
     }
 
+    /// The handle that the next item will get.
+    #[inline]
+    pub(crate) fn next_handle(&self) -> H {
+        assert!(self.items.len() < MARK as usize, "an arena holds fewer than 2^31 items");
+        H::from_index(self.items.len())
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, item: T) -> H {
-        let handle = H::from_index(self.items.len());
+        let handle = self.next_handle();
         self.items.push(item);
         handle
     }
@@ -77,6 +87,10 @@ impl<H: Allocated, T> Arena<H, T> {
 
     pub(crate) fn reserve(&mut self, additional: usize) {
         self.items.reserve(additional);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.items.shrink_to_fit();
     }
 }
 
@@ -124,8 +138,9 @@ impl<H: Handle, T: Default> HandleMap<H, T> {
     }
 
     #[cold]
-    fn grow_past(&mut self, index: usize) {
+    fn grow_past(&mut self, index: usize) -> &mut T {
         self.items.resize_with((index + 1).next_multiple_of(64), T::default);
+        &mut self.items[index]
     }
 }
 
@@ -142,10 +157,7 @@ impl<H: Handle, T: Default> IndexMut<H> for HandleMap<H, T> {
     #[inline]
     fn index_mut(&mut self, handle: H) -> &mut T {
         let index = handle.index();
-        if index >= self.items.len() {
-            self.grow_past(index);
-        }
-        &mut self.items[index]
+        if index < self.items.len() { &mut self.items[index] } else { self.grow_past(index) }
     }
 }
 

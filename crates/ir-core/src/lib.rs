@@ -65,6 +65,7 @@ mod program;
 pub mod report;
 mod resources;
 mod source;
+mod stack_table;
 pub mod types;
 pub mod verify;
 
@@ -128,6 +129,7 @@ pub use self::number::{Float, FloatFormat, Int};
 pub use self::program::{Program, Unit};
 pub use self::resources::{Blob, Resources};
 pub use self::source::{Position, Source};
+pub use self::stack_table::StackTable;
 pub use self::types::Type;
 
 /// The stack that a thread needs for input at the [nesting limit](parse::MAX_NESTING), even in a

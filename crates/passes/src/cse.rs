@@ -2,9 +2,9 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use gyre_ir_core::{Block, Effects, Ir, Op, Traits};
+use gyre_ir_core::{Block, Effects, Handle, Ir, Op, StackTable, Traits};
 use gyre_rewrite_driver::{Arrival, Step, Visitor, sweep};
-use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
+use hashbrown::DefaultHashBuilder;
 
 use crate::pass::{PassDef, pass};
 
@@ -28,13 +28,6 @@ pub fn eliminate_common_subexpressions(ir: &mut Ir, root: Op) {
 /// When an op's results can be reused: always, or for a read, only in this stretch of a block.
 type Validity = Option<(Block, u32)>;
 
-#[derive(Clone, Copy)]
-struct Entry {
-    op: Op,
-    /// The entry's place in [`CommonSubexpressions::stack`].
-    position: u32,
-}
-
 #[derive(Clone, Copy, Default)]
 struct Scope {
     /// How many entries there were before it.
@@ -47,9 +40,7 @@ struct Scope {
 pub struct CommonSubexpressions {
     greatest_effects: Effects,
     hasher: DefaultHashBuilder,
-    table: HashTable<Entry>,
-    /// The hash and the validity of each entry, oldest first, so that a scope can take its own out.
-    stack: Vec<(u64, Validity)>,
+    table: StackTable<(Op, Validity)>,
     scopes: Vec<Scope>,
     /// How many ops that may write memory have been passed.
     writes: u32,
@@ -57,18 +48,14 @@ pub struct CommonSubexpressions {
 
 impl Visitor for CommonSubexpressions {
     fn enter(&mut self, ir: &mut Ir, arrival: Arrival) {
-        let (start, outer) = (self.stack.len(), self.scopes.last().copied().unwrap_or_default());
+        let (start, outer) = (self.table.height(), self.scopes.last().copied().unwrap_or_default());
         let is_isolated = arrival.edges.is_empty()
             && arrival.block.parent(ir).is_some_and(|op| op.may_be_isolated(ir));
         self.scopes.push(Scope { start, hidden: if is_isolated { start } else { outer.hidden } });
     }
 
     fn leave(&mut self) {
-        let start = self.scopes.pop().unwrap_or_default().start;
-        for (position, (hash, _)) in (start as u32..).zip(self.stack.drain(start..)) {
-            let found = self.table.find_entry(hash, |entry| entry.position == position);
-            _ = found.map(|entry| entry.remove());
-        }
+        self.table.truncate(self.scopes.pop().unwrap_or_default().start);
     }
 
     #[inline]
@@ -87,47 +74,49 @@ impl Visitor for CommonSubexpressions {
 impl CommonSubexpressions {
     /// Deals with the ops that have at most some effects. None that does more than read is reused.
     pub fn up_to(effects: Effects) -> Self {
-        let (hasher, table, stack, scopes, writes) = Default::default();
-        Self { greatest_effects: effects.min(Effects::Reads), hasher, table, stack, scopes, writes }
+        let (hasher, table, scopes, writes) = Default::default();
+        Self { greatest_effects: effects.min(Effects::Reads), hasher, table, scopes, writes }
     }
 
     #[inline]
     fn reuse_or_add(&mut self, ir: &mut Ir, op: Op, validity: Validity) -> Step {
-        let (hash, stack) = (self.hash(ir, op, validity), &self.stack);
+        let hash = self.hash(ir, op, validity);
         let hidden = self.scopes.last().map_or(0, |scope| scope.hidden);
         // A later visitor may have replaced the earlier op.
-        let is_equal = |&Entry { op: earlier, position }: &Entry| {
-            stack[position as usize] == (hash, validity)
-                && position as usize >= hidden
-                && !earlier.is_erased(ir)
-                && are_equal(ir, earlier, op)
+        let is_equal = |&(earlier, valid): &(Op, Validity)| {
+            valid == validity && !earlier.is_erased(ir) && are_equal(ir, earlier, op)
         };
-        match self.table.entry(hash, is_equal, |entry| stack[entry.position as usize].0) {
-            hash_table::Entry::Occupied(earlier) if earlier.get().op == op => Step::Kept,
-            hash_table::Entry::Occupied(earlier) => {
-                let pairs = op.results(ir).zip(earlier.get().op.results(ir));
+        match self.table.find_above(hidden, hash, is_equal) {
+            Some(&(earlier, _)) if earlier == op => Step::Kept,
+            Some(&(earlier, _)) => {
+                let pairs = op.results(ir).zip(earlier.results(ir));
                 pairs.for_each(|(old, new)| ir.replace_uses(old, new));
                 ir.erase_op(op);
                 Step::Changed
             }
-            hash_table::Entry::Vacant(place) => {
-                place.insert(Entry { op, position: stack.len() as u32 });
-                self.stack.push((hash, validity));
+            None => {
+                self.table.push(hash, (op, validity));
                 Step::Kept
             }
         }
     }
 
+    #[inline]
     fn hash(&self, ir: &Ir, op: Op, validity: Validity) -> u64 {
         let mut hasher = self.hasher.build_hasher();
-        (op.kind(ir), validity, op.discardable(ir)).hash(&mut hasher);
-        op.attrs(ir).iter().for_each(|attr| attr.hash(&mut hasher));
-        op.results(ir).types(ir).for_each(|ty| ty.hash(&mut hasher));
-        match op.operands(ir) {
-            [a, b] if op.has(ir, Traits::COMMUTATIVE) => {
-                hasher.write_u64(self.hasher.hash_one(a).wrapping_add(self.hasher.hash_one(b)));
-            }
-            operands => operands.iter().for_each(|operand| operand.hash(&mut hasher)),
+        op.kind(ir).hash(&mut hasher);
+        validity.inspect(|stretch| stretch.hash(&mut hasher));
+        let mut add = |first: usize, second: usize| {
+            hasher.write_u64((first as u64) << 32 | second as u64);
+        };
+        for (slot, attr) in op.attrs(ir).iter().chain([&op.discardable(ir)]).enumerate() {
+            attr.inspect(|attr| add(slot, attr.index()));
+        }
+        op.results(ir).types(ir).for_each(|ty| add(0, ty.index()));
+        match *op.operands(ir) {
+            // They may be swapped.
+            [a, b] => add(a.index().min(b.index()), a.index().max(b.index())),
+            ref operands => operands.iter().for_each(|operand| add(0, operand.index())),
         }
         hasher.finish()
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gyre_ir_core::{Change, HandleMap, Ir, Op, Traits};
+use gyre_ir_core::{Change, HandleMap, Ir, Op, Traits, Value};
 
 /// A stack of ops without repeats.
 ///
@@ -64,13 +64,21 @@ impl Worklist {
                     self.push_later(parent);
                 }
             }
-            // With no use left its op may be dead, and many patterns want a value with one use.
-            Change::UseDropped(value) if value.uses(ir).nth(1).is_none() => {
-                let affected = value.defining_op(ir).into_iter().chain(value.users(ir));
-                affected.for_each(|op| self.push_again(ir, op));
+            Change::UseDropped(value) => self.notice_lost_use(ir, value),
+            Change::Erased(op) => {
+                op.former_operands(ir).iter().for_each(|&value| self.notice_lost_use(ir, value));
             }
             Change::Retyped(value) => value.users(ir).for_each(|user| self.push_again(ir, user)),
             _ => {}
+        }
+    }
+
+    /// With no use left its op may be dead, and many patterns want a value with one use.
+    #[inline]
+    fn notice_lost_use(&mut self, ir: &Ir, value: Value) {
+        if value.uses(ir).nth(1).is_none() {
+            let affected = value.defining_op(ir).into_iter().chain(value.users(ir));
+            affected.for_each(|op| self.push_again(ir, op));
         }
     }
 }

@@ -4,14 +4,14 @@ use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::types::{ComplexType, Extent, MemRefType, VectorType};
 use gyre_ir_core::{Context, Type, Value};
 use gyre_spirv_dialect::enums::{Enum, StorageClass};
-use gyre_spirv_dialect::ops::{AccessChain, Constant, IAdd, IMul, PtrAccessChain};
+use gyre_spirv_dialect::ops::{AccessChain, IAdd, IMul, PtrAccessChain};
 use gyre_spirv_dialect::types::{
     self, ArrayType, Member, RuntimeArrayType, StructBody, StructType,
 };
 
 use crate::converter::Converter;
 use crate::storage::{Api, class_in_words, has_explicit_layout, storage_class_for};
-use crate::{Outcome, Rewriter, decline, require};
+use crate::{Outcome, Rewriter, constants, decline, require};
 
 /// What a buffer's pointer points to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,7 +158,7 @@ impl Buffer {
     /// The first index of an access chain, where the array is in a struct.
     pub(crate) fn member(&self, rewriter: &mut Rewriter) -> Option<Value> {
         let index_type = rewriter.converter().index_type();
-        (self.pointee == Pointee::Struct).then(|| Constant::integer(rewriter, index_type, 0))
+        (self.pointee == Pointee::Struct).then(|| constants::integer(rewriter, index_type, 0))
     }
 
     /// A pointer to an element of the array.
@@ -186,18 +186,18 @@ impl Buffer {
             extent.as_static().ok_or("uses a memref with dynamic strides or a dynamic offset")
         };
         let offset = known(self.layout.offset)?;
-        let mut sum = (offset != 0).then(|| Constant::integer(rewriter, index_type, offset));
+        let mut sum = (offset != 0).then(|| constants::integer(rewriter, index_type, offset));
         for (&index, &stride) in indices.iter().zip(&self.layout.strides) {
             let term = match known(stride)? {
                 1 => index,
                 stride => {
-                    let stride = Constant::integer(rewriter, index_type, stride);
+                    let stride = constants::integer(rewriter, index_type, stride);
                     IMul::build(rewriter, index, stride)
                 }
             };
             sum = Some(sum.map_or(term, |sum| IAdd::build(rewriter, term, sum)));
         }
-        Ok(sum.unwrap_or_else(|| Constant::integer(rewriter, index_type, 0)))
+        Ok(sum.unwrap_or_else(|| constants::integer(rewriter, index_type, 0)))
     }
 }
 

@@ -51,6 +51,9 @@ pub struct Options {
     pub wrap_decorations: bool,
     /// Whether ops that aren't converted may remain, with casts between them and the others.
     pub keep_casts: bool,
+    /// Whether the [constants](crate::constants) of patterns stand once, at the start of their
+    /// function, rather than before each user.
+    pub share_constants: bool,
     /// Whether the results of loops and selections pass through variables, in place of phis.
     pub results_in_variables: bool,
 }
@@ -67,6 +70,7 @@ impl Default for Options {
             fast_math: FastMath::NONE,
             wrap_decorations: true,
             keep_casts: true,
+            share_constants: false,
             results_in_variables: true,
         }
     }
@@ -83,6 +87,7 @@ impl Options {
             byte_floats_as_integers: false,
             wrap_decorations: false,
             keep_casts: false,
+            share_constants: true,
             ..Self::default()
         }
     }

@@ -19,6 +19,7 @@
 //! ```
 
 mod buffer;
+pub mod constants;
 mod converter;
 mod element;
 pub mod floats;

@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use gyre_dialect_conversion::{Conversion, ConversionTarget, Rule, require};
-use gyre_ir_core::{Dialect, Function, HandleMap, Ir, Op, OpKind, Registry, Result, Traits, Type};
+use gyre_ir_core::{
+    Dialect, Function, HandleMap, Ir, Op, OpKind, Registry, Result, Traits, Type, Value,
+};
 use gyre_passes::{OptionDef, Pass, PipelineError};
 use gyre_rewrite_driver::Folder;
 use gyre_spirv_dialect::ops::GlobalVariable;
@@ -86,7 +88,8 @@ impl Lowering {
             .fold(target, |target, dialect| target.dialect(dialect, Rule::ILLEGAL));
         let target = self.helpers.iter().fold(target, |target, dialect| {
             let given = HashSet::<Op>::from_iter(root.walk(ir));
-            let is_given = move |_: &Ir, op| given.get(&op).map(drop).ok_or("is new".into());
+            let is_given =
+                move |_: &Ir, op| given.get(&op).map(drop).ok_or_else(|| "is new".into());
             target.dialect(dialect, Rule::legal_if(is_given))
         });
         let conversion = Conversion {
@@ -122,19 +125,25 @@ impl Supported {
     #[inline]
     fn check(&mut self, converter: &Converter, ir: &Ir, op: Op) -> Outcome {
         let is_bare = op.has(ir, Traits::CONSTANT) || op.attrs(ir).iter().all(Option::is_none);
+        let has_known_type = |value: Value| self.types[value.ty(ir)];
+        let is_known = is_bare
+            && self.kinds[op.kind(ir)]
+            && op.operands(ir).iter().copied().all(has_known_type)
+            && op.results(ir).all(has_known_type);
+        if is_known { Ok(()) } else { self.learn(converter, ir, op, is_bare) }
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, converter: &Converter, ir: &Ir, op: Op, is_bare: bool) -> Outcome {
         if !(is_bare && self.kinds[op.kind(ir)]) {
             check_instruction(converter, ir, op)?;
             self.kinds[op.kind(ir)] |= is_bare && Requirements::follow_from_enums(ir, op);
         }
-        op.operand_types(ir).try_for_each(|ty| self.check_type(converter, ir, ty))?;
-        op.results(ir).types(ir).try_for_each(|ty| self.check_type(converter, ir, ty))
-    }
-
-    #[inline]
-    fn check_type(&mut self, converter: &Converter, ir: &Ir, ty: Type) -> Outcome {
-        if !self.types[ty] {
-            converter.check_native(ir, ty, None)?;
-            self.types[ty] = true;
+        for ty in op.operand_types(ir).chain(op.results(ir).types(ir)) {
+            if !self.types[ty] {
+                converter.check_native(ir, ty, None)?;
+                self.types[ty] = true;
+            }
         }
         Ok(())
     }

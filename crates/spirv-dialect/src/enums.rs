@@ -74,7 +74,7 @@ fn parse_quoted<E: Enum>(parser: &mut Parser) -> Result<E> {
     let add_flag = |flags, keyword: &str| Some(flags | E::DEF.value_of(keyword.trim())?);
     let word = match E::DEF.separator {
         Some(separator) => text.split(separator).try_fold(0, add_flag),
-        None => E::DEF.value_of(&text),
+        None => E::DEF.value_of(&*text),
     };
     let value = word.and_then(E::from_word);
     value.ok_or_else(|| parser.error_at(start, format_args!("'{text}' is not a {}", E::DEF.name)))

@@ -104,8 +104,8 @@ fn compile_all<'a>(
         Ok(Compiled { path, source, binaries })
     };
     if let [path] = inputs {
-        let source = input::read_source(path)?;
-        input::start_threads(source.text().len(), threads)?;
+        let source = input::open_source(path)?;
+        input::start_threads(source.len(), threads)?;
         return Ok(vec![compile(path, source)?]);
     }
     let bytes = inputs.iter().filter_map(|path| Some(fs::metadata(path).ok()?.len() as usize));

@@ -81,9 +81,9 @@ pub fn run(arguments: Arguments) -> Result {
     for name in arguments.watch.named_passes() {
         catalog.pass(name).map_err(Failure::message)?;
     }
-    let source = input::read_source(&arguments.input)?;
+    let source = arguments.parts.source(&arguments.input)?;
     let threads = arguments.mlir_disable_threading.then_some(NonZeroUsize::MIN);
-    input::start_threads(source.text().len(), threads)?;
+    input::start_threads(source.len(), threads)?;
 
     let session = Session { arguments, registry, pipeline, times: Times::default() };
     let Session { arguments, times, .. } = &session;

@@ -73,7 +73,7 @@ fn parse_groups(text: &str) -> std::result::Result<[u32; 3], &'static str> {
 
 pub fn run(flags: Arguments) -> Result {
     let source = input::read_source(&flags.input)?;
-    input::start_threads(source.text().len(), None)?;
+    input::start_threads(source.len(), None)?;
     let binaries = Compiler::with_options(flags.options.into()).compile(&source)?;
     let (binary, kernel) = choose_kernel(&binaries, flags.kernel.as_deref())?;
     if binary.reflection.requires.capabilities.contains(&gyre_compiler::Capability::Kernel) {

@@ -1,5 +1,6 @@
 //! The interface of the kernels of a `gpu.module`.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use gyre_ir_core::attrs::DialectAttr;
@@ -45,7 +46,7 @@ impl Signatures {
     ) -> Self {
         let argument = |arg: &Value| {
             let name = source.and_then(|source| name_at(source, arg.loc(ir).offset(ir)?));
-            Argument::new(ir, name, arg.ty(ir), converter.index_type())
+            Argument::new(ir, name.as_deref(), arg.ty(ir), converter.index_type())
         };
         let signature = |kernel: Function| {
             let args = kernel.entry(ir)?.args(ir).iter().take(kernel.signature(ir).inputs.len());
@@ -67,9 +68,13 @@ impl Signatures {
 }
 
 /// The name of the value that the text defines at an offset.
-fn name_at(source: &Source, offset: usize) -> Option<&str> {
-    let rest = source.text().get(offset..)?.strip_prefix('%')?;
-    rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$-".contains(c)).next()
+fn name_at(source: &Source, offset: usize) -> Option<String> {
+    const STEP: usize = 64;
+    let parts =
+        (offset..source.len()).step_by(STEP).map_while(|at| source.bytes(at..at + STEP).ok());
+    let mut text = parts.flat_map(Cow::into_owned).map(char::from);
+    text.next().filter(|&sigil| sigil == '%')?;
+    Some(text.take_while(|&c| c.is_ascii_alphanumeric() || "_.$-".contains(c)).collect())
 }
 
 fn entry_point(ir: &Ir, kernel: Function, arguments: Vec<Argument>, api: Api) -> EntryPoint {

@@ -35,8 +35,8 @@ pub struct EnumDef {
 
 impl EnumDef {
     /// The value of one keyword.
-    pub fn value_of(&self, keyword: &str) -> Option<u32> {
-        self.cases.iter().find(|case| case.0 == keyword).map(|case| case.1)
+    pub fn value_of(&self, keyword: impl AsRef<[u8]>) -> Option<u32> {
+        self.cases.iter().find(|case| case.0.as_bytes() == keyword.as_ref()).map(|case| case.1)
     }
 
     /// The keyword that stands for exactly this value.
@@ -50,11 +50,12 @@ impl EnumDef {
         loop {
             let offset = parser.offset();
             let keyword = match parser.at("\"") {
-                true => parser.name_literal()?.as_str(parser.context()),
-                false => parser.identifier("a keyword")?,
+                true => parser.string_literal()?,
+                false => parser.identifier("a keyword")?.as_bytes().into(),
             };
-            value |= self.value_of(keyword).ok_or_else(|| {
-                let hint = did_you_mean(keyword, self.cases.iter().map(|case| case.0));
+            value |= self.value_of(&keyword).ok_or_else(|| {
+                let keyword = String::from_utf8_lossy(&keyword);
+                let hint = did_you_mean(&keyword, self.cases.iter().map(|case| case.0));
                 parser.error_at(offset, format_args!("'{keyword}' is not a {}{hint}", self.name))
             })?;
             if !self.separator.is_some_and(|separator| parser.eat(separator.trim_end())) {

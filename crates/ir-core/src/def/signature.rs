@@ -63,14 +63,14 @@ pub enum TypeRule {
 
 impl TypeRule {
     /// The one type that the rule allows, given a way to get the types of other fields.
-    #[inline]
+    #[inline(always)]
     pub fn infer(&self, cx: &Context, type_of: impl Fn(Field) -> Option<Type>) -> Option<Type> {
-        match *self {
-            Self::Within(_) => None,
-            Self::Fixed(ty) => Some(ty),
-            Self::Same(field) => type_of(field),
-            Self::Derived(field, derive) => derive(cx, type_of(field)?),
-        }
+        let source = match *self {
+            Self::Within(_) => return None,
+            Self::Fixed(ty) => return Some(ty),
+            Self::Same(field) | Self::Derived(field, _) => type_of(field)?,
+        };
+        if let Self::Derived(_, derive) = *self { derive(cx, source) } else { Some(source) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! From the text of a format to its steps.
 
 use super::{Element, Format, Step, Typed};
-use crate::def::{Field, Signature, Slot, TypeRule};
+use crate::def::{Arity, Field, Signature, Slot, TypeRule};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -62,7 +62,12 @@ impl Compiler {
         };
         let anchor = self.steps[start..].iter().position(is_field);
         let anchor = anchor.ok_or("has an optional group without a field")?;
-        let element = Element::Optional { length: self.steps.len() - start, anchor };
+        let is_region = |step: &&Step| match step.element {
+            Element::Regions(group) => self.signature.regions[group].arity == Arity::One,
+            _ => false,
+        };
+        let regions = self.steps[start..].iter().filter(is_region).count();
+        let element = Element::Optional { length: self.steps.len() - start, anchor, regions };
         self.steps.insert(start, Step { element, space_before: false });
         Ok(())
     }

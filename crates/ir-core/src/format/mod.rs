@@ -60,6 +60,8 @@ enum Element {
     Optional {
         length: usize,
         anchor: usize,
+        /// How many empty regions the op has in their place.
+        regions: usize,
     },
 }
 

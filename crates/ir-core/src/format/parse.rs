@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Element, Format, Typed};
 use crate::attrs::{AttrCodec, Extents};
 use crate::context::Context;
-use crate::def::{Arity, Field, Signature, ValueDef};
+use crate::def::{Arity, Field, Signature, Slot, ValueDef};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::parse::{OpParser, OpState, Operand};
 use crate::types::{Extent, Type};
@@ -47,25 +47,19 @@ impl Format {
         fields.groups.resize(signature.operands.len() + signature.results.len(), Group::default());
         (fields.all_operand_types, fields.all_result_types) = (None, None);
 
-        let mut index = 0;
-        while let Some(step) = self.steps.get(index) {
-            index += 1;
-            let Element::Optional { length, .. } = step.element else {
-                parse_element(&step.element, parser, state)?;
+        let mut steps = &self.steps[..];
+        while let Some(step) = steps.split_off_first() {
+            let Element::Optional { length, regions, .. } = step.element else {
+                parse_element(&step.element, signature, parser, state)?;
                 continue;
             };
-            match self.steps[index].element {
-                Element::Attr(slot) => {
-                    match parser.attempt(signature.attrs[usize::from(slot.0)].parse)? {
-                        Some(attr) => {
-                            state.set(slot, attr);
-                            index += 1;
-                        }
-                        None => index += self.skip(index..index + length, parser, state),
-                    }
-                }
+            match steps[0].element {
+                Element::Attr(slot) if optional_attr(slot, parser, state)? => steps = &steps[1..],
                 ref first if is_next(first, parser) => {}
-                _ => index += self.skip(index..index + length, parser, state),
+                _ => {
+                    steps = &steps[length..];
+                    (0..regions).for_each(|_| state.regions.push(parser.ir().create_region()));
+                }
             }
         }
         if state.fields.all_operand_types.is_some() || state.fields.all_result_types.is_some() {
@@ -73,19 +67,13 @@ impl Format {
         }
         resolve(parser, state)
     }
+}
 
-    /// Gives the regions in a group that is absent no blocks, and returns the group's length.
-    #[inline]
-    fn skip(&self, steps: Range<usize>, parser: &mut OpParser, state: &mut OpState) -> usize {
-        let regions = state.kind().signature().regions;
-        for step in &self.steps[steps.clone()] {
-            if matches!(step.element, Element::Regions(group) if regions[group].arity == Arity::One)
-            {
-                state.regions.push(parser.ir().create_region());
-            }
-        }
-        steps.len()
-    }
+/// Takes an attribute if one is next, and says whether it was.
+#[inline(never)]
+fn optional_attr(slot: Slot, parser: &mut OpParser, state: &mut OpState) -> Result<bool> {
+    let attr = parser.attempt(state.kind().signature().attrs[usize::from(slot.0)].parse)?;
+    Ok(attr.inspect(|&attr| state.set(slot, attr)).is_some())
 }
 
 #[inline]
@@ -96,15 +84,21 @@ fn is_next(element: &Element, parser: &OpParser) -> bool {
         Element::Operands(_) => parser.at("%"),
         Element::Regions(_) => parser.at("{"),
         Element::Successors(_) => parser.at("^"),
+        Element::Attr(_) => false,
         _ => parser.at_type(),
     }
 }
 
 #[inline]
-fn parse_element(element: &Element, parser: &mut OpParser, state: &mut OpState) -> Result {
-    let signature = state.kind().signature();
+fn parse_element(
+    element: &Element,
+    signature: &Signature,
+    parser: &mut OpParser,
+    state: &mut OpState,
+) -> Result {
     match *element {
         Element::Keyword(keyword) => parser.expect_keyword(keyword),
+        Element::Punctuation(punctuation) if parser.eat(punctuation) => Ok(()),
         Element::Punctuation(punctuation) => parser.expect(punctuation),
         Element::Operands(group) => {
             let Fields { operands, groups, .. } = &mut state.fields;
@@ -236,41 +230,53 @@ fn error(state: &OpState, message: impl std::fmt::Display) -> Diagnostic {
 }
 
 /// The type of a field: as spelled, or else as its rule says.
-#[inline]
+#[inline(always)]
 fn type_of(cx: &Context, state: &OpState, field: Field) -> Option<Type> {
-    if let Field::Attr(slot) = field {
-        return state.get(slot)?.ty(cx);
+    let (group, def) = match field {
+        Field::Attr(slot) => return state.get(slot)?.ty(cx),
+        _ => locate(state.kind().signature(), field)?,
+    };
+    match &state.fields.groups[group].types {
+        Some(range) if range.is_empty() => None,
+        Some(range) => Some(state.fields.types[range.start]),
+        None => infer_source(cx, state, def),
     }
-    let (index, def) = locate(state.kind().signature(), field)?;
-    match &state.fields.groups[index].types {
-        Some(range) => state.fields.types[range.clone()].first().copied(),
-        None => def.rule.infer(cx, |source| type_of(cx, state, source)),
-    }
+}
+
+#[inline(never)]
+fn infer_source(cx: &Context, state: &OpState, def: &ValueDef) -> Option<Type> {
+    def.rule.infer(cx, |source| type_of(cx, state, source))
+}
+
+#[inline(always)]
+fn infer(cx: &Context, state: &OpState, def: &ValueDef) -> Result<Type> {
+    let ty = def.rule.infer(cx, |source| type_of(cx, state, source));
+    ty.ok_or_else(|| no_type(state, def))
+}
+
+#[cold]
+fn no_type(state: &OpState, def: &ValueDef) -> Diagnostic {
+    error(state, format_args!("has types from which that of '{}' doesn't follow", def.name))
 }
 
 #[inline]
 fn resolve(parser: &mut OpParser, state: &mut OpState) -> Result {
     let (cx, signature) = (parser.context(), state.kind().signature());
-    let infer = |state: &OpState, def: &ValueDef| {
-        def.rule.infer(cx, |source| type_of(cx, state, source)).ok_or_else(|| {
-            error(state, format_args!("has types from which that of '{}' doesn't follow", def.name))
-        })
-    };
     for (index, def) in signature.operands.iter().enumerate() {
         let Group { operands, types } = state.fields.groups[index].clone();
         if let Some(types) = types {
             let (operands, types) = (&state.fields.operands[operands], &state.fields.types[types]);
             parser.resolve_all(state.offset, operands, types, &mut state.operands)?;
         } else if !operands.is_empty() {
-            let ty = infer(state, def)?;
+            let ty = infer(cx, state, def)?;
             parser.resolve_each(&state.fields.operands[operands], ty, &mut state.operands)?;
         }
         state.end_group();
     }
     for (index, def) in signature.results.iter().enumerate() {
         match state.fields.groups[signature.operands.len() + index].types.clone() {
-            Some(types) => state.result_types.extend_from_slice(&state.fields.types[types]),
-            None if def.arity == Arity::One => state.result_types.push(infer(state, def)?),
+            Some(types) => types.for_each(|at| state.result_types.push(state.fields.types[at])),
+            None if def.arity == Arity::One => state.result_types.push(infer(cx, state, def)?),
             None => {}
         }
     }

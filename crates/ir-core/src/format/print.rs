@@ -44,7 +44,7 @@ impl Format {
         while let Some(Step { element, space_before }) = self.steps.get(index) {
             index += 1;
             match *element {
-                Element::Optional { length, anchor } => {
+                Element::Optional { length, anchor, .. } => {
                     if !is_present(ir, op, &self.steps[index + anchor].element) {
                         index += length;
                     }
@@ -67,7 +67,7 @@ fn print_element(element: &Element, printer: &mut OpPrinter, op: Op) {
         Element::Operands(group) => printer.values(op.operand_group(ir, group)),
         Element::Attr(slot) => {
             let def = &signature.attrs[usize::from(slot.0)];
-            if let Some(attr) = op.attr(ir, slot).or_else(|| def.default(ir)) {
+            if let Some(attr) = op.attr_or_default(ir, slot) {
                 (def.print)(printer, attr);
             }
         }

@@ -1,7 +1,5 @@
 //! Blocks and their arguments.
 
-use std::sync::atomic::AtomicBool;
-
 use smallvec::SmallVec;
 
 use super::journal::Entry;
@@ -26,8 +24,6 @@ pub(super) struct BlockData {
     pub(super) last: Option<Op>,
     pub(super) args: SmallVec<[Value; 4]>,
     pub(super) incoming_edges: u32,
-    /// Whether an insertion found no gap between its neighbours' numbers.
-    pub(super) order_is_stale: AtomicBool,
 }
 
 impl Block {

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::journal::Entry;
-use super::op::{OpData, Structure};
+use super::op::{OpData, Structure, StructureId};
 use super::value::{Origin, ValueData};
 use super::{Block, Edge, InsertPoint, Ir, Op, Region, Span, Value};
 use crate::attrs::Attr;
@@ -46,43 +46,65 @@ impl<'a> NewOp<'a> {
 impl Ir {
     /// Creates an op. Nothing is checked until the IR is verified.
     pub fn create_op(&mut self, new: NewOp, loc: Loc, at: InsertPoint) -> Op {
-        let is_plain = new.regions.is_empty() && new.edges.is_empty() && new.segments.is_empty();
-        let structure = (!is_plain).then(|| {
-            self.structures.push(Structure {
-                regions: Span::append(&mut self.lists.regions, new.regions),
-                edges: self.lists.add_edges(new.edges),
-                segments: Span::append(&mut self.lists.segments, new.segments),
-            })
-        });
-        let op = self.ops.push(OpData {
-            kind: new.kind,
+        self.add_op(new, loc, at)
+    }
+
+    #[inline(always)]
+    fn add_op(&mut self, new: NewOp, loc: Loc, at: InsertPoint) -> Op {
+        let NewOp { kind, regions, edges, segments, .. } = new;
+        let op = self.ops.next_handle();
+        let is_plain = regions.is_empty() && edges.is_empty() && segments.is_empty();
+        let data = OpData {
+            kind,
             loc,
-            block: None,
-            prev: None,
-            next: None,
-            order: 0.into(),
+            links: self.make_room(op, at),
             operands: Span::new(self.operands.len(), new.operands.len()),
             results: Span::new(self.values.len(), new.result_types.len()),
-            attrs: self.attrs.len() as u32,
-            discardable: new.discardable,
-            structure,
-        });
+            attrs: self.start_attrs(new.discardable),
+            structure: (!is_plain).then(|| self.add_structure(op, regions, edges, segments)),
+        };
+        self.ops.push(data);
         self.push_uses(op, new.operands);
         for &ty in new.result_types {
             self.values.push(ValueData { ty, first_use: None, origin: Origin::result(op) });
         }
-        for (slot, def) in new.kind.signature().attrs.iter().enumerate() {
+        for (slot, def) in kind.signature().attrs.iter().enumerate() {
             self.attrs.push(def.stored(&self.cx, new.attrs.get(slot).copied().flatten()));
         }
-        for (position, &region) in (0..).zip(new.regions) {
+        self.journal.record(Entry::Created(op));
+        op
+    }
+
+    /// The [`OpData::attrs`] of an op whose slots are the next to be added to the pool.
+    #[inline]
+    pub(super) fn start_attrs(&mut self, discardable: Option<Attr>) -> u32 {
+        if discardable.is_some() {
+            self.attrs.push(discardable);
+        }
+        assert!(self.attrs.len() < OpData::HAS_DICTIONARY as usize, "the pool is below 4 GiB");
+        self.attrs.len() as u32 | discardable.map_or(0, |_| OpData::HAS_DICTIONARY)
+    }
+
+    #[inline(never)]
+    fn add_structure(
+        &mut self,
+        op: Op,
+        regions: &[Region],
+        edges: &[Edge],
+        segments: &[u32],
+    ) -> StructureId {
+        for (position, &region) in (0..).zip(regions) {
             let region = &mut self.regions[region];
             debug_assert!(region.parent.is_none(), "a region belongs to one op");
             (region.parent, region.position) = (Some(op), position);
         }
-        self.count_edges(op, 1);
-        self.link_op(op, at);
-        self.journal.record(Entry::Created(op));
-        op
+        let structure = self.structures.push(Structure {
+            regions: Span::append(&mut self.lists.regions, regions),
+            edges: self.lists.add_edges(edges),
+            segments: Span::append(&mut self.lists.segments, segments),
+        });
+        self.count_edges_of(structure, 1);
+        structure
     }
 
     /// A builder that creates ops at a place, with a location.
@@ -116,9 +138,8 @@ impl Builder<'_> {
     }
 
     /// Creates an op with one result and nothing but operands, and returns the result.
-    #[inline]
     pub fn build(&mut self, kind: OpKind, operands: &[Value], ty: Type) -> Value {
-        self.create(NewOp::new(kind, operands, &[ty])).result(self)
+        self.ir.add_op(NewOp::new(kind, operands, &[ty]), self.loc, self.at).result(self)
     }
 
     /// Runs `build` with another place for new ops.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::journal::Entry;
-use super::op::{OpData, Structure};
+use super::op::{OpData, Structure, StructureId};
 use super::{Block, BlockPoint, Edge, InsertPoint, Ir, Op, Span, Use, Value};
 use crate::attrs::{Attr, DictionaryAttr};
 use crate::def::Slot;
@@ -29,7 +29,9 @@ impl Ir {
 
     /// Replaces the dictionary of the attributes that an op doesn't declare.
     pub fn set_discardable(&mut self, op: Op, dictionary: Option<Attr>) {
-        let old = std::mem::replace(&mut self.ops[op].discardable, dictionary);
+        let attrs = self.start_attrs(dictionary);
+        self.attrs.extend_from_within(self.ops[op].slots());
+        let old = std::mem::replace(&mut self.ops[op].attrs, attrs);
         self.journal.record(Entry::DiscardableSet { op, old });
     }
 
@@ -74,7 +76,7 @@ impl Ir {
     }
 
     fn reshape(&mut self, op: Op, operands: &[Value], change: impl FnOnce(Structure) -> Structure) {
-        self.drop_operands(op);
+        op.operand_uses(self).for_each(|operand| self.drop_use(operand));
         let OpData { operands: old_operands, structure: old_structure, .. } = self.ops[op];
         self.journal.record(Entry::OperandsReplaced { op, old: old_operands });
         self.journal.record(Entry::Restructured { op, old: old_structure });
@@ -98,14 +100,12 @@ impl Ir {
 
     /// Erases an op and everything in it. Any op that still uses its results must be erased or
     /// changed too before the IR is valid again.
-    #[inline]
     pub fn erase_op(&mut self, op: Op) {
-        self.move_op(op, InsertPoint::Detached);
-        if op.regions(self).is_empty() {
-            return self.retire(op);
-        }
-        for op in Vec::from_iter(op.walk(self)) {
-            self.retire(op);
+        let nested = (!op.regions(self).is_empty()).then(|| Vec::from_iter(op.walk(self).skip(1)));
+        let from = self.unlink_op(op);
+        self.retire(op, from);
+        if let Some(nested) = nested {
+            nested.into_iter().for_each(|op| self.retire(op, InsertPoint::Detached));
         }
     }
 
@@ -127,34 +127,35 @@ impl Ir {
         self.move_block(block, BlockPoint::Detached);
     }
 
-    #[inline]
-    fn retire(&mut self, op: Op) {
-        self.drop_operands(op);
+    #[inline(always)]
+    fn retire(&mut self, op: Op, from: InsertPoint) {
+        self.unlink_operands(op);
         self.set_erased(op, true);
-        self.journal.record(Entry::Erased(op));
+        self.journal.record(Entry::Erased { op, from });
     }
 
-    #[inline]
-    fn drop_operands(&mut self, op: Op) {
-        op.operand_uses(self).for_each(|operand| self.drop_use(operand));
-    }
-
+    #[inline(always)]
     pub(super) fn unlink_operands(&mut self, op: Op) {
         self.ops[op].operands.range().for_each(|index| self.unlink_use(Use::at(index)));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_erased(&mut self, op: Op, erased: bool) {
         let change = if erased { 1 } else { -1 };
         self.ops[op].attrs ^= OpData::ERASED;
-        self.erased_ops = self.erased_ops.wrapping_add_signed(change as isize);
         self.count_edges(op, -change);
+        self.erased_ops = self.erased_ops.wrapping_add_signed(change as isize);
     }
 
     /// Adds `change` to the count of incoming edges of each successor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_edges(&mut self, op: Op, change: i32) {
-        let Some(structure) = self.ops[op].structure else { return };
+        if let Some(structure) = self.ops[op].structure {
+            self.count_edges_of(structure, change);
+        }
+    }
+
+    pub(super) fn count_edges_of(&mut self, structure: StructureId, change: i32) {
         for edge in &self.lists.edges[self.structures[structure].edges.range()] {
             let count = &mut self.blocks[edge.target].incoming_edges;
             *count = count.wrapping_add_signed(change);

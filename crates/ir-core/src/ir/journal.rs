@@ -14,7 +14,8 @@ use crate::types::Type;
 /// One step, with what is needed to undo it.
 pub(super) enum Entry {
     Created(Op),
-    Erased(Op),
+    // An op that goes with the op around it stays in its block, and is `from` nowhere.
+    Erased { op: Op, from: InsertPoint },
     OpMoved { op: Op, from: InsertPoint },
     BlockMoved { block: Block, from: BlockPoint },
     UseAdded(Use),
@@ -22,7 +23,7 @@ pub(super) enum Entry {
     OperandsReplaced { op: Op, old: Span },
     Restructured { op: Op, old: Option<StructureId> },
     AttrSet { op: Op, slot: Slot, old: Option<Attr> },
-    DiscardableSet { op: Op, old: Option<Attr> },
+    DiscardableSet { op: Op, old: u32 },
     Relocated { op: Op, old: Loc },
     Retyped { value: Value, old: Type },
     ArgAdded(Block),
@@ -69,13 +70,14 @@ pub struct Checkpoint {
 pub enum Change {
     /// An op was created.
     Created(Op),
-    /// An op was erased, on its own or with the op around it.
+    /// An op was erased, on its own or with the op around it. Each of its
+    /// [operands](Op::former_operands) lost a use.
     Erased(Op),
-    /// An op was moved. An op that is erased is first moved out of its block.
+    /// An op was moved.
     Moved(Op),
     /// An op's operands, successors or attributes changed.
     Modified(Op),
-    /// A value lost a use.
+    /// A value lost a use by an op that stayed.
     UseDropped(Value),
     /// A value's type changed.
     Retyped(Value),
@@ -101,7 +103,7 @@ impl Ir {
     ) -> impl DoubleEndedIterator<Item = Change> + ExactSizeIterator {
         self.journal.entries[checkpoint.entries..].iter().map(|entry| match *entry {
             Entry::Created(op) => Change::Created(op),
-            Entry::Erased(op) => Change::Erased(op),
+            Entry::Erased { op, .. } => Change::Erased(op),
             Entry::OpMoved { op, .. } => Change::Moved(op),
             Entry::UseAdded(operand) => Change::Modified(operand.user(self)),
             Entry::OperandsReplaced { op, .. }
@@ -165,7 +167,16 @@ impl Ir {
                 }
                 self.set_erased(op, true);
             }
-            Entry::Erased(op) => self.set_erased(op, false),
+            Entry::Erased { op, from } => {
+                self.set_erased(op, false);
+                // Each use still names the one that came before it.
+                for operand in self.ops[op].operands.range().rev().map(Use::at) {
+                    self.link_use(operand, operand.value(self), self.uses[operand].prev);
+                }
+                if from != InsertPoint::Detached {
+                    self.link_op(op, from);
+                }
+            }
             Entry::OpMoved { op, from } => {
                 self.unlink_op(op);
                 self.link_op(op, from);
@@ -183,7 +194,7 @@ impl Ir {
                 self.count_edges(op, 1);
             }
             Entry::AttrSet { op, slot, old } => *self.slot_mut(op, slot) = old,
-            Entry::DiscardableSet { op, old } => self.ops[op].discardable = old,
+            Entry::DiscardableSet { op, old } => self.ops[op].attrs = old,
             Entry::Relocated { op, old } => self.ops[op].loc = old,
             Entry::Retyped { value, old } => self.values[value].ty = old,
             Entry::ArgAdded(block) => _ = self.blocks[block].args.pop(),

@@ -1,15 +1,10 @@
 //! The order of ops in blocks and of blocks in regions: doubly linked lists.
-//!
-//! Ops also carry numbers with gaps between them, which say in constant time which of two comes
-//! first. An insertion that finds no gap only marks its block, and the next query renumbers it.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::PoisonError;
 
 use super::journal::Entry;
+use super::op::Links;
 use super::{Block, Ir, Op, Region};
-
-/// The distance between the numbers of ops that were appended or renumbered.
-const GAP: u32 = 32;
 
 /// A place for an op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,30 +60,13 @@ impl BlockPoint {
     }
 }
 
-impl Op {
-    /// Whether the op comes before another in the same block.
-    pub fn is_before(self, ir: &Ir, other: Op) -> bool {
-        debug_assert_eq!(self.block(ir), other.block(ir), "only ops of one block are ordered");
-        let Some(block) = self.block(ir) else { return false };
-        // Threads that race here write the same numbers.
-        let is_stale = &ir.blocks[block].order_is_stale;
-        if is_stale.load(Acquire) {
-            for (position, op) in (1u32..).zip(block.ops(ir)) {
-                ir.ops[op].order.store(position.saturating_mul(GAP), Relaxed);
-            }
-            is_stale.store(false, Release);
-        }
-        ir.ops[self].order.load(Relaxed) < ir.ops[other].order.load(Relaxed)
-    }
-}
-
 impl Ir {
     /// Moves an op, with everything in it.
     #[inline]
     pub fn move_op(&mut self, op: Op, to: InsertPoint) {
         if to != InsertPoint::Before(op) {
-            self.journal.record(Entry::OpMoved { op, from: InsertPoint::after(self, op) });
-            self.unlink_op(op);
+            let from = self.unlink_op(op);
+            self.journal.record(Entry::OpMoved { op, from });
             self.link_op(op, to);
         }
     }
@@ -134,40 +112,40 @@ impl Ir {
 
     #[inline]
     pub(super) fn link_op(&mut self, op: Op, at: InsertPoint) {
-        let Some(block) = at.block(self) else { return };
-        let next = if let InsertPoint::Before(next) = at { Some(next) } else { None };
-        let prev = match next {
-            Some(next) => self.ops[next].prev.replace(op),
-            None => self.blocks[block].last.replace(op),
-        };
-        match prev {
-            Some(prev) => self.ops[prev].next = Some(op),
-            None => self.blocks[block].first = Some(op),
-        }
-        let low = prev.map_or(0, |prev| *self.ops[prev].order.get_mut());
-        let high = next.map_or(u32::MAX, |next| *self.ops[next].order.get_mut());
-        let step = GAP.min(high.saturating_sub(low) / 2);
-        if step == 0 {
-            *self.blocks[block].order_is_stale.get_mut() = true;
-        }
-        let data = &mut self.ops[op];
-        (data.block, data.prev, data.next) = (Some(block), prev, next);
-        *data.order.get_mut() = low + step;
+        self.ops[op].links = self.make_room(op, at);
     }
 
-    #[inline]
-    pub(super) fn unlink_op(&mut self, op: Op) {
-        let data = &mut self.ops[op];
-        let Some(block) = data.block.take() else { return };
-        let (prev, next) = (data.prev.take(), data.next.take());
+    /// Makes the neighbours of a place point to an op, and returns the op's own links.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, op: Op, at: InsertPoint) -> Links {
+        let Some(block) = at.block(self) else { return Links::default() };
+        let (prev, next) = match at {
+            InsertPoint::Before(next) => (self.ops[next].links.prev.replace(op), Some(next)),
+            _ => (self.blocks[block].last.replace(op), None),
+        };
         match prev {
-            Some(prev) => self.ops[prev].next = next,
+            Some(prev) => self.ops[prev].links.next = Some(op),
+            None => self.blocks[block].first = Some(op),
+        }
+        let links = Links { block: Some(block), prev, next };
+        self.order.get_mut().unwrap_or_else(PoisonError::into_inner).insert(op, block, links);
+        links
+    }
+
+    /// Takes an op out of its block, and returns where it was.
+    #[inline(always)]
+    pub(super) fn unlink_op(&mut self, op: Op) -> InsertPoint {
+        let Links { block, prev, next } = std::mem::take(&mut self.ops[op].links);
+        let Some(block) = block else { return InsertPoint::Detached };
+        match prev {
+            Some(prev) => self.ops[prev].links.next = next,
             None => self.blocks[block].first = next,
         }
         match next {
-            Some(next) => self.ops[next].prev = prev,
+            Some(next) => self.ops[next].links.prev = prev,
             None => self.blocks[block].last = prev,
         }
+        next.map_or(InsertPoint::End(block), InsertPoint::Before)
     }
 
     pub(super) fn relink_block(&mut self, block: Block, to: BlockPoint) {

@@ -15,12 +15,13 @@ mod edit;
 mod journal;
 mod layout;
 mod op;
+mod order;
 mod region;
 mod value;
 mod walk;
 
 use std::ops::{Deref, Range};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use self::block::Block;
 use self::block::BlockData;
@@ -31,6 +32,7 @@ pub use self::journal::{Change, Checkpoint};
 pub use self::layout::{BlockPoint, InsertPoint};
 pub use self::op::{Edge, Op};
 use self::op::{Lists, OpData, Structure, StructureId};
+use self::order::Order;
 pub use self::region::Region;
 use self::region::RegionData;
 use self::value::{ArgData, UseLinks, ValueData};
@@ -80,6 +82,8 @@ pub struct Ir {
     operands: Vec<Value>,
     uses: Arena<Use, UseLinks>,
     attrs: Vec<Option<Attr>>,
+    /// Locked, since queries fill it in. Boxed, so that nothing else changes behind a `&Ir`.
+    order: Box<Mutex<Order>>,
     journal: Journal,
     erased_ops: usize,
 }
@@ -99,6 +103,7 @@ impl Ir {
             operands: Vec::new(),
             uses: Arena::new(),
             attrs: Vec::new(),
+            order: Box::default(),
             journal: Journal::default(),
             erased_ops: 0,
         }
@@ -111,6 +116,17 @@ impl Ir {
         self.attrs.reserve(ops);
         self.operands.reserve(2 * ops);
         self.uses.reserve(2 * ops);
+    }
+
+    /// Gives back the room for more ops.
+    pub fn shrink_to_fit(&mut self) {
+        self.ops.shrink_to_fit();
+        self.structures.shrink_to_fit();
+        self.blocks.shrink_to_fit();
+        self.values.shrink_to_fit();
+        self.attrs.shrink_to_fit();
+        self.operands.shrink_to_fit();
+        self.uses.shrink_to_fit();
     }
 
     /// The context that this IR's types and attributes belong to.

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
 
 use super::{Block, Ir, Region, Span, Use, Value, Values};
 use crate::attrs::{Attr, DictionaryAttr, NamedAttr};
@@ -26,27 +25,39 @@ handle! {
 pub(super) struct OpData {
     pub(super) kind: OpKind,
     pub(super) loc: Loc,
-    pub(super) block: Option<Block>,
-    pub(super) prev: Option<Op>,
-    pub(super) next: Option<Op>,
-    /// Grows along the block while the block says so. Atomic, so that a query can renumber.
-    pub(super) order: AtomicU32,
+    pub(super) links: Links,
     pub(super) operands: Span,
     pub(super) results: Span,
-    /// Where its slots start in the pool, or [`OpData::ERASED`] added to that.
+    /// Where its slots start in the pool, with the flags below.
     pub(super) attrs: u32,
-    pub(super) discardable: Option<Attr>,
     pub(super) structure: Option<StructureId>,
 }
 
+// Ops are half of the memory that a program takes.
+const _: () = assert!(size_of::<OpData>() <= 48);
+
 impl OpData {
     pub(super) const ERASED: u32 = 1 << 31;
+    /// The dictionary of discardable attributes is in the pool, just before the slots.
+    pub(super) const HAS_DICTIONARY: u32 = 1 << 30;
+
+    #[inline]
+    pub(super) fn first_slot(&self) -> usize {
+        (self.attrs & !(Self::ERASED | Self::HAS_DICTIONARY)) as usize
+    }
 
     #[inline]
     pub(super) fn slots(&self) -> Range<usize> {
-        let start = (self.attrs & !Self::ERASED) as usize;
-        start..start + self.kind.signature().attrs.len()
+        self.first_slot()..self.first_slot() + self.kind.signature().attrs.len()
     }
+}
+
+/// An op's place in the list of its block.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Links {
+    pub(super) block: Option<Block>,
+    pub(super) prev: Option<Op>,
+    pub(super) next: Option<Op>,
 }
 
 /// A successor of an op.
@@ -99,7 +110,8 @@ impl Op {
         self.data(ir).structure.map(|id| &ir.structures[id])
     }
 
-    /// Whether the op has been erased. Nothing else may be asked of it then.
+    /// Whether the op has been erased. Only its [former operands](Op::former_operands) may be
+    /// asked for then.
     #[inline]
     pub fn is_erased(self, ir: &Ir) -> bool {
         ir.ops[self].attrs >= OpData::ERASED
@@ -164,7 +176,7 @@ impl Op {
     /// The block that holds the op.
     #[inline]
     pub fn block(self, ir: &Ir) -> Option<Block> {
-        self.data(ir).block
+        self.data(ir).links.block
     }
 
     /// The region that holds the op.
@@ -192,19 +204,25 @@ impl Op {
     /// The op before it in its block.
     #[inline]
     pub fn prev(self, ir: &Ir) -> Option<Op> {
-        self.data(ir).prev
+        self.data(ir).links.prev
     }
 
     /// The op after it in its block.
     #[inline]
     pub fn next(self, ir: &Ir) -> Option<Op> {
-        self.data(ir).next
+        self.data(ir).links.next
     }
 
     /// Every operand: the declared ones, then the arguments for each successor.
     #[inline]
     pub fn operands(self, ir: &Ir) -> &[Value] {
         &ir.operands[self.data(ir).operands.range()]
+    }
+
+    /// The operands that an op had when it was erased. Each has lost a use by that.
+    #[inline]
+    pub fn former_operands(self, ir: &Ir) -> &[Value] {
+        &ir.operands[ir.ops[self].operands.range()]
     }
 
     /// The type of each operand.
@@ -224,10 +242,10 @@ impl Op {
     }
 
     /// How many operands come before the arguments for successors.
-    #[inline]
+    #[inline(always)]
     pub fn declared_operand_count(self, ir: &Ir) -> usize {
         let passed = self.args_from_edge(ir).first();
-        self.operands(ir).len() - passed.map_or(0, |&count| count as usize)
+        self.data(ir).operands.len as usize - passed.map_or(0, |&count| count as usize)
     }
 
     #[inline]
@@ -236,12 +254,15 @@ impl Op {
     }
 
     /// The positions of the operands in a declared group.
-    #[inline]
+    #[inline(always)]
     pub fn operand_range(self, ir: &Ir, group: usize) -> Range<usize> {
+        let is_leading = group < self.kind(ir).signature().operand_count.leading;
+        if is_leading { group..group + 1 } else { self.later_operand_range(ir, group) }
+    }
+
+    #[inline(never)]
+    fn later_operand_range(self, ir: &Ir, group: usize) -> Range<usize> {
         let signature = self.kind(ir).signature();
-        if group < signature.operand_count.leading {
-            return group..group + 1;
-        }
         match self.segments(ir) {
             [] => signature.operand_count.range(self.declared_operand_count(ir), group),
             sizes => {
@@ -252,7 +273,7 @@ impl Op {
     }
 
     /// The operands in a declared group.
-    #[inline]
+    #[inline(always)]
     pub fn operand_group(self, ir: &Ir, group: usize) -> &[Value] {
         &self.operands(ir)[self.operand_range(ir, group)]
     }
@@ -286,7 +307,6 @@ impl Op {
     }
 
     /// The type of an attribute, or of the first value in a group.
-    #[inline]
     pub fn field_type(self, ir: &Ir, field: Field) -> Option<Type> {
         match field {
             Field::Operand(group) => Some(self.operand_group(ir, group).first()?.ty(ir)),
@@ -307,10 +327,21 @@ impl Op {
         self.attrs(ir)[usize::from(slot.0)]
     }
 
+    /// One declared attribute, or else its default value.
+    pub fn attr_or_default(self, ir: &Ir, slot: Slot) -> Option<Attr> {
+        let default = || self.kind(ir).signature().attrs[usize::from(slot.0)].default(ir);
+        self.attr(ir, slot).or_else(default)
+    }
+
     /// The dictionary of the attributes that the op doesn't declare, unless there are none.
     #[inline]
     pub fn discardable(self, ir: &Ir) -> Option<Attr> {
-        self.data(ir).discardable
+        let data = self.data(ir);
+        if data.attrs & OpData::HAS_DICTIONARY == 0 {
+            None
+        } else {
+            ir.attrs[data.first_slot() - 1]
+        }
     }
 
     /// The attributes that the op doesn't declare, sorted by name.

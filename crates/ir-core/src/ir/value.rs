@@ -102,10 +102,9 @@ impl Value {
     }
 
     /// The value as an attribute, if it comes from a constant op.
-    #[inline]
+    #[inline(always)]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
-        let op = self.defining_op(ir).filter(|op| op.has(ir, Traits::CONSTANT))?;
-        op.attr(ir, Slot(0)).or_else(|| op.kind(ir).signature().attrs.first()?.default(ir))
+        self.defining_op(ir).filter(|op| op.has(ir, Traits::CONSTANT))?.attr_or_default(ir, Slot(0))
     }
 
     /// The block that defines the value.
@@ -251,12 +250,16 @@ impl Ir {
     }
 
     /// Adds operands to the pool and to their values' lists.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_uses(&mut self, user: Op, values: &[Value]) {
         for &value in values {
-            let operand = self.uses.push(UseLinks { user, prev: None, next: None });
+            let operand = self.uses.next_handle();
+            let next = self.values[value].first_use.replace(operand);
+            if let Some(next) = next {
+                self.uses[next].prev = Some(operand);
+            }
+            self.uses.push(UseLinks { user, prev: None, next });
             self.operands.push(value);
-            self.link_use(operand, value, None);
         }
     }
 
@@ -282,7 +285,7 @@ impl Ir {
         (links.prev, links.next) = (prev, next);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn unlink_use(&mut self, operand: Use) {
         let UseLinks { prev, next, .. } = self.uses[operand];
         match prev {

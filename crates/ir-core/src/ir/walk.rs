@@ -7,18 +7,19 @@ use super::{Block, Ir, Op, Region};
 pub struct Walk<'a> {
     ir: &'a Ir,
     root: Op,
-    /// The op that was returned last, and whether to enter it; `None` before the first.
-    current: Option<(Op, bool)>,
+    next: Option<Op>,
+    /// The op that was returned last, while `next` is inside it.
+    entered: Option<Op>,
 }
 
 impl Op {
     /// The op and all ops inside it, in the order of the text.
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
-        Walk { ir, root: self, current: None }
+        Walk { ir, root: self, next: Some(self), entered: None }
     }
 
     /// The first op in the op's regions.
-    #[inline]
+    #[inline(always)]
     pub fn first_nested(self, ir: &Ir) -> Option<Op> {
         match self.regions(ir) {
             [] => None,
@@ -44,6 +45,7 @@ impl Op {
     }
 }
 
+#[inline(never)]
 fn first_in_regions(ir: &Ir, regions: &[Region]) -> Option<Op> {
     regions.iter().find_map(|region| region.blocks(ir).find_map(|block| block.first(ir)))
 }
@@ -58,8 +60,8 @@ fn first_after_block(ir: &Ir, block: Block) -> Option<Op> {
 impl Walk<'_> {
     /// Leaves out the ops inside the op that was returned last.
     pub fn skip_nested(&mut self) {
-        if let Some((_, enter)) = &mut self.current {
-            *enter = false;
+        if let Some(op) = self.entered.take() {
+            self.next = op.next_outside(self.ir, self.root);
         }
     }
 }
@@ -67,16 +69,12 @@ impl Walk<'_> {
 impl Iterator for Walk<'_> {
     type Item = Op;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Op> {
-        let next = match self.current {
-            None => self.root,
-            Some((op, enter)) => {
-                let nested = if enter { op.first_nested(self.ir) } else { None };
-                nested.or_else(|| op.next_outside(self.ir, self.root))?
-            }
-        };
-        self.current = Some((next, true));
-        Some(next)
+        let op = self.next?;
+        let nested = op.first_nested(self.ir);
+        self.entered = nested.and(Some(op));
+        self.next = nested.or_else(|| op.next_outside(self.ir, self.root));
+        Some(op)
     }
 }

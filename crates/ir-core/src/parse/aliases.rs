@@ -49,15 +49,15 @@ impl<'s> Parser<'s> {
         parse: fn(&mut Self) -> Result<T>,
         table: for<'a> fn(&'a mut Aliases<'s>) -> &'a mut AliasTable<'s, T>,
     ) -> Result {
-        let (start, name) = (self.offset, self.prefixed_name(self.peek(), "an alias")?);
+        let (start, name) = (self.offset(), self.prefixed_name(self.peek(), "an alias")?);
         if name.contains('.') {
             return Err(self.error_at(start, "a name with a dot is reserved for dialects"));
         }
         self.expect("=")?;
         (self.deepest, self.expansion, self.recent_types) = (0, Some(0), Default::default());
         let value = parse(self)?;
-        let length = self.expansion.take().unwrap_or(0).saturating_add(self.previous_end - start);
-        if length > self.text.len() + MAX_ALIAS_GROWTH {
+        let length = self.expansion.take().unwrap_or(0).saturating_add(self.previous_end() - start);
+        if length > self.text_end + MAX_ALIAS_GROWTH {
             let limit = MAX_ALIAS_GROWTH >> 20;
             let message =
                 format_args!("spelled out, '{name}' is over {limit} MiB longer than the input");
@@ -80,8 +80,8 @@ impl<'s> Parser<'s> {
         known: impl FnOnce(&mut Self, &'static Dialect, &str) -> Option<Result<T>>,
         opaque: impl FnOnce(&mut Self, Name, Name) -> Result<T>,
     ) -> Result<T> {
-        let (start, end) = (self.offset, self.suffix_end(self.offset)?);
-        let (name, has_body) = (self.take_to(end), self.byte_at(end) == b'<');
+        let (start, length) = (self.offset(), self.prefixed_length(self.peek(), "an alias")?);
+        let (has_body, name, end) = (self.ahead(length) == b'<', self.take(length), start + length);
         let (namespace, mnemonic) = match name[1..].split_once('.') {
             Some((namespace, mnemonic)) => (namespace, Some(mnemonic)),
             None if has_body => (&name[1..], None),
@@ -102,11 +102,11 @@ impl<'s> Parser<'s> {
             return Err(self.unknown_dialect(start, namespace));
         }
         if has_body {
-            self.skip_angled(end)?;
+            self.skip_angled()?;
         }
         let text = match mnemonic {
-            Some(mnemonic) => &self.text[end - mnemonic.len()..self.previous_end],
-            None => &self.text[end + 1..self.previous_end - 1],
+            Some(mnemonic) => self.between(end - mnemonic.len(), self.previous_end()),
+            None => self.between(end + 1, self.previous_end() - 1),
         };
         opaque(self, self.cx.name(namespace), self.cx.name(text))
     }
@@ -130,7 +130,7 @@ impl<'s> Parser<'s> {
 
     /// Takes what follows `distinct`.
     pub(super) fn distinct(&mut self) -> Result<Attr> {
-        let (start, id) = (self.offset, self.enclosed("[", "]", Self::integer)?);
+        let (start, id) = (self.offset(), self.enclosed("[", "]", Self::integer)?);
         let value =
             self.enclosed("<", ">", |p| if p.at(">") { Ok(Attr::UNIT) } else { p.attr() })?;
         let attr = self.cx.attr(DistinctAttr { id, value });

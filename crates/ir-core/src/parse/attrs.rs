@@ -73,7 +73,7 @@ impl Parser<'_> {
     pub fn named_attrs(&mut self) -> Result<Vec<NamedAttr>> {
         let mut names = HashSet::new();
         self.delimited("{", "}", |parser| {
-            let (start, name) = (parser.offset, parser.name("an attribute's name")?);
+            let (start, name) = (parser.offset(), parser.name("an attribute's name")?);
             let text = name.as_str(parser.cx);
             if text.is_empty() {
                 return Err(parser.error_at(start, "an attribute's name can't be empty"));

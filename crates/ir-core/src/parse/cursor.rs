@@ -14,19 +14,22 @@ use crate::diagnostic::{Diagnostic, Result};
 pub(crate) struct ByteSet([bool; 256]);
 
 impl ByteSet {
-    const fn alphanumeric_and(others: &[u8]) -> Self {
-        let mut set = [false; 256];
-        let mut index = 0;
-        while index < 256 {
-            set[index] = (index as u8).is_ascii_alphanumeric();
-            index += 1;
+    const EMPTY: Self = Self([false; 256]);
+
+    const fn alphanumeric() -> Self {
+        let (mut set, mut byte) = (Self::EMPTY, 0);
+        while byte < u8::MAX {
+            set.0[byte as usize] = byte.is_ascii_alphanumeric();
+            byte += 1;
         }
-        index = 0;
-        while index < others.len() {
-            set[others[index] as usize] = true;
-            index += 1;
+        set
+    }
+
+    const fn and(mut self, mut bytes: &[u8]) -> Self {
+        while let [byte, others @ ..] = bytes {
+            (self.0[*byte as usize], bytes) = (true, others);
         }
-        Self(set)
+        self
     }
 
     #[inline]
@@ -36,9 +39,11 @@ impl ByteSet {
 }
 
 /// What follows the first letter of a bare identifier.
-pub(crate) static IDENTIFIER: ByteSet = ByteSet::alphanumeric_and(b"_$.");
+pub(crate) static IDENTIFIER: ByteSet = ByteSet::alphanumeric().and(b"_$.");
 /// What follows `%`, `^`, `#` or `!`.
-pub(crate) static SUFFIX: ByteSet = ByteSet::alphanumeric_and(b"_$.-");
+pub(crate) static SUFFIX: ByteSet = ByteSet::alphanumeric().and(b"_$.-");
+/// What spaces and comments start with.
+static MAY_START_GAP: ByteSet = ByteSet::EMPTY.and(b" \n\t\r/");
 
 impl<'s> Parser<'s> {
     /// The context that types and attributes are interned in.
@@ -50,76 +55,95 @@ impl<'s> Parser<'s> {
     /// Where the next token starts.
     #[inline]
     pub fn offset(&self) -> usize {
-        self.offset
+        self.text_end - self.rest.len()
+    }
+
+    /// Where the last token ended.
+    #[inline]
+    pub(super) fn previous_end(&self) -> usize {
+        self.text_end - self.left_after_previous
+    }
+
+    /// The text between two offsets.
+    #[inline]
+    pub(super) fn between(&self, start: usize, end: usize) -> &'s str {
+        let text_start = self.text_end - self.text.len();
+        &self.text[start - text_start..end - text_start]
+    }
+
+    /// The text from an offset on.
+    pub(super) fn text_from(&self, start: usize) -> &'s str {
+        self.between(start, self.text_end)
     }
 
     /// The first byte of the next token, or zero at the end.
     #[inline]
     pub fn peek(&self) -> u8 {
-        self.byte_at(self.offset)
+        self.ahead(0)
     }
 
     #[inline]
-    pub(super) fn byte_at(&self, offset: usize) -> u8 {
-        self.text.as_bytes().get(offset).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub(super) fn rest(&self) -> &'s [u8] {
-        &self.text.as_bytes()[self.offset..]
+    pub(super) fn ahead(&self, distance: usize) -> u8 {
+        self.rest.get(distance).copied().unwrap_or(0)
     }
 
     /// Whether there is no token left.
     pub fn is_at_end(&self) -> bool {
-        self.offset == self.text.len()
+        self.rest.is_empty()
     }
 
-    /// Where the run of bytes from `start` that `belongs` accepts ends.
-    #[inline]
-    pub(super) fn scan(&self, start: usize, belongs: impl Fn(u8) -> bool) -> usize {
-        let bytes = self.text.as_bytes();
-        let mut end = start;
-        while end < bytes.len() && belongs(bytes[end]) {
-            end += 1;
+    /// The length of a token that has `length` bytes, and then all that `belongs` accepts.
+    #[inline(always)]
+    pub(super) fn scan(&self, mut length: usize, belongs: impl Fn(u8) -> bool) -> usize {
+        // Most tokens are short, and a loop of known length needs no checks of bounds.
+        if let Some(start) = self.rest.first_chunk::<24>() {
+            while length < start.len() {
+                if !belongs(start[length]) {
+                    return length;
+                }
+                length += 1;
+            }
         }
-        end
+        length + self.rest.iter().skip(length).take_while(|&&byte| belongs(byte)).count()
     }
 
-    /// Ends a token at `end`, and moves over spaces and comments to the next.
-    #[inline]
+    /// Ends a token after `length` bytes, and moves over spaces and comments to the next.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, length: usize) {
+        let rest = &self.rest[length..];
+        self.left_after_previous = rest.len();
+        self.rest = match rest {
+            // Most tokens are followed by the next at once, or by one space.
+            [b' ', next, ..] if !MAY_START_GAP.contains(*next) => &rest[1..],
+            [next, ..] if !MAY_START_GAP.contains(*next) => rest,
+            _ => after_gap(rest),
+        };
+    }
+
+    /// As [`Parser::advance`], for a token that ends at an offset. That may lie behind.
     pub(super) fn advance_to(&mut self, end: usize) {
-        self.previous_end = end;
-        // Most tokens are followed by the next at once, or by one space.
-        self.offset = end + usize::from(self.byte_at(end) == b' ');
-        if self.peek() <= b' ' || self.peek() == b'/' {
-            self.skip_spaces_and_comments();
-        }
+        self.rest = self.text_from(end).as_bytes();
+        self.advance(0);
     }
 
-    fn skip_spaces_and_comments(&mut self) {
-        self.offset += usize::from(self.peek() == b'\n');
-        while self.rest().starts_with(b"    ") {
-            self.offset += 4;
-        }
-        self.offset = self.scan(self.offset, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
-        while self.at("//") {
-            let length = memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
-            self.offset = self.scan(self.offset + length, |byte| byte.is_ascii_whitespace());
-        }
+    /// The text of the next `length` bytes.
+    #[inline(always)]
+    fn next_text(&self, length: usize) -> &'s str {
+        &self.text[self.text.len() - self.rest.len()..][..length]
     }
 
-    /// Takes the text up to `end` as a token.
-    #[inline]
-    pub(super) fn take_to(&mut self, end: usize) -> &'s str {
-        let token = &self.text[self.offset..end];
-        self.advance_to(end);
+    /// Takes the next `length` bytes as a token.
+    #[inline(always)]
+    pub(super) fn take(&mut self, length: usize) -> &'s str {
+        let token = self.next_text(length);
+        self.advance(length);
         token
     }
 
     /// An error at the next token.
     #[cold]
     pub fn error(&self, message: impl Display) -> Diagnostic {
-        Diagnostic::at(self.offset, message)
+        Diagnostic::at(self.offset(), message)
     }
 
     /// An error at an earlier [offset](Parser::offset).
@@ -131,11 +155,12 @@ impl<'s> Parser<'s> {
     /// An error for something missing. It points to where that should have been.
     #[cold]
     pub fn expected(&self, what: impl Display) -> Diagnostic {
-        let gap = self.text.get(self.previous_end..self.offset).unwrap_or_default();
-        let is_later = self.previous_end > 0 && (gap.contains('\n') || self.is_at_end());
-        let offset = if is_later { self.previous_end } else { self.offset };
-        let word = &self.text[self.offset..self.scan(self.offset, |byte| SUFFIX.contains(byte))];
-        let found = match self.text[self.offset..].chars().next() {
+        let (previous_end, next) = (self.previous_end(), self.offset());
+        let is_on_later_line = self.between(previous_end, next).contains('\n');
+        let is_later = previous_end > 0 && (is_on_later_line || self.is_at_end());
+        let offset = if is_later { previous_end } else { next };
+        let word = self.next_text(self.scan(0, |byte| SUFFIX.contains(byte)));
+        let found = match self.text_from(next).chars().next() {
             None => "the end of the input".to_owned(),
             Some(_) if !word.is_empty() => format!("'{word:.40}'"),
             Some(other) => format!("'{other}'"),
@@ -143,21 +168,26 @@ impl<'s> Parser<'s> {
         Diagnostic::at(offset, format_args!("expected {what}, found {found}"))
     }
 
+    #[cold]
+    fn expected_token(&self, token: &str) -> Diagnostic {
+        self.expected(format_args!("'{token}'"))
+    }
+
     /// Whether the next token starts with some punctuation.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, punctuation: &str) -> bool {
         match punctuation.as_bytes() {
             [byte] => self.peek() == *byte,
-            bytes => self.rest().starts_with(bytes),
+            bytes => self.rest.starts_with(bytes),
         }
     }
 
     /// Takes some punctuation if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, punctuation: &str) -> bool {
         let found = self.at(punctuation);
         if found {
-            self.advance_to(self.offset + punctuation.len());
+            self.advance(punctuation.len());
         }
         found
     }
@@ -165,85 +195,82 @@ impl<'s> Parser<'s> {
     /// Takes some punctuation.
     #[inline]
     pub fn expect(&mut self, punctuation: &str) -> Result {
-        if self.eat(punctuation) {
-            Ok(())
-        } else {
-            Err(self.expected(format_args!("'{punctuation}'")))
-        }
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected_token(punctuation)) }
     }
 
     /// The bare identifier that is next, or the empty string.
     #[inline]
     pub fn peek_identifier(&self) -> &'s str {
-        if !self.peek().is_ascii_alphabetic() && self.peek() != b'_' {
-            return "";
-        }
-        &self.text[self.offset..self.scan(self.offset + 1, |byte| IDENTIFIER.contains(byte))]
+        self.next_text(self.identifier_length())
+    }
+
+    #[inline(always)]
+    pub(super) fn identifier_length(&self) -> usize {
+        let starts_well = self.peek().is_ascii_alphabetic() || self.peek() == b'_';
+        if starts_well { self.scan(1, |byte| IDENTIFIER.contains(byte)) } else { 0 }
     }
 
     /// Takes a bare identifier. `what` describes it for the error.
     #[inline]
     pub fn identifier(&mut self, what: &str) -> Result<&'s str> {
-        match self.peek_identifier() {
-            "" => Err(self.expected(what)),
-            word => Ok(self.take_to(self.offset + word.len())),
+        match self.identifier_length() {
+            0 => Err(self.expected(what)),
+            length => Ok(self.take(length)),
         }
     }
 
     /// Whether a keyword is next.
-    #[inline]
+    #[inline(always)]
     pub fn at_keyword(&self, keyword: &str) -> bool {
         self.peek() == keyword.as_bytes()[0]
-            && self.at(keyword)
-            && !IDENTIFIER.contains(self.byte_at(self.offset + keyword.len()))
+            && self.rest.starts_with(keyword.as_bytes())
+            && !IDENTIFIER.contains(self.ahead(keyword.len()))
     }
 
     /// Takes a keyword if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
-        self.at_keyword(keyword) && self.eat(keyword)
+        let found = self.at_keyword(keyword);
+        if found {
+            self.advance(keyword.len());
+        }
+        found
     }
 
     /// Takes a keyword.
     pub fn expect_keyword(&mut self, keyword: &str) -> Result {
-        if self.eat_keyword(keyword) {
-            Ok(())
-        } else {
-            Err(self.expected(format_args!("'{keyword}'")))
-        }
+        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected_token(keyword)) }
     }
 
-    /// The end of the name after the `%`, `^`, `#` or `!` at `sigil`.
-    #[inline]
-    pub(super) fn suffix_end(&self, sigil: usize) -> Result<usize> {
-        let end = match self.byte_at(sigil + 1).is_ascii_digit() {
-            true => self.scan(sigil + 2, |byte| byte.is_ascii_digit()),
-            false => self.scan(sigil + 1, |byte| SUFFIX.contains(byte)),
-        };
-        if end == sigil + 1 {
-            return Err(self.error_at(sigil, "a name must follow this sign"));
+    /// The length of the name that is next, with its `sigil`: `%`, `^`, `#` or `!`.
+    #[inline(always)]
+    pub(super) fn prefixed_length(&self, sigil: u8, what: &str) -> Result<usize> {
+        match *self.rest {
+            [first, b'0'..=b'9', ..] if first == sigil => {
+                Ok(self.scan(2, |byte| byte.is_ascii_digit()))
+            }
+            [first, second, ..] if first == sigil && SUFFIX.contains(second) => {
+                Ok(self.scan(2, |byte| SUFFIX.contains(byte)))
+            }
+            [first, ..] if first == sigil => Err(self.error("a name must follow this sign")),
+            _ => Err(self.expected(what)),
         }
-        Ok(end)
     }
 
     /// Takes a name that starts with `sigil`, and returns it with the sigil.
-    #[inline]
     pub(super) fn prefixed_name(&mut self, sigil: u8, what: &str) -> Result<&'s str> {
-        if self.peek() != sigil {
-            return Err(self.expected(what));
-        }
-        Ok(self.take_to(self.suffix_end(self.offset)?))
+        Ok(self.take(self.prefixed_length(sigil, what)?))
     }
 
-    /// The end of the string literal that starts at `start`.
-    pub(super) fn string_end(&self, start: usize) -> Result<usize> {
-        let mut offset = start + 1;
+    /// The length of the string literal that is next.
+    fn string_length(&self) -> Result<usize> {
+        let mut length = 1;
         loop {
-            let rest = self.text.as_bytes().get(offset..).unwrap_or_default();
+            let rest = self.rest.get(length..).unwrap_or_default();
             match memchr::memchr3(b'"', b'\\', b'\n', rest).map(|at| (at, rest[at])) {
-                Some((at, b'"')) => return Ok(offset + at + 1),
-                Some((at, b'\\')) => offset += at + 2,
-                _ => return Err(self.error_at(start, "this string has no closing quote")),
+                Some((at, b'"')) => return Ok(length + at + 1),
+                Some((at, b'\\')) => length += at + 2,
+                _ => return Err(self.error("this string has no closing quote")),
             }
         }
     }
@@ -253,8 +280,8 @@ impl<'s> Parser<'s> {
         if self.peek() != b'"' {
             return Err(self.expected("a string"));
         }
-        let start = self.offset;
-        let quoted = self.take_to(self.string_end(start)?).as_bytes();
+        let start = self.offset();
+        let quoted = self.take(self.string_length()?).as_bytes();
         let mut rest = &quoted[1..quoted.len() - 1];
         if !rest.contains(&b'\\') {
             return Ok(Cow::Borrowed(rest));
@@ -278,7 +305,7 @@ impl<'s> Parser<'s> {
 
     /// Takes a string literal that is text.
     pub fn name_literal(&mut self) -> Result<Name> {
-        let start = self.offset;
+        let start = self.offset();
         match str::from_utf8(&self.string_literal()?) {
             Ok(text) => Ok(self.cx.name(text)),
             Err(_) => Err(self.error_at(start, "this string must be UTF-8 text")),
@@ -295,7 +322,7 @@ impl<'s> Parser<'s> {
         if self.peek() != b'@' {
             return Err(self.expected("a symbol name"));
         }
-        self.offset += 1;
+        self.rest = &self.rest[1..];
         self.name("a name after '@'")
     }
 
@@ -335,12 +362,12 @@ impl<'s> Parser<'s> {
 
     /// Takes something that may be absent: `None` if `parse` fails on the very first token.
     pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
-        let (start, previous_end) = (self.offset, self.previous_end);
+        let (start, before) = (self.offset(), (self.rest, self.left_after_previous));
         match parse(self) {
             Ok(value) => Ok(Some(value)),
             Err(error) if error.cause().offset > Some(start) => Err(error),
             Err(_) => {
-                (self.offset, self.previous_end) = (start, previous_end);
+                (self.rest, self.left_after_previous) = before;
                 Ok(None)
             }
         }
@@ -375,17 +402,16 @@ impl<'s> Parser<'s> {
         self.depth -= levels;
     }
 
-    /// Moves past the `>` that matches a `<` at `open`, whatever is between them.
-    pub(super) fn skip_angled(&mut self, open: usize) -> Result {
-        let mut closers = Vec::new();
-        self.offset = open;
+    /// Moves past the `<` that is next and the `>` that matches it, whatever is between them.
+    pub(super) fn skip_angled(&mut self) -> Result {
+        let (open, mut closers) = (self.offset(), Vec::new());
         loop {
-            let mut end = self.offset + 1;
+            let mut length = 1;
             match self.peek() {
-                b'"' => end = self.string_end(self.offset)?,
-                b'-' if self.at("->") => end += 1,
-                b'>' if self.at(">=") && closers.last() != Some(&b'>') => end += 1,
-                b'<' if self.at("<=") && closers.last() == Some(&b')') => end += 1,
+                b'"' => length = self.string_length()?,
+                b'-' if self.at("->") => length = 2,
+                b'>' if self.at(">=") && closers.last() != Some(&b'>') => length = 2,
+                b'<' if self.at("<=") && closers.last() == Some(&b')') => length = 2,
                 b'<' => closers.push(b'>'),
                 b'(' => closers.push(b')'),
                 b'[' => closers.push(b']'),
@@ -395,14 +421,36 @@ impl<'s> Parser<'s> {
                 }
                 b'>' | b')' | b']' | b'}' => return Err(self.error("this bracket closes nothing")),
                 _ if self.is_at_end() => return Err(self.error_at(open, "this '<' isn't closed")),
-                _ => end = self.text.ceil_char_boundary(end),
+                0x80.. => length = self.scan(1, |byte| !byte.is_ascii()),
+                _ => {}
             }
-            self.advance_to(end);
+            self.advance(length);
             if closers.is_empty() {
                 return Ok(());
             }
         }
     }
+}
+
+/// The text after the spaces and comments that it starts with.
+#[inline(never)]
+fn after_gap(mut rest: &[u8]) -> &[u8] {
+    rest = rest.strip_prefix(b"\n").unwrap_or(rest);
+    while let Some(after_indent) = rest.strip_prefix(b"    ") {
+        rest = after_indent;
+    }
+    loop {
+        rest = match rest {
+            [b' ' | b'\n' | b'\t' | b'\r', after @ ..] => after,
+            [b'/', b'/', ..] => after_comment(rest),
+            _ => return rest,
+        }
+    }
+}
+
+#[inline(never)]
+fn after_comment(rest: &[u8]) -> &[u8] {
+    rest[memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())..].trim_ascii_start()
 }
 
 pub(super) fn hex_byte(high: u8, low: u8) -> Option<u8> {

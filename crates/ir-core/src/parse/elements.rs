@@ -20,7 +20,7 @@ impl Parser<'_> {
 
     /// Takes what follows `sparse`.
     pub(super) fn sparse(&mut self, ty: Option<Type>) -> Result<Attr> {
-        let (cx, start) = (self.cx, self.offset);
+        let (cx, start) = (self.cx, self.offset());
         self.typed_body(ty, |parser, ty, shape| {
             let tensor = |shape: &[Extent], element| {
                 cx.ty(TensorType { shape: shape.into(), element, encoding: None })
@@ -56,7 +56,7 @@ impl Parser<'_> {
     /// Takes what follows `dense_resource`.
     pub(super) fn dense_resource(&mut self, ty: Option<Type>) -> Result<Attr> {
         let name = self.enclosed("<", ">", |parser| parser.name("the name of a resource"))?;
-        let (start, ty) = (self.offset, ty.map_or_else(|| self.colon_type(), Ok)?);
+        let (start, ty) = (self.offset(), ty.map_or_else(|| self.colon_type(), Ok)?);
         if ty.element(self.cx).is_none() {
             return Err(self.error_at(start, "the type must be a vector, a tensor or a memref"));
         }
@@ -68,7 +68,7 @@ impl Parser<'_> {
     }
 
     fn at_nested_list(&mut self) -> bool {
-        let end = self.previous_end;
+        let end = self.previous_end();
         let is_nested = self.eat("[") && self.at("[");
         self.advance_to(end);
         is_nested
@@ -81,13 +81,13 @@ impl Parser<'_> {
         ty: Option<Type>,
         body: impl FnOnce(&mut Self, Type, Shape) -> Result<Attr>,
     ) -> Result<Attr> {
-        let open = self.offset;
+        let open = self.offset();
         if !self.at("<") {
             return Err(self.expected("'<'"));
         }
-        self.skip_angled(open)?;
+        self.skip_angled()?;
         let ty = ty.map_or_else(|| self.colon_type(), Ok)?;
-        let end = self.previous_end;
+        let end = self.previous_end();
         let Some(shape) = ty.shape(self.cx).filter(|shape| element_count(shape).is_some()) else {
             return Err(self.error_at(open, "the type must have a static shape"));
         };
@@ -106,7 +106,7 @@ impl Parser<'_> {
         shape: &mut [Extent],
         ty: impl Fn(&[Extent]) -> Type,
     ) -> Result<Attr> {
-        let (cx, start) = (self.cx, self.offset);
+        let (cx, start) = (self.cx, self.offset());
         let attr = if ElementsAttr::element_size(cx, element).is_none() {
             let mut strings = Vec::new();
             self.splat_or_lists(shape, &mut |parser| {
@@ -129,7 +129,7 @@ impl Parser<'_> {
     }
 
     pub(crate) fn hex_string(&mut self) -> Result<Vec<u8>> {
-        let (start, text) = (self.offset, self.string_literal()?);
+        let (start, text) = (self.offset(), self.string_literal()?);
         let digits = text.strip_prefix(b"0x").filter(|digits| digits.len() % 2 == 0);
         digits
             .and_then(|digits| digits.chunks(2).map(|pair| hex_byte(pair[0], pair[1])).collect())
@@ -154,7 +154,7 @@ impl Parser<'_> {
         element: &mut impl FnMut(&mut Self) -> Result,
     ) -> Result {
         let Some((size, inner)) = shape.split_first_mut() else { return element(self) };
-        let (start, mut count) = (self.offset, 0);
+        let (start, mut count) = (self.offset(), 0);
         self.expect("[")?;
         self.each_until("]", |parser| {
             count += 1;

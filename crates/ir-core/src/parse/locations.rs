@@ -7,32 +7,38 @@ use crate::diagnostic::Result;
 use crate::location::Loc;
 
 /// The use of an alias for a location before its definition.
-pub(super) struct PendingLocation<'s> {
+pub(super) struct PendingLocation {
     loc: Loc,
-    alias: &'s str,
+    alias: Box<str>,
     offset: usize,
 }
 
-impl<'s> Parser<'s> {
+impl Parser<'_> {
     /// Takes the `loc(...)` after an op or an argument, if there is one, and adds it to `loc`.
-    #[inline]
+    #[inline(always)]
     pub fn trailing_location(&mut self, loc: Loc) -> Result<Loc> {
-        if self.eat_keyword("loc") { self.enclosed("(", ")", |p| p.origin(loc)) } else { Ok(loc) }
+        if self.at_keyword("loc") { self.given_location(loc) } else { Ok(loc) }
+    }
+
+    #[inline(never)]
+    fn given_location(&mut self, loc: Loc) -> Result<Loc> {
+        self.expect_keyword("loc")?;
+        self.enclosed("(", ")", |parser| parser.origin(loc))
     }
 
     fn origin(&mut self, loc: Loc) -> Result<Loc> {
         if !self.at("#") {
             return Ok(loc.with_origin(self.cx, self.location()?));
         }
-        let (offset, alias) = (self.offset, self.prefixed_name(b'#', "an alias")?);
+        let (offset, alias) = (self.offset(), self.prefixed_name(b'#', "an alias")?);
         let loc = loc.with_pending_origin(self.cx);
-        self.pending_locations.push(PendingLocation { loc, alias, offset });
+        self.pending_locations.push(PendingLocation { loc, alias: alias.into(), offset });
         Ok(loc)
     }
 
     pub(super) fn resolve_pending_locations(&mut self) -> Result {
         for PendingLocation { loc, alias, offset } in std::mem::take(&mut self.pending_locations) {
-            match self.aliases.attrs.get(alias) {
+            match self.aliases.attrs.get(&*alias) {
                 Some(alias) if alias.value.is::<Location>(self.cx) => {
                     loc.resolve_origin(self.cx, alias.value)
                 }
@@ -45,7 +51,7 @@ impl<'s> Parser<'s> {
     /// Takes what is between the parentheses of `loc(...)`.
     pub(super) fn location(&mut self) -> Result<Attr> {
         if self.at("#") {
-            let (start, attr) = (self.offset, self.attr()?);
+            let (start, attr) = (self.offset(), self.attr()?);
             let error = || self.error_at(start, "this is not a location");
             return attr.is::<Location>(self.cx).then_some(attr).ok_or_else(error);
         }

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use self::aliases::Aliases;
 pub(crate) use self::cursor::{IDENTIFIER, SUFFIX};
 use self::locations::PendingLocation;
-use self::pieces::Piece;
+use self::pieces::{Input, Piece};
 use self::regions::Labels;
 pub use self::state::OpState;
 use self::types::RecentTypes;
@@ -67,9 +67,13 @@ impl Default for ParseOptions {
 pub struct Parser<'s> {
     cx: &'s Context,
     options: ParseOptions,
+    /// The part of the input that is at hand, and the offset at which that ends.
     text: &'s str,
-    offset: usize,
-    previous_end: usize,
+    text_end: usize,
+    /// What is left of `text`, from the next token on.
+    rest: &'s [u8],
+    /// How much was left after the last token.
+    left_after_previous: usize,
     depth: usize,
     deepest: usize,
     aliases: Arc<Aliases<'s>>,
@@ -77,7 +81,7 @@ pub struct Parser<'s> {
     expansion: Option<usize>,
     recent_types: RecentTypes<'s>,
     open_types: Vec<Type>,
-    pending_locations: Vec<PendingLocation<'s>>,
+    pending_locations: Vec<PendingLocation>,
 }
 
 impl<'s> Parser<'s> {
@@ -92,13 +96,15 @@ impl<'s> Parser<'s> {
         if parser.is_at_end() { Ok(value) } else { Err(parser.expected("nothing more")) }
     }
 
+    /// A parser of the part of an input that starts at `offset`.
     fn starting_at(cx: &'s Context, text: &'s str, offset: usize, options: ParseOptions) -> Self {
         let mut parser = Self {
             cx,
             options,
             text,
-            offset,
-            previous_end: offset,
+            text_end: offset + text.len(),
+            rest: text.as_bytes(),
+            left_after_previous: text.len(),
             depth: 0,
             deepest: 0,
             aliases: Arc::default(),
@@ -107,7 +113,7 @@ impl<'s> Parser<'s> {
             open_types: Vec::new(),
             pending_locations: Vec::new(),
         };
-        parser.advance_to(offset);
+        parser.advance(0);
         parser
     }
 }
@@ -122,14 +128,16 @@ pub struct OpParser<'s> {
     /// Boxed, since each is taken out and put back for every op.
     #[allow(clippy::vec_box)]
     spare_states: Vec<Box<OpState>>,
+    /// The whole input, as long as pieces of it may be read in parallel.
+    input: Option<Input<'s>>,
     /// What was read in parallel, and the block that it belongs to.
     pieces: Option<(Block, Vec<Piece>)>,
 }
 
 impl<'s> OpParser<'s> {
     fn new(base: Parser<'s>, ir: Ir, default_dialect: &'static str) -> Self {
-        let (names, labels) = (Names::new(), Labels::default());
-        Self { base, ir, names, labels, default_dialect, spare_states: Vec::new(), pieces: None }
+        let (names, labels, spare_states, input, pieces) = Default::default();
+        Self { base, ir, names, labels, default_dialect, spare_states, input, pieces }
     }
 
     /// The IR that is being built.

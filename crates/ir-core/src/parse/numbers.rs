@@ -101,36 +101,33 @@ impl<'s> Parser<'s> {
 
     /// Whether a digit is next, or a minus sign directly before one.
     pub(crate) fn at_integer(&self) -> bool {
-        self.byte_at(self.offset + usize::from(self.at("-"))).is_ascii_digit()
+        self.ahead(usize::from(self.at("-"))).is_ascii_digit()
     }
 
     #[inline]
     pub(super) fn literal(&mut self) -> Result<Literal<'s>> {
-        let (offset, is_negative) = (self.offset, self.eat("-"));
+        let (offset, is_negative) = (self.offset(), self.eat("-"));
         let digits_from = |start| self.scan(start, |byte| byte.is_ascii_digit());
-        let mut end = digits_from(self.offset);
-        let mut notation = Notation::Decimal;
-        if end == self.offset {
+        let (mut length, mut notation) = (digits_from(0), Notation::Decimal);
+        if length == 0 {
             return Err(self.expected("a number"));
-        } else if self.byte_at(end) == b'.' {
-            (notation, end) = (Notation::Float, digits_from(end + 1));
-            let exponent = end + 1 + usize::from(matches!(self.byte_at(end + 1), b'+' | b'-'));
-            if self.byte_at(end) | 0x20 == b'e' && self.byte_at(exponent).is_ascii_digit() {
-                end = digits_from(exponent);
+        } else if self.ahead(length) == b'.' {
+            (notation, length) = (Notation::Float, digits_from(length + 1));
+            let exponent = length + 1 + usize::from(matches!(self.ahead(length + 1), b'+' | b'-'));
+            if self.ahead(length) | 0x20 == b'e' && self.ahead(exponent).is_ascii_digit() {
+                length = digits_from(exponent);
             }
-        } else if self.byte_at(end) == b'x'
-            && self.at("0x")
-            && self.byte_at(end + 1).is_ascii_hexdigit()
+        } else if let [b'0', b'x', digits @ ..] = self.rest
+            && self.ahead(2).is_ascii_hexdigit()
         {
-            (notation, end) =
-                (Notation::Hexadecimal, self.scan(end + 1, |b| b.is_ascii_hexdigit()));
-            self.offset += 2;
+            self.rest = digits;
+            (notation, length) = (Notation::Hexadecimal, self.scan(0, |b| b.is_ascii_hexdigit()));
         }
-        if end - self.offset > MAX_LITERAL_LENGTH {
+        if length > MAX_LITERAL_LENGTH {
             let message = format_args!("a number is limited to {MAX_LITERAL_LENGTH} characters");
             return Err(self.error_at(offset, message));
         }
-        Ok(Literal { offset, is_negative, notation, digits: self.take_to(end) })
+        Ok(Literal { offset, is_negative, notation, digits: self.take(length) })
     }
 
     /// Takes an integer that fits a `T`.

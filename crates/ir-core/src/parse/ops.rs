@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::values::ValueName;
 use super::{OpParser, OpState};
 use crate::builtin::{self, Unregistered};
 use crate::def::{OpKind, Syntax, Traits};
@@ -11,8 +12,8 @@ use crate::generic::SEGMENT_SIZES;
 use crate::ir::{Block, Op};
 use crate::location::Loc;
 
-/// `%name` or `%name:count`, with where it was written.
-type ResultNames<'s> = SmallVec<[(&'s str, u32, usize); 2]>;
+/// Each `%name` or `%name:count`.
+type ResultNames<'s> = SmallVec<[(ValueName<'s>, u32); 2]>;
 
 impl<'s> OpParser<'s> {
     /// Takes an op and appends it to a block.
@@ -21,7 +22,7 @@ impl<'s> OpParser<'s> {
         if self.at("%") {
             self.result_names(&mut names)?;
         }
-        let offset = self.offset;
+        let offset = self.offset();
         let mut state = self.spare_states.pop().unwrap_or_else(|| Box::new(OpState::new()));
         if self.at("\"") {
             self.generic_op(&mut state)?;
@@ -51,12 +52,12 @@ impl<'s> OpParser<'s> {
     #[inline]
     fn result_names(&mut self, names: &mut ResultNames<'s>) -> Result {
         self.each(|parser| {
-            let (offset, name) = (parser.offset, parser.prefixed_name(b'%', "a result's name")?);
+            let name = parser.value_name("a result's name")?;
             let count = if parser.eat(":") { parser.integer()? } else { 1 };
             if count == 0 {
-                return Err(parser.error_at(offset, "a name stands for at least one result"));
+                return Err(parser.error_at(name.offset, "a name stands for at least one result"));
             }
-            names.push((name, count, offset));
+            names.push((name, count));
             Ok(())
         })?;
         self.expect("=")
@@ -66,13 +67,12 @@ impl<'s> OpParser<'s> {
     fn name_results(&mut self, op: Op, names: &ResultNames<'s>) -> Result {
         let (results, mut position) = (op.results(&self.ir), 0);
         let named: usize = names.iter().map(|name| name.1 as usize).sum();
-        if let Some(&(_, _, offset)) = names.first().filter(|_| named != results.len()) {
-            let message = format_args!("the op has {} results, not {named}", results.len());
-            return Err(self.error_at(offset, message));
+        if named != results.len() && named != 0 {
+            let message = format!("the op has {} results, not {named}", results.len());
+            return Err(self.error_at(names[0].0.offset, message));
         }
-        for &(name, count, offset) in names {
-            let first = results.get(position).expect("the names were counted");
-            self.define(name, offset, first, count)?;
+        for &(name, count) in names {
+            self.define(name, results.get(position).expect("the names were counted"), count)?;
             position += count as usize;
         }
         Ok(())
@@ -80,22 +80,24 @@ impl<'s> OpParser<'s> {
 
     #[inline]
     fn custom_name(&mut self) -> Result<OpKind> {
-        let (start, name) = (self.offset, self.identifier("an op")?);
+        let (start, name) = (self.offset(), self.identifier("an op")?);
         self.find_op(name).ok_or_else(|| self.unknown_op(start, name))
     }
 
     /// The op of a full name, or of a name without its dialect where that may be left out.
     #[inline]
     pub(super) fn find_op(&self, name: &str) -> Option<OpKind> {
-        let registry = self.cx.registry();
-        registry.op(name).or_else(|| {
-            let mut dialects = [self.default_dialect, builtin::DIALECT.name].into_iter();
-            dialects.find_map(|dialect| registry.op(&[dialect, name].join(".")))
-        })
+        self.cx.registry().op(name).or_else(|| self.find_shortened_op(name))
+    }
+
+    #[inline(never)]
+    fn find_shortened_op(&self, name: &str) -> Option<OpKind> {
+        let mut dialects = [self.default_dialect, builtin::DIALECT.name].into_iter();
+        dialects.find_map(|dialect| self.cx.registry().op(&[dialect, name].join(".")))
     }
 
     /// The first word of a text, if it names an op that uses no value from around it.
-    pub(super) fn isolated_op_name(&self, text: &'s str) -> Option<&'s str> {
+    pub(super) fn isolated_op_name<'t>(&self, text: &'t str) -> Option<&'t str> {
         let name = text.split([' ', '\t', '\n', '(']).next()?;
         self.find_op(name.trim_matches('"'))?.has(Traits::ISOLATED).then_some(name)
     }
@@ -146,7 +148,7 @@ impl<'s> OpParser<'s> {
     }
 
     fn given_attr_dict(&mut self, state: &mut OpState) -> Result {
-        let (start, signature) = (self.offset, state.kind().signature());
+        let (start, signature) = (self.offset(), state.kind().signature());
         for attr in self.named_attrs()? {
             let name = attr.name.as_str(self.cx);
             match signature.slot(name).filter(|_| state.kind() != Unregistered::KIND) {

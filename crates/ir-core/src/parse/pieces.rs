@@ -5,19 +5,45 @@
 //! each piece is read on its own. A piece counts only if it and all pieces before it turn out to
 //! be whole ops that share no values. From the first that isn't, reading goes on in one thread,
 //! which also finds any error. So a wrong guess costs time, but never changes the result.
+//!
+//! Of a source that [stays in its file](Source::in_file), only the head before the pieces, the
+//! tail after them and one piece per thread are in memory.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
+use memchr::memmem::Finder;
 
 use super::locations::PendingLocation;
 use super::{OpParser, Parser};
 use crate::def::Traits;
+use crate::diagnostic::Result;
 use crate::ir::{Block, Ir};
+use crate::program::map_in_parallel;
+use crate::source::Source;
 
 /// About how many bytes a piece has: enough to pay for a thread's attention, and few enough that
 /// the piece's IR stays in the processor's cache.
 const PIECE_LENGTH: usize = 96 * 1024;
+
+/// How many bytes are looked at in one go, for the head or for a cut.
+const GLANCE: usize = 16 * 1024;
+
+/// A source, with room for its text after the pieces.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'s> {
+    pub(super) source: &'s Source,
+    pub(super) tail: &'s OnceLock<Box<str>>,
+}
+
+/// The text to start reading with: all that is in memory, or else the first lines.
+pub(super) fn head(source: &Source) -> Result<Cow<'_, str>> {
+    if let Some(text) = source.text_in_memory() {
+        return Ok(text.into());
+    }
+    source.excerpt(0..memchr::memrchr(b'\n', &source.bytes(0..GLANCE)?).unwrap_or(0))
+}
 
 /// Ops that belong at the start of a block of the main IR.
 pub(super) struct Piece {
@@ -26,63 +52,78 @@ pub(super) struct Piece {
     pub(super) ops: Block,
 }
 
-impl<'s> OpParser<'s> {
+/// What came of the text between two cuts.
+struct Read {
+    piece: Piece,
+    pending_locations: Vec<PendingLocation>,
+    /// Where the last op ends.
+    end: usize,
+    /// Whether only spaces and comments follow that.
+    reached_cut: bool,
+}
+
+impl OpParser<'_> {
     /// Reads as many of the next ops as it can in parallel, as pieces for `block`.
-    pub(super) fn read_pieces(&mut self, block: Block) {
+    pub(super) fn read_pieces(&mut self, block: Block) -> Result {
         // A piece wouldn't know the names of values from before it.
-        if self.pieces.is_some() || !self.names.is_empty() || self.rest().len() < 2 * PIECE_LENGTH {
-            return;
-        }
-        let cuts = self.guess_cuts();
-        let read: Vec<_> = cuts.par_windows(2).map(|cut| self.read_piece(cut[0], cut[1])).collect();
-        let mut pieces = Vec::new();
-        for ((piece, mut pending, end), &cut) in
-            read.into_iter().map_while(|read| read).zip(cuts.iter().skip(1))
-        {
-            pieces.push(piece);
-            self.pending_locations.append(&mut pending);
-            self.advance_to(end);
-            if self.offset != cut {
+        let can_start = self.names.is_empty() && !self.is_at_end();
+        let Some(Input { source, tail }) = self.input.take_if(|_| can_start) else { return Ok(()) };
+        let cuts = self.guess_cuts(source).unwrap_or_default();
+        let ranges = cuts.windows(2).map(|cut| cut[0]..cut[1]).collect();
+        let read = map_in_parallel(ranges, |range| self.read_piece(source, range));
+
+        let (mut pieces, mut end) = (Vec::new(), self.previous_end());
+        for mut read in read.into_iter().map_while(|read| read) {
+            pieces.push(read.piece);
+            self.pending_locations.append(&mut read.pending_locations);
+            end = read.end;
+            if !read.reached_cut {
                 break;
             }
         }
         self.pieces = Some((block, pieces));
+        if self.text_end < source.len() {
+            let text = source.excerpt(end..source.len())?;
+            (self.text, self.text_end) = (tail.get_or_init(|| text.into()), source.len());
+        }
+        self.advance_to(end);
+        Ok(())
     }
 
-    /// Where the pieces start, and where the last ends. Empty if there would be just one.
-    fn guess_cuts(&self) -> Vec<usize> {
-        let line_start = self.text[..self.offset].rfind('\n').unwrap_or(0);
-        let Some(pattern) = self.text[line_start..].split('\n').take(64).find_map(|line| {
-            let words = line.trim_start();
-            let name = self.isolated_op_name(words)?;
-            Some((format!("\n{}{name}", &line[..line.len() - words.len()]), name.len()))
-        }) else {
-            return Vec::new();
-        };
-        let (finder, indent) =
-            (memchr::memmem::Finder::new(&pattern.0), pattern.0.len() - pattern.1);
+    /// Where the pieces start, and where the last ends, if there would be several.
+    fn guess_cuts(&self, source: &Source) -> Option<Vec<usize>> {
+        let start = self.offset();
+        (source.len() - start >= 2 * PIECE_LENGTH).then_some(())?;
+        let line_start = self.between(0, start).rfind('\n').unwrap_or(0);
+        let lines = source.bytes(line_start..start + PIECE_LENGTH).ok()?;
+        let (indent, name) = lines.split(|&byte| byte == b'\n').take(64).find_map(|line| {
+            let words = line.trim_ascii_start();
+            let name = self.isolated_op_name(words.utf8_chunks().next()?.valid())?;
+            Some((&line[..line.len() - words.len()], name))
+        })?;
+        let pattern = [b"\n", indent, name.as_bytes()].concat();
+        let finder = Finder::new(&pattern);
         let next_cut = |&cut: &usize| {
-            let rest = self.text.as_bytes().get(cut + PIECE_LENGTH..)?;
-            Some(cut + PIECE_LENGTH + finder.find(rest)? + indent)
+            (cut + PIECE_LENGTH..source.len()).step_by(GLANCE).find_map(|from| {
+                let found =
+                    finder.find(&source.bytes(from..from + GLANCE + pattern.len()).ok()?)?;
+                Some(from + found + 1 + indent.len())
+            })
         };
-        let mut cuts = Vec::from_iter(std::iter::successors(Some(self.offset), next_cut));
-        cuts.push(self.text.len());
-        if cuts.len() > 2 { cuts } else { Vec::new() }
+        let cuts = std::iter::successors(Some(start), next_cut).chain([source.len()]);
+        Some(Vec::from_iter(cuts)).filter(|cuts| cuts.len() > 2)
     }
 
-    /// Reads ops from `start` until `end` or the first thing that isn't one.
-    fn read_piece(
-        &self,
-        start: usize,
-        end: usize,
-    ) -> Option<(Piece, Vec<PendingLocation<'s>>, usize)> {
+    /// Reads the ops in a range, up to the first thing that isn't one.
+    fn read_piece(&self, source: &Source, range: Range<usize>) -> Option<Read> {
+        let excerpt = source.excerpt(range.clone()).ok()?;
         let text = Parser {
             depth: self.depth,
             aliases: Arc::clone(&self.aliases),
-            ..Parser::starting_at(self.cx, &self.text[..end], start, self.options)
+            ..Parser::starting_at(self.cx, &excerpt, range.start, self.options)
         };
         let mut parser = OpParser::new(text, Ir::new(self.ir.context()), self.default_dialect);
-        parser.reserve_for(end - start);
+        parser.reserve_for(range.len());
         let ops = parser.ir.create_block();
         while !parser.is_at_end() && !matches!(parser.peek(), b'}' | b'^' | b'#' | b'!' | b'{') {
             let op = parser.op(ops).ok()?;
@@ -93,7 +134,9 @@ impl<'s> OpParser<'s> {
         parser.check_defined_since(0).and(parser.check_labels()).ok()?;
         // What one piece has learnt about distinct attributes, the others couldn't check.
         Arc::ptr_eq(&parser.aliases, &self.aliases).then_some(())?;
-        let OpParser { base: Parser { pending_locations, previous_end, .. }, ir, .. } = parser;
-        Some((Piece { ir, ops }, pending_locations, previous_end))
+        let (end, reached_cut) = (parser.previous_end(), parser.is_at_end());
+        let OpParser { base: Parser { pending_locations, .. }, mut ir, .. } = parser;
+        ir.shrink_to_fit();
+        Some(Read { piece: Piece { ir, ops }, pending_locations, end, reached_cut })
     }
 }

@@ -14,7 +14,8 @@ impl OpParser<'_> {
         let mut errors = Vec::new();
         // Input that nests too deeply would only repeat its error.
         while self.depth < super::MAX_NESTING && self.skip_to_isolated_op() {
-            let Parser { cx, text, offset, options, aliases, .. } = self.base;
+            let (offset, text) = (self.offset(), self.text_from(self.offset()));
+            let Parser { cx, options, aliases, .. } = self.base;
             let text = Parser { aliases, ..Parser::starting_at(cx, text, offset, options) };
             self = OpParser::new(text, Ir::new(self.ir.context()), builtin::DIALECT.name);
             let block = self.ir.create_block();
@@ -25,16 +26,16 @@ impl OpParser<'_> {
 
     /// Skips whole lines, but reads the aliases between them. Returns whether it found such an op.
     fn skip_to_isolated_op(&mut self) -> bool {
-        let mut from = self.previous_end;
-        while let Some(line) = self.text[from..].find('\n') {
+        let mut from = self.previous_end();
+        while let Some(line) = self.text_from(from).find('\n') {
             self.advance_to(from + line);
             self.depth = 0;
             if self.alias_definitions().is_err() {
                 return false;
-            } else if self.isolated_op_name(&self.text[self.offset..]).is_some() {
+            } else if self.isolated_op_name(self.text_from(self.offset())).is_some() {
                 return true;
             }
-            from = self.offset;
+            from = self.offset();
         }
         false
     }

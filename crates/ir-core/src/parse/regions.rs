@@ -11,7 +11,9 @@ use crate::location::Loc;
 /// The blocks by their scope and label, each with the place where it was first mentioned.
 #[derive(Default)]
 pub(super) struct Labels<'s> {
-    blocks: HashMap<(u32, &'s str), (Block, usize)>,
+    blocks: HashMap<(usize, &'s str), (Block, usize)>,
+    /// Where the current region starts.
+    scope: usize,
     /// How many blocks of the current region have been mentioned, but not defined.
     undefined: usize,
 }
@@ -20,10 +22,11 @@ impl<'s> OpParser<'s> {
     /// Takes a region and adds it to the op. If `args` isn't empty, they are the arguments of its
     /// entry block, which then has no label.
     pub fn region(&mut self, state: &mut OpState, args: &[Argument<'s>]) -> Result<Region> {
-        let (start, kind) = (self.offset, state.kind());
+        let (start, kind) = (self.offset(), state.kind());
         self.expect("{")?;
         self.descend(1)?;
-        let outer_scope = self.names.open_scope();
+        let outer_names = self.names.open_scope();
+        let outer_scope = std::mem::replace(&mut self.labels.scope, start);
         let outer_undefined = std::mem::take(&mut self.labels.undefined);
         let outer_dialect = std::mem::replace(&mut self.default_dialect, kind.0.default_dialect);
 
@@ -37,8 +40,8 @@ impl<'s> OpParser<'s> {
         }
 
         self.default_dialect = outer_dialect;
-        self.labels.undefined = outer_undefined;
-        self.names.close_scope(outer_scope);
+        (self.labels.scope, self.labels.undefined) = (outer_scope, outer_undefined);
+        self.names.close_scope(outer_names);
         self.depth -= 1;
         Ok(region)
     }
@@ -84,7 +87,7 @@ impl<'s> OpParser<'s> {
             let entry = self.ir.append_block(region, &[]);
             args.iter().try_for_each(|arg| self.add_argument(entry, arg))?;
             if self.depth == 1 && parent.has(Traits::SPLITTABLE) && args.is_empty() {
-                self.read_pieces(entry);
+                self.read_pieces(entry)?;
             }
             self.ops(entry)?;
         }
@@ -103,7 +106,7 @@ impl<'s> OpParser<'s> {
     }
 
     fn block_header(&mut self, region: Region) -> Result<Block> {
-        let (start, block) = (self.offset, self.block_label()?);
+        let (start, block) = (self.offset(), self.block_label()?);
         if block.region(&self.ir).is_some() {
             return Err(self.error_at(start, "a block with this label is defined already"));
         }
@@ -119,14 +122,14 @@ impl<'s> OpParser<'s> {
 
     fn add_argument(&mut self, block: Block, arg: &Argument<'s>) -> Result {
         let value = self.ir.add_arg(block, arg.ty, arg.loc);
-        self.define(arg.name, arg.offset, value, 1)
+        self.define(arg.name, value, 1)
     }
 
     /// Takes `^label`. The block may be defined later in the region.
     pub fn block_label(&mut self) -> Result<Block> {
-        let (start, label) = (self.offset, self.prefixed_name(b'^', "a block's label")?);
-        let Self { labels, ir, names, .. } = self;
-        let entry = labels.blocks.entry((names.scope, label)).or_insert_with(|| {
+        let (start, label) = (self.offset(), self.prefixed_name(b'^', "a block's label")?);
+        let Self { labels, ir, .. } = self;
+        let entry = labels.blocks.entry((labels.scope, label)).or_insert_with(|| {
             labels.undefined += 1;
             (ir.create_block(), start)
         });
@@ -150,7 +153,7 @@ impl<'s> OpParser<'s> {
             return Ok(());
         }
         let missing = self.labels.blocks.iter().filter(|((scope, _), (block, _))| {
-            *scope == self.names.scope && block.region(&self.ir).is_none()
+            *scope == self.labels.scope && block.region(&self.ir).is_none()
         });
         let first = missing.map(|(&(_, label), &(_, offset))| (offset, label)).min();
         first.map_or(Ok(()), |(offset, label)| {

@@ -106,7 +106,7 @@ impl OpState {
 
     #[inline]
     pub(super) fn create(&mut self, ir: &mut Ir, loc: Loc, block: Block) -> Op {
-        self.operands.append(&mut self.edge_args);
+        self.edge_args.iter().for_each(|&arg| self.operands.push(arg));
         let discardable = (!self.discardable.is_empty())
             .then(|| ir.attr(DictionaryAttr::new(ir, self.discardable.drain(..))));
         let Self { kind, operands, segments, result_types, attrs, regions, edges, .. } = self;

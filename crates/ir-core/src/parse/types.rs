@@ -39,14 +39,15 @@ impl<'s> RecentTypes<'s> {
     }
 }
 
-fn scalar_type(word: &str) -> Option<Type> {
+#[inline(always)]
+fn scalar_type(word: &[u8]) -> Option<Type> {
     Some(match word {
-        "i32" => Type::I32,
-        "f32" => Type::F32,
-        "index" => Type::INDEX,
-        "i1" => Type::I1,
-        "none" => Type::NONE,
-        _ => Type::float(FloatFormat::from_keyword(word)?),
+        b"i32" => Type::I32,
+        b"f32" => Type::F32,
+        b"index" => Type::INDEX,
+        b"i1" => Type::I1,
+        b"none" => Type::NONE,
+        _ => Type::float(FloatFormat::from_keyword(str::from_utf8(word).ok()?)?),
     })
 }
 
@@ -76,27 +77,28 @@ impl<'s> Parser<'s> {
         let word = self.peek_identifier();
         matches!(self.peek(), b'(' | b'!')
             || matches!(word, "vector" | "memref" | "tensor" | "complex" | "tuple")
-            || scalar_type(word).is_some()
+            || scalar_type(word.as_bytes()).is_some()
             || integer_type_parts(word).is_some()
     }
 
     /// Takes a type.
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
-        if matches!(self.peek(), b'i' | b'f') {
-            return self.scalar_type();
-        }
+        if matches!(self.peek(), b'i' | b'f') { self.scalar_type() } else { self.other_type() }
+    }
+
+    fn other_type(&mut self) -> Result<Type> {
         // Inside a recursive type, a spelling can mean something else than outside.
         if !self.open_types.is_empty() {
             return self.nested(Self::compound_type);
         }
-        if let Some((spelling, ty)) = self.recent_types.find(self.rest()) {
-            self.advance_to(self.offset + spelling.len());
+        if let Some((spelling, ty)) = self.recent_types.find(self.rest) {
+            self.advance(spelling.len());
             return Ok(ty);
         }
-        let start = self.offset;
+        let start = self.offset();
         let ty = self.nested(Self::compound_type)?;
-        let spelling = &self.text[start..self.previous_end];
+        let spelling = self.between(start, self.previous_end());
         // In an alias, a remembered spelling would hide how deep and how long its type is.
         if spelling.ends_with('>') && self.expansion.is_none() {
             self.recent_types.insert(spelling, ty);
@@ -124,7 +126,7 @@ impl<'s> Parser<'s> {
     /// Takes `(inputs) -> results`.
     pub fn function_type(&mut self) -> Result<FunctionType> {
         if self.at("!") {
-            let (start, ty) = (self.offset, self.ty()?);
+            let (start, ty) = (self.offset(), self.ty()?);
             let function = ty.get(self.cx).cloned();
             return function.ok_or_else(|| self.error_at(start, "expected a function type"));
         }
@@ -136,7 +138,7 @@ impl<'s> Parser<'s> {
 
     /// Takes a type that `allowed` accepts. `role` says what it is for, as in "a vector's element".
     pub fn type_where(&mut self, role: &str, allowed: impl Fn(&TypeKind) -> bool) -> Result<Type> {
-        let (start, ty) = (self.offset, self.ty()?);
+        let (start, ty) = (self.offset(), self.ty()?);
         if !allowed(ty.kind(self.cx)) {
             let message = format_args!("{role} can't be of type {}", ty.display(self.cx));
             return Err(self.error_at(start, message));
@@ -144,17 +146,17 @@ impl<'s> Parser<'s> {
         Ok(ty)
     }
 
-    #[inline]
     fn scalar_type(&mut self) -> Result<Type> {
-        let word = self.peek_identifier();
-        let ty = match scalar_type(word) {
+        let length = self.identifier_length();
+        let ty = match scalar_type(&self.rest[..length]) {
             Some(ty) => ty,
-            None => self.integer_type(word)?,
+            None => self.integer_type(self.peek_identifier())?,
         };
-        self.advance_to(self.offset + word.len());
+        self.advance(length);
         Ok(ty)
     }
 
+    #[inline(never)]
     fn integer_type(&self, word: &str) -> Result<Type> {
         let (signedness, digits) =
             integer_type_parts(word).ok_or_else(|| self.expected("a type"))?;
@@ -177,17 +179,17 @@ impl<'s> Parser<'s> {
             _ if self.at("(") => return Ok(self.cx.ty(self.function_type()?)),
             _ => return self.scalar_type(),
         };
-        self.advance_to(self.offset + word.len());
+        self.advance(word.len());
         self.enclosed("<", ">", body)
     }
 
     /// Takes the decimal digits of a size, which an `x` may follow directly.
     pub fn size(&mut self) -> Result<i64> {
-        let (start, end) = (self.offset, self.scan(self.offset, |byte| byte.is_ascii_digit()));
-        if start == end {
+        let (start, length) = (self.offset(), self.scan(0, |byte| byte.is_ascii_digit()));
+        if length == 0 {
             return Err(self.expected("a size"));
         }
-        self.take_to(end).parse().map_err(|_| self.error_at(start, "this size is out of range"))
+        self.take(length).parse().map_err(|_| self.error_at(start, "this size is out of range"))
     }
 
     /// Takes the `4x?x` before an element type.
@@ -208,7 +210,7 @@ impl<'s> Parser<'s> {
     fn vector(&mut self) -> Result<Type> {
         let mut dims = SmallVec::new();
         while self.at("[") || self.peek().is_ascii_digit() {
-            let (start, scalable) = (self.offset, self.at("["));
+            let (start, scalable) = (self.offset(), self.at("["));
             let size = if scalable { self.enclosed("[", "]", Self::size)? } else { self.size()? };
             if size == 0 {
                 return Err(self.error_at(start, "a vector can't be empty"));
@@ -253,7 +255,7 @@ impl<'s> Parser<'s> {
         })?;
         let (mut layout, mut memory_space) = (Option::<Attr>::None, Option::None);
         while self.eat(",") {
-            let (start, attr) = (self.offset, self.attr()?);
+            let (start, attr) = (self.offset(), self.attr()?);
             let rank = shape.as_ref().map(|shape| shape.len());
             let problem = match (attr.kind(self.cx), layout_rank(attr.kind(self.cx))) {
                 _ if memory_space.is_some() => "the memory space must come last",

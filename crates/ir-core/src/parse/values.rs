@@ -1,6 +1,8 @@
 //! The names of values: their scopes, their definitions and their uses.
 
-use hashbrown::HashMap;
+use std::hash::{BuildHasher, Hasher};
+
+use hashbrown::{DefaultHashBuilder, HashMap};
 use smallvec::SmallVec;
 
 use super::OpParser;
@@ -9,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::handle::Handle;
 use crate::ir::Value;
 use crate::location::Loc;
+use crate::stack_table::StackTable;
 use crate::types::Type;
 
 /// `%name` or `%name#1`, before it is [resolved](OpParser::resolve).
@@ -17,12 +20,18 @@ pub struct Operand {
     start: u32,
     end: u32,
     member: u32,
+    value: Option<Value>,
 }
 
 impl Operand {
     /// Where it was written.
     pub fn offset(self) -> usize {
         self.start as usize
+    }
+
+    /// The value, if it was defined before this use.
+    pub fn value(self) -> Option<Value> {
+        self.value
     }
 }
 
@@ -32,8 +41,7 @@ pub type Operands = SmallVec<[Operand; 4]>;
 /// `%name: type`, to become an argument of a block.
 #[derive(Clone, Copy, Debug)]
 pub struct Argument<'s> {
-    pub(super) name: &'s str,
-    pub(super) offset: usize,
+    pub(super) name: ValueName<'s>,
     pub(super) loc: Loc,
     /// The type.
     pub ty: Type,
@@ -41,66 +49,87 @@ pub struct Argument<'s> {
     pub attrs: Option<Attr>,
 }
 
-/// A name for consecutive values.
-#[derive(Clone, Copy)]
-struct Binding {
-    first: Value,
-    count: u32,
-    scope: u32,
+/// `%name`, and where it was written.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ValueName<'s> {
+    bytes: &'s [u8],
+    pub(super) offset: usize,
 }
 
-/// All names so far. Leaving a scope only marks it closed, which hides its names.
+/// A name for consecutive values.
+#[derive(Clone, Copy)]
+struct Binding<'s> {
+    name: &'s [u8],
+    first: Value,
+    count: u32,
+}
+
+impl Binding<'_> {
+    #[inline]
+    fn member(&self, position: u32) -> Option<Value> {
+        (position < self.count).then(|| Value::at(self.first.index() + position as usize))
+    }
+}
+
+/// The names in the open scopes.
+#[derive(Default)]
 pub(super) struct Names<'s> {
-    bindings: HashMap<&'s str, Binding>,
-    is_open: Vec<bool>,
-    /// How many names there may be before the hidden ones go, to keep the table in the cache.
-    purge_at: usize,
-    pub(super) scope: u32,
+    bindings: StackTable<Binding<'s>>,
+    hasher: DefaultHashBuilder,
     /// A stand-in and the first use of each value that is not defined yet.
     undefined: HashMap<(&'s str, u32), (Value, Operand)>,
     /// The uses that were given a stand-in. Those of the innermost open region come last.
     early_uses: Vec<Operand>,
 }
 
-impl Names<'_> {
-    pub(super) fn new() -> Self {
-        let (bindings, undefined, early_uses) = Default::default();
-        Self { bindings, is_open: vec![true], purge_at: 3_000, scope: 0, undefined, early_uses }
-    }
-
-    /// Whether no value has been named yet.
+impl<'s> Names<'s> {
+    /// Whether no value is named, and none is awaited.
     pub(super) fn is_empty(&self) -> bool {
-        self.bindings.is_empty() && self.undefined.is_empty()
+        self.bindings.height() == 0 && self.early_uses.is_empty()
     }
 
-    /// Returns the scope to go back to.
-    pub(super) fn open_scope(&mut self) -> u32 {
-        self.is_open.push(true);
-        std::mem::replace(&mut self.scope, self.is_open.len() as u32 - 1)
+    /// Returns what [`Names::close_scope`] needs.
+    pub(super) fn open_scope(&self) -> usize {
+        self.bindings.height()
     }
 
-    pub(super) fn close_scope(&mut self, outer: u32) {
-        self.is_open[std::mem::replace(&mut self.scope, outer) as usize] = false;
-        if self.bindings.len() > self.purge_at {
-            self.bindings.retain(|_, binding| self.is_open[binding.scope as usize]);
-            self.purge_at = self.purge_at.max(2 * self.bindings.len());
-            self.bindings.shrink_to(self.purge_at);
-        }
+    pub(super) fn close_scope(&mut self, outer_names: usize) {
+        self.bindings.truncate(outer_names);
+    }
+
+    /// The hash of a name, and what it stands for.
+    #[inline(always)]
+    fn find(&self, name: &[u8]) -> (u64, Option<&Binding<'s>>) {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(name);
+        let hash = hasher.finish();
+        (hash, self.bindings.find(hash, |binding| binding.name == name))
     }
 }
 
 impl<'s> OpParser<'s> {
+    /// Takes `%name`. `what` describes it for the error.
+    #[inline(always)]
+    pub(super) fn value_name(&mut self, what: &str) -> Result<ValueName<'s>> {
+        let length = self.prefixed_length(b'%', what)?;
+        let name = ValueName { bytes: &self.rest[..length], offset: self.offset() };
+        self.advance(length);
+        Ok(name)
+    }
+
     /// Takes the use of a value.
-    #[inline]
     pub fn operand(&mut self) -> Result<Operand> {
-        let start = self.offset;
-        let end = start + self.prefixed_name(b'%', "a value")?.len();
-        let mut member = 0;
-        if self.peek() == b'#' && self.byte_at(self.offset + 1).is_ascii_digit() {
-            let digits = &self.prefixed_name(b'#', "a number")?[1..];
-            member = digits.parse().map_err(|_| self.error_at(start, "there is no such result"))?;
-        }
-        Ok(Operand { start: start as u32, end: end as u32, member })
+        let ValueName { bytes, offset } = self.value_name("a value")?;
+        let has_member = matches!(self.rest, [b'#', b'0'..=b'9', ..]);
+        let member = if has_member { self.member(offset)? } else { 0 };
+        let value = self.names.find(bytes).1.and_then(|binding| binding.member(member));
+        Ok(Operand { start: offset as u32, end: (offset + bytes.len()) as u32, member, value })
+    }
+
+    #[inline(never)]
+    fn member(&mut self, start: usize) -> Result<u32> {
+        let digits = &self.prefixed_name(b'#', "a number")?[1..];
+        digits.parse().map_err(|_| self.error_at(start, "there is no such result"))
     }
 
     /// Takes any number of uses with commas between them. A comma before anything else stays.
@@ -108,7 +137,7 @@ impl<'s> OpParser<'s> {
     pub fn each_operand(&mut self, mut add: impl FnMut(Operand)) -> Result {
         while self.at("%") {
             add(self.operand()?);
-            let end = self.previous_end;
+            let end = self.previous_end();
             if !self.eat(",") {
                 break;
             } else if !self.at("%") {
@@ -133,7 +162,7 @@ impl<'s> OpParser<'s> {
 
     /// Takes `%a, %b : type, type`, or nothing, and adds the values to a list.
     pub fn typed_operands(&mut self, values: &mut Vec<Value>) -> Result {
-        let (start, operands) = (self.offset, self.operands()?);
+        let (start, operands) = (self.offset(), self.operands()?);
         let mut types = SmallVec::<[Type; 4]>::new();
         if !operands.is_empty() {
             self.expect(":")?;
@@ -143,37 +172,21 @@ impl<'s> OpParser<'s> {
     }
 
     fn name_of(&self, operand: Operand) -> &'s str {
-        &self.text[operand.start as usize..operand.end as usize]
-    }
-
-    /// The value of a use, if it is defined already.
-    #[inline]
-    pub fn lookup(&self, operand: Operand) -> Result<Option<Value>> {
-        let name = self.name_of(operand);
-        match self.names.bindings.get(name) {
-            Some(binding) if !self.names.is_open[binding.scope as usize] => Ok(None),
-            Some(binding) if operand.member < binding.count => {
-                Ok(Some(Value::at(binding.first.index() + operand.member as usize)))
-            }
-            Some(Binding { count, .. }) => {
-                Err(self
-                    .error_at(operand.offset(), format_args!("'{name}' names only {count} values")))
-            }
-            None => Ok(None),
-        }
+        self.between(operand.start as usize, operand.end as usize)
     }
 
     /// The value of a use, which must have the given type. It may be defined later.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&mut self, operand: Operand, ty: Type) -> Result<Value> {
-        let value = match self.lookup(operand)? {
+        let value = match operand.value {
             Some(value) => value,
-            None => self.stand_in(operand, ty),
+            None => self.resolve_late(operand, ty)?,
         };
         if value.ty(&self.ir) == ty { Ok(value) } else { Err(self.wrong_type(operand, value, ty)) }
     }
 
     /// Resolves each use with its type, and adds the values to a list. `offset` is for errors.
+    #[inline]
     pub fn resolve_all(
         &mut self,
         offset: usize,
@@ -182,8 +195,7 @@ impl<'s> OpParser<'s> {
         values: &mut Vec<Value>,
     ) -> Result {
         if operands.len() != types.len() {
-            let (operands, types) = (operands.len(), types.len());
-            return Err(self.error_at(offset, format_args!("{operands} values have {types} types")));
+            return Err(wrong_type_count(offset, operands.len(), types.len()));
         }
         for (&operand, &ty) in operands.iter().zip(types) {
             values.push(self.resolve(operand, ty)?);
@@ -205,14 +217,20 @@ impl<'s> OpParser<'s> {
         Ok(())
     }
 
+    /// What has been defined since a use was read, or else a stand-in.
     #[cold]
-    fn stand_in(&mut self, operand: Operand, ty: Type) -> Value {
-        let entry = self.names.undefined.entry((self.name_of(operand), operand.member));
+    fn resolve_late(&mut self, operand: Operand, ty: Type) -> Result<Value> {
+        let name = self.name_of(operand);
+        if let (_, Some(binding @ Binding { count, .. })) = self.names.find(name.as_bytes()) {
+            let message = format_args!("'{name}' names only {count} values");
+            let error = || self.error_at(operand.offset(), message);
+            return binding.member(operand.member).ok_or_else(error);
+        }
         let new = || {
             self.names.early_uses.push(operand);
             (self.ir.create_placeholder(ty), operand)
         };
-        entry.or_insert_with(new).0
+        Ok(self.names.undefined.entry((name, operand.member)).or_insert_with(new).0)
     }
 
     #[cold]
@@ -228,9 +246,9 @@ impl<'s> OpParser<'s> {
 
     /// Takes `%name`, to become an argument of a block. Its type can be set afterwards.
     pub fn argument_name(&mut self, ty: Type) -> Result<Argument<'s>> {
-        let (offset, name) = (self.offset, self.prefixed_name(b'%', "the name of an argument")?);
-        let loc = self.trailing_location(Loc::at(offset))?;
-        Ok(Argument { name, offset, loc, ty, attrs: None })
+        let name = self.value_name("the name of an argument")?;
+        let loc = self.trailing_location(Loc::at(name.offset))?;
+        Ok(Argument { name, loc, ty, attrs: None })
     }
 
     /// Takes `%name: type`.
@@ -251,30 +269,32 @@ impl<'s> OpParser<'s> {
         Ok(argument)
     }
 
-    /// Gives a name, written at `offset`, to `count` values from `first` on.
+    /// Gives a name to `count` values from `first` on.
     #[inline]
-    pub(super) fn define(
-        &mut self,
-        name: &'s str,
-        offset: usize,
-        first: Value,
-        count: u32,
-    ) -> Result {
-        let binding = Binding { first, count, scope: self.names.scope };
-        if let Some(old) = self.names.bindings.insert(name, binding)
-            && self.names.is_open[old.scope as usize]
-        {
-            let error = self.error_at(offset, format_args!("'{name}' is defined again"));
-            return Err(error.note_at(self.cx, old.first.loc(&self.ir), "it was defined here"));
+    pub(super) fn define(&mut self, name: ValueName<'s>, first: Value, count: u32) -> Result {
+        let (hash, old) = self.names.find(name.bytes);
+        if let Some(old) = old {
+            return Err(self.defined_again(name, old.first));
         }
-        if self.names.undefined.is_empty() {
-            Ok(())
-        } else {
-            self.replace_stand_ins(name, offset, binding)
-        }
+        let binding = Binding { name: name.bytes, first, count };
+        self.names.bindings.push(hash, binding);
+        if self.names.undefined.is_empty() { Ok(()) } else { self.replace_stand_ins(name, binding) }
     }
 
-    fn replace_stand_ins(&mut self, name: &'s str, offset: usize, binding: Binding) -> Result {
+    fn text_of(&self, ValueName { bytes, offset }: ValueName) -> &'s str {
+        self.between(offset, offset + bytes.len())
+    }
+
+    #[cold]
+    fn defined_again(&self, name: ValueName, old: Value) -> Diagnostic {
+        let message = format!("'{}' is defined again", self.text_of(name));
+        let error = self.error_at(name.offset, message);
+        error.note_at(self.cx, old.loc(&self.ir), "it was defined here")
+    }
+
+    #[cold]
+    fn replace_stand_ins(&mut self, name: ValueName, binding: Binding) -> Result {
+        let (offset, name) = (name.offset, self.text_of(name));
         for member in 0..binding.count {
             let Some((stand_in, operand)) = self.names.undefined.remove(&(name, member)) else {
                 continue;
@@ -308,12 +328,16 @@ impl<'s> OpParser<'s> {
     /// The error for a use that has no definition.
     #[cold]
     fn undefined(&self, operand: Operand) -> Diagnostic {
-        let Names { bindings, is_open, .. } = &self.names;
-        let visible = bindings.iter().filter(|entry| is_open[entry.1.scope as usize]);
+        let visible = self.names.bindings.items().flat_map(|it| str::from_utf8(it.name));
         let name = self.name_of(operand);
         // Short names are all close to each other.
-        let others = visible.map(|entry| *entry.0).filter(|&other| other != name && name.len() > 3);
+        let others = visible.filter(|&other| other != name && name.len() > 3);
         let hint = did_you_mean(name, others);
         self.error_at(operand.offset(), format_args!("'{name}' is not defined here{hint}"))
     }
+}
+
+#[cold]
+fn wrong_type_count(offset: usize, values: usize, types: usize) -> Diagnostic {
+    Diagnostic::at(offset, format_args!("{values} values have {types} types"))
 }

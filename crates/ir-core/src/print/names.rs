@@ -6,12 +6,13 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::DefaultHashBuilder;
 
 use super::Printer;
 use crate::handle::HandleMap;
 use crate::ir::{Block, Ir, Op, Region, Value};
 use crate::parse::SUFFIX;
+use crate::stack_table::StackTable;
 
 #[derive(Clone, Copy, Default)]
 enum Stem {
@@ -49,8 +50,8 @@ pub(super) struct Names {
 impl Names {
     /// Names everything in an op, counting on from `counters`.
     pub(super) fn new(ir: &Ir, root: Op, is_generic: bool, counters: &mut Counters) -> Self {
-        let (names, hasher, taken, in_scope, pending) = Default::default();
-        let mut namer = Namer { ir, is_generic, names, hasher, taken, in_scope, pending };
+        let (names, hasher, taken, pending) = Default::default();
+        let mut namer = Namer { ir, is_generic, names, hasher, taken, pending };
         namer.results(root, counters);
         namer.pending.extend(root.regions(ir));
         namer.pending_regions(0, counters);
@@ -75,9 +76,8 @@ struct Namer<'a> {
     is_generic: bool,
     names: Names,
     hasher: DefaultHashBuilder,
-    /// The texts in use in the current region and those around it, with their hashes.
-    taken: HashTable<(u64, Range<usize>)>,
-    in_scope: Vec<(u64, Range<usize>)>,
+    /// The texts in use in the current region and those around it.
+    taken: StackTable<Range<usize>>,
     /// Regions whose parents have been numbered.
     pending: Vec<Region>,
 }
@@ -85,16 +85,11 @@ struct Namer<'a> {
 impl Namer<'_> {
     fn pending_regions(&mut self, keep: usize, counters: &mut Counters) {
         while let Some(region) = (self.pending.len() > keep).then(|| self.pending.pop()).flatten() {
-            let (outer_names, outer_pending) = (self.in_scope.len(), self.pending.len());
+            let (outer_names, outer_pending) = (self.taken.height(), self.pending.len());
             let mut inner = *counters;
             self.region(region, &mut inner);
             self.pending_regions(outer_pending, &mut inner);
-            for entry in self.in_scope.drain(outer_names..) {
-                _ = self
-                    .taken
-                    .find_entry(entry.0, |other| *other == entry)
-                    .map(|found| found.remove());
-            }
+            self.taken.truncate(outer_names);
             if self.is_generic {
                 *counters = inner;
             }
@@ -165,11 +160,10 @@ impl Namer<'_> {
         }
         let wanted_end = texts.len();
         loop {
-            let (text, range) = (&texts[start..], start..texts.len());
+            let text = &texts.as_bytes()[start..];
             let hash = self.hasher.hash_one(text);
-            if self.taken.find(hash, |entry| texts[entry.1.clone()] == *text).is_none() {
-                self.taken.insert_unique(hash, (hash, range.clone()), |entry| entry.0);
-                self.in_scope.push((hash, range));
+            if self.taken.find(hash, |other| texts.as_bytes()[other.clone()] == *text).is_none() {
+                self.taken.push(hash, start..texts.len());
                 return Stem::Text(start as u32, text.len() as u16);
             }
             texts.truncate(wanted_end);

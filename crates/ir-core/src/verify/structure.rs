@@ -54,7 +54,7 @@ pub(super) fn verify(ir: &Ir, root: Op) -> Findings {
 }
 
 impl Verifier<'_> {
-    #[inline]
+    #[inline(always)]
     fn op(&mut self, op: Op) -> Result {
         let (ir, def) = (self.ir, op.kind(self.ir).0);
         if let Some(&value) = op.operands(ir).iter().find(|&&value| !self.is_visible(value)) {
@@ -76,6 +76,7 @@ impl Verifier<'_> {
         self.seen_in[value].is_some_and(|block| self.open_in[block] == self.scope)
     }
 
+    #[inline(never)]
     fn regions(&mut self, op: Op) -> Result {
         let (ir, kind) = (self.ir, op.kind(self.ir));
         traits::block_ends(ir, op)?;

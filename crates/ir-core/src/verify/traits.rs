@@ -6,10 +6,10 @@ use crate::def::{AttrSite, Traits};
 use crate::diagnostic::Result;
 use crate::ensure;
 use crate::function::Function;
-use crate::ir::{Ir, Op, Region};
+use crate::ir::{Ir, Op, Region, Value};
 use crate::types::Type;
 
-#[inline]
+#[inline(always)]
 pub(super) fn verify(ir: &Ir, op: Op) -> Result {
     let kind = op.kind(ir);
     if kind.has(Traits::TERMINATOR) || !op.edges(ir).is_empty() {
@@ -25,13 +25,16 @@ pub(super) fn verify(ir: &Ir, op: Op) -> Result {
     if kind.has(Traits::SYMBOL) {
         symbol(ir, op)?;
     }
-    op.regions(ir).iter().try_for_each(|&region| self::region(ir, op, region))?;
+    for &region in op.regions(ir) {
+        self::region(ir, op, region)?;
+    }
     for &attr in op.discardable_attrs(ir) {
         super::dialect_attr(ir, op, AttrSite::Op, attr)?;
     }
     Ok(())
 }
 
+#[inline(never)]
 fn terminator(ir: &Ir, op: Op) -> Result {
     ensure!(ir, op, op.next(ir).is_none(), "must be the last op in its block");
     for (index, (target, args)) in op.successors(ir).enumerate() {
@@ -55,11 +58,13 @@ fn terminator(ir: &Ir, op: Op) -> Result {
 /// If an operand is a vector or a tensor, every result is, and they all have one shape.
 #[inline]
 fn elementwise(ir: &Ir, op: Op) -> Result {
-    let mut types = op.operand_types(ir).chain(op.results(ir).types(ir));
-    let Some(first) = types.next() else { return Ok(()) };
-    if types.all(|ty| ty == first) { Ok(()) } else { same_shape(ir, op) }
+    let Some((first, others)) = op.operands(ir).split_first() else { return same_shape(ir, op) };
+    let is_alike = |value: Value| value.ty(ir) == first.ty(ir);
+    let are_alike = others.iter().copied().all(is_alike) && op.results(ir).all(is_alike);
+    if are_alike { Ok(()) } else { same_shape(ir, op) }
 }
 
+#[inline(never)]
 fn same_shape(ir: &Ir, op: Op) -> Result {
     let shape_of = |ty: Type| Some(ty.with_scalar(ir, Type::I1)).filter(|&shape| shape != Type::I1);
     let shape = op.operand_types(ir).find_map(shape_of);
@@ -70,6 +75,7 @@ fn same_shape(ir: &Ir, op: Op) -> Result {
     Ok(())
 }
 
+#[inline(never)]
 fn symbol(ir: &Ir, op: Op) -> Result {
     if let Some(visibility) = op.attr_named(ir, Visibility::ATTR) {
         let is_known = visibility.as_str(ir).and_then(Visibility::from_keyword).is_some();
@@ -82,6 +88,7 @@ fn symbol(ir: &Ir, op: Op) -> Result {
     op.get::<Function>(ir).map_or(Ok(()), |function| function.verify(ir))
 }
 
+#[inline(never)]
 fn region(ir: &Ir, op: Op, region: Region) -> Result {
     let kind = op.kind(ir);
     let Some(entry) = region.entry(ir) else {

@@ -87,7 +87,7 @@ fn a_listener_hears_what_is_created_modified_and_erased() {
     let number = user.operands(&unit.ir)[0].defining_op(&unit.ir).unwrap();
     heard.retain(|change| !matches!(change, Change::UseDropped(_)));
     use Change::{Created, Erased, Modified, Moved};
-    assert_eq!(heard, [Created(number), Modified(user), Moved(neg), Erased(neg), Moved(number)]);
+    assert_eq!(heard, [Created(number), Modified(user), Erased(neg), Moved(number)]);
 }
 
 #[test]

@@ -118,20 +118,24 @@ impl Writer<'_> {
                     && op.attrs(ir)[access.0.into()..].iter().any(Option::is_some);
                 let mask = enum_word(ir, op, access, MemoryAccess::DEF);
                 self.body.code.0.extend(mask.or(is_followed.then_some(0)));
-                attr(ir, op, alignment).and_then(|attr| literal(ir, attr))
+                op.attr_or_default(ir, alignment).and_then(|attr| literal(ir, attr))
             }
-            Part::Literal(slot) => attr(ir, op, slot).and_then(|attr| literal(ir, attr)),
+            Part::Literal(slot) => op.attr_or_default(ir, slot).and_then(|attr| literal(ir, attr)),
             Part::Literals(slot) => {
-                if let Some(ArrayAttr(all)) = attr(ir, op, slot).and_then(|attr| attr.get(ir)) {
+                if let Some(ArrayAttr(all)) =
+                    op.attr_or_default(ir, slot).and_then(|attr| attr.get(ir))
+                {
                     self.body.code.0.extend(all.iter().filter_map(|&attr| literal(ir, attr)));
                 }
                 None
             }
             Part::TypeId(slot) => {
-                let ty = attr(ir, op, slot).and_then(|attr| attr.get::<Type>(ir));
+                let ty = op.attr_or_default(ir, slot).and_then(|attr| attr.get::<Type>(ir));
                 ty.map(|&ty| self.type_id(ty)).transpose()?
             }
-            Part::StringId(slot) => attr(ir, op, slot).map(|it| self.string_id(it)).transpose()?,
+            Part::StringId(slot) => {
+                op.attr_or_default(ir, slot).map(|it| self.string_id(it)).transpose()?
+            }
             Part::ResultStorageClass => {
                 types::storage_class(ir, op.result(ir).ty(ir)).map(Enum::word)
             }
@@ -160,15 +164,9 @@ impl Writer<'_> {
     }
 }
 
-/// A declared attribute, or its default.
-#[inline]
-fn attr(ir: &Ir, op: Op, slot: Slot) -> Option<Attr> {
-    op.attr(ir, slot).or_else(|| op.kind(ir).signature().attrs[usize::from(slot.0)].default(ir))
-}
-
 #[inline]
 fn enum_word(ir: &Ir, op: Op, slot: Slot, def: &EnumDef) -> Option<u32> {
-    def.decode(ir, attr(ir, op, slot)?)
+    def.decode(ir, op.attr_or_default(ir, slot)?)
 }
 
 fn literal(ir: &Ir, attr: Attr) -> Option<u32> {

@@ -87,14 +87,14 @@ impl AccessChain {
 
 /// Whether a pointer, and those to its parts, serve only to read.
 pub fn is_only_read(ir: &Ir, pointer: Value) -> bool {
-    let mut pending = SmallVec::<[Value; 16]>::from_iter([pointer]);
-    while let Some(pointer) = pending.pop() {
-        for user in pointer.users(ir) {
-            if user.is::<AccessChain>(ir) {
-                pending.push(user.result(ir));
-            } else if user.own_effects(ir) != Effects::Reads && !user.is::<ArrayLength>(ir) {
-                return false;
-            }
+    // Depth first, since that finds a write soonest.
+    let mut path = SmallVec::<[_; 4]>::from_iter([pointer.users(ir)]);
+    while let Some(users) = path.last_mut() {
+        match users.next() {
+            None => _ = path.pop(),
+            Some(user) if user.is::<AccessChain>(ir) => path.push(user.result(ir).users(ir)),
+            Some(user) if user.own_effects(ir) == Effects::Reads || user.is::<ArrayLength>(ir) => {}
+            Some(_) => return false,
         }
     }
     true
@@ -240,7 +240,7 @@ impl ClassAndPointer {
     pub(super) fn resolve(self, parser: &mut OpParser, pointee: Type) -> Result<Value> {
         let Self(storage_class, operand) = self;
         // Comparing with the type that the pointer has is cheaper than interning one.
-        let (known, wanted) = (parser.lookup(operand)?, PointerType { pointee, storage_class });
+        let (known, wanted) = (operand.value(), PointerType { pointee, storage_class });
         let ir = parser.ir();
         match known.filter(|pointer| pointer.ty(ir).get(ir) == Some(&wanted)) {
             Some(pointer) => Ok(pointer),
