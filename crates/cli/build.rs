@@ -1,7 +1,4 @@
-//! Links the command at a fixed address on Linux.
-//!
-//! The tables of ops hold some 30,000 pointers. Relocating them at each start would take a quarter
-//! of the time of a small compilation.
+//! Links the command so that it starts quickly on Linux.
 
 use std::env::var;
 
@@ -9,6 +6,10 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let is = |name, value| var(name).is_ok_and(|found| found == value);
     if is("CARGO_CFG_TARGET_OS", "linux") && is("CARGO_CFG_TARGET_ENV", "gnu") {
+        // The tables of ops hold some 30,000 pointers. Relocating them at each start would take a
+        // quarter of the time of a small compilation.
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // The static unwinder, which saves loading `libgcc_s`.
+        println!("cargo::rustc-link-lib=gcc_eh");
     }
 }

@@ -24,7 +24,8 @@ fn long_flag(word: &str) -> Option<String> {
     (name.len() > 1 && !name.starts_with('-')).then(|| format!("-{word}"))
 }
 
-/// The parser's own idea of a number lacks `-1e-3`, `-.5` and `-inf`.
+/// The parser's own idea of a number lacks `-1e-3`, `-.5`, `-inf` and `-0x1`.
 fn negative_number(word: &str) -> Option<String> {
-    (word.starts_with('-') && word.parse::<f64>().is_ok()).then(|| format!(" {word}"))
+    let is_negative = word.starts_with('-') && word.parse::<f64>().is_ok();
+    (is_negative || word.starts_with("-0x")).then(|| format!(" {word}"))
 }

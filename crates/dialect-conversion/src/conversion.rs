@@ -7,6 +7,7 @@ use crate::failure::ConversionError;
 use crate::legalizer::Legalizer;
 use crate::pattern::ConversionPatterns;
 use crate::rewriter::Rewriter;
+use crate::state::State;
 use crate::target::{ConversionTarget, Legality};
 use crate::types::TypeConverter;
 
@@ -81,7 +82,10 @@ impl<C: TypeConverter> Conversion<'_, C> {
     fn start<'a>(&'a self, ir: &'a mut Ir, root: Op) -> (Legalizer<'a, C>, Vec<Op>) {
         let Self { target, patterns, converter, folder } = *self;
         let (ops, (rules, active, pending)) = (Vec::from_iter(root.walk(ir)), Default::default());
-        let rewriter = Rewriter::new(ir.builder(InsertPoint::Detached, Loc::UNKNOWN), converter);
+        // Most ops are replaced by one other. Lists that grow by copying would leave holes behind.
+        ir.reserve_changes(3 * ops.len());
+        let builder = ir.builder(InsertPoint::Detached, Loc::UNKNOWN);
+        let rewriter = Rewriter::new(builder, converter, State::for_ops(ops.len()));
         let mut legalizer =
             Legalizer { rewriter, target, rules, patterns, folder, active, pending };
         if target.has_recursive_rules() {

@@ -30,8 +30,8 @@ pub struct Rewriter<'a, C> {
 }
 
 impl<'a, C: TypeConverter> Rewriter<'a, C> {
-    pub(crate) fn new(builder: Builder<'a>, converter: &'a C) -> Self {
-        let (state, converted_types, single_types) = Default::default();
+    pub(crate) fn new(builder: Builder<'a>, converter: &'a C, state: State) -> Self {
+        let (converted_types, single_types) = Default::default();
         Self { builder, state, converter, converted_types, single_types }
     }
 

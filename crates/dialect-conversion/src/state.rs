@@ -80,6 +80,11 @@ impl MemoKey for CastKey {
 }
 
 impl State {
+    /// A state with room for the replacements of some ops.
+    pub(crate) fn for_ops(ops: usize) -> Self {
+        Self { marked: Vec::with_capacity(ops), mapped: Vec::with_capacity(ops), ..Self::default() }
+    }
+
     #[inline]
     pub(crate) fn status(&self, op: Op) -> Status {
         self.statuses[op]

@@ -90,8 +90,18 @@ impl<H: Allocated, T> Arena<H, T> {
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.items.shrink_to_fit();
+        move_to_fit(&mut self.items);
     }
+}
+
+/// Moves items to memory of about their size. Shrinking in place would leave a small hole behind,
+/// where this leaves one that the next list of the kind fits.
+pub(crate) fn move_to_fit<T>(items: &mut Vec<T>) {
+    /// Enough for the op that will hold the others.
+    const SPARE: usize = 8;
+    let mut fitting = Vec::with_capacity(items.len() + SPARE);
+    fitting.append(items);
+    *items = fitting;
 }
 
 impl<H: Handle, T> Index<H> for Arena<H, T> {

@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use gyre_ir_core::analysis::DeadOps;
 use gyre_ir_core::{Block, Effects, Handle, Ir, Op, StackTable, Traits};
 use gyre_rewrite_driver::{Arrival, Step, Visitor, sweep};
 use hashbrown::DefaultHashBuilder;
@@ -20,8 +21,10 @@ pub static CSE: PassDef = PassDef::new("cse", "Reuse the results of equal ops", 
 ///
 /// An op that reads memory is only replaced by one in its own block, with no write between them.
 pub fn eliminate_common_subexpressions(ir: &mut Ir, root: Op) {
-    let erase_if_dead =
-        |ir: &mut Ir, op: Op| Step::changed_if(op.is_dead(ir).then(|| ir.erase_op(op)).is_some());
+    let mut dead = DeadOps::default();
+    let erase_if_dead = |ir: &mut Ir, op: Op| {
+        Step::changed_if(dead.contains(ir, op).then(|| ir.erase_op(op)).is_some())
+    };
     sweep(ir, root, erase_if_dead.then(CommonSubexpressions::up_to(Effects::Reads)));
 }
 

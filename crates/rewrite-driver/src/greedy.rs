@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use gyre_ir_core::analysis::DeadOps;
 use gyre_ir_core::{Change, Ir, Op, Traits};
 
 use crate::constants::Constants;
@@ -29,6 +30,7 @@ pub enum Order {
     #[default]
     TopDown,
     /// The reverse, so a pattern for a large shape gets its chance before those for the parts.
+    /// Each sweep still starts with the folds, from the top.
     BottomUp,
 }
 
@@ -109,9 +111,19 @@ impl GreedyDriver<'_> {
         root: Op,
         listener: &mut impl Listener,
     ) -> Result<Statistics, NotConverged> {
-        let (worklist, constants, ops, statistics, budget) = Default::default();
-        let mut run =
-            Run { driver: self, ir, root, listener, worklist, constants, ops, statistics, budget };
+        let (worklist, constants, dead, ops, statistics, budget) = Default::default();
+        let mut run = Run {
+            driver: self,
+            ir,
+            root,
+            listener,
+            worklist,
+            constants,
+            dead,
+            ops,
+            statistics,
+            budget,
+        };
         while run.statistics.iterations < self.config.max_iterations {
             run.statistics.iterations += 1;
             if !run.sweep() {
@@ -129,6 +141,7 @@ struct Run<'a, L> {
     listener: &'a mut L,
     worklist: Worklist,
     constants: Constants,
+    dead: DeadOps,
     ops: Vec<Op>,
     statistics: Statistics,
     /// How many more rewrites this sweep may make.
@@ -139,8 +152,8 @@ impl<L: Listener> Run<'_, L> {
     /// Looks at every op, and again at those that changes affect. Returns whether any changed.
     fn sweep(&mut self) -> bool {
         let GreedyConfig { regions, max_rewrites, .. } = self.driver.config;
-        self.seed();
         let before = self.statistics.rewrites;
+        self.seed();
         self.budget = max_rewrites.unwrap_or(10_000 + 100 * self.ops.len());
         while self.budget > 0
             && let Some(op) = self.worklist.pop(self.ir)
@@ -154,6 +167,7 @@ impl<L: Listener> Run<'_, L> {
 
     fn seed(&mut self) {
         let (root, config) = (self.root, self.driver.config);
+        self.dead = DeadOps::default();
         self.ops.clear();
         self.ops.extend(root.walk(self.ir).skip(1));
         if config.hoist_constants {
@@ -167,9 +181,22 @@ impl<L: Listener> Run<'_, L> {
             (self.ops, self.constants) = (ops, constants);
         }
         if config.order == Order::BottomUp {
+            self.fold_from_top();
             self.ops.reverse();
         }
         self.worklist.seed(&self.ops);
+    }
+
+    /// From the bottom, a chain of folds would hand ever more uses from each value to the next.
+    fn fold_from_top(&mut self) {
+        let Some(folder) = self.driver.folder else { return };
+        for index in 0..self.ops.len() {
+            let op = self.ops[index];
+            let folds = !op.is_erased(self.ir)
+                && self.may_change(op)
+                && self.announce(|ir| folder.apply(ir, op));
+            self.statistics.rewrites += usize::from(folds);
+        }
     }
 
     /// Makes changes that only the listener needs to hear of.
@@ -185,13 +212,7 @@ impl<L: Listener> Run<'_, L> {
 
     #[inline]
     fn visit(&mut self, op: Op) {
-        let Some(block) = op.block(self.ir).filter(|_| op != self.root) else { return };
-        let parent = block.parent(self.ir);
-        if parent.is_some_and(|it| it.has(self.ir, Traits::OPAQUE_REGIONS))
-            || !self.is_inside_root(op)
-        {
-            return;
-        }
+        let Some(block) = op.block(self.ir).filter(|_| self.may_change(op)) else { return };
         let (checkpoint, operands) = (self.ir.checkpoint(), op.operands(self.ir).len());
         if self.simplify(op) {
             self.budget = self.budget.saturating_sub(1 + operands / 128);
@@ -205,6 +226,12 @@ impl<L: Listener> Run<'_, L> {
         self.ir.commit(checkpoint);
     }
 
+    #[inline]
+    fn may_change(&self, op: Op) -> bool {
+        let is_opaque = |parent: Op| parent.has(self.ir, Traits::OPAQUE_REGIONS);
+        op != self.root && !op.parent(self.ir).is_some_and(is_opaque) && self.is_inside_root(op)
+    }
+
     /// Through the values that it uses, a root that isn't isolated leads to ops around it.
     #[inline]
     fn is_inside_root(&self, op: Op) -> bool {
@@ -213,7 +240,7 @@ impl<L: Listener> Run<'_, L> {
 
     #[inline]
     fn simplify(&mut self, op: Op) -> bool {
-        if op.is_dead(self.ir) {
+        if self.dead.contains(self.ir, op) {
             self.ir.erase_op(op);
             return true;
         }

@@ -10,7 +10,7 @@
 //! ```
 
 use gyre_ir_core::attrs::{AttrKind, ElementsAttr};
-use gyre_ir_core::types::TypeKind;
+use gyre_ir_core::types::{IntegerType, TypeKind};
 use gyre_ir_core::{Attr, Context, Float, Int, Ir, Type, Value};
 use smallvec::SmallVec;
 
@@ -26,8 +26,11 @@ pub trait Lane: Copy {
 impl Lane for Int {
     #[inline]
     fn from_bits(cx: &Context, ty: Type, bits: u64) -> Option<Self> {
-        let is_integer = matches!(ty.kind(cx), TypeKind::Integer(_) | TypeKind::Index(_));
-        let width = ty.constant_width(cx).filter(|&width| is_integer && width <= 64)?;
+        let width = match ty {
+            Type::I32 => 32,
+            Type::INDEX => 64,
+            _ => ty.get::<IntegerType>(cx).map(|ty| ty.width).filter(|&width| width <= 64)?,
+        };
         Some(Self::new(bits, width))
     }
 

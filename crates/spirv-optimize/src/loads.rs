@@ -27,7 +27,7 @@ pub(crate) struct Loads<'a> {
     /// The globals of the survey, and then the variables of functions.
     memories: Vec<Memory>,
     memory_of: PagedMap<Value, Option<u32>>,
-    contents: ScopedMap<Value, Option<(Value, Time)>>,
+    contents: ScopedMap<Value, (Value, Time)>,
     now: Time,
     /// When all memory may last have changed.
     unknown_write: Time,
@@ -54,7 +54,7 @@ impl<'a> Loads<'a> {
         };
         // A later visitor may have replaced the earlier load.
         let exists = |value: Value| value.defining_op(ir).is_none_or(|it| !it.is_erased(ir));
-        if let Some((value, time)) = self.contents[pointer]
+        if let Some((value, time)) = self.contents.get(pointer)
             && time >= changed
             && value != op.value(ir)
             && exists(value)
@@ -62,13 +62,13 @@ impl<'a> Loads<'a> {
             ir.replace_op(*op, &[value]);
             return Step::Changed;
         }
-        self.contents.set(pointer, Some((op.value(ir), self.now)));
+        self.contents.set(pointer, (op.value(ir), self.now));
         Step::Kept
     }
 
     fn store(&mut self, ir: &Ir, op: Store, memory: u32) {
         self.memories[memory as usize] = Memory::WrittenAt(self.tick());
-        self.contents.set(op.pointer(ir), Some((op.value(ir), self.now)));
+        self.contents.set(op.pointer(ir), (op.value(ir), self.now));
     }
 }
 

@@ -48,7 +48,7 @@ struct Promotion {
     slot_at: HashMap<Value, Slot>,
     /// The slots that are written inside each region, in a fixed order.
     written: HashMap<Region, Vec<Slot>>,
-    contents: ScopedMap<Slot, Option<Value>>,
+    contents: ScopedMap<Slot, Value>,
 }
 
 fn promote(ir: &mut Ir, function: Func, variables: &[Variable]) -> Option<()> {
@@ -150,7 +150,7 @@ impl Promotion {
     }
 
     fn content(&self, slot: Slot) -> Value {
-        self.contents[slot].unwrap_or(self.zeros[slot.0])
+        self.contents.get(slot).unwrap_or(self.zeros[slot.0])
     }
 
     fn type_of(&self, ir: &Ir, slot: Slot) -> Type {
@@ -184,7 +184,7 @@ impl Visitor for Promotion {
         self.contents.open();
         for slot in self.written_around(ir, Some(block).filter(|&block| is_join(ir, block))) {
             let (ty, loc) = (self.type_of(ir, slot), self.zeros[slot.0].loc(ir));
-            self.contents.set(slot, Some(ir.add_arg(block, ty, loc)));
+            self.contents.set(slot, ir.add_arg(block, ty, loc));
         }
     }
 
@@ -199,7 +199,7 @@ impl Visitor for Promotion {
         let slot = plain_access(ir, op).and_then(|pointer| self.slot_at.get(&pointer));
         let Some(&slot) = slot else { return Step::Kept };
         match op.get::<Store>(ir) {
-            Some(store) => self.contents.set(slot, Some(store.value(ir))),
+            Some(store) => self.contents.set(slot, store.value(ir)),
             None => ir.replace_uses(op.result(ir), self.content(slot)),
         }
         ir.erase_op(op);
@@ -213,7 +213,7 @@ impl Visitor for Promotion {
         let mut results = with_new_results(ir, op, merge).results(ir);
         ir.replace_op(op, &Vec::from_iter(results.by_ref().take(op.results(ir).len())));
         for (slot, result) in slots.into_iter().zip(results) {
-            self.contents.set(slot, Some(result));
+            self.contents.set(slot, result);
         }
         Step::Kept
     }

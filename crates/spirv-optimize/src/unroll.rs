@@ -67,7 +67,7 @@ fn takes_an_instruction(ir: &Ir, op: Op) -> bool {
     !op.operands(ir).is_empty() && !op.has(ir, Traits::TERMINATOR) && !op.is::<AccessChain>(ir)
 }
 
-/// A loop whose header only tests its counter, and whose body is one short block without regions.
+/// A loop whose header only tests its counter, and whose body is one block without regions.
 #[derive(Clone, Copy)]
 pub(crate) struct Straight {
     counter: Counter,
@@ -90,9 +90,13 @@ impl Straight {
             && header.edges(ir).iter().any(|edge| edge.target == body)
             && test.has_one_use(ir)
             && !owner.control(ir).contains(LoopControl::DONT_UNROLL)
-            && body.ops(ir).nth(MOST_COPIED).is_none()
             && body.ops(ir).all(|op| op.regions(ir).is_empty());
         is_straight.then_some(Self { counter, header, body, repeat, merge })
+    }
+
+    /// Whether the body may be copied several times.
+    pub(crate) fn is_short(&self, ir: &Ir) -> bool {
+        self.body.ops(ir).nth(MOST_COPIED).is_none()
     }
 
     /// The first count and the number of trips, if it counts up by one between constants.

@@ -122,7 +122,7 @@ impl<'a> Buffer<'a> {
         counter.block(ir)?.parent(ir).filter(|owner| !owner.is_erased(ir))?;
         let straight = Straight::of(ir, Counter::with_value(ir, counter)?)?;
         let ((first, trips), lanes) = (straight.counts(ir)?, i64::from(self.lanes));
-        let pays = trips == lanes || trips >= LEAST_TRIPS;
+        let pays = (trips == lanes || trips >= LEAST_TRIPS) && straight.is_short(ir);
         (first % lanes == 0 && trips % lanes == 0 && pays).then_some(straight)
     }
 

@@ -2,6 +2,7 @@
 
 mod destinations;
 
+use std::borrow::Cow;
 use std::fs;
 use std::io;
 use std::num::NonZeroUsize;
@@ -119,11 +120,12 @@ fn compile_all<'a>(
     Failure::collect(results)
 }
 
-fn contents(File { binary, content, .. }: &File) -> io::Result<Vec<u8>> {
-    Ok(match content {
-        Content::Code(Emit::Spv) => binary.to_bytes(),
-        Content::Code(Emit::Mlir) => binary.mlir.as_deref().unwrap_or("").into(),
-        Content::Code(Emit::Asm) => binary.disassemble().map_err(io::Error::other)?.into(),
-        Content::Reflection => (serde_json::to_string_pretty(&binary.reflection)? + "\n").into(),
-    })
+fn contents<'a>(File { binary, content, .. }: &File<'a>) -> io::Result<Cow<'a, [u8]>> {
+    let text = match content {
+        Content::Code(Emit::Spv) => return Ok(bytemuck::cast_slice(&binary.words).into()),
+        Content::Code(Emit::Mlir) => binary.mlir.clone().unwrap_or_default(),
+        Content::Code(Emit::Asm) => binary.disassemble().map_err(io::Error::other)?,
+        Content::Reflection => serde_json::to_string_pretty(&binary.reflection)? + "\n",
+    };
+    Ok(text.into_bytes().into())
 }

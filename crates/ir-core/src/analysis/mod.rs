@@ -7,5 +7,6 @@ mod symbols;
 
 pub use self::cfg::Cfg;
 pub use self::dominance::DominatorTree;
+pub use self::effects::DeadOps;
 pub(crate) use self::symbols::SymbolTables;
 pub use self::symbols::{Symbol, SymbolTable, Symbols, Visibility};

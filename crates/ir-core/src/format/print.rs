@@ -51,20 +51,35 @@ impl Format {
                 }
                 Element::AttrDict => printer.attr_dict(op, &self.shown),
                 Element::AttrDictWithKeyword => printer.attr_dict_with_keyword(op, &self.shown),
-                _ if *space_before => printer.spaced(|printer| print_element(element, printer, op)),
-                _ => print_element(element, printer, op),
+                _ => {
+                    printer.spaced_if(*space_before, |printer| print_element(element, printer, op))
+                }
             }
         }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn print_element(element: &Element, printer: &mut OpPrinter, op: Op) {
     let ir = printer.ir();
-    let signature = op.kind(ir).signature();
     match *element {
         Element::Keyword(text) | Element::Punctuation(text) => printer.text(text),
         Element::Operands(group) => printer.values(op.operand_group(ir, group)),
+        Element::Types(Typed::Group(Field::Operand(group))) => {
+            printer.types(op.operand_group(ir, group).iter().map(|value| value.ty(ir)));
+        }
+        Element::Types(Typed::Group(Field::Result(group))) => {
+            printer.types(op.result_group(ir, group).types(ir));
+        }
+        _ => print_rare_element(element, printer, op),
+    }
+}
+
+#[inline(never)]
+fn print_rare_element(element: &Element, printer: &mut OpPrinter, op: Op) {
+    let ir = printer.ir();
+    let signature = op.kind(ir).signature();
+    match *element {
         Element::Attr(slot) => {
             let def = &signature.attrs[usize::from(slot.0)];
             if let Some(attr) = op.attr_or_default(ir, slot) {
@@ -102,6 +117,6 @@ fn print_element(element: &Element, printer: &mut OpPrinter, op: Op) {
         Element::Signature(inputs, results) => {
             printer.function_type(types(ir, op, inputs), types(ir, op, results));
         }
-        Element::Optional { .. } | Element::AttrDict | Element::AttrDictWithKeyword => {}
+        _ => unreachable!("{element:?} is printed elsewhere"),
     }
 }

@@ -33,6 +33,9 @@ pub(super) enum Entry {
 // A conversion records several entries for each op.
 const _: () = assert!(size_of::<Entry>() == 16);
 
+/// For how many entries an idle journal keeps the memory.
+const KEPT_ENTRIES: usize = 4_096;
+
 #[derive(Default)]
 pub(super) struct Journal {
     entries: Vec<Entry>,
@@ -95,6 +98,11 @@ impl Ir {
         Checkpoint { entries: self.journal.entries.len(), depth: self.journal.open_checkpoints }
     }
 
+    /// Makes room to record about this many more changes.
+    pub fn reserve_changes(&mut self, changes: usize) {
+        self.journal.entries.reserve(changes);
+    }
+
     /// The changes since a checkpoint, oldest first.
     #[inline]
     pub fn changes_since(
@@ -127,6 +135,7 @@ impl Ir {
         self.journal.open_checkpoints -= 1;
         if self.journal.open_checkpoints == 0 {
             self.journal.entries.clear();
+            self.journal.entries.shrink_to(KEPT_ENTRIES);
             self.journal.old_args.clear();
         }
     }

@@ -40,7 +40,7 @@ pub use self::value::{Definition, Use, Value, Values};
 pub use self::walk::Walk;
 use crate::attrs::Attr;
 use crate::context::Context;
-use crate::handle::Arena;
+use crate::handle::{Arena, move_to_fit};
 
 /// A run of items in a pool.
 #[derive(Clone, Copy, Debug, Default)]
@@ -118,14 +118,14 @@ impl Ir {
         self.uses.reserve(2 * ops);
     }
 
-    /// Gives back the room for more ops.
+    /// Gives back the room for more ops, except a few.
     pub fn shrink_to_fit(&mut self) {
         self.ops.shrink_to_fit();
         self.structures.shrink_to_fit();
         self.blocks.shrink_to_fit();
         self.values.shrink_to_fit();
-        self.attrs.shrink_to_fit();
-        self.operands.shrink_to_fit();
+        move_to_fit(&mut self.attrs);
+        move_to_fit(&mut self.operands);
         self.uses.shrink_to_fit();
     }
 

@@ -328,6 +328,7 @@ impl Op {
     }
 
     /// One declared attribute, or else its default value.
+    #[inline]
     pub fn attr_or_default(self, ir: &Ir, slot: Slot) -> Option<Attr> {
         let default = || self.kind(ir).signature().attrs[usize::from(slot.0)].default(ir);
         self.attr(ir, slot).or_else(default)

@@ -8,21 +8,25 @@ use std::ops::Range;
 
 use hashbrown::DefaultHashBuilder;
 
-use super::Printer;
 use crate::handle::HandleMap;
 use crate::ir::{Block, Ir, Op, Region, Value};
 use crate::parse::SUFFIX;
 use crate::stack_table::StackTable;
 
-#[derive(Clone, Copy, Default)]
-enum Stem {
-    /// The value is from outside what is printed.
-    #[default]
-    Unknown,
-    Number(u32),
-    Arg(u32),
-    /// A range of [`Names::texts`].
-    Text(u32, u16),
+/// The name of a value from outside what is printed.
+const UNKNOWN: &str = "%unknown";
+
+/// The part of a value's name that it shares with the results beside it, in [`Names::texts`].
+#[derive(Clone, Copy)]
+struct Stem {
+    start: u32,
+    end: u32,
+}
+
+impl Default for Stem {
+    fn default() -> Self {
+        Self { start: 0, end: UNKNOWN.len() as u32 }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -40,7 +44,6 @@ pub(super) struct Counters {
     conflict: u32,
 }
 
-#[derive(Default)]
 pub(super) struct Names {
     pub(super) values: HandleMap<Value, ValueName>,
     pub(super) blocks: HandleMap<Block, u32>,
@@ -50,7 +53,8 @@ pub(super) struct Names {
 impl Names {
     /// Names everything in an op, counting on from `counters`.
     pub(super) fn new(ir: &Ir, root: Op, is_generic: bool, counters: &mut Counters) -> Self {
-        let (names, hasher, taken, pending) = Default::default();
+        let (values, blocks, hasher, taken, pending) = Default::default();
+        let names = Self { values, blocks, texts: UNKNOWN.into() };
         let mut namer = Namer { ir, is_generic, names, hasher, taken, pending };
         namer.results(root, counters);
         namer.pending.extend(root.regions(ir));
@@ -58,16 +62,18 @@ impl Names {
         namer.names
     }
 
-    /// Prints the part of a value's name that it shares with the results beside it.
     #[inline]
-    pub(super) fn print_stem(&self, printer: &mut Printer, name: ValueName) {
-        printer.text("%");
-        match name.stem {
-            Stem::Number(number) => printer.integer(number),
-            Stem::Arg(number) => printer.delimited("arg", "", [number], Printer::integer),
-            Stem::Text(start, len) => printer.text(&self.texts[start as usize..][..len.into()]),
-            Stem::Unknown => printer.text("unknown"),
-        }
+    pub(super) fn stem(&self, ValueName { stem, .. }: ValueName) -> &str {
+        &self.texts[stem.start as usize..stem.end as usize]
+    }
+
+    /// The stem that is a prefix and the next number of a counter.
+    #[inline]
+    fn numbered(&mut self, prefix: &str, counter: &mut u32) -> Stem {
+        let start = self.texts.len() as u32;
+        self.texts.push_str(prefix);
+        self.texts.push_str(itoa::Buffer::new().format(next(counter)));
+        Stem { start, end: self.texts.len() as u32 }
     }
 }
 
@@ -102,8 +108,8 @@ impl Namer<'_> {
             self.names.blocks[block] = number;
             for &arg in block.args(ir) {
                 self.names.values[arg].stem = match number {
-                    0 => Stem::Arg(next(&mut counters.arg)),
-                    _ => Stem::Number(next(&mut counters.value)),
+                    0 => self.names.numbered("%arg", &mut counters.arg),
+                    _ => self.names.numbered("%", &mut counters.value),
                 };
             }
             for op in block.ops(ir) {
@@ -119,15 +125,17 @@ impl Namer<'_> {
         let suggest = op.kind(self.ir).0.name_result.filter(|_| !self.is_generic);
         let mut previous: Option<Value> = None;
         for (index, result) in op.results(self.ir).enumerate() {
-            let start = self.names.texts.len();
-            if let Some(suggest) = suggest {
+            let suggested = suggest.and_then(|suggest| {
+                self.names.texts.push('%');
+                let start = self.names.texts.len();
                 suggest(self.ir, op, index, &mut self.names.texts);
-            }
+                (self.names.texts.len() > start).then(|| self.unique_text(start, counters))
+            });
             self.names.values[result] = match previous {
-                _ if self.names.texts.len() > start => {
-                    ValueName { stem: self.unique_text(start, counters), member: None }
+                _ if let Some(stem) = suggested => ValueName { stem, member: None },
+                None => {
+                    ValueName { stem: self.names.numbered("%", &mut counters.value), member: None }
                 }
-                None => ValueName { stem: Stem::Number(next(&mut counters.value)), member: None },
                 Some(previous) => {
                     let before = &mut self.names.values[previous];
                     ValueName {
@@ -140,7 +148,7 @@ impl Namer<'_> {
         }
     }
 
-    /// Makes the text from `start` on a valid name that no visible value has.
+    /// Makes the text from `start` on, which follows a `%`, a valid name that no visible value has.
     fn unique_text(&mut self, start: usize, counters: &mut Counters) -> Stem {
         const LONGEST: usize = 1_000;
         let texts = &mut self.names.texts;
@@ -164,7 +172,7 @@ impl Namer<'_> {
             let hash = self.hasher.hash_one(text);
             if self.taken.find(hash, |other| texts.as_bytes()[other.clone()] == *text).is_none() {
                 self.taken.push(hash, start..texts.len());
-                return Stem::Text(start as u32, text.len() as u16);
+                return Stem { start: start as u32 - 1, end: texts.len() as u32 };
             }
             texts.truncate(wanted_end);
             texts.push('_');

@@ -86,11 +86,19 @@ impl<'a> OpPrinter<'a> {
     /// Prints a space and whatever `print` prints, or nothing if that is nothing.
     #[inline]
     pub fn spaced(&mut self, print: impl FnOnce(&mut Self)) {
-        self.text(" ");
+        self.spaced_if(true, print);
+    }
+
+    #[inline(always)]
+    pub(crate) fn spaced_if(&mut self, is_spaced: bool, print: impl FnOnce(&mut Self)) {
+        let before = self.out.len();
+        if is_spaced {
+            self.text(" ");
+        }
         let start = self.out.len();
         print(self);
         if self.out.len() == start {
-            self.out.pop();
+            self.out.truncate(before);
         }
     }
 
@@ -98,7 +106,7 @@ impl<'a> OpPrinter<'a> {
     #[inline]
     pub fn value(&mut self, value: Value) {
         let name = self.names.values[value];
-        self.names.print_stem(&mut self.base, name);
+        self.base.out.push_str(self.names.stem(name));
         if let Some(member) = name.member {
             self.text("#");
             self.integer(member);
@@ -169,6 +177,7 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Prints `prefix` and the attributes whose names `wanted` accepts, if there are any.
+    #[inline(never)]
     pub fn attr_dict_where(&mut self, op: Op, prefix: &str, wanted: impl Fn(&str) -> bool) {
         let ir = self.ir;
         let declared = op.kind(ir).signature().attrs.iter().zip(op.attrs(ir));
@@ -301,17 +310,17 @@ impl<'a> OpPrinter<'a> {
 
     #[inline]
     fn results(&mut self, op: Op) {
-        let mut results = op.results(self.ir).map(|result| self.names.values[result]).peekable();
-        while let Some(first) = results.next() {
-            self.names.print_stem(&mut self.base, first);
-            let mut last_member = first.member;
-            while let Some(next) = results.next_if(|next| next.member > Some(0)) {
-                last_member = next.member;
+        let mut results = op.results(self.ir);
+        while let Some(result) = results.next() {
+            let name = self.names.values[result];
+            self.base.out.push_str(self.names.stem(name));
+            if name.member.is_some() {
+                let is_member = |&next: &Value| self.names.values[next].member > Some(0);
+                let others = results.clone().take_while(is_member).count();
+                results.by_ref().take(others).for_each(drop);
+                self.base.delimited(":", "", [1 + others], Printer::integer);
             }
-            if let Some(last) = last_member {
-                self.base.delimited(":", "", [last + 1], Printer::integer);
-            }
-            if results.peek().is_some() { self.base.text(", ") } else { self.base.text(" = ") }
+            if results.is_empty() { self.base.text(" = ") } else { self.base.text(", ") }
         }
     }
 

@@ -8,7 +8,7 @@ use std::fmt::{self, Debug, Display};
 
 pub use self::builtin::*;
 use crate::context::{Context, interned_kinds};
-use crate::handle::handle;
+use crate::handle::{Handle, handle};
 use crate::number::FloatFormat;
 use crate::print::Printer;
 
@@ -82,6 +82,8 @@ impl Type {
     pub const INDEX: Self = Self::at(5);
     /// `none`.
     pub const NONE: Self = Self::at(6);
+    /// Where the floating-point types start.
+    const FLOATS: usize = 7;
     /// `f16`.
     pub const F16: Self = Self::float(FloatFormat::F16);
     /// `bf16`.
@@ -93,7 +95,7 @@ impl Type {
 
     /// The floating-point type of a format.
     pub const fn float(format: FloatFormat) -> Self {
-        Self::at(7 + format as usize)
+        Self::at(Self::FLOATS + format as usize)
     }
 
     pub(crate) fn intern_fixed(cx: &Context) {
@@ -157,6 +159,15 @@ impl Type {
     /// The type of one lane of a vector or one element of a tensor; any other type itself.
     #[inline]
     pub fn scalar(self, cx: &Context) -> Self {
+        if self.is_common() { self } else { self.lane(cx) }
+    }
+
+    #[inline]
+    fn is_common(self) -> bool {
+        self.index() < Self::FLOATS + FloatFormat::ALL.len()
+    }
+
+    fn lane(self, cx: &Context) -> Self {
         match self.kind(cx) {
             TypeKind::Vector(VectorType { element, .. })
             | TypeKind::Tensor(TensorType { element, .. })
@@ -166,7 +177,12 @@ impl Type {
     }
 
     /// The vector or tensor of this shape with another element; for any other type, `scalar`.
+    #[inline]
     pub fn with_scalar(self, cx: &Context, scalar: Self) -> Self {
+        if self.is_common() { scalar } else { self.with_lane(cx, scalar) }
+    }
+
+    fn with_lane(self, cx: &Context, scalar: Self) -> Self {
         match self.kind(cx) {
             TypeKind::Vector(vector) => cx.ty(VectorType { element: scalar, ..vector.clone() }),
             TypeKind::Tensor(tensor) => cx.ty(TensorType { element: scalar, ..tensor.clone() }),

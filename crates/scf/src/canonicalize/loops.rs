@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gyre_ir_core::{Builder, Definition, Ir, Op, Value};
+use gyre_ir_core::{Block, Builder, Definition, Ir, Op, Value};
 
 use super::{inline, is_from_outside, retain_operands, retain_results, some_dropped};
 use crate::regions::terminator;
@@ -35,22 +35,52 @@ fn is_invariant(init: Value, carried: Value, yielded: Value) -> bool {
 /// A value that never changes, or that nothing uses, isn't carried.
 pub(super) fn for_with_needless_values(b: &mut Builder, op: For) -> Option<()> {
     let result = |ir: &Ir, index| op.outputs(ir).get(index).expect("a result per carried value");
-    let keep = some_dropped(op.inits(b).len(), |index| {
-        let (init, carried) = (op.inits(b)[index], op.carried(b)[index]);
-        !is_invariant(init, carried, op.yielded(b)[index])
-            && (carried.is_used(b) || result(b, index).is_used(b))
-    })?;
-    for index in (0..keep.len()).filter(|&index| !keep[index]) {
+    let is_needless = |ir: &Ir, index: usize| {
+        let (init, carried) = (op.inits(ir)[index], op.carried(ir)[index]);
+        is_invariant(init, carried, op.yielded(ir)[index])
+            || !carried.is_used(ir) && !result(ir, index).is_used(ir)
+    };
+    let (body, end, count) = (op.body_block(b), terminator(b, op.body(b)), op.inits(b).len());
+    let mut suspects = Vec::from_iter((0..count).filter(|&index| is_needless(b, index)));
+    let mut keep = (!suspects.is_empty()).then(|| vec![true; count])?;
+    // One value can free the next. Rebuilding the loop for each would take quadratic time.
+    while let Some(index) = suspects.pop() {
+        if !keep[index] || !is_needless(b, index) {
+            continue;
+        }
+        keep[index] = false;
         let (init, carried, result) = (op.inits(b)[index], op.carried(b)[index], result(b, index));
+        suspects.extend(carried.uses(b).filter(|it| it.user(b) == end).map(|it| it.position(b)));
         b.replace_uses(carried, init);
         b.replace_uses(result, init);
+        let yielded = op.yielded(b)[index];
+        b.set_operand(end, index, init);
+        suspects.extend(release(b, body, yielded).iter().filter_map(|arg| arg.checked_sub(1)));
     }
-    let (body, end) = (op.body_block(b), terminator(b, op.body(b)));
     retain_operands(b, end, 0, &keep);
     retain_operands(b, *op, 3, &keep);
     b.retain_args(body, |index| index == 0 || keep[index - 1]);
     retain_results(b, *op, &keep);
     Some(())
+}
+
+/// Erases the ops of a block that only served a value which has lost a use. Returns the positions
+/// of the block's arguments that have lost a use by that.
+fn release(ir: &mut Ir, block: Block, value: Value) -> Vec<usize> {
+    let (mut values, mut args) = (vec![value], Vec::new());
+    while let Some(value) = values.pop() {
+        match value.definition(ir) {
+            Definition::Arg(owner, index) if owner == block => args.push(index),
+            Definition::Result(op, _)
+                if !op.is_erased(ir) && op.block(ir) == Some(block) && op.is_dead(ir) =>
+            {
+                values.extend(op.operands(ir));
+                ir.erase_op(op);
+            }
+            _ => {}
+        }
+    }
+    args
 }
 
 /// A loop whose condition is always false is its first region.

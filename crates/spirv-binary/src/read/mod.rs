@@ -55,6 +55,7 @@ pub fn deserialize(cx: &Arc<Context>, bytes: &[u8]) -> Result<Program, Diagnosti
         if is_last {
             globals.create_entry_points(&mut unit.ir.builder(end, Loc::UNKNOWN))?;
         }
+        unit.ir.shrink_to_fit();
         Ok(unit)
     })
 }

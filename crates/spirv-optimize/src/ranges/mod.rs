@@ -25,7 +25,7 @@ const MOST_NESTED_CONDITIONS: u32 = 4;
 pub(crate) struct Ranges<'a> {
     survey: &'a Survey,
     workgroup_size: Option<[u32; 3]>,
-    known: ScopedMap<Value, Option<Interval>>,
+    known: ScopedMap<Value, Interval>,
 }
 
 impl<'a> Ranges<'a> {
@@ -37,7 +37,10 @@ impl<'a> Ranges<'a> {
     #[inline]
     fn of(&self, ir: &Ir, value: Value) -> Interval {
         let all = || Interval::of_width(width_of(value.ty(ir)).unwrap_or(64));
-        self.known[value].or_else(|| number(ir, value).map(Interval::exactly)).unwrap_or_else(all)
+        self.known
+            .get(value)
+            .or_else(|| number(ir, value).map(Interval::exactly))
+            .unwrap_or_else(all)
     }
 
     /// The interval of an op's only result, which has some width.
@@ -88,15 +91,15 @@ impl<'a> Ranges<'a> {
         } else if let Some((test, [lhs, rhs])) = Comparison::of(ir, op) {
             let test = if holds { test } else { test.negated() };
             let [x, y] = [lhs, rhs].map(|value| self.of(ir, value));
-            self.known.set(lhs, Some(test.narrow(x, y)));
-            self.known.set(rhs, Some(test.swapped().narrow(y, x)));
+            self.known.set(lhs, test.narrow(x, y));
+            self.known.set(rhs, test.swapped().narrow(y, x));
         }
     }
 
     #[inline]
     fn define(&mut self, value: Value, interval: Option<Interval>) {
         // An op that was moved is seen again, where less may be known.
-        if self.known[value] != interval {
+        if self.known.get(value) != interval {
             self.known.define(value, interval);
         }
     }
@@ -132,7 +135,7 @@ impl Visitor for Ranges<'_> {
         } else if op.is::<Merge>(ir) {
             let results = op.parent(ir).expect("it is in a construct").results(ir);
             for (result, &value) in results.zip(op.operands(ir)) {
-                self.define(result, self.known[value]);
+                self.define(result, self.known.get(value));
             }
         } else if op.results(ir).len() == 1 && !op.operands(ir).is_empty() {
             let (result, width) = (op.result(ir), width_of(op.result(ir).ty(ir)));
