@@ -151,8 +151,11 @@ struct Run<'a, L> {
 impl<L: Listener> Run<'_, L> {
     /// Looks at every op, and again at those that changes affect. Returns whether any changed.
     fn sweep(&mut self) -> bool {
-        let GreedyConfig { regions, max_rewrites, .. } = self.driver.config;
+        let GreedyConfig { order, regions, max_rewrites, .. } = self.driver.config;
         let before = self.statistics.rewrites;
+        if order == Order::BottomUp {
+            self.fold_from_top();
+        }
         self.seed();
         self.budget = max_rewrites.unwrap_or(10_000 + 100 * self.ops.len());
         while self.budget > 0
@@ -181,7 +184,6 @@ impl<L: Listener> Run<'_, L> {
             (self.ops, self.constants) = (ops, constants);
         }
         if config.order == Order::BottomUp {
-            self.fold_from_top();
             self.ops.reverse();
         }
         self.worklist.seed(&self.ops);
@@ -190,8 +192,7 @@ impl<L: Listener> Run<'_, L> {
     /// From the bottom, a chain of folds would hand ever more uses from each value to the next.
     fn fold_from_top(&mut self) {
         let Some(folder) = self.driver.folder else { return };
-        for index in 0..self.ops.len() {
-            let op = self.ops[index];
+        for op in Vec::from_iter(self.root.walk(self.ir)) {
             let folds = !op.is_erased(self.ir)
                 && self.may_change(op)
                 && self.announce(|ir| folder.apply(ir, op));

@@ -94,9 +94,10 @@ impl Straight {
         is_straight.then_some(Self { counter, header, body, repeat, merge })
     }
 
-    /// Whether the body may be copied several times.
-    pub(crate) fn is_short(&self, ir: &Ir) -> bool {
-        self.body.ops(ir).nth(MOST_COPIED).is_none()
+    /// As [`Straight::of`], if the body is short enough to be copied several times.
+    pub(crate) fn if_short(ir: &Ir, counter: Counter) -> Option<Self> {
+        let is_short = counter.owner.continue_block(ir)?.ops(ir).nth(MOST_COPIED).is_none();
+        is_short.then(|| Self::of(ir, counter))?
     }
 
     /// The first count and the number of trips, if it counts up by one between constants.

@@ -120,9 +120,9 @@ impl<'a> Buffer<'a> {
 
     fn unrollable(&self, ir: &Ir, counter: Value) -> Option<Straight> {
         counter.block(ir)?.parent(ir).filter(|owner| !owner.is_erased(ir))?;
-        let straight = Straight::of(ir, Counter::with_value(ir, counter)?)?;
+        let straight = Straight::if_short(ir, Counter::with_value(ir, counter)?)?;
         let ((first, trips), lanes) = (straight.counts(ir)?, i64::from(self.lanes));
-        let pays = (trips == lanes || trips >= LEAST_TRIPS) && straight.is_short(ir);
+        let pays = trips == lanes || trips >= LEAST_TRIPS;
         (first % lanes == 0 && trips % lanes == 0 && pays).then_some(straight)
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use pretty_assertions::assert_eq;
 
-use crate::command::gyre;
+use crate::command::{Folder, gyre};
 
 /// A module whose kernel has `length` ops that depend on `seed`.
 fn module(name: &str, seed: usize, length: usize) -> String {
@@ -190,4 +190,40 @@ fn an_argument_must_be_in_memory_that_can_be_bound() {
         let error = gyre(&["compile", "-", "-o", "-"], text).refusal();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_large_file_gives_what_its_text_on_standard_input_gives() {
+    let long = format!("%{}", "name".repeat(40));
+    let modules = (0..300).map(|n| module(&format!("m{n}"), n, 30));
+    let (folder, text) = (Folder::new(), String::from_iter(modules).replace("%data", &long));
+    assert!(text.len() > 512 * 1024);
+    folder.write("large.mlir", &text);
+    folder.gyre("compile large.mlir --reflect -o file/").text();
+    let piped = format!("{}/", folder.path("pipe").display());
+    gyre(&["compile", "-", "--reflect", "-o", &piped], &text).text();
+    assert!(files_in(&folder.path("file")) == files_in(&folder.path("pipe")));
+    assert!(String::from_utf8(folder.read("file/m299.reflect.json")).unwrap().contains(&long[1..]));
+}
+
+#[test]
+fn a_constant_stands_once_in_each_function() {
+    let kernel = |name| {
+        format!(
+            "gpu.func @{name}(%data: memref<i32>, %c: i1) kernel \
+               attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
+               scf.if %c {{
+                 %inner = arith.constant 77 : i32
+                 memref.store %inner, %data[] : memref<i32>
+               }}
+               %outer = arith.constant 77 : i32
+               memref.store %outer, %data[] : memref<i32>
+               gpu.return
+             }}"
+        )
+    };
+    let text = format!("gpu.module @m {{ {} {} }}", kernel("one"), kernel("other"));
+    let lowered = gyre(&["compile", "-", "-O0", "--emit", "mlir"], text).text();
+    assert_eq!(lowered.matches("spirv.Constant 77").count(), 2);
+    gyre(&["opt"], lowered).text();
 }

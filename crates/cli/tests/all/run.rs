@@ -75,6 +75,12 @@ fn any_negative_number_is_an_argument() {
 }
 
 #[test]
+fn a_negative_integer_may_be_hexadecimal() {
+    let text = kernel("k", "%x: i32, %out: memref<i32>", "memref.store %x, %out[] : memref<i32>");
+    assert_eq!(run(&Folder::new(), &text, "-0x1F zeros").text(), "out = -31\n");
+}
+
+#[test]
 fn a_shape_beyond_any_index_is_refused() {
     let folder = Folder::new();
     folder.write("a.npy", npy("<i4", true, "(1099511627776, 1099511627776)", &[0]));

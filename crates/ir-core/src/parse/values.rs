@@ -56,6 +56,12 @@ pub(super) struct ValueName<'s> {
     pub(super) offset: usize,
 }
 
+impl<'s> ValueName<'s> {
+    fn text(self) -> &'s str {
+        str::from_utf8(self.bytes).expect("a name is ASCII")
+    }
+}
+
 /// A name for consecutive values.
 #[derive(Clone, Copy)]
 struct Binding<'s> {
@@ -80,12 +86,14 @@ pub(super) struct Names<'s> {
     undefined: HashMap<(&'s str, u32), (Value, Operand)>,
     /// The uses that were given a stand-in. Those of the innermost open region come last.
     early_uses: Vec<Operand>,
+    /// Whether a use has come before its definition, and so may have to be read again.
+    has_missed: bool,
 }
 
 impl<'s> Names<'s> {
-    /// Whether no value is named, and none is awaited.
+    /// Whether no value is named, and none has been missed.
     pub(super) fn is_empty(&self) -> bool {
-        self.bindings.height() == 0 && self.early_uses.is_empty()
+        self.bindings.height() == 0 && !self.has_missed
     }
 
     /// Returns what [`Names::close_scope`] needs.
@@ -123,6 +131,7 @@ impl<'s> OpParser<'s> {
         let has_member = matches!(self.rest, [b'#', b'0'..=b'9', ..]);
         let member = if has_member { self.member(offset)? } else { 0 };
         let value = self.names.find(bytes).1.and_then(|binding| binding.member(member));
+        self.names.has_missed |= value.is_none();
         Ok(Operand { start: offset as u32, end: (offset + bytes.len()) as u32, member, value })
     }
 
@@ -281,20 +290,16 @@ impl<'s> OpParser<'s> {
         if self.names.undefined.is_empty() { Ok(()) } else { self.replace_stand_ins(name, binding) }
     }
 
-    fn text_of(&self, ValueName { bytes, offset }: ValueName) -> &'s str {
-        self.between(offset, offset + bytes.len())
-    }
-
     #[cold]
     fn defined_again(&self, name: ValueName, old: Value) -> Diagnostic {
-        let message = format!("'{}' is defined again", self.text_of(name));
+        let message = format!("'{}' is defined again", name.text());
         let error = self.error_at(name.offset, message);
         error.note_at(self.cx, old.loc(&self.ir), "it was defined here")
     }
 
     #[cold]
-    fn replace_stand_ins(&mut self, name: ValueName, binding: Binding) -> Result {
-        let (offset, name) = (name.offset, self.text_of(name));
+    fn replace_stand_ins(&mut self, name: ValueName<'s>, binding: Binding) -> Result {
+        let (offset, name) = (name.offset, name.text());
         for member in 0..binding.count {
             let Some((stand_in, operand)) = self.names.undefined.remove(&(name, member)) else {
                 continue;

@@ -3,9 +3,11 @@
 mod affine;
 mod dominance;
 mod errors;
+mod files;
 mod limits;
 mod random;
 mod round_trip;
+mod stack_table;
 mod syntax;
 mod toy;
 mod units;

@@ -8,7 +8,7 @@ use crate::toy::{context, read, refusal};
 const FUNCTIONS: usize = 1_500;
 
 /// Enough functions for several pieces. `extra` gives more ops for each.
-fn functions(extra: impl Fn(usize) -> String) -> String {
+pub fn functions(extra: impl Fn(usize) -> String) -> String {
     let function = |n| {
         format!(
             "toy.func @f{n}(%x: i32) -> i32 {{\n  %y = toy.add %x, %x : i32\n  \
@@ -21,7 +21,7 @@ fn functions(extra: impl Fn(usize) -> String) -> String {
     (0..FUNCTIONS).map(function).collect()
 }
 
-fn plain() -> String {
+pub fn plain() -> String {
     functions(|_| String::new())
 }
 

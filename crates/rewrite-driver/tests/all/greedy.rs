@@ -91,6 +91,18 @@ fn a_listener_hears_what_is_created_modified_and_erased() {
 }
 
 #[test]
+fn a_region_dies_when_its_write_is_moved_out() {
+    let hoist = Pattern::new(|b: &mut Builder, op: Show| {
+        let scope = op.parent(b).filter(|parent| parent.is::<Scope>(b))?;
+        b.move_op(*op, gyre_ir_core::InsertPoint::Before(scope));
+        Some(())
+    });
+    let body = "%x = read : i32  scope { scope { show %x : i32  end } end }  end";
+    let left = rewritten(body, &set([hoist]), GreedyConfig::default());
+    assert_eq!(left, "%0 = read : i32\nshow %0 : i32\nend");
+}
+
+#[test]
 fn dead_chains_and_regions_go_in_one_sweep_but_effects_stay() {
     let mut unit = function(
         "%x = read : i32  %y = neg %x : i32  scope { %z = neg %y : i32  end }

@@ -70,3 +70,14 @@ func.func @swapped_values_stay(%m: index, %n: index, %x: f32, %y: f32) -> f32 {
   }
   return %a#0 : f32
 }
+
+func.func @each_needless_value_frees_the_next(%m: index, %n: index, %x: index) -> (index, index) {
+  %dead:3 = scf.for %i = %m to %n step %n iter_args(%p = %x, %q = %x, %r = %x) -> (index, index, index) {
+    %product = arith.muli %q, %i : index
+    scf.yield %i, %p, %product : index, index, index
+  }
+  %same:3 = scf.for %i = %m to %n step %n iter_args(%p = %x, %q = %x, %r = %x) -> (index, index, index) {
+    scf.yield %x, %p, %q : index, index, index
+  }
+  return %dead#0, %same#2 : index, index
+}
