@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -37,7 +37,8 @@ enum Text {
 
 #[derive(Debug)]
 struct OpenFile {
-    file: Mutex<File>,
+    /// With the place that it has got to, if that is known. Small reads nearby then cost no call.
+    reader: Mutex<(BufReader<File>, Option<usize>)>,
     /// Where the text is in the file.
     text: Range<usize>,
     /// All the text, once it has been asked for.
@@ -46,10 +47,15 @@ struct OpenFile {
 
 impl OpenFile {
     fn read(&self, range: Range<usize>) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; range.len()];
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start((self.text.start + range.start) as u64))?;
-        file.read_exact(&mut bytes).map(|()| bytes)
+        let (start, mut bytes) = (self.text.start + range.start, vec![0; range.len()]);
+        let (reader, place) = &mut *self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        match place.take() {
+            Some(place) => reader.seek_relative(start as i64 - place as i64)?,
+            None => _ = reader.seek(SeekFrom::Start(start as u64))?,
+        }
+        reader.read_exact(&mut bytes)?;
+        *place = Some(start + bytes.len());
+        Ok(bytes)
     }
 }
 
@@ -87,7 +93,8 @@ impl Source {
         (&file).take(BYTE_ORDER_MARK.len() as u64).read_to_end(&mut start)?;
         let start = if start == BYTE_ORDER_MARK.as_bytes() { start.len() } else { 0 };
         let end = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
-        let file = OpenFile { file: file.into(), text: start..end, whole: OnceLock::new() };
+        let reader = Mutex::new((BufReader::new(file), None));
+        let file = OpenFile { reader, text: start..end, whole: OnceLock::new() };
         Ok(Self::part(name.into(), Text::InFile(file.into()), 0))
     }
 

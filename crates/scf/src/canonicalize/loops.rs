@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use gyre_ir_core::{Block, Builder, Definition, Ir, Op, Value};
+use gyre_ir_core::{Builder, Definition, Ir, Op, Value};
 
-use super::{inline, is_from_outside, retain_operands, retain_results, some_dropped};
+use super::{inline, is_from_outside, retain_operands, retain_results};
 use crate::regions::terminator;
 use crate::{For, While};
 
@@ -50,12 +50,10 @@ pub(super) fn for_with_needless_values(b: &mut Builder, op: For) -> Option<()> {
         }
         keep[index] = false;
         let (init, carried, result) = (op.inits(b)[index], op.carried(b)[index], result(b, index));
-        suspects.extend(carried.uses(b).filter(|it| it.user(b) == end).map(|it| it.position(b)));
+        suspects.extend(positions_in(b, end, carried));
         b.replace_uses(carried, init);
         b.replace_uses(result, init);
-        let yielded = op.yielded(b)[index];
-        b.set_operand(end, index, init);
-        suspects.extend(release(b, body, yielded).iter().filter_map(|arg| arg.checked_sub(1)));
+        suspects.extend(release(b, end, index, init).iter().filter_map(|arg| arg.checked_sub(1)));
     }
     retain_operands(b, end, 0, &keep);
     retain_operands(b, *op, 3, &keep);
@@ -64,10 +62,17 @@ pub(super) fn for_with_needless_values(b: &mut Builder, op: For) -> Option<()> {
     Some(())
 }
 
-/// Erases the ops of a block that only served a value which has lost a use. Returns the positions
-/// of the block's arguments that have lost a use by that.
-fn release(ir: &mut Ir, block: Block, value: Value) -> Vec<usize> {
-    let (mut values, mut args) = (vec![value], Vec::new());
+/// Where a value is among an op's operands.
+fn positions_in(ir: &Ir, op: Op, value: Value) -> impl Iterator<Item = usize> {
+    value.uses(ir).filter(move |it| it.user(ir) == op).map(|it| it.position(ir))
+}
+
+/// Puts a filler in the place of a terminator's operand, and erases the ops of its block that only
+/// served that. Returns the positions of the block's arguments that have lost a use.
+fn release(ir: &mut Ir, terminator: Op, position: usize, filler: Value) -> Vec<usize> {
+    let block = terminator.block(ir).expect("a terminator is in a block");
+    let (mut values, mut args) = (vec![terminator.operands(ir)[position]], Vec::new());
+    ir.set_operand(terminator, position, filler);
     while let Some(value) = values.pop() {
         match value.definition(ir) {
             Definition::Arg(owner, index) if owner == block => args.push(index),
@@ -102,23 +107,6 @@ fn passed_for(ir: &Ir, op: While, value: Value) -> Value {
     }
 }
 
-/// An argument of the first region that never changes, or that nothing uses, goes.
-pub(super) fn while_with_needless_inits(b: &mut Builder, op: While) -> Option<()> {
-    let (before, end): (_, Op) = (op.before_block(b), *op.yield_op(b));
-    let keep = some_dropped(op.inits(b).len(), |index| {
-        let (init, arg) = (op.inits(b)[index], before.args(b)[index]);
-        arg.is_used(b) && !is_invariant(init, arg, passed_for(b, op, end.operands(b)[index]))
-    })?;
-    for index in (0..keep.len()).filter(|&index| !keep[index]) {
-        let (init, arg) = (op.inits(b)[index], before.args(b)[index]);
-        b.replace_uses(arg, init);
-    }
-    retain_operands(b, end, 0, &keep);
-    retain_operands(b, *op, 0, &keep);
-    b.retain_args(before, |index| keep[index]);
-    Some(())
-}
-
 /// The result and the argument that get what the condition passes on at a position.
 fn receivers(ir: &Ir, op: While, index: usize) -> [Value; 2] {
     let result = op.outputs(ir).get(index).expect("a result per value that is passed on");
@@ -139,19 +127,80 @@ pub(super) fn while_with_repeated_results(b: &mut Builder, op: While) -> Option<
     changed.then_some(())
 }
 
-/// A value from outside the loop, or one that nothing uses, isn't passed on by the condition.
-pub(super) fn while_with_needless_results(b: &mut Builder, op: While) -> Option<()> {
-    let (condition, after) = (op.condition_op(b), op.after_block(b));
-    let keep = some_dropped(condition.values(b).len(), |index| {
-        !is_from_outside(b, *op, condition.values(b)[index])
-            && receivers(b, op, index).iter().any(|value| value.is_used(b))
-    })?;
-    for index in (0..keep.len()).filter(|&index| !keep[index]) {
-        let passed = condition.values(b)[index];
-        receivers(b, op, index).into_iter().for_each(|receiver| b.replace_uses(receiver, passed));
+/// A value that goes around an `scf.while`, by its position.
+#[derive(Clone, Copy)]
+enum Leg {
+    /// Into the first region, from the start or from the yield.
+    Before(usize),
+    /// From the condition, into the second region and out of the loop.
+    After(usize),
+}
+
+impl Leg {
+    /// Whether nothing uses the value, or it never changes.
+    fn is_needless(self, ir: &Ir, op: While) -> bool {
+        match self {
+            Self::Before(index) => {
+                let (init, arg) = (op.inits(ir)[index], op.before_block(ir).args(ir)[index]);
+                let yielded = passed_for(ir, op, op.yield_op(ir).operands(ir)[index]);
+                !arg.is_used(ir) || is_invariant(init, arg, yielded)
+            }
+            Self::After(index) => {
+                is_from_outside(ir, *op, op.condition_op(ir).values(ir)[index])
+                    || !receivers(ir, op, index).iter().any(|value| value.is_used(ir))
+            }
+        }
     }
-    retain_operands(b, *condition, 1, &keep);
-    b.retain_args(after, |index| keep[index]);
-    retain_results(b, *op, &keep);
+
+    /// Leaves a needless value unused and unpassed. Returns those that this may make needless.
+    fn cut(self, ir: &mut Ir, op: While) -> Vec<Self> {
+        let (condition, end) = (op.condition_op(ir), *op.yield_op(ir));
+        match self {
+            Self::Before(index) => {
+                let (init, arg) = (op.inits(ir)[index], op.before_block(ir).args(ir)[index]);
+                let passed_on = Vec::from_iter(positions_in(ir, *condition, arg));
+                ir.replace_uses(arg, init);
+                let released = release(ir, end, index, init);
+                let passed_on = passed_on.into_iter().filter_map(|at| at.checked_sub(1));
+                passed_on.chain(released).map(Self::After).collect()
+            }
+            Self::After(index) => {
+                let (passed, [result, arg]) =
+                    (condition.values(ir)[index], receivers(ir, op, index));
+                let yielded = Vec::from_iter(positions_in(ir, end, arg));
+                ir.replace_uses(result, passed);
+                ir.replace_uses(arg, passed);
+                let released = release(ir, *condition, index + 1, condition.condition(ir));
+                yielded.into_iter().chain(released).map(Self::Before).collect()
+            }
+        }
+    }
+}
+
+/// A value that never changes, or that nothing uses, isn't passed to either region.
+pub(super) fn while_with_needless_values(b: &mut Builder, op: While) -> Option<()> {
+    let (inits, results) = (op.inits(b).len(), op.outputs(b).len());
+    let legs = (0..inits).map(Leg::Before).chain((0..results).map(Leg::After));
+    let mut suspects = Vec::from_iter(legs.filter(|leg| leg.is_needless(b, op)));
+    let [mut before, mut after] =
+        (!suspects.is_empty()).then(|| [inits, results].map(|count| vec![true; count]))?;
+    while let Some(leg) = suspects.pop() {
+        let keep = match leg {
+            Leg::Before(index) => &mut before[index],
+            Leg::After(index) => &mut after[index],
+        };
+        if *keep && leg.is_needless(b, op) {
+            *keep = false;
+            suspects.extend(leg.cut(b, op));
+        }
+    }
+    let (condition, end) = (*op.condition_op(b), *op.yield_op(b));
+    let (before_block, after_block) = (op.before_block(b), op.after_block(b));
+    retain_operands(b, end, 0, &before);
+    retain_operands(b, *op, 0, &before);
+    b.retain_args(before_block, |index| before[index]);
+    retain_operands(b, condition, 1, &after);
+    b.retain_args(after_block, |index| after[index]);
+    retain_results(b, *op, &after);
     Some(())
 }

@@ -55,3 +55,16 @@ func.func @repeated_results() -> (f32, f32, f32) {
   }
   return %a#2, %a#1, %a#0 : f32, f32, f32
 }
+
+func.func @each_needless_value_frees_the_next(%x: i32) -> i32 {
+  %r:4 = scf.while (%a = %x, %b = %x, %c = %x, %d = %x) : (i32, i32, i32, i32) -> (i32, i32, i32, i32) {
+    %more = "test.more"() : () -> i1
+    %square = arith.muli %d, %d : i32
+    scf.condition(%more) %a, %b, %c, %square : i32, i32, i32, i32
+  } do {
+  ^bb0(%p: i32, %q: i32, %s: i32, %t: i32):
+    %new = "test.step"() : () -> i32
+    scf.yield %x, %p, %new, %s : i32, i32, i32, i32
+  }
+  return %r#1 : i32
+}
