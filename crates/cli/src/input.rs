@@ -37,10 +37,19 @@ pub fn read_source(path: &Path) -> Result<Source> {
     Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
 }
 
-/// As [`read_source`], but a large file stays open, to be read in pieces.
-pub fn open_source(path: &Path) -> Result<Source> {
+/// How much of its input a job needs at once.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// What the parser needs.
+    Pieces,
+    /// All of it, to split it, to read its comments or to number its lines.
+    WholeText,
+}
+
+/// As [`read_source`], but a large file stays open if it may be read in pieces.
+pub fn source(path: &Path, need: Need) -> Result<Source> {
     let is_large = |found: Metadata| found.is_file() && found.len() >= LARGE_FILE;
-    if path == "-" || !path.metadata().is_ok_and(is_large) {
+    if need == Need::WholeText || path == "-" || !path.metadata().is_ok_and(is_large) {
         return read_source(path);
     }
     let source =

@@ -8,7 +8,7 @@ use gyre_ir_core::{Diagnostics, Source};
 
 use crate::expected::{self, Strictness};
 use crate::failure::{Failure, Result};
-use crate::input;
+use crate::input::Need;
 use crate::output::Staged;
 
 const SPLIT_MARKER: &str = "// -----";
@@ -29,10 +29,9 @@ pub struct PartFlags {
 }
 
 impl PartFlags {
-    /// The input. Finding its parts or its expected errors needs all of its text at once.
-    pub fn source(&self, path: &Path) -> Result<Source> {
+    pub fn need(&self) -> Need {
         let is_plain = self.split_input_file.is_none() && self.verify_diagnostics.is_none();
-        if is_plain { input::open_source(path) } else { input::read_source(path) }
+        if is_plain { Need::Pieces } else { Need::WholeText }
     }
 
     /// Writes what `make` makes of each part of a source. A part that fails doesn't stop the

@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments) -> Result {
         output::check_takes_binary(output)?;
         output::check_keeps_inputs([&**input], [&**output])?;
     }
-    let source = parts.source(input)?;
+    let source = input::source(input, parts.need())?;
     input::start_threads(source.len(), None)?;
     let serialize = |source: &Source| serialize(&arguments, &registry, source);
     if direction.serialize_spirv {

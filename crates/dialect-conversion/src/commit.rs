@@ -12,22 +12,20 @@ impl<C: TypeConverter> Rewriter<'_, C> {
     /// Makes the IR say what the conversion has so far only recorded.
     pub(crate) fn finish(&mut self) -> Result<(), ConversionError> {
         // Erasing goes first. Any use that is left then is one that matters.
-        let mut placeholders = Vec::new();
         for &(op, _) in &self.state.marked {
-            match self.state.status(op) {
-                Status::Replaced if !op.is_erased(self) => self.builder.erase_op(op),
-                Status::Placeholder(_) => placeholders.push(op),
-                _ => {}
+            if self.state.status(op) == Status::Replaced && !op.is_erased(self) {
+                self.builder.erase_op(op);
             }
         }
-        let marked = self.state.marked.len();
         for index in 0..self.state.mapped.len() {
             let value = self.state.mapped[index];
             if value.is_used(self) {
                 self.redirect_uses(value);
             }
         }
-        placeholders.extend(self.state.marked[marked..].iter().map(|&(cast, _)| cast));
+        let is_placeholder = |op: &Op| matches!(self.state.status(*op), Status::Placeholder(_));
+        let mut placeholders =
+            Vec::from_iter(self.state.marked.iter().map(|entry| entry.0).filter(is_placeholder));
         casts::reconcile(self, &mut placeholders);
         placeholders.into_iter().try_for_each(|cast| self.materialize(cast))
     }

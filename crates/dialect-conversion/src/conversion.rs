@@ -81,7 +81,8 @@ impl<C: TypeConverter> Conversion<'_, C> {
     /// A legalizer, and the ops to give it.
     fn start<'a>(&'a self, ir: &'a mut Ir, root: Op) -> (Legalizer<'a, C>, Vec<Op>) {
         let Self { target, patterns, converter, folder } = *self;
-        let (ops, (rules, active, pending)) = (Vec::from_iter(root.walk(ir)), Default::default());
+        let ops = Vec::from_iter(root.walk(ir));
+        let (rules, active, pending) = Default::default();
         // Most ops are replaced by one other. Lists that grow by copying would leave holes behind.
         ir.reserve_changes(3 * ops.len());
         let builder = ir.builder(InsertPoint::Detached, Loc::UNKNOWN);

@@ -63,7 +63,7 @@ impl<C: TypeConverter> ConversionPattern<C> {
     {
         let pattern = Self::raw(Some(kinds), move |rewriter, op| {
             let mut operands = SmallVec::new();
-            convert_operands(rewriter, op, &mut operands)?;
+            push_single_operands(rewriter, op, &mut operands)?;
             convert(rewriter, op, &operands)
         });
         Self { name: function_name::<F>, ..pattern }
@@ -110,9 +110,9 @@ impl<C: TypeConverter> ConversionPattern<C> {
     }
 }
 
-/// Shared by all patterns, to keep each one's code small.
+/// Adds the one converted value of each operand. All patterns share this copy of the code.
 #[inline(never)]
-fn convert_operands<C: TypeConverter>(
+fn push_single_operands<C: TypeConverter>(
     rewriter: &mut Rewriter<C>,
     op: Op,
     operands: &mut SmallVec<[Value; 4]>,

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::parse::SUFFIX;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -167,6 +168,16 @@ impl Source {
         }
         let (start, text) = (range.start, String::from_utf8(self.bytes(range)?.into_owned()));
         text.map(Cow::from).map_err(|error| not_text(start + error.utf8_error().valid_up_to()))
+    }
+
+    /// The name, without its `%`, of the value that is written at an offset.
+    pub fn value_name_at(&self, offset: usize) -> Option<String> {
+        const STEP: usize = 64;
+        let parts =
+            (offset..self.len()).step_by(STEP).map_while(|at| self.bytes(at..at + STEP).ok());
+        let mut bytes = parts.flat_map(Cow::into_owned);
+        bytes.next().filter(|&sigil| sigil == b'%')?;
+        Some(bytes.take_while(|&byte| SUFFIX.contains(byte)).map(char::from).collect())
     }
 
     /// The line and column of a byte offset.

@@ -21,7 +21,7 @@ struct Entry<T> {
 #[derive(Clone, Debug)]
 pub struct StackTable<T> {
     entries: Vec<Entry<T>>,
-    /// The newest entry of each chain. There are a power of two, and twice as many as entries.
+    /// The newest entry of each chain. There are a power of two, at least two for each entry.
     newest: Vec<u32>,
 }
 

@@ -11,6 +11,9 @@ use crate::pattern::PatternSet;
 use crate::regions::{RegionSimplification, simplify_regions};
 use crate::worklist::Worklist;
 
+/// How many operands an op may have, and its rewrite still count as one.
+const FREE_OPERANDS: usize = 128;
+
 /// Is told of each change that a driver keeps, once the rewrite that made it is complete.
 pub trait Listener {
     /// Called for each change, oldest first.
@@ -45,9 +48,9 @@ pub struct GreedyConfig {
     pub hoist_constants: bool,
     /// The most sweeps over all ops. The driver has converged when one changes nothing.
     pub max_iterations: usize,
-    /// The most rewrites in one sweep. The default grows with the IR and only stops patterns that
-    /// undo each other. One of an op with hundreds of operands counts as several, since it takes as
-    /// long.
+    /// The most rewrites in one sweep. Each operand of an op past the first 128 counts as one more.
+    /// The default grows with the IR. It stops patterns that undo each other, or that rebuild a very
+    /// wide op over and over, and so keeps the time linear.
     pub max_rewrites: Option<usize>,
 }
 
@@ -154,10 +157,11 @@ impl<L: Listener> Run<'_, L> {
         let GreedyConfig { order, regions, max_rewrites, .. } = self.driver.config;
         let before = self.statistics.rewrites;
         if order == Order::BottomUp {
-            self.fold_from_top();
+            self.fold_from_top(max_rewrites.unwrap_or(usize::MAX));
         }
+        let most_left = max_rewrites.map(|most| most - (self.statistics.rewrites - before));
         self.seed();
-        self.budget = max_rewrites.unwrap_or(10_000 + 100 * self.ops.len());
+        self.budget = most_left.unwrap_or(10_000 + 100 * self.ops.len());
         while self.budget > 0
             && let Some(op) = self.worklist.pop(self.ir)
         {
@@ -190,13 +194,15 @@ impl<L: Listener> Run<'_, L> {
     }
 
     /// From the bottom, a chain of folds would hand ever more uses from each value to the next.
-    fn fold_from_top(&mut self) {
+    fn fold_from_top(&mut self, mut most: usize) {
         let Some(folder) = self.driver.folder else { return };
         for op in Vec::from_iter(self.root.walk(self.ir)) {
-            let folds = !op.is_erased(self.ir)
+            let folds = most > 0
+                && !op.is_erased(self.ir)
                 && self.may_change(op)
                 && self.announce(|ir| folder.apply(ir, op));
             self.statistics.rewrites += usize::from(folds);
+            most -= usize::from(folds);
         }
     }
 
@@ -216,7 +222,7 @@ impl<L: Listener> Run<'_, L> {
         let Some(block) = op.block(self.ir).filter(|_| self.may_change(op)) else { return };
         let (checkpoint, operands) = (self.ir.checkpoint(), op.operands(self.ir).len());
         if self.simplify(op) {
-            self.budget = self.budget.saturating_sub(1 + operands / 128);
+            self.budget = self.budget.saturating_sub(1 + operands.saturating_sub(FREE_OPERANDS));
             self.statistics.rewrites += 1;
             for change in self.ir.changes_since(&checkpoint) {
                 self.worklist.notice(self.ir, change);

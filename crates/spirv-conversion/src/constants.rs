@@ -22,7 +22,8 @@ impl MemoKey for Shared {
     type Value = Value;
 }
 
-/// A constant that can be used where the rewriter inserts.
+/// A constant for the ops that the rewriter inserts. Those must not go before an earlier one, as
+/// they would at the very start of the function.
 pub fn constant(rewriter: &mut Rewriter, value: Attr, ty: Type) -> Value {
     let block = rewriter.at.block(rewriter);
     let block = block.filter(|_| rewriter.converter().options().share_constants);
@@ -37,12 +38,9 @@ pub fn constant(rewriter: &mut Rewriter, value: Attr, ty: Type) -> Value {
     })
 }
 
-/// A [`constant`] integer, or a vector of it in each lane. The value wraps around.
-///
-/// # Panics
-/// If the type is not a scalar or a vector.
-pub fn integer(rewriter: &mut Rewriter, ty: Type, value: i64) -> Value {
-    let value = Attr::from_bits(rewriter, ty, [value as u64]).expect("a scalar or a vector");
+/// A [`constant`] of an integer type.
+pub(crate) fn integer(rewriter: &mut Rewriter, ty: Type, value: i64) -> Value {
+    let value = Attr::from_bits(rewriter, ty, [value as u64]).expect("the type is an integer");
     constant(rewriter, value, ty)
 }
 

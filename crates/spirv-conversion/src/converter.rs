@@ -51,8 +51,8 @@ pub struct Options {
     pub wrap_decorations: bool,
     /// Whether ops that aren't converted may remain, with casts between them and the others.
     pub keep_casts: bool,
-    /// Whether the [constants](crate::constants) of patterns stand once, at the start of their
-    /// function, rather than before each user.
+    /// Whether equal [constants](crate::constants::constant) are one op, at the start of their
+    /// function. Those of the source and of addresses, which are most, are made that way.
     pub share_constants: bool,
     /// Whether the results of loops and selections pass through variables, in place of phis.
     pub results_in_variables: bool,

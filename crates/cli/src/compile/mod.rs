@@ -2,7 +2,6 @@
 
 mod destinations;
 
-use std::borrow::Cow;
 use std::fs;
 use std::io;
 use std::num::NonZeroUsize;
@@ -15,7 +14,7 @@ use rayon::prelude::*;
 
 use self::destinations::{Content, Destinations, File};
 use crate::failure::{Failure, Result};
-use crate::input;
+use crate::input::{self, Need};
 use crate::options::Options;
 use crate::output::{self, Staged};
 
@@ -69,8 +68,9 @@ struct Compiled<'a> {
 pub fn run(Arguments { inputs, output, emit, reflect, threads, options }: Arguments) -> Result {
     let destinations = Destinations::new(&inputs, output, emit, reflect)?;
     let options = CompileOptions { keep_mlir: emit == Emit::Mlir, ..options.into() };
+    let need = if options.debug_info { Need::WholeText } else { Need::Pieces };
     let compiler = Compiler::with_options(options);
-    let compiled = compile_all(&compiler, &inputs, threads)?;
+    let compiled = compile_all(&compiler, &inputs, need, threads)?;
 
     let files = destinations.files(&compiled)?;
     destinations.folder().map_or(Ok(()), output::create_folder)?;
@@ -97,6 +97,7 @@ pub fn run(Arguments { inputs, output, emit, reflect, threads, options }: Argume
 fn compile_all<'a>(
     compiler: &Compiler,
     inputs: &'a [PathBuf],
+    need: Need,
     threads: Option<NonZeroUsize>,
 ) -> Result<Vec<Compiled<'a>>> {
     let compile = |path: &'a Path, source: Source| {
@@ -105,7 +106,7 @@ fn compile_all<'a>(
         Ok(Compiled { path, source, binaries })
     };
     if let [path] = inputs {
-        let source = input::open_source(path)?;
+        let source = input::source(path, need)?;
         input::start_threads(source.len(), threads)?;
         return Ok(vec![compile(path, source)?]);
     }
@@ -120,12 +121,11 @@ fn compile_all<'a>(
     Failure::collect(results)
 }
 
-fn contents<'a>(File { binary, content, .. }: &File<'a>) -> io::Result<Cow<'a, [u8]>> {
-    let text = match content {
-        Content::Code(Emit::Spv) => return Ok(bytemuck::cast_slice(&binary.words).into()),
-        Content::Code(Emit::Mlir) => binary.mlir.clone().unwrap_or_default(),
-        Content::Code(Emit::Asm) => binary.disassemble().map_err(io::Error::other)?,
-        Content::Reflection => serde_json::to_string_pretty(&binary.reflection)? + "\n",
-    };
-    Ok(text.into_bytes().into())
+fn contents(File { binary, content, .. }: &File) -> io::Result<Vec<u8>> {
+    Ok(match content {
+        Content::Code(Emit::Spv) => binary.to_bytes(),
+        Content::Code(Emit::Mlir) => binary.mlir.as_deref().unwrap_or("").into(),
+        Content::Code(Emit::Asm) => binary.disassemble().map_err(io::Error::other)?.into(),
+        Content::Reflection => (serde_json::to_string_pretty(&binary.reflection)? + "\n").into(),
+    })
 }

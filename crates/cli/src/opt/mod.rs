@@ -20,7 +20,7 @@ use self::passes::PassFlags;
 use self::print::PrintFlags;
 use self::watch::{Times, WatchFlags, Watcher};
 use crate::failure::{Failure, Result};
-use crate::input;
+use crate::input::{self, Need};
 use crate::parts::PartFlags;
 
 const EXAMPLES: &str = "\
@@ -81,7 +81,8 @@ pub fn run(arguments: Arguments) -> Result {
     for name in arguments.watch.named_passes() {
         catalog.pass(name).map_err(Failure::message)?;
     }
-    let source = arguments.parts.source(&arguments.input)?;
+    let need = if arguments.print.shows_lines() { Need::WholeText } else { arguments.parts.need() };
+    let source = input::source(&arguments.input, need)?;
     let threads = arguments.mlir_disable_threading.then_some(NonZeroUsize::MIN);
     input::start_threads(source.len(), threads)?;
 

@@ -1,6 +1,5 @@
 //! The interface of the kernels of a `gpu.module`.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use gyre_ir_core::attrs::DialectAttr;
@@ -45,7 +44,7 @@ impl Signatures {
         converter: &Converter,
     ) -> Self {
         let argument = |arg: &Value| {
-            let name = source.and_then(|source| name_at(source, arg.loc(ir).offset(ir)?));
+            let name = source.and_then(|source| source.value_name_at(arg.loc(ir).offset(ir)?));
             Argument::new(ir, name.as_deref(), arg.ty(ir), converter.index_type())
         };
         let signature = |kernel: Function| {
@@ -65,16 +64,6 @@ impl Signatures {
         };
         functions.filter_map(entry_point).collect()
     }
-}
-
-/// The name of the value that the text defines at an offset.
-fn name_at(source: &Source, offset: usize) -> Option<String> {
-    const STEP: usize = 64;
-    let parts =
-        (offset..source.len()).step_by(STEP).map_while(|at| source.bytes(at..at + STEP).ok());
-    let mut text = parts.flat_map(Cow::into_owned).map(char::from);
-    text.next().filter(|&sigil| sigil == '%')?;
-    Some(text.take_while(|&c| c.is_ascii_alphanumeric() || "_.$-".contains(c)).collect())
 }
 
 fn entry_point(ir: &Ir, kernel: Function, arguments: Vec<Argument>, api: Api) -> EntryPoint {

@@ -49,6 +49,7 @@ impl Ir {
         self.add_op(new, loc, at)
     }
 
+    /// Inlined, so that [`Builder::build`] gets a copy without the parts that it never has.
     #[inline(always)]
     fn add_op(&mut self, new: NewOp, loc: Loc, at: InsertPoint) -> Op {
         let NewOp { kind, regions, edges, segments, .. } = new;

@@ -285,6 +285,7 @@ impl Ir {
         (links.prev, links.next) = (prev, next);
     }
 
+    /// The use keeps its own links, from which an erased op's uses are put back.
     #[inline(always)]
     pub(super) fn unlink_use(&mut self, operand: Use) {
         let UseLinks { prev, next, .. } = self.uses[operand];

@@ -159,11 +159,11 @@ impl Type {
     /// The type of one lane of a vector or one element of a tensor; any other type itself.
     #[inline]
     pub fn scalar(self, cx: &Context) -> Self {
-        if self.is_common() { self } else { self.lane(cx) }
+        if self.is_fixed_scalar() { self } else { self.lane(cx) }
     }
 
     #[inline]
-    fn is_common(self) -> bool {
+    fn is_fixed_scalar(self) -> bool {
         self.index() < Self::FLOATS + FloatFormat::ALL.len()
     }
 
@@ -179,7 +179,7 @@ impl Type {
     /// The vector or tensor of this shape with another element; for any other type, `scalar`.
     #[inline]
     pub fn with_scalar(self, cx: &Context, scalar: Self) -> Self {
-        if self.is_common() { scalar } else { self.with_lane(cx, scalar) }
+        if self.is_fixed_scalar() { scalar } else { self.with_lane(cx, scalar) }
     }
 
     fn with_lane(self, cx: &Context, scalar: Self) -> Self {

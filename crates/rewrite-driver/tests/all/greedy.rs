@@ -139,6 +139,18 @@ fn patterns_that_undo_each_other_reach_the_limit() {
 }
 
 #[test]
+fn folds_count_as_rewrites_in_either_order() {
+    for order in [Order::TopDown, Order::BottomUp] {
+        let mut unit = function(
+            "%a = number 1 : i32  %b = add %a, %a : i32  %c = add %b, %b : i32  show %c : i32  end",
+        );
+        let config =
+            GreedyConfig { order, max_iterations: 1, max_rewrites: Some(1), ..Default::default() };
+        assert_eq!(drive(&mut unit, &PatternSet::new(), config).unwrap_err().0.rewrites, 1);
+    }
+}
+
+#[test]
 fn an_op_is_never_replaced_by_its_own_result() {
     let mut unit = read(
         "%x = toy.neg %y : i32  %y = toy.neg %x : i32  toy.show %x : i32

@@ -42,7 +42,10 @@ pub(super) fn for_with_needless_values(b: &mut Builder, op: For) -> Option<()> {
     };
     let (body, end, count) = (op.body_block(b), terminator(b, op.body(b)), op.inits(b).len());
     let mut suspects = Vec::from_iter((0..count).filter(|&index| is_needless(b, index)));
-    let mut keep = (!suspects.is_empty()).then(|| vec![true; count])?;
+    if suspects.is_empty() {
+        return None;
+    }
+    let mut keep = vec![true; count];
     // One value can free the next. Rebuilding the loop for each would take quadratic time.
     while let Some(index) = suspects.pop() {
         if !keep[index] || !is_needless(b, index) {
@@ -79,7 +82,7 @@ fn release(ir: &mut Ir, terminator: Op, position: usize, filler: Value) -> Vec<u
             Definition::Result(op, _)
                 if !op.is_erased(ir) && op.block(ir) == Some(block) && op.is_dead(ir) =>
             {
-                values.extend(op.operands(ir));
+                values.extend(op.walk(ir).flat_map(|inner| inner.operands(ir)));
                 ir.erase_op(op);
             }
             _ => {}
@@ -182,8 +185,10 @@ pub(super) fn while_with_needless_values(b: &mut Builder, op: While) -> Option<(
     let (inits, results) = (op.inits(b).len(), op.outputs(b).len());
     let legs = (0..inits).map(Leg::Before).chain((0..results).map(Leg::After));
     let mut suspects = Vec::from_iter(legs.filter(|leg| leg.is_needless(b, op)));
-    let [mut before, mut after] =
-        (!suspects.is_empty()).then(|| [inits, results].map(|count| vec![true; count]))?;
+    if suspects.is_empty() {
+        return None;
+    }
+    let (mut before, mut after) = (vec![true; inits], vec![true; results]);
     while let Some(leg) = suspects.pop() {
         let keep = match leg {
             Leg::Before(index) => &mut before[index],
