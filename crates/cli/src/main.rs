@@ -46,7 +46,9 @@ struct Cli {
     terminal: TerminalFlags,
 }
 
+// Only the command that is run pays for its flags.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile each gpu.module or spirv.module of some files to a SPIR-V binary
     Compile(compile::Arguments),

@@ -156,7 +156,7 @@ fn declared_attrs(
     op: Op,
     are_properties: bool,
 ) -> impl Iterator<Item = (&'static str, Option<Attr>)> {
-    let def = op.kind(ir).0;
+    let def = op.kind(ir).def();
     let all = (0..).map(Slot).zip(def.signature.attrs).zip(op.attrs(ir));
     all.filter(move |((slot, _), _)| def.outside_properties.contains(slot) != are_properties)
         .map(|((_, def), attr)| (def.name, attr.or(def.default(ir))))

@@ -72,7 +72,8 @@ fn member(family: &Family, member: &Member, builder: &Builder, operands: &Ident)
             pub const KIND: ::gyre_ir_core::OpKind = {
                 #[allow(clippy::redundant_closure_call)]
                 static DEF: ::gyre_ir_core::def::OpDef = #def;
-                ::gyre_ir_core::OpKind::new(&DEF)
+                static ROW: ::gyre_ir_core::def::OpRow = ::gyre_ir_core::def::OpRow::new(&DEF);
+                ::gyre_ir_core::OpKind::new(&ROW)
             };
 
             #create

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use gyre_ir_core::{
     Builder, DeclaredOp, HandleMap, Interface, Ir, Op, OpKind, OpView, Registry, Value,
 };
-use smallvec::SmallVec;
 
 use crate::fold::{Fold, Folded};
 
@@ -115,20 +114,20 @@ impl Pattern {
 
 /// Items by the kind of op that they apply to, each list in order of benefit.
 pub struct ByBenefit<T> {
-    by_kind: HandleMap<OpKind, SmallVec<[(Benefit, T); 1]>>,
-    for_any_op: SmallVec<[(Benefit, T); 1]>,
+    by_kind: HandleMap<OpKind, Vec<(Benefit, T)>>,
+    for_any_op: Vec<(Benefit, T)>,
 }
 
 impl<T> Default for ByBenefit<T> {
     fn default() -> Self {
-        Self { by_kind: HandleMap::new(), for_any_op: SmallVec::new() }
+        Self { by_kind: HandleMap::new(), for_any_op: Vec::new() }
     }
 }
 
 impl<T: Clone> ByBenefit<T> {
     /// Adds an item for some kinds of op, or with `None` for all.
     pub fn insert(&mut self, kinds: Option<&[OpKind]>, benefit: Benefit, item: T) {
-        let insert = |list: &mut SmallVec<[(Benefit, T); 1]>| {
+        let insert = |list: &mut Vec<(Benefit, T)>| {
             list.insert(list.partition_point(|entry| entry.0 >= benefit), (benefit, item.clone()));
         };
         match kinds {

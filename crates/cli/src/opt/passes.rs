@@ -50,10 +50,7 @@ impl clap::Args for PassFlags {
         let pipeline = Arg::new(PIPELINE).long(PIPELINE).short('p').value_name("PIPELINE").help(
             "Nested passes, as in 'builtin.module(func.func(canonicalize{top-down=0}), cse)'",
         );
-        // Other subcommands don't pay for these flags.
-        command
-            .arg(pipeline)
-            .defer(|command| command.args(gyre_compiler::passes().into_iter().map(flag)))
+        command.arg(pipeline).args(gyre_compiler::passes().into_iter().map(flag))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -19,7 +19,7 @@ impl Op {
     /// The op's effects, without those of the ops inside it.
     #[inline]
     pub fn own_effects(self, ir: &Ir) -> Effects {
-        let def = self.kind(ir).0;
+        let def = self.kind(ir).def();
         let is_volatile = def.is_volatile.is_some_and(|test| test(ir, self));
         if is_volatile { Effects::Writes } else { def.effects }
     }

@@ -10,7 +10,7 @@ pub(crate) use self::op_def::Syntax;
 pub use self::op_def::{
     Effects, NameResult, OpDef, ParseOp, PrintOp, SymbolVerifier, Traits, Verifier,
 };
-pub use self::op_kind::{DeclaredOp, OpKind, OpView, SingleOp};
+pub use self::op_kind::{DeclaredOp, OpKind, OpRow, OpView, SingleOp};
 pub use self::registry::{AttrSite, Dialect, Interface, ParseAttr, ParseType, Registry};
 pub use self::result_names::{declared_result_name, mnemonic_as_name};
 pub use self::signature::{

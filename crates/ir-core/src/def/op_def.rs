@@ -1,13 +1,10 @@
-//! The table row that defines an op.
+//! What the declaration of an op says.
 
 use std::any::Any;
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicU32;
 
 use super::{Interface, OpKind, Signature, Slot};
 use crate::analysis::Symbols;
 use crate::diagnostic::Result;
-use crate::format::Format;
 use crate::ir::{Ir, Op};
 use crate::parse::{OpParser, OpState};
 use crate::print::OpPrinter;
@@ -105,9 +102,6 @@ pub struct OpDef {
     pub(crate) default_dialect: &'static str,
     pub(crate) outside_properties: &'static [Slot],
     pub(crate) interfaces: [Option<&'static (dyn Any + Sync)>; Self::MAX_INTERFACES],
-    pub(crate) compiled_format: OnceLock<Box<Format>>,
-    /// One more than the op's index in dense tables, or zero before it is first needed.
-    pub(crate) id: AtomicU32,
 }
 
 macro_rules! trait_clauses {
@@ -151,8 +145,6 @@ impl OpDef {
             default_dialect: "",
             outside_properties: &[],
             interfaces: [None; Self::MAX_INTERFACES],
-            compiled_format: OnceLock::new(),
-            id: AtomicU32::new(0),
         }
     }
 

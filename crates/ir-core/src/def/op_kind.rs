@@ -2,31 +2,58 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::{Effects, OpDef, Signature, Traits};
+use crate::format::Format;
 use crate::handle::Handle;
 use crate::ir::{Ir, Op};
 
+/// A definition, with what is asked of it most often and what is worked out when first needed.
+///
+/// These few words are all that is ever written, so starting a program copies few pages.
+pub struct OpRow {
+    def: &'static OpDef,
+    signature: &'static Signature,
+    pub(crate) traits: Traits,
+    /// One more than the op's index in dense tables, or zero.
+    id: AtomicU32,
+    pub(crate) compiled_format: OnceLock<Box<Format>>,
+}
+
+impl OpRow {
+    /// The row of a definition. It belongs in a `static`.
+    pub const fn new(def: &'static OpDef) -> Self {
+        let OpDef { signature, traits, .. } = *def;
+        Self { def, signature, traits, id: AtomicU32::new(0), compiled_format: OnceLock::new() }
+    }
+}
+
 /// Which op an [`Op`] is: `arith.addi`, `scf.for`.
 #[derive(Clone, Copy)]
-pub struct OpKind(pub(crate) &'static OpDef);
+pub struct OpKind(pub(crate) &'static OpRow);
 
 impl OpKind {
-    /// The kind that a definition defines.
-    pub const fn new(def: &'static OpDef) -> Self {
-        Self(def)
+    /// The kind that a row defines.
+    pub const fn new(row: &'static OpRow) -> Self {
+        Self(row)
+    }
+
+    #[inline]
+    pub(crate) fn def(self) -> &'static OpDef {
+        self.0.def
     }
 
     /// The full name, with the dialect.
     #[inline]
     pub fn name(self) -> &'static str {
-        self.0.name
+        self.def().name
     }
 
     /// The name of the dialect.
     pub fn dialect(self) -> &'static str {
-        self.0.name.split_once('.').map_or("", |(dialect, _)| dialect)
+        self.def().name.split_once('.').map_or("", |(dialect, _)| dialect)
     }
 
     /// What the op declares about its parts.
@@ -44,12 +71,12 @@ impl OpKind {
     /// The op's own effects, without those of the ops inside it.
     #[inline]
     pub fn effects(self) -> Effects {
-        self.0.effects
+        self.def().effects
     }
 
     /// The op that ends each of this op's blocks, if it is always the same.
     pub fn terminator(self) -> Option<Self> {
-        self.0.terminator
+        self.def().terminator
     }
 
     #[cold]

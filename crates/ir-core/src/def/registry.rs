@@ -111,7 +111,7 @@ fn declared(
     kind: OpKind,
     dialect: Option<&'static Dialect>,
 ) -> impl Iterator<Item = &'static dyn Any> {
-    let own = kind.0.interfaces.iter().map_while(|interface| *interface);
+    let own = kind.def().interfaces.iter().map_while(|interface| *interface);
     let shared = dialect.map_or(&[][..], |dialect| dialect.interfaces).iter().copied();
     own.chain(shared).map(|interface| interface as &dyn Any)
 }

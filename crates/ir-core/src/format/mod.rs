@@ -90,12 +90,16 @@ impl Format {
     }
 
     fn try_of(kind: OpKind) -> Result<Self, String> {
-        let Syntax::Format(text) = kind.0.syntax else { return Err("is missing".into()) };
+        let Syntax::Format(text) = kind.def().syntax else { return Err("is missing".into()) };
         compile::compile(text, kind.signature())
     }
 }
 
 /// Says what is wrong with an op's format, if it has one. A dialect's tests call this for each op.
 pub fn check(kind: OpKind) -> Result<(), String> {
-    if matches!(kind.0.syntax, Syntax::Format(_)) { Format::try_of(kind).map(drop) } else { Ok(()) }
+    if matches!(kind.def().syntax, Syntax::Format(_)) {
+        Format::try_of(kind).map(drop)
+    } else {
+        Ok(())
+    }
 }

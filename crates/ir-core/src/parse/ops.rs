@@ -29,7 +29,7 @@ impl<'s> OpParser<'s> {
         } else {
             let kind = self.custom_name()?;
             state.reset(kind, offset);
-            match kind.0.syntax {
+            match kind.def().syntax {
                 Syntax::Format(_) => Format::of(kind).parse(self, &mut state)?,
                 Syntax::Custom(parse, _) => parse(self, &mut state)?,
                 Syntax::GenericOnly => {

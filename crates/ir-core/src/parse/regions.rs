@@ -28,7 +28,8 @@ impl<'s> OpParser<'s> {
         let outer_names = self.names.open_scope();
         let outer_scope = std::mem::replace(&mut self.labels.scope, start);
         let outer_undefined = std::mem::take(&mut self.labels.undefined);
-        let outer_dialect = std::mem::replace(&mut self.default_dialect, kind.0.default_dialect);
+        let outer_dialect =
+            std::mem::replace(&mut self.default_dialect, kind.def().default_dialect);
 
         let region = self.ir.create_region();
         state.regions.push(region);

@@ -122,7 +122,7 @@ impl Namer<'_> {
     /// A result with a suggested name starts a new group, and so does the first.
     #[inline]
     fn results(&mut self, op: Op, counters: &mut Counters) {
-        let suggest = op.kind(self.ir).0.name_result.filter(|_| !self.is_generic);
+        let suggest = op.kind(self.ir).def().name_result.filter(|_| !self.is_generic);
         let mut previous: Option<Value> = None;
         for (index, result) in op.results(self.ir).enumerate() {
             let suggested = suggest.and_then(|suggest| {

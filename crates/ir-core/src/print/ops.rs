@@ -60,7 +60,7 @@ impl<'a> OpPrinter<'a> {
 
     /// The text of the ops in the root's body.
     pub(super) fn body(mut self, root: Op) -> Printer<'a> {
-        (self.depth, self.default_dialect) = (1, root.kind(self.ir).0.default_dialect);
+        (self.depth, self.default_dialect) = (1, root.kind(self.ir).def().default_dialect);
         let ir = self.ir;
         self.base.out.reserve(64 * ir.live_ops());
         root.regions(ir)[0].ops(ir).for_each(|op| self.op_line(op));
@@ -206,7 +206,7 @@ impl<'a> OpPrinter<'a> {
     ) {
         let ir = self.ir;
         let parent = region.parent(ir).map(|op| op.kind(ir));
-        let inner_dialect = parent.map_or("", |kind| kind.0.default_dialect);
+        let inner_dialect = parent.map_or("", |kind| kind.def().default_dialect);
         let outer_dialect = std::mem::replace(&mut self.default_dialect, inner_dialect);
         let implicit =
             parent.and_then(|kind| kind.terminator()).filter(|_| !style.implicit_terminator);
@@ -294,7 +294,7 @@ impl<'a> OpPrinter<'a> {
     fn op_without_location(&mut self, op: Op) {
         self.results(op);
         let kind = op.kind(self.ir);
-        if self.options.generic || matches!(kind.0.syntax, Syntax::GenericOnly) {
+        if self.options.generic || matches!(kind.def().syntax, Syntax::GenericOnly) {
             return self.generic_op(op);
         }
         let (name, prefix) = (kind.name(), self.default_dialect.len());
@@ -302,7 +302,7 @@ impl<'a> OpPrinter<'a> {
             && name.starts_with(self.default_dialect)
             && !name[prefix + 1..].contains('.');
         self.text(if can_shorten { &name[prefix + 1..] } else { name });
-        match kind.0.syntax {
+        match kind.def().syntax {
             Syntax::Custom(_, print) => print(self, op),
             _ => Format::of(kind).print(self, op),
         }

@@ -56,7 +56,7 @@ pub(super) fn verify(ir: &Ir, root: Op) -> Findings {
 impl Verifier<'_> {
     #[inline(always)]
     fn op(&mut self, op: Op) -> Result {
-        let (ir, def) = (self.ir, op.kind(self.ir).0);
+        let (ir, def) = (self.ir, op.kind(self.ir).def());
         if let Some(&value) = op.operands(ir).iter().find(|&&value| !self.is_visible(value)) {
             return Err(not_visible(ir, op, value));
         }
@@ -92,7 +92,8 @@ impl Verifier<'_> {
         if kind.has(Traits::SYMBOL_TABLE) {
             self.findings.symbol_tables.push(op);
         }
-        let verify = kind.0.region_verifier.filter(|_| self.findings.errors.len() == errors_before);
+        let verify =
+            kind.def().region_verifier.filter(|_| self.findings.errors.len() == errors_before);
         verify.map_or(Ok(()), |verify| verify(ir, op))
     }
 

@@ -15,9 +15,10 @@ pub(super) fn verify(ir: &Ir, op: Op) -> Result {
     if kind.has(Traits::TERMINATOR) || !op.edges(ir).is_empty() {
         terminator(ir, op)?;
     }
-    if !kind.0.parents.is_empty() {
-        let fits = op.parent(ir).is_some_and(|parent| kind.0.parents.contains(&parent.kind(ir)));
-        ensure!(ir, op, fits, "must be directly inside one of {:?}", kind.0.parents);
+    if !kind.def().parents.is_empty() {
+        let fits =
+            op.parent(ir).is_some_and(|parent| kind.def().parents.contains(&parent.kind(ir)));
+        ensure!(ir, op, fits, "must be directly inside one of {:?}", kind.def().parents);
     }
     if kind.has(Traits::ELEMENTWISE) {
         elementwise(ir, op)?;

@@ -27,8 +27,8 @@ impl Encoding {
     #[inline]
     pub(super) fn of(ir: &Ir, op: Op) -> Option<&'static Self> {
         let kind = op.kind(ir);
-        let work_out = || op.interface(ir).map(|instruction| Self::new(kind, instruction));
-        ENCODINGS[kind].as_ref()?.get_or_init(work_out).as_ref()
+        let work_out = || op.interface(ir).map(|instruction| Self::new(kind, instruction).into());
+        ENCODINGS[kind].as_ref()?.get_or_init(work_out).as_deref()
     }
 
     fn new(kind: OpKind, instruction: &Instruction) -> Self {
@@ -44,7 +44,7 @@ impl Encoding {
 }
 
 /// Each is worked out when it is first needed, as a module uses few of them.
-static ENCODINGS: LazyLock<HandleMap<OpKind, Option<OnceLock<Option<Encoding>>>>> =
+static ENCODINGS: LazyLock<HandleMap<OpKind, Option<OnceLock<Option<Box<Encoding>>>>>> =
     LazyLock::new(|| {
         let mut encodings = HandleMap::new();
         let moved = [ops::Variable::KIND, ops::Undef::KIND, ops::GraphConstant::KIND];
