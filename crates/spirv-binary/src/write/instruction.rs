@@ -43,16 +43,17 @@ impl Encoding {
     }
 }
 
-/// Each is worked out when it is first needed, as a module uses few of them.
-static ENCODINGS: LazyLock<HandleMap<OpKind, Option<OnceLock<Option<Box<Encoding>>>>>> =
-    LazyLock::new(|| {
-        let mut encodings = HandleMap::new();
-        let moved = [ops::Variable::KIND, ops::Undef::KIND, ops::GraphConstant::KIND];
-        for kind in DIALECT.kinds().filter(|kind| !moved.contains(kind)) {
-            encodings[kind] = Some(OnceLock::new());
-        }
-        encodings
-    });
+/// It is worked out when it is first needed, as a module uses few kinds of op.
+type LazyEncoding = OnceLock<Option<Box<Encoding>>>;
+
+static ENCODINGS: LazyLock<HandleMap<OpKind, Option<LazyEncoding>>> = LazyLock::new(|| {
+    let mut encodings = HandleMap::new();
+    let moved = [ops::Variable::KIND, ops::Undef::KIND, ops::GraphConstant::KIND];
+    for kind in DIALECT.kinds().filter(|kind| !moved.contains(kind)) {
+        encodings[kind] = Some(OnceLock::new());
+    }
+    encodings
+});
 
 impl Writer<'_> {
     pub(super) fn instruction_from_table(&mut self, op: Op) -> Fallible {
