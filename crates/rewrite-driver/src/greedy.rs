@@ -49,8 +49,8 @@ pub struct GreedyConfig {
     /// The most sweeps over all ops. The driver has converged when one changes nothing.
     pub max_iterations: usize,
     /// The most rewrites in one sweep. Each operand of an op past the first 128 counts as one more.
-    /// The default grows with the IR. It stops patterns that undo each other, or that rebuild a very
-    /// wide op over and over, and so keeps the time linear.
+    /// The default grows with the IR. It stops patterns that undo each other, or that rebuild a
+    /// very wide op over and over, and so keeps the time linear.
     pub max_rewrites: Option<usize>,
 }
 

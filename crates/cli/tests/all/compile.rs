@@ -203,7 +203,8 @@ fn a_large_file_gives_what_its_text_on_standard_input_gives() {
     let piped = format!("{}/", folder.path("pipe").display());
     gyre(&["compile", "-", "--reflect", "-o", &piped], &text).text();
     assert!(files_in(&folder.path("file")) == files_in(&folder.path("pipe")));
-    assert!(String::from_utf8(folder.read("file/m299.reflect.json")).unwrap().contains(&long[1..]));
+    let reflection = String::from_utf8(folder.read("file/m299.reflect.json")).unwrap();
+    assert!(reflection.contains(&long[1..]));
 }
 
 #[test]
