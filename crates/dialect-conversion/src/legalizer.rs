@@ -152,18 +152,16 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
     }
 
     fn legalize_changes(&mut self, root: Op, checkpoint: &Checkpoint) -> Result<(), Setback> {
-        let (start, mut last) = (self.pending.len(), None);
+        let start = self.pending.len();
         for change in self.rewriter.changes_since(checkpoint) {
             if let Change::Created(op) | Change::Modified(op) = change
-                && last.replace(op) != Some(op)
+                && self.pending[start..].last() != Some(&op)
             {
                 self.pending.push(op);
             }
         }
         // A root that is still there must have become legal, or be taken further by others.
-        if self.rewriter.state.status(root) == Status::Untouched {
-            self.pending.push(root);
-        }
+        self.pending.push(root);
         let changed = start..self.pending.len();
         if self.target.has_recursive_rules() {
             changed.clone().for_each(|index| self.exempt_if_due(self.pending[index]));

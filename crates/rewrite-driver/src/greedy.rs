@@ -156,12 +156,14 @@ impl<L: Listener> Run<'_, L> {
     fn sweep(&mut self) -> bool {
         let GreedyConfig { order, regions, max_rewrites, .. } = self.driver.config;
         let before = self.statistics.rewrites;
+        self.budget = max_rewrites.unwrap_or(usize::MAX);
         if order == Order::BottomUp {
-            self.fold_from_top(max_rewrites.unwrap_or(usize::MAX));
+            self.fold_from_top();
         }
-        let most_left = max_rewrites.map(|most| most - (self.statistics.rewrites - before));
         self.seed();
-        self.budget = most_left.unwrap_or(10_000 + 100 * self.ops.len());
+        if max_rewrites.is_none() {
+            self.budget = 10_000 + 100 * self.ops.len();
+        }
         while self.budget > 0
             && let Some(op) = self.worklist.pop(self.ir)
         {
@@ -194,15 +196,15 @@ impl<L: Listener> Run<'_, L> {
     }
 
     /// From the bottom, a chain of folds would hand ever more uses from each value to the next.
-    fn fold_from_top(&mut self, mut most: usize) {
+    fn fold_from_top(&mut self) {
         let Some(folder) = self.driver.folder else { return };
         for op in Vec::from_iter(self.root.walk(self.ir)) {
-            let folds = most > 0
+            let folds = self.budget > 0
                 && !op.is_erased(self.ir)
                 && self.may_change(op)
                 && self.announce(|ir| folder.apply(ir, op));
             self.statistics.rewrites += usize::from(folds);
-            most -= usize::from(folds);
+            self.budget -= usize::from(folds);
         }
     }
 

@@ -27,7 +27,6 @@ impl Lane for Int {
     #[inline]
     fn from_bits(cx: &Context, ty: Type, bits: u64) -> Option<Self> {
         let width = match ty {
-            Type::I32 => 32,
             Type::INDEX => 64,
             _ => ty.get::<IntegerType>(cx).map(|ty| ty.width).filter(|&width| width <= 64)?,
         };

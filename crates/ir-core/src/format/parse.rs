@@ -98,7 +98,6 @@ fn parse_element(
 ) -> Result {
     match *element {
         Element::Keyword(keyword) => parser.expect_keyword(keyword),
-        Element::Punctuation(punctuation) if parser.eat(punctuation) => Ok(()),
         Element::Punctuation(punctuation) => parser.expect(punctuation),
         Element::Operands(group) => {
             let Fields { operands, groups, .. } = &mut state.fields;
@@ -237,8 +236,7 @@ fn type_of(cx: &Context, state: &OpState, field: Field) -> Option<Type> {
         _ => locate(state.kind().signature(), field)?,
     };
     match &state.fields.groups[group].types {
-        Some(range) if range.is_empty() => None,
-        Some(range) => Some(state.fields.types[range.start]),
+        Some(range) => state.fields.types[range.clone()].first().copied(),
         None => infer_source(cx, state, def),
     }
 }

@@ -128,7 +128,7 @@ impl Ir {
             None => self.blocks[block].first = Some(op),
         }
         let links = Links { block: Some(block), prev, next };
-        self.order.get_mut().unwrap_or_else(PoisonError::into_inner).insert(op, block, links);
+        self.order.get_mut().unwrap_or_else(PoisonError::into_inner).insert(op, links);
         links
     }
 

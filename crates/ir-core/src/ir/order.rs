@@ -22,8 +22,8 @@ pub(super) struct Order {
 impl Order {
     /// Takes note of an op that has been put into a block.
     #[inline]
-    pub(super) fn insert(&mut self, op: Op, block: Block, links: Links) {
-        if self.is_numbered[block] {
+    pub(super) fn insert(&mut self, op: Op, links: Links) {
+        if let Some(block) = links.block.filter(|&block| self.is_numbered[block]) {
             self.number(op, block, links);
         }
     }

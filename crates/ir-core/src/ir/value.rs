@@ -253,13 +253,9 @@ impl Ir {
     #[inline(always)]
     pub(super) fn push_uses(&mut self, user: Op, values: &[Value]) {
         for &value in values {
-            let operand = self.uses.next_handle();
-            let next = self.values[value].first_use.replace(operand);
-            if let Some(next) = next {
-                self.uses[next].prev = Some(operand);
-            }
-            self.uses.push(UseLinks { user, prev: None, next });
+            let operand = self.uses.push(UseLinks { user, prev: None, next: None });
             self.operands.push(value);
+            self.link_use(operand, value, None);
         }
     }
 
@@ -271,7 +267,7 @@ impl Ir {
         self.unlink_use(operand);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn link_use(&mut self, operand: Use, value: Value, prev: Option<Use>) {
         self.operands[operand.index()] = value;
         let next = match prev {

@@ -193,7 +193,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes some punctuation.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, punctuation: &str) -> Result {
         if self.eat(punctuation) { Ok(()) } else { Err(self.expected_token(punctuation)) }
     }

@@ -310,17 +310,17 @@ impl<'a> OpPrinter<'a> {
 
     #[inline]
     fn results(&mut self, op: Op) {
-        let mut results = op.results(self.ir);
-        while let Some(result) = results.next() {
-            let name = self.names.values[result];
-            self.base.out.push_str(self.names.stem(name));
-            if name.member.is_some() {
-                let is_member = |&next: &Value| self.names.values[next].member > Some(0);
-                let others = results.clone().take_while(is_member).count();
-                results.by_ref().take(others).for_each(drop);
-                self.base.delimited(":", "", [1 + others], Printer::integer);
+        let mut names = op.results(self.ir).map(|result| self.names.values[result]).peekable();
+        while let Some(first) = names.next() {
+            self.base.out.push_str(self.names.stem(first));
+            let mut last_member = first.member;
+            while let Some(next) = names.next_if(|next| next.member > Some(0)) {
+                last_member = next.member;
             }
-            if results.is_empty() { self.base.text(" = ") } else { self.base.text(", ") }
+            if let Some(last) = last_member {
+                self.base.delimited(":", "", [last + 1], Printer::integer);
+            }
+            if names.peek().is_some() { self.base.text(", ") } else { self.base.text(" = ") }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Checks an op against its signature.
 
 use crate::attrs::Attr;
-use crate::def::{AttrDef, Field, Presence, Signature, TypeRule, ValueDef};
+use crate::def::{AttrDef, Presence, Signature, TypeRule, ValueDef};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Ir, Op, Value, Values};
 use crate::types::Type;
@@ -99,17 +99,11 @@ fn types(subject: &Subject) -> Result {
 
 #[inline(always)]
 fn follows_rule(subject: &Subject, def: &ValueDef, value: Value) -> Result {
-    let &Subject { ir, op, signature, operands, .. } = subject;
-    let type_of = |field| match field {
-        Field::Operand(group) if group < signature.operand_count.leading => {
-            Some(operands[group].ty(ir))
-        }
-        _ => op.field_type(ir, field),
-    };
+    let &Subject { ir, op, .. } = subject;
     let ty = value.ty(ir);
     let follows = match def.rule {
         TypeRule::Within(constraint) => (constraint.accepts)(ir, ty),
-        _ => def.rule.infer(ir, type_of) == Some(ty),
+        _ => def.rule.infer(ir, |field| op.field_type(ir, field)) == Some(ty),
     };
     if follows { Ok(()) } else { Err(wrong_type(ir, op, def, ty)) }
 }

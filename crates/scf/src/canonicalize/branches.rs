@@ -4,7 +4,7 @@ use gyre_arith::{Select, XOrI};
 use gyre_ir_core::types::constraints::ANY_MEMREF;
 use gyre_ir_core::{Attr, BlockPoint, Builder, InsertPoint, Ir, Op, OpView, Region, Traits, Value};
 
-use super::{inline, is_from_outside, retain_operands, retain_results, some_dropped};
+use super::{inline, is_from_outside, retain_operands, retain_results};
 use crate::regions::{only_block, terminator};
 use crate::{ExecuteRegion, If, IndexSwitch, Yield};
 
@@ -128,9 +128,8 @@ pub(super) fn adjacent_ifs(b: &mut Builder, op: If) -> Option<()> {
 /// A result that nothing uses isn't yielded.
 pub(super) fn with_unused_results<V: OpView>(b: &mut Builder, op: V) -> Option<()> {
     let (op, results) = (op.op(), op.op().results(b));
-    let keep = some_dropped(results.len(), |index| {
-        results.get(index).is_some_and(|result| result.is_used(b))
-    })?;
+    results.clone().find(|result| !result.is_used(b))?;
+    let keep = Vec::from_iter(results.map(|result| result.is_used(b)));
     let blocks = op.regions(b).iter().flat_map(|region| region.blocks(b));
     for end in Vec::from_iter(blocks.filter_map(|block| block.last(b)?.get::<Yield>(b))) {
         retain_operands(b, *end, 0, &keep);

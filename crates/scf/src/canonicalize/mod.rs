@@ -74,8 +74,3 @@ fn retain_results(builder: &mut Builder, op: Op, keep: &[bool]) {
     }
     builder.erase_op(op);
 }
-
-/// A flag per position, unless all would be set.
-fn some_dropped(count: usize, keep: impl Fn(usize) -> bool) -> Option<Vec<bool>> {
-    (0..count).any(|index| !keep(index)).then(|| (0..count).map(keep).collect())
-}
