@@ -1,6 +1,5 @@
 //! Reading the input, and the threads that work on it.
 
-use std::fs::{File, Metadata};
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -12,9 +11,6 @@ use crate::failure::{Failure, Result};
 
 /// Below this many bytes of input, starting threads costs more than they save.
 const WORTH_THREADS: usize = 64 * 1024;
-
-/// From this many bytes on, a file is not read at once.
-const LARGE_FILE: u64 = 512 * 1024;
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
@@ -30,33 +26,11 @@ pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     Ok((name, bytes.map_err(|error| Failure::io("read", path, &error))?))
 }
 
-/// A source that is all in memory.
+/// The text of a file, or of standard input for `-`.
 pub fn read_source(path: &Path) -> Result<Source> {
     let (name, bytes) = read_bytes(path)?;
     refuse_binary(&name, &bytes)?;
     Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
-}
-
-/// How much of its input a job needs at once.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Need {
-    /// What the parser needs.
-    Pieces,
-    /// All of it, to split it, to read its comments or to number its lines.
-    WholeText,
-}
-
-/// As [`read_source`], but a large file stays open if it may be read in pieces.
-pub fn source(path: &Path, need: Need) -> Result<Source> {
-    let is_large = |found: Metadata| found.is_file() && found.len() >= LARGE_FILE;
-    if need == Need::WholeText || path == "-" || !path.metadata().is_ok_and(is_large) {
-        return read_source(path);
-    }
-    let source =
-        File::open(path).and_then(|file| Source::in_file(path.display().to_string(), file));
-    let source = source.map_err(|error| Failure::io("read", path, &error))?;
-    refuse_binary(source.name(), &source.bytes(0..SPIRV_MAGIC.len()).unwrap_or_default())?;
-    Ok(source)
 }
 
 fn refuse_binary(name: &str, start: &[u8]) -> Result {

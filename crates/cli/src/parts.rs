@@ -1,17 +1,15 @@
 //! Inputs that hold several test cases, and say which errors they expect.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use gyre_ir_core::report::Report;
 use gyre_ir_core::{Diagnostics, Source};
 
 use crate::expected::{self, Strictness};
 use crate::failure::{Failure, Result};
-use crate::input::Need;
-use crate::output::Staged;
+use crate::output::Output;
 
-const SPLIT_MARKER: &str = "// -----";
+pub const SPLIT_MARKER: &str = "// -----";
 
 #[derive(clap::Args)]
 pub struct PartFlags {
@@ -29,17 +27,12 @@ pub struct PartFlags {
 }
 
 impl PartFlags {
-    pub fn need(&self) -> Need {
-        let is_plain = self.split_input_file.is_none() && self.verify_diagnostics.is_none();
-        if is_plain { Need::Pieces } else { Need::WholeText }
-    }
-
     /// Writes what `make` makes of each part of a source. A part that fails doesn't stop the
-    /// others, but an output file changes only if none does.
+    /// others, but is an error in the end.
     pub fn run<T>(
         &self,
         source: Source,
-        output: &Path,
+        output: &Output,
         make: impl Fn(&Source) -> std::result::Result<T, Diagnostics>,
         write: impl Fn(&T, &Source, &mut dyn Write) -> io::Result<()>,
     ) -> Result {
@@ -48,12 +41,14 @@ impl PartFlags {
             None => vec![source],
         };
         let mut errors = Report::default();
-        let output = Staged::new(output, |out| {
-            for (index, source) in parts.iter().enumerate() {
+        let mut results = parts.iter().map(|source| (source, make(source))).peekable();
+        // If the process is killed while it works on its only part, it leaves no file behind.
+        results.peek();
+        output.write(|out| {
+            for (index, (source, made)) in results.enumerate() {
                 if index > 0 && !self.output_split_marker.is_empty() {
                     writeln!(out, "{}", self.output_split_marker)?;
                 }
-                let made = make(source);
                 if let Ok(made) = &made {
                     write(made, source, out)?;
                 }
@@ -67,7 +62,7 @@ impl PartFlags {
             }
             Ok(())
         })?;
-        if errors.errors.is_empty() { output.publish() } else { Err(Failure(errors)) }
+        if errors.errors.is_empty() { Ok(()) } else { Err(Failure(errors)) }
     }
 
     /// What counts as wrong with a part, given the errors that it had.

@@ -1,6 +1,6 @@
 //! `gyre translate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
@@ -8,8 +8,9 @@ use gyre_ir_core::{Context, Diagnostics, Program, Registry, Source};
 use gyre_spirv_binary::{WriteOptions, serialize_program};
 
 use crate::failure::{Failure, Result};
+use crate::input;
+use crate::output::{Form, Output, Outputs};
 use crate::parts::PartFlags;
-use crate::{input, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,18 +50,23 @@ struct Direction {
 }
 
 pub fn run(arguments: Arguments) -> Result {
-    let Arguments { input, output, direction, parts, .. } = &arguments;
+    let form = if arguments.direction.serialize_spirv { Form::Binary } else { Form::SpirvModule };
+    let mut outputs = Outputs::new([&*arguments.input]);
+    let output = outputs.add(&arguments.output, form)?;
     let registry = Arc::new(gyre_compiler::registry());
-    if direction.deserialize_spirv {
-        output::check_keeps_inputs([&**input], [&**output])?;
-        return deserialize(&arguments, registry);
-    } else if direction.serialize_spirv {
-        output::check_takes_binary(output)?;
-        output::check_keeps_inputs([&**input], [&**output])?;
+    if arguments.direction.deserialize_spirv {
+        translate_binary(&arguments.input, &output, registry)?;
+    } else {
+        translate_text(&arguments, &output, registry)?;
     }
-    let source = input::source(input, parts.need())?;
+    outputs.commit()
+}
+
+fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry>) -> Result {
+    let Arguments { input, direction, parts, .. } = arguments;
+    let source = input::read_source(input)?;
     input::start_threads(source.len(), None)?;
-    let serialize = |source: &Source| serialize(&arguments, &registry, source);
+    let serialize = |source: &Source| serialize(arguments, &registry, source);
     if direction.serialize_spirv {
         return parts.run(source, output, serialize, |(words, _), _, out| {
             out.write_all(bytemuck::cast_slice(words))
@@ -76,14 +82,14 @@ pub fn run(arguments: Arguments) -> Result {
     parts.run(source, output, round_trip, |program, _, out| program.print(Default::default(), out))
 }
 
-fn deserialize(arguments: &Arguments, registry: Arc<Registry>) -> Result {
-    let (name, bytes) = input::read_bytes(&arguments.input)?;
+fn translate_binary(input: &Path, output: &Output, registry: Arc<Registry>) -> Result {
+    let (name, bytes) = input::read_bytes(input)?;
     input::start_threads(bytes.len(), None)?;
     let cx = Context::new(registry);
     let program = gyre_spirv_binary::deserialize(&cx, &bytes)
         .map_err(|errors| Failure::in_binary(&name, &errors))?;
     drop(bytes);
-    output::write(&arguments.output, |mut out| program.print(Default::default(), &mut out))?;
+    output.write(|mut out| program.print(Default::default(), &mut out))?;
     std::mem::forget(program);
     Ok(())
 }

@@ -1,10 +1,8 @@
 //! An input file.
 
-use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::io::{self, Read, Seek};
+use std::sync::OnceLock;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::parse::SUFFIX;
@@ -24,40 +22,10 @@ pub struct Position {
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
-    text: Text,
+    text: String,
     /// How many lines of the file come before the text.
     lines_before: usize,
     line_starts: OnceLock<Vec<usize>>,
-}
-
-#[derive(Clone, Debug)]
-enum Text {
-    InMemory(String),
-    InFile(Arc<OpenFile>),
-}
-
-#[derive(Debug)]
-struct OpenFile {
-    /// With the place that it has got to, if that is known. Small reads nearby then cost no call.
-    reader: Mutex<(BufReader<File>, Option<usize>)>,
-    /// Where the text is in the file.
-    text: Range<usize>,
-    /// All the text, once it has been asked for.
-    whole: OnceLock<String>,
-}
-
-impl OpenFile {
-    fn read(&self, range: Range<usize>) -> io::Result<Vec<u8>> {
-        let (start, mut bytes) = (self.text.start + range.start, vec![0; range.len()]);
-        let (reader, place) = &mut *self.reader.lock().unwrap_or_else(PoisonError::into_inner);
-        match place.take() {
-            Some(place) => reader.seek_relative(start as i64 - place as i64)?,
-            None => _ = reader.seek(SeekFrom::Start(start as u64))?,
-        }
-        reader.read_exact(&mut bytes)?;
-        *place = Some(start + bytes.len());
-        Ok(bytes)
-    }
 }
 
 impl Source {
@@ -67,7 +35,7 @@ impl Source {
         if text.starts_with(BYTE_ORDER_MARK) {
             text.remove(0);
         }
-        Self::part(name.into(), Text::InMemory(text), 0)
+        Self::part(name.into(), text, 0)
     }
 
     /// A source from a file's bytes. If they are not UTF-8, the error comes with the text before
@@ -78,28 +46,22 @@ impl Source {
             Err(error) => {
                 let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
                 let source = Self::new(name, String::from_utf8_lossy(valid));
-                let error = not_text(source.len());
+                let error = Diagnostic::at(source.len(), "the input is not UTF-8 text");
                 Err((source, error))
             }
         }
     }
 
-    /// A source that stays in a regular file, which must not change while it is in use.
-    ///
-    /// The parser reads a large module piece by piece then, which is quicker and takes less memory.
-    /// It is the parser that reports a file that can't be read, or isn't UTF-8.
+    /// A source with all the text of a regular file, which is read now. It is an error if that is
+    /// not UTF-8.
     pub fn in_file(name: impl Into<String>, mut file: File) -> io::Result<Self> {
-        let mut start = Vec::new();
+        let mut text = String::new();
         file.rewind()?;
-        (&file).take(BYTE_ORDER_MARK.len() as u64).read_to_end(&mut start)?;
-        let start = if start == BYTE_ORDER_MARK.as_bytes() { start.len() } else { 0 };
-        let end = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
-        let reader = Mutex::new((BufReader::new(file), None));
-        let file = OpenFile { reader, text: start..end, whole: OnceLock::new() };
-        Ok(Self::part(name.into(), Text::InFile(file.into()), 0))
+        file.read_to_string(&mut text)?;
+        Ok(Self::new(name, text))
     }
 
-    fn part(name: String, text: Text, lines_before: usize) -> Self {
+    fn part(name: String, text: String, lines_before: usize) -> Self {
         Self { name, text, lines_before, line_starts: OnceLock::new() }
     }
 
@@ -113,7 +75,7 @@ impl Source {
                 text.push_str(line);
             }
         }
-        let part = |(text, before)| Self::part(self.name.clone(), Text::InMemory(text), before);
+        let part = |(text, before)| Self::part(self.name.clone(), text, before);
         parts.into_iter().map(part).collect()
     }
 
@@ -124,10 +86,7 @@ impl Source {
 
     /// How many bytes the text has.
     pub fn len(&self) -> usize {
-        match &self.text {
-            Text::InMemory(text) => text.len(),
-            Text::InFile(file) => file.text.len(),
-        }
+        self.text.len()
     }
 
     /// Whether there is no text.
@@ -135,49 +94,15 @@ impl Source {
         self.len() == 0
     }
 
-    /// The text. That of a source [in a file](Source::in_file) is read now, to be shown: it is
-    /// empty if that fails, and has U+FFFD for what isn't UTF-8.
+    /// The text.
     pub fn text(&self) -> &str {
-        match &self.text {
-            Text::InMemory(text) => text,
-            Text::InFile(file) => file.whole.get_or_init(|| {
-                String::from_utf8_lossy(&file.read(0..self.len()).unwrap_or_default()).into()
-            }),
-        }
-    }
-
-    pub(crate) fn text_in_memory(&self) -> Option<&str> {
-        if let Text::InMemory(text) = &self.text { Some(text) } else { None }
-    }
-
-    /// The bytes of the text that are in a range.
-    pub fn bytes(&self, range: Range<usize>) -> Result<Cow<'_, [u8]>> {
-        let range = range.start.min(self.len())..range.end.min(self.len());
-        match &self.text {
-            Text::InMemory(text) => Ok(text.as_bytes()[range].into()),
-            Text::InFile(file) => file.read(range).map(Cow::from).map_err(|error| {
-                Diagnostic::unplaced(format_args!("the input can't be read: {error}"))
-            }),
-        }
-    }
-
-    /// The text between two places that are inside no character.
-    pub(crate) fn excerpt(&self, range: Range<usize>) -> Result<Cow<'_, str>> {
-        if let Some(text) = self.text_in_memory() {
-            return Ok(text[range].into());
-        }
-        let (start, text) = (range.start, String::from_utf8(self.bytes(range)?.into_owned()));
-        text.map(Cow::from).map_err(|error| not_text(start + error.utf8_error().valid_up_to()))
+        &self.text
     }
 
     /// The name, without its `%`, of the value that is written at an offset.
     pub fn value_name_at(&self, offset: usize) -> Option<String> {
-        const STEP: usize = 64;
-        let parts =
-            (offset..self.len()).step_by(STEP).map_while(|at| self.bytes(at..at + STEP).ok());
-        let mut bytes = parts.flat_map(Cow::into_owned);
-        bytes.next().filter(|&sigil| sigil == b'%')?;
-        Some(bytes.take_while(|&byte| SUFFIX.contains(byte)).map(char::from).collect())
+        let name = self.text.get(offset..)?.strip_prefix('%')?;
+        Some(name.bytes().take_while(|&byte| SUFFIX.contains(byte)).map(char::from).collect())
     }
 
     /// The line and column of a byte offset.
@@ -203,8 +128,4 @@ impl Source {
         let after = self.text()[offset..].lines().next().unwrap_or_default();
         (line, &self.text()[start..offset], after)
     }
-}
-
-fn not_text(offset: usize) -> Diagnostic {
-    Diagnostic::at(offset, "the input is not UTF-8 text")
 }

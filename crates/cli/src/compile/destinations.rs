@@ -1,15 +1,14 @@
 //! Which file each module goes to.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gyre_compiler::Binary;
 use gyre_ir_core::Diagnostic;
 
 use super::{Compiled, Emit};
 use crate::failure::{Failure, Result};
-use crate::output;
+use crate::output::{self, Form, Output, Outputs, is_stream};
 
 const REFLECTION_ENDING: &str = ".reflect.json";
 
@@ -33,14 +32,25 @@ enum Reflect {
 
 /// A file to write.
 pub struct File<'a> {
-    pub path: PathBuf,
+    pub output: Output,
     pub binary: &'a Binary,
     pub content: Content,
 }
 
+#[derive(Clone, Copy)]
 pub enum Content {
     Code(Emit),
     Reflection,
+}
+
+impl Content {
+    fn form(self) -> Form {
+        match self {
+            Self::Code(Emit::Spv) => Form::Binary,
+            Self::Code(Emit::Mlir) => Form::SpirvModule,
+            Self::Code(Emit::Asm) | Self::Reflection => Form::OtherText,
+        }
+    }
 }
 
 impl Emit {
@@ -76,33 +86,27 @@ impl Destinations {
                 ));
             } else if matches!(reflect, Reflect::BesideOutput) && is_stream(file) {
                 return Err(Failure::message("the output isn't a file, so use --reflect=FILE"));
-            } else if emit == Emit::Spv && file.extension().is_some_and(|it| it == "mlir") {
-                // As from `-o *.mlir`, which would lose the first file.
-                let message = format_args!("a binary can't be written to {}", file.display());
-                return Err(Failure::message(message).note("--emit mlir writes text"));
-            } else if emit == Emit::Spv {
-                output::check_takes_binary(file)?;
             }
         }
         Ok(Self { place, emit, reflect })
     }
 
-    pub fn folder(&self) -> Option<&Path> {
-        if let Place::Folder(folder) = &self.place { Some(folder) } else { None }
-    }
-
-    /// All the files, or an error at a module whose file is taken.
-    pub fn files<'a>(&self, inputs: &'a [Compiled]) -> Result<Vec<File<'a>>> {
-        let (mut files, mut taken) = (Vec::<File>::new(), HashMap::new());
+    /// Adds all the files to `outputs`. It is an error at a module if its file is taken.
+    pub fn files<'a>(
+        &self,
+        inputs: &'a [Compiled],
+        outputs: &mut Outputs,
+    ) -> Result<Vec<File<'a>>> {
+        if let Place::Folder(folder) = &self.place {
+            outputs.create_folder(folder)?;
+        }
+        let mut files = Vec::new();
         for input in inputs {
             for binary in &input.binaries {
-                let stem = self.stem(input, binary, inputs.len());
-                for file in self.files_for(stem, binary) {
-                    // Some file systems don't tell upper case from lower.
-                    let key = std::path::absolute(&file.path).unwrap_or_else(|_| file.path.clone());
-                    if let Some(other) =
-                        taken.insert(key.to_string_lossy().to_lowercase(), files.len())
-                    {
+                for (path, content) in self.paths(self.stem(input, binary)) {
+                    let output = outputs.add(&path, content.form())?;
+                    let file = File { output, binary, content };
+                    if let Some(other) = file.output.clashes_with {
                         let error = Diagnostic::at(binary.offset, self.clash(&file, &files[other]));
                         return Err(Failure::in_source(&input.source, error));
                     }
@@ -114,13 +118,14 @@ impl Destinations {
     }
 
     /// A module's path without its ending.
-    fn stem(&self, input: &Compiled, binary: &Binary, input_count: usize) -> PathBuf {
+    fn stem(&self, input: &Compiled, binary: &Binary) -> PathBuf {
         let module = binary.name.as_deref().filter(|name| !name.is_empty()).map(output::file_stem);
-        let own = input.path.file_stem().filter(|_| input.path != "-").unwrap_or("module".as_ref());
-        let name = match (&self.place, module) {
-            (Place::Folder(_), Some(module)) if input_count == 1 => module.into(),
-            (_, Some(module)) if input.binaries.len() > 1 => joined(own, &format!(".{module}")),
-            _ => own.into(),
+        let name = match (&input.stem, module) {
+            (Some(own), Some(module)) if input.binaries.len() > 1 => {
+                joined(own, &format!(".{module}"))
+            }
+            (Some(own), _) => own.into(),
+            (None, module) => module.as_deref().unwrap_or("module").into(),
         };
         match &self.place {
             Place::BesideInput => input.path.with_file_name(name),
@@ -129,7 +134,7 @@ impl Destinations {
         }
     }
 
-    fn files_for<'a>(&self, stem: PathBuf, binary: &'a Binary) -> impl Iterator<Item = File<'a>> {
+    fn paths(&self, stem: PathBuf) -> impl Iterator<Item = (PathBuf, Content)> {
         let code = match &self.place {
             Place::File(file) => file.clone(),
             _ => joined(&stem, self.emit.ending()).into(),
@@ -139,14 +144,12 @@ impl Destinations {
             Reflect::BesideOutput => Some(joined(&stem, REFLECTION_ENDING).into()),
             Reflect::File(file) => Some(file.clone()),
         };
-        let reflection = reflection.map(|path| File { path, binary, content: Content::Reflection });
-        [File { path: code, binary, content: Content::Code(self.emit) }]
-            .into_iter()
-            .chain(reflection)
+        let reflection = reflection.map(|path| (path, Content::Reflection));
+        std::iter::once((code, Content::Code(self.emit))).chain(reflection)
     }
 
     fn clash(&self, file: &File, other: &File) -> String {
-        let [path, other_path] = [&file.path, &other.path].map(|path| path.display());
+        let [path, other_path] = [file, other].map(|file| file.output.path.display());
         match (&file.content, &self.place, &self.reflect) {
             _ if std::ptr::eq(file.binary, other.binary) => {
                 format!("the code and the reflection can't both go to {path}")
@@ -160,11 +163,6 @@ impl Destinations {
             _ => format!("this module's file, {path}, would replace another's, {other_path}"),
         }
     }
-}
-
-/// Whether a path is a standard stream, a pipe or a device, beside which no file belongs.
-fn is_stream(path: &Path) -> bool {
-    path == "-" || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 fn joined(start: impl Into<OsString>, end: &str) -> OsString {

@@ -2,6 +2,7 @@
 
 mod destinations;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::num::NonZeroUsize;
@@ -14,16 +15,16 @@ use rayon::prelude::*;
 
 use self::destinations::{Content, Destinations, File};
 use crate::failure::{Failure, Result};
-use crate::input::{self, Need};
+use crate::input;
 use crate::options::Options;
-use crate::output::{self, Staged};
+use crate::output::{self, Outputs};
 
 const EXAMPLES: &str = "\
 Examples:
   gyre compile kernel.mlir                     writes kernel.spv
   gyre compile kernel.mlir --reflect           also writes kernel.reflect.json
   gyre compile kernel.mlir --emit asm -g -o -  prints assembly with source lines
-  gyre compile kernel.mlir -o out/             writes out/NAME.spv for each module @NAME
+  gyre compile kernel.mlir -o out/             writes out/kernel.spv
   gyre compile a.mlir b.mlir -o out/           writes out/a.spv and out/b.spv";
 
 #[derive(clap::Args)]
@@ -61,6 +62,8 @@ enum Emit {
 /// An input and what became of it.
 struct Compiled<'a> {
     path: &'a Path,
+    /// What outputs are named after. A stream has no name.
+    stem: Option<&'a OsStr>,
     source: Source,
     binaries: Vec<Binary>,
 }
@@ -68,25 +71,17 @@ struct Compiled<'a> {
 pub fn run(Arguments { inputs, output, emit, reflect, threads, options }: Arguments) -> Result {
     let destinations = Destinations::new(&inputs, output, emit, reflect)?;
     let options = CompileOptions { keep_mlir: emit == Emit::Mlir, ..options.into() };
-    let need = if options.debug_info { Need::WholeText } else { Need::Pieces };
     let compiler = Compiler::with_options(options);
-    let compiled = compile_all(&compiler, &inputs, need, threads)?;
+    let compiled = compile_all(&compiler, &inputs, threads)?;
 
-    let files = destinations.files(&compiled)?;
-    destinations.folder().map_or(Ok(()), output::create_folder)?;
-    let paths = files.iter().map(|file| &*file.path);
-    output::check_keeps_inputs(inputs.iter().map(PathBuf::as_path), paths)?;
-    // All files are written before any is put in its place, so that a failure changes none.
-    let stage = |file: &File| {
-        let contents = contents(file).map_err(|error| Failure::io("write", &file.path, &error))?;
-        Staged::with_contents(&file.path, &contents)
-    };
-    let staged: Vec<_> = files.par_iter().map(stage).collect();
-    staged
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?
-        .into_par_iter()
-        .try_for_each(Staged::publish)?;
+    let mut outputs = Outputs::new(inputs.iter().map(PathBuf::as_path));
+    let files = destinations.files(&compiled, &mut outputs)?;
+    let write = |file: &&File| file.output.write(|out| out.write_all(&contents(file)?));
+    // What goes to a stream can't be taken back, so it comes after all that may fail.
+    let (streams, others): (Vec<_>, Vec<_>) = files.iter().partition(|it| it.output.is_stream());
+    others.par_iter().map(write).collect::<Vec<_>>().into_iter().collect::<Result>()?;
+    streams.iter().try_for_each(write)?;
+    outputs.commit()?;
 
     // The process ends here, which frees memory much faster.
     drop(files);
@@ -97,16 +92,16 @@ pub fn run(Arguments { inputs, output, emit, reflect, threads, options }: Argume
 fn compile_all<'a>(
     compiler: &Compiler,
     inputs: &'a [PathBuf],
-    need: Need,
     threads: Option<NonZeroUsize>,
 ) -> Result<Vec<Compiled<'a>>> {
     let compile = |path: &'a Path, source: Source| {
         let binaries = compiler.compile(&source)?;
         tracing::info!(file = source.name(), modules = binaries.len(), "compiled");
-        Ok(Compiled { path, source, binaries })
+        let stem = path.file_stem().filter(|_| !output::is_stream(path));
+        Ok(Compiled { path, stem, source, binaries })
     };
     if let [path] = inputs {
-        let source = input::source(path, need)?;
+        let source = input::read_source(path)?;
         input::start_threads(source.len(), threads)?;
         return Ok(vec![compile(path, source)?]);
     }

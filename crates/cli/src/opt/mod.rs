@@ -20,7 +20,8 @@ use self::passes::PassFlags;
 use self::print::PrintFlags;
 use self::watch::{Times, WatchFlags, Watcher};
 use crate::failure::{Failure, Result};
-use crate::input::{self, Need};
+use crate::input;
+use crate::output::{Form, Outputs};
 use crate::parts::PartFlags;
 
 const EXAMPLES: &str = "\
@@ -81,8 +82,9 @@ pub fn run(arguments: Arguments) -> Result {
     for name in arguments.watch.named_passes() {
         catalog.pass(name).map_err(Failure::message)?;
     }
-    let need = if arguments.print.shows_lines() { Need::WholeText } else { arguments.parts.need() };
-    let source = input::source(&arguments.input, need)?;
+    let mut outputs = Outputs::new([&*arguments.input]);
+    let output = outputs.add(&arguments.output, Form::Transformed)?;
+    let source = input::read_source(&arguments.input)?;
     let threads = arguments.mlir_disable_threading.then_some(NonZeroUsize::MIN);
     input::start_threads(source.len(), threads)?;
 
@@ -90,7 +92,7 @@ pub fn run(arguments: Arguments) -> Result {
     let Session { arguments, times, .. } = &session;
     let result = arguments.parts.run(
         source,
-        &arguments.output,
+        &output,
         |source| session.transform(source),
         |program, source, out| {
             times.measure("print", || program.print(arguments.print.options(source), out))
@@ -99,7 +101,7 @@ pub fn run(arguments: Arguments) -> Result {
     if arguments.watch.mlir_timing {
         _ = io::stderr().write_all(session.times.report(start.elapsed()).as_bytes());
     }
-    result
+    result.and_then(|()| outputs.commit())
 }
 
 impl Session {

@@ -21,10 +21,6 @@ pub struct PrintFlags {
 }
 
 impl PrintFlags {
-    pub fn shows_lines(&self) -> bool {
-        self.mlir_print_debuginfo
-    }
-
     pub fn options<'a>(&self, source: &'a Source) -> PrintOptions<'a> {
         let most_listed_elements = match self.mlir_print_elementsattrs_with_hex_if_larger {
             Some(count) => count.try_into().unwrap_or(u64::MAX),

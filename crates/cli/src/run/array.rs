@@ -11,6 +11,12 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBu
 
 use super::placement::positions;
 
+const NOT_NPY: &str = "is not a .npy file, as numpy.save writes them";
+const RECORDS: &str = "holds records";
+
+/// The longest header that NumPy itself reads.
+const LONGEST_HEADER: u32 = 10_000;
+
 /// The type of an array's items, whatever their byte order.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Dtype {
@@ -83,11 +89,10 @@ pub struct NpyFile {
 impl NpyFile {
     /// An error continues a sentence that starts with the file's name.
     pub fn open(path: &Path) -> Result<Self, String> {
-        let file = File::open(path).map_err(|error| format!("can't be read: {error}"))?;
+        let file = File::open(path).map_err(unreadable)?;
         let mut data = BufReader::new(file);
-        let header = NpyHeader::from_reader(&mut data)
-            .map_err(|_| "is not a .npy file, as numpy.save writes them")?;
-        let DType::Plain(ty) = header.dtype() else { return Err("holds records".into()) };
+        let header = read_header(&mut data)?;
+        let DType::Plain(ty) = header.dtype() else { return Err(RECORDS.into()) };
         let strides = header.strides().iter().map(|stride| stride.cast_signed());
         Ok(Self {
             dtype: Dtype { kind: ty.type_char(), bytes: ty.size_field() as usize },
@@ -98,23 +103,53 @@ impl NpyFile {
         })
     }
 
-    /// Fills `items` with all the items, little-endian and row by row.
-    pub fn read(&mut self, items: &mut [u8]) -> io::Result<()> {
+    /// All the items, little-endian and row by row. The shape must be known to fit in memory.
+    pub fn read(mut self) -> Result<Vec<u8>, String> {
         let size = self.dtype.bytes;
+        let length = self.shape.iter().product::<u64>() * size as u64;
+        let mut items = Vec::new();
+        let read = self.data.by_ref().take(length).read_to_end(&mut items);
+        if (read.map_err(unreadable)? as u64) < length {
+            return Err("ends before its last item".into());
+        }
         if let Some(strides) = &self.fortran_strides {
-            let mut stored = vec![0; items.len()];
-            self.data.read_exact(&mut stored)?;
-            for (item, at) in items.chunks_exact_mut(size).zip(positions(&self.shape, strides, 0)) {
-                item.copy_from_slice(&stored[at * size..][..size]);
+            let stored = std::mem::replace(&mut items, Vec::with_capacity(length as usize));
+            for at in positions(&self.shape, strides, 0) {
+                items.extend(&stored[at * size..][..size]);
             }
-        } else {
-            self.data.read_exact(items)?;
         }
         if self.is_big_endian {
             items.chunks_exact_mut(self.dtype.number_bytes()).for_each(<[u8]>::reverse);
         }
-        Ok(())
+        Ok(items)
     }
+}
+
+fn unreadable(error: io::Error) -> String {
+    format!("can't be read: {error}")
+}
+
+/// The header is a Python literal, whose parser takes exponential time for nested brackets. That of
+/// a plain array has only the braces of its dictionary and the brackets of its shape.
+fn read_header(data: &mut impl Read) -> Result<NpyHeader, &'static str> {
+    let mut start = [0; 12];
+    data.read_exact(&mut start).map_err(|_| NOT_NPY)?;
+    let (length, text_start) = match start {
+        [.., 1, _, low, high, _, _] => (u16::from_le_bytes([low, high]).into(), 10),
+        [.., a, b, c, d] => (u32::from_le_bytes([a, b, c, d]), 12),
+    };
+    if !(2..=LONGEST_HEADER).contains(&length) {
+        return Err(NOT_NPY);
+    }
+    let mut header = start.to_vec();
+    header.resize(text_start + length as usize, 0);
+    data.read_exact(&mut header[start.len()..]).map_err(|_| NOT_NPY)?;
+
+    let text = String::from_utf8_lossy(&header[text_start..]);
+    if text.matches(['{', '[', '(']).count() > 2 {
+        return Err(if text.contains("'descr': [(") { RECORDS } else { NOT_NPY });
+    }
+    NpyHeader::from_reader(&header[..]).map_err(|_| NOT_NPY)
 }
 
 /// Writes little-endian items that are in the usual order.

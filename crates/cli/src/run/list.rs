@@ -1,6 +1,6 @@
 //! An array that is written out on the command line.
 
-use gyre_compiler::reflection::Element;
+use gyre_compiler::reflection::{Element, Number};
 
 use super::array::Dtype;
 use super::numbers;
@@ -54,7 +54,10 @@ fn bytes(word: &str, element: &Element) -> Result<Vec<u8>> {
     for text in word.split(['[', ']', ',', ' ']).filter(|text| !text.is_empty()) {
         let Some(bits) = numbers::parse(text, *number, *number_bits) else {
             let subject = if text == word { String::new() } else { format!("has {text}, which ") };
-            return Err(format!("{subject}is no {number}"));
+            return Err(match number {
+                Number::Index => format!("{subject}is no index of {number_bits} signed bits"),
+                _ => format!("{subject}is no {number}"),
+            });
         };
         bytes.extend(&bits.to_le_bytes()[..number_bits.div_ceil(8) as usize]);
     }

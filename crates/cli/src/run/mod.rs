@@ -81,10 +81,7 @@ pub fn run(flags: Arguments) -> Result {
         return Err(failure.note("--target vulkan1.1 compiles it for that"));
     }
     let mut values = check_arguments(kernel, &flags.arguments)?;
-    let results = Results::plan(kernel, &values, flags.output.as_deref())?;
-    results.create_folder()?;
-    let inputs = values.iter().filter_map(Value::path).chain([&*flags.input]);
-    output::check_keeps_inputs(inputs, results.paths())?;
+    let results = Results::plan(kernel, &values, &flags.input, flags.output.as_deref())?;
 
     let device = devices::open(flags.device.as_deref())?;
     let mut launch = Launch::new(&device, binary, kernel, &mut values)?;
@@ -96,7 +93,7 @@ pub fn run(flags: Arguments) -> Result {
         let [least, median, most] = [0, runs / 2, runs - 1].map(|at| times[at]);
         let summary = format!("median {median:.2?}, least {least:.2?}, most {most:.2?}");
         let line = format!("{summary} in {} on {name}\n", counted(runs, "run"));
-        match flags.output.is_some_and(|output| output == Path::new("-")) {
+        match flags.output.is_some_and(|output| output::is_standard_output(&output)) {
             true => _ = std::io::stderr().write_all(line.as_bytes()),
             false => output::print(line)?,
         }

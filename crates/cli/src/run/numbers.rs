@@ -3,7 +3,8 @@
 use gyre_compiler::reflection::Number;
 use gyre_ir_core::{Float, FloatFormat, Int};
 
-/// The bits of a number of `width` bits. An integer may be in the signed or the unsigned range.
+/// The bits of a number of `width` bits. An integer may be in the signed or the unsigned range,
+/// but an `index` only in the signed one, since it stands for a wider number.
 pub fn parse(text: &str, number: Number, width: u32) -> Option<u64> {
     match number {
         Number::Bool => match &*text.to_lowercase() {
@@ -19,7 +20,8 @@ pub fn parse(text: &str, number: Number, width: u32) -> Option<u64> {
                 _ => text.parse(),
             };
             let value = value.ok()?;
-            (-(1 << (width - 1))..1 << width).contains(&value).then_some(value as u64)
+            let end = if number == Number::Index { 1 << (width - 1) } else { 1 << width };
+            (-(1 << (width - 1))..end).contains(&value).then_some(value as u64)
         }
         Number::Float(format) => {
             let exact: f64 = text.parse().ok()?;

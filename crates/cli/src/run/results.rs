@@ -11,7 +11,7 @@ use super::launch::{Launch, written};
 use super::value::Value;
 use super::{array, numbers};
 use crate::failure::{Failure, Result};
-use crate::output::{self, Staged};
+use crate::output::{self, Form, Output, Outputs};
 
 /// An array of more numbers than this is printed only at its edges.
 const MOST_PRINTED: u64 = 1024;
@@ -19,16 +19,23 @@ const EDGE: usize = 3;
 
 pub struct Results<'a> {
     entry: &'a EntryPoint,
+    inputs: Vec<PathBuf>,
     folder: Option<&'a Path>,
     /// The file for each written buffer, unless they are printed.
     files: Option<Vec<PathBuf>>,
 }
 
 impl<'a> Results<'a> {
-    pub fn plan(entry: &'a EntryPoint, values: &[Value], output: Option<&'a Path>) -> Result<Self> {
+    /// Refuses, before the kernel runs, an output that can't be written or would lose a file.
+    pub fn plan(
+        entry: &'a EntryPoint,
+        values: &[Value],
+        source: &Path,
+        output: Option<&'a Path>,
+    ) -> Result<Self> {
         let is_file = |path: &Path| {
             let has_ending = path.extension().is_some_and(|it| it == "npy");
-            path == "-" || !output::is_folder(path) && (has_ending || path.exists())
+            output::is_stream(path) || has_ending && !output::is_folder(path)
         };
         let (folder, files) = match output {
             None => (None, None),
@@ -38,7 +45,6 @@ impl<'a> Results<'a> {
                     let message = format_args!("the kernel writes {count} buffers, so use -o DIR/");
                     return Err(Failure::message(message));
                 }
-                output::check_takes_binary(file)?;
                 (None, Some(vec![file.to_owned()]))
             }
             Some(other) if !output::is_folder(other) && other.extension().is_some() => {
@@ -47,16 +53,28 @@ impl<'a> Results<'a> {
             }
             Some(folder) => (Some(folder), Some(files_in(folder, entry, values))),
         };
-        Ok(Self { entry, folder, files })
+        let inputs = values.iter().filter_map(Value::path).chain([source]).map(Path::to_owned);
+        let results = Self { entry, inputs: inputs.collect(), folder, files };
+        // A new folder is removed again, so that a crash in the driver leaves none.
+        results.outputs()?;
+        Ok(results)
     }
 
-    /// Until the folder exists, nobody can tell whether a path through it leads to an input.
-    pub fn create_folder(&self) -> Result {
-        self.folder.map_or(Ok(()), output::create_folder)
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().flatten().map(PathBuf::as_path)
+    fn outputs(&self) -> Result<(Outputs, Vec<Output>)> {
+        let mut outputs = Outputs::new(self.inputs.iter().map(PathBuf::as_path));
+        if let Some(folder) = self.folder {
+            outputs.create_folder(folder)?;
+        }
+        let mut files = Vec::<Output>::new();
+        for path in self.files.iter().flatten() {
+            let file = outputs.add(path, Form::Binary)?;
+            if let Some(other) = file.clashes_with {
+                let [path, other] = [path, &files[other].path].map(|path| path.display());
+                return Err(Failure::message(format_args!("{path} would replace {other}")));
+            }
+            files.push(file);
+        }
+        Ok((outputs, files))
     }
 
     pub fn deliver(&self, launch: &Launch, values: &[Value]) -> Result {
@@ -64,15 +82,16 @@ impl<'a> Results<'a> {
             let value = &values[binding.argument];
             (binding, value, value.items(launch.contents(binding)))
         });
-        let Some(files) = &self.files else {
+        if self.files.is_none() {
             let lines = arrays.map(|(it, value, items)| show(&name(self.entry, it), value, &items));
             return output::print(String::from_iter(lines));
-        };
-        let staged = files.iter().zip(arrays).map(|(path, (_, value, items))| {
-            tracing::info!(file = %path.display(), "writing");
-            Staged::new(path, |out| array::write(out, value.dtype, &value.shape, &items))
-        });
-        staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::publish)
+        }
+        let (outputs, files) = self.outputs()?;
+        for (file, (_, value, items)) in files.iter().zip(arrays) {
+            tracing::info!(file = %file.path.display(), "writing");
+            file.write(|out| array::write(out, value.dtype, &value.shape, &items))?;
+        }
+        outputs.commit()
     }
 }
 

@@ -3,15 +3,14 @@
 //! An error here continues a sentence that starts with what was given.
 
 use std::borrow::Cow;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use gyre_compiler::reflection::{Argument, Element, Layout};
+use gyre_compiler::reflection::{Argument, Element, Layout, Number};
 use npyz::TypeChar;
 
 use super::array::{Dtype, NpyFile};
-use super::list;
 use super::placement::Placement;
+use super::{list, numbers};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -31,7 +30,8 @@ pub struct Value {
 enum Data {
     Zeros,
     Listed(Vec<u8>),
-    File(NpyFile),
+    /// The items of a file.
+    Loaded(Vec<u8>),
 }
 
 /// What a word on the command line looks like.
@@ -64,28 +64,42 @@ impl Value {
         let Some(element) = &argument.element else { return Self::of_any_type(text) };
         let (layout, usual) = (argument.layout.as_ref(), Dtype::holding(element)[0]);
         let wanted = wanted_shape(argument, element, usual);
-        let (dtype, shape, data) = match Form::of(text) {
-            Form::Zeros(sizes) => (usual, zeros_shape(sizes, &wanted)?, Data::Zeros),
+        let (shape, data) = match Form::of(text) {
+            Form::Zeros(sizes) => (zeros_shape(sizes, &wanted)?, Data::Zeros),
             Form::Word(word) if layout.is_some() && word.parse::<f64>().is_ok() => {
                 return Err("is a number, not an array".into());
             }
-            Form::Word(_) if layout.is_some() => open(text, element)?,
+            Form::Word(_) if layout.is_some() => {
+                return Self::of_file(text, layout, element, &wanted);
+            }
+            Form::File => return Self::of_file(text, layout, element, &wanted),
             Form::Word(list) | Form::List(list) => {
                 let (shape, bytes) = list::parse(list, element, &wanted, usual)?;
-                (usual, shape, Data::Listed(bytes))
+                (shape, Data::Listed(bytes))
             }
-            Form::File => open(text, element)?,
         };
+        let placement = place(&shape, &wanted, layout, element)?;
+        Ok(Self { text: text.to_owned(), dtype: usual, shape, placement, data })
+    }
 
-        let rank = layout.map_or(0, |layout| layout.shape.len());
-        let placement = match check_shape(&shape, &wanted) {
-            Ok(()) => Placement::new(layout, &shape[..rank], element.clone()),
-            Err(_) if is_whole_buffer(&shape, &wanted[rank..], layout, element) => {
-                Placement::new(None, &shape[..1], element.clone())
-            }
-            Err(cause) => return Err(cause),
-        };
-        Ok(Self { text: text.to_owned(), dtype, shape, placement: placement.ok_or(TOO_FAR)?, data })
+    fn of_file(
+        text: &Path,
+        layout: Option<&Layout>,
+        element: &Element,
+        wanted: &[Option<u64>],
+    ) -> Result<Self> {
+        let (file, accepted) = (NpyFile::open(text)?, Dtype::holding(element));
+        let (dtype, shape) = (file.dtype, file.shape.clone());
+        if !accepted.contains(&dtype) {
+            let names = Vec::from_iter(accepted.iter().map(Dtype::to_string)).join(" or ");
+            return Err(format!("holds {dtype}, not {names}"));
+        }
+        let placement = place(&shape, wanted, layout, element)?;
+        let items = file.read()?;
+        if element.number == Number::Index && dtype.kind == TypeChar::Uint {
+            check_unsigned_indices(&items, dtype)?;
+        }
+        Ok(Self { text: text.to_owned(), dtype, shape, placement, data: Data::Loaded(items) })
     }
 
     /// A struct takes the bytes of any array.
@@ -94,12 +108,13 @@ impl Value {
         let (dtype, shape) = (file.dtype, file.shape.clone());
         let element = dtype.element().ok_or(format!("holds {dtype}"))?;
         let placement = Placement::new(None, &shape, element).ok_or(TOO_FAR)?;
-        Ok(Self { text: text.to_owned(), dtype, shape, placement, data: Data::File(file) })
+        let data = Data::Loaded(file.read()?);
+        Ok(Self { text: text.to_owned(), dtype, shape, placement, data })
     }
 
     /// The file that the value comes from.
     pub fn path(&self) -> Option<&Path> {
-        matches!(self.data, Data::File(_)).then_some(&self.text)
+        matches!(self.data, Data::Loaded(_)).then_some(&self.text)
     }
 
     pub fn is_signed(&self) -> bool {
@@ -108,14 +123,14 @@ impl Value {
 
     /// Puts the value into a buffer of zeros. It can do that once.
     pub fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
-        let length = self.placement.array_bytes();
-        if matches!(self.data, Data::Zeros) {
+        let array = match &mut self.data {
+            Data::Zeros => return Ok(()),
+            Data::Listed(array) | Data::Loaded(array) => std::mem::take(array),
+        };
+        if self.placement.is_plain() {
+            buffer[..array.len()].copy_from_slice(&array);
             return Ok(());
-        } else if self.placement.is_plain() {
-            return self.read(&mut buffer[..length]);
         }
-        let mut array = vec![0; length];
-        self.read(&mut array)?;
         self.placement.scatter(&array, buffer);
         // A listed number was checked, and may be in the signed or the unsigned range.
         let spare = 8_u32.saturating_sub(self.placement.element().number_bits);
@@ -128,18 +143,6 @@ impl Value {
             false if spare > 0 => Err("holds numbers that need more bits".into()),
             false => Err("has different numbers in elements that the strides make one".into()),
         }
-    }
-
-    fn read(&mut self, array: &mut [u8]) -> Result<()> {
-        match &mut self.data {
-            Data::Zeros => array.fill(0),
-            Data::Listed(bytes) => array.copy_from_slice(bytes),
-            Data::File(file) => file.read(array).map_err(|error| match error.kind() {
-                ErrorKind::UnexpectedEof => "ends before its last item".to_owned(),
-                _ => format!("can't be read: {error}"),
-            })?,
-        }
-        Ok(())
     }
 
     /// The items that a buffer holds for this value.
@@ -159,13 +162,33 @@ fn wanted_shape(argument: &Argument, element: &Element, dtype: Dtype) -> Vec<Opt
     outer.map(|size| size.map(i64::cast_unsigned)).chain(inner).collect()
 }
 
-fn open(path: &Path, element: &Element) -> Result<(Dtype, Vec<u64>, Data)> {
-    let (file, accepted) = (NpyFile::open(path)?, Dtype::holding(element));
-    if !accepted.contains(&file.dtype) {
-        let names = Vec::from_iter(accepted.iter().map(Dtype::to_string)).join(" or ");
-        return Err(format!("holds {}, not {names}", file.dtype));
+/// Where the items of an array go, if its shape suits the argument.
+fn place(
+    shape: &[u64],
+    wanted: &[Option<u64>],
+    layout: Option<&Layout>,
+    element: &Element,
+) -> Result<Placement> {
+    let rank = layout.map_or(0, |layout| layout.shape.len());
+    let placement = match check_shape(shape, wanted) {
+        Ok(()) => Placement::new(layout, &shape[..rank], element.clone()),
+        Err(_) if is_whole_buffer(shape, &wanted[rank..], layout, element) => {
+            Placement::new(None, &shape[..1], element.clone())
+        }
+        Err(cause) => return Err(cause),
+    };
+    placement.ok_or_else(|| TOO_FAR.into())
+}
+
+/// The kernel would see a negative index where the top bit is set.
+fn check_unsigned_indices(items: &[u8], dtype: Dtype) -> Result<()> {
+    for item in items.chunks_exact(dtype.bytes) {
+        if item.last().is_some_and(|top| top.cast_signed() < 0) {
+            let (number, bits) = (numbers::format(item, Number::Index, false), 8 * dtype.bytes);
+            return Err(format!("has {number}, which is no index of {bits} signed bits"));
+        }
     }
-    Ok((file.dtype, file.shape.clone(), Data::File(file)))
+    Ok(())
 }
 
 /// Whether an array is the flat memory behind a scalar, or behind a memref with static strides.

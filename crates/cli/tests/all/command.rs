@@ -79,6 +79,21 @@ impl Folder {
     pub fn gyre(&self, line: &str) -> Outcome {
         outcome(command().current_dir(&self.0).args(line.split_whitespace()))
     }
+
+    /// Runs a line in a shell that finds `gyre`.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Outcome {
+        outcome(&mut Command::from_std(self.shell_command(line)))
+    }
+
+    #[cfg(unix)]
+    pub fn shell_command(&self, line: &str) -> std::process::Command {
+        let binary = PathBuf::from(env!("CARGO_BIN_EXE_gyre"));
+        let path = format!("{}:{}", binary.parent().unwrap().display(), env!("PATH"));
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", line]).env("PATH", path).env_remove("RUST_LOG").current_dir(&self.0);
+        shell
+    }
 }
 
 /// A module `@name` with a kernel `@main` of four threads, whose body knows its thread as `%i`.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use pretty_assertions::assert_eq;
 
-use crate::command::{Folder, gyre};
+use crate::command::gyre;
 
 /// A module whose kernel has `length` ops that depend on `seed`.
 fn module(name: &str, seed: usize, length: usize) -> String {
@@ -190,21 +190,6 @@ fn an_argument_must_be_in_memory_that_can_be_bound() {
         let error = gyre(&["compile", "-", "-o", "-"], text).refusal();
         assert!(error.contains(cause), "{error}");
     }
-}
-
-#[test]
-fn a_large_file_gives_what_its_text_on_standard_input_gives() {
-    let long = format!("%{}", "name".repeat(40));
-    let modules = (0..300).map(|n| module(&format!("m{n}"), n, 30));
-    let (folder, text) = (Folder::new(), String::from_iter(modules).replace("%data", &long));
-    assert!(text.len() > 512 * 1024);
-    folder.write("large.mlir", &text);
-    folder.gyre("compile large.mlir --reflect -o file/").text();
-    let piped = format!("{}/", folder.path("pipe").display());
-    gyre(&["compile", "-", "--reflect", "-o", &piped], &text).text();
-    assert!(files_in(&folder.path("file")) == files_in(&folder.path("pipe")));
-    let reflection = String::from_utf8(folder.read("file/m299.reflect.json")).unwrap();
-    assert!(reflection.contains(&long[1..]));
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod command;
 mod compile;
 mod failures;
 mod inline;
+#[cfg(unix)]
+mod lost_files;
 mod messages;
 mod opt;
 mod outputs;

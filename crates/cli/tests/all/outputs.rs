@@ -30,7 +30,7 @@ fn outputs_go_beside_their_inputs_or_into_a_folder() {
     folder.gyre("compile src/one.v2.mlir src/two.mlir -o all/").text();
     assert_eq!(folder.list("all"), binaries);
     folder.gyre("compile src/one.v2.mlir -o text/ --emit mlir --reflect").text();
-    assert_eq!(folder.list("text"), ["k.reflect.json", "k.spirv.mlir"]);
+    assert_eq!(folder.list("text"), ["one.v2.reflect.json", "one.v2.spirv.mlir"]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn no_output_replaces_another_or_an_input() {
         ("a/k.mlir --reflect=a/k.mlir", "would replace an input"),
         ("a/k.mlir -o k.spv --reflect=./k.spv", "can't both go to"),
         ("a/k.mlir b/k.mlir -o k.spv", "several inputs need a folder"),
-        ("-o a/k.mlir b/k.mlir", "a binary can't be written to a/k.mlir"),
+        ("-o a/k.mlir b/k.mlir", "only MLIR text can be written to"),
         ("a/k.mlir -o - --reflect", "use --reflect=FILE"),
     ] {
         let error = folder.gyre(&format!("compile {line}")).refusal();

@@ -308,3 +308,39 @@ fn standard_output_takes_only_the_array() {
     let outcome = run(&folder, &saxpy(), "a.npy b.npy 1 -o - --repeat 2");
     assert_eq!(outcome.stdout, folder.read("y.npy"));
 }
+
+#[test]
+fn an_index_must_fit_32_signed_bits() {
+    let folder = Folder::new();
+    folder.write("fits.npy", npy(">u4", false, "(4,)", &[0, 1, 255, i32::MAX].map(i32::to_be)));
+    folder.write("beyond.npy", npy("<u4", false, "(4,)", &[0, 1, 1_u32 << 31, 2]));
+    let copied = |array: &str| copy(&folder, ["4xindex"; 2], "%i", &format!("{array} zeros"));
+    assert_eq!(copied("fits.npy").text(), "to = [0, 1, 255, 2147483647]\n");
+    for array in ["beyond.npy", "[0,1,2147483648,2]"] {
+        let error = copied(array).refusal();
+        assert!(error.contains("has 2147483648, which is no index of 32 signed bits"), "{error}");
+    }
+
+    folder.write("scalar.npy", npy("<u4", false, "()", &[u32::MAX]));
+    let body = "memref.store %n, %out[] : memref<index>";
+    let text = kernel("k", "%n: index, %out: memref<index>", body);
+    assert_eq!(run(&folder, &text, "-2147483648 zeros").text(), "out = -2147483648\n");
+    for scalar in ["3000000000", "0xFFFFFFFF", "-2147483649", "scalar.npy"] {
+        let error = run(&folder, &text, &format!("{scalar} zeros")).refusal();
+        assert!(error.contains("is no index of 32 signed bits"), "{error}");
+    }
+}
+
+#[test]
+fn only_the_header_of_a_plain_array_is_parsed() {
+    let folder = Folder::new();
+    let refusal = |file: &[u8]| {
+        folder.write("a.npy", file);
+        copy(&folder, ["4xi32"; 2], "%i", "a.npy zeros").refusal()
+    };
+    for [open, close] in [["[", "]"], ["(", ")"], ["{", "}"]] {
+        let nested = npy("<i4", false, &(open.repeat(30) + &close.repeat(30)), &[0; 4]);
+        assert!(refusal(&nested).contains("is not a .npy file"));
+    }
+    assert!(refusal(b"\x93NUMPY\x02\x00\xFF\xFF\xFF\xFF{").contains("is not a .npy file"));
+}

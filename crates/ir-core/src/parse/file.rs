@@ -1,8 +1,8 @@
 //! A whole input.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::pieces::{self, Input, Piece};
+use super::pieces::Piece;
 use super::{OpParser, ParseOptions, Parser};
 use crate::builtin::{self, Module};
 use crate::context::Context;
@@ -24,24 +24,12 @@ impl Program {
         if source.len() > Loc::MAX_OFFSET {
             return Err(Diagnostic::unplaced("the input is limited to 2 GiB").into());
         }
-        let (tail, head) = (OnceLock::new(), pieces::head(source)?);
-        let input = Input { source, tail: &tail };
-        let read = |text| {
-            let text = Parser::starting_at(cx, text, 0, options);
-            let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
-            let top = parser.ir.create_block();
-            parser.input = Some(input);
-            parser.reserve_for(source.len());
-            (parser.top_level(top), parser, top)
-        };
-        let whole;
-        let (mut result, mut parser, mut top) = read(&head);
-        // The head wasn't enough to get to where the pieces would start.
-        if parser.text_end < source.len() {
-            whole = source.excerpt(0..source.len())?;
-            (result, parser, top) = read(&whole);
-        }
-        let resources = match result {
+        let text = Parser::starting_at(cx, source.text(), 0, options);
+        let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
+        let top = parser.ir.create_block();
+        parser.may_read_pieces = true;
+        parser.reserve_for(source.len());
+        let resources = match parser.top_level(top) {
             Ok(resources) => resources,
             Err(first) if options.keep_going => {
                 return Err(Diagnostics::from(first).and(parser.later_errors()));
@@ -100,7 +88,7 @@ impl OpParser<'_> {
             && !self.at("\"builtin.module\"")
             && self.options.implicit_module
         {
-            self.read_pieces(block)?;
+            self.read_pieces(block);
         }
         self.alias_definitions()?;
         let mut resources = Resources::default();

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use self::aliases::Aliases;
 pub(crate) use self::cursor::{IDENTIFIER, SUFFIX};
 use self::locations::PendingLocation;
-use self::pieces::{Input, Piece};
+use self::pieces::Piece;
 use self::regions::Labels;
 pub use self::state::OpState;
 use self::types::RecentTypes;
@@ -128,16 +128,16 @@ pub struct OpParser<'s> {
     /// Boxed, since each is taken out and put back for every op.
     #[allow(clippy::vec_box)]
     spare_states: Vec<Box<OpState>>,
-    /// The whole input, as long as pieces of it may be read in parallel.
-    input: Option<Input<'s>>,
+    /// Only a parser of the whole input reads pieces in parallel, and only once.
+    may_read_pieces: bool,
     /// What was read in parallel, and the block that it belongs to.
     pieces: Option<(Block, Vec<Piece>)>,
 }
 
 impl<'s> OpParser<'s> {
     fn new(base: Parser<'s>, ir: Ir, default_dialect: &'static str) -> Self {
-        let (names, labels, spare_states, input, pieces) = Default::default();
-        Self { base, ir, names, labels, default_dialect, spare_states, input, pieces }
+        let (names, labels, spare_states, may_read_pieces, pieces) = Default::default();
+        Self { base, ir, names, labels, default_dialect, spare_states, may_read_pieces, pieces }
     }
 
     /// The IR that is being built.

@@ -5,45 +5,21 @@
 //! each piece is read on its own. A piece counts only if it and all pieces before it turn out to
 //! be whole ops that share no values. From the first that isn't, reading goes on in one thread,
 //! which also finds any error. So a wrong guess costs time, but never changes the result.
-//!
-//! Of a source that [stays in its file](Source::in_file), only the head before the pieces, the
-//! tail after them and one piece per thread are in memory.
 
-use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use memchr::memmem::Finder;
 
 use super::locations::PendingLocation;
 use super::{OpParser, Parser};
 use crate::def::Traits;
-use crate::diagnostic::Result;
 use crate::ir::{Block, Ir};
 use crate::program::map_in_parallel;
-use crate::source::Source;
 
 /// About how many bytes a piece has: enough to pay for a thread's attention, and few enough that
 /// the piece's IR stays in the processor's cache.
 const PIECE_LENGTH: usize = 96 * 1024;
-
-/// How many bytes are looked at in one go, for the head or for a cut.
-const GLANCE: usize = 16 * 1024;
-
-/// A source, with room for its text after the pieces.
-#[derive(Clone, Copy)]
-pub(super) struct Input<'s> {
-    pub(super) source: &'s Source,
-    pub(super) tail: &'s OnceLock<Box<str>>,
-}
-
-/// The text to start reading with: all that is in memory, or else the first lines.
-pub(super) fn head(source: &Source) -> Result<Cow<'_, str>> {
-    if let Some(text) = source.text_in_memory() {
-        return Ok(text.into());
-    }
-    source.excerpt(0..memchr::memrchr(b'\n', &source.bytes(0..GLANCE)?).unwrap_or(0))
-}
 
 /// Ops that belong at the start of a block of the main IR.
 pub(super) struct Piece {
@@ -64,13 +40,15 @@ struct Read {
 
 impl OpParser<'_> {
     /// Reads as many of the next ops as it can in parallel, as pieces for `block`.
-    pub(super) fn read_pieces(&mut self, block: Block) -> Result {
+    pub(super) fn read_pieces(&mut self, block: Block) {
         // A piece wouldn't know the names of values from before it.
-        let can_start = self.names.is_empty() && !self.is_at_end();
-        let Some(Input { source, tail }) = self.input.take_if(|_| can_start) else { return Ok(()) };
-        let cuts = self.guess_cuts(source).unwrap_or_default();
+        if !self.may_read_pieces || !self.names.is_empty() || self.is_at_end() {
+            return;
+        }
+        self.may_read_pieces = false;
+        let cuts = self.guess_cuts().unwrap_or_default();
         let ranges = cuts.windows(2).map(|cut| cut[0]..cut[1]).collect();
-        let read = map_in_parallel(ranges, |range| self.read_piece(source, range));
+        let read = map_in_parallel(ranges, |range| self.read_piece(range));
 
         let (mut pieces, mut end) = (Vec::new(), self.previous_end());
         for mut read in read.into_iter().map_while(|read| read) {
@@ -82,20 +60,17 @@ impl OpParser<'_> {
             }
         }
         self.pieces = Some((block, pieces));
-        if self.text_end < source.len() {
-            let text = source.excerpt(end..source.len())?;
-            (self.text, self.text_end) = (tail.get_or_init(|| text.into()), source.len());
-        }
         self.advance_to(end);
-        Ok(())
     }
 
     /// Where the pieces start, and where the last ends, if there would be several.
-    fn guess_cuts(&self, source: &Source) -> Option<Vec<usize>> {
-        let start = self.offset();
-        (source.len() - start >= 2 * PIECE_LENGTH).then_some(())?;
+    fn guess_cuts(&self) -> Option<Vec<usize>> {
+        let (text, start) = (self.text.as_bytes(), self.offset());
+        if text.len() - start < 2 * PIECE_LENGTH {
+            return None;
+        }
         let line_start = self.between(0, start).rfind('\n').unwrap_or(0);
-        let lines = source.bytes(line_start..start + PIECE_LENGTH).ok()?;
+        let lines = &text[line_start..start + PIECE_LENGTH];
         let (indent, name) = lines.split(|&byte| byte == b'\n').take(64).find_map(|line| {
             let words = line.trim_ascii_start();
             let name = self.isolated_op_name(words.utf8_chunks().next()?.valid())?;
@@ -104,23 +79,20 @@ impl OpParser<'_> {
         let pattern = [b"\n", indent, name.as_bytes()].concat();
         let finder = Finder::new(&pattern);
         let next_cut = |&cut: &usize| {
-            (cut + PIECE_LENGTH..source.len()).step_by(GLANCE).find_map(|from| {
-                let found =
-                    finder.find(&source.bytes(from..from + GLANCE + pattern.len()).ok()?)?;
-                Some(from + found + 1 + indent.len())
-            })
+            let from = cut + PIECE_LENGTH;
+            Some(from + finder.find(text.get(from..)?)? + 1 + indent.len())
         };
-        let cuts = std::iter::successors(Some(start), next_cut).chain([source.len()]);
+        let cuts = std::iter::successors(Some(start), next_cut).chain([text.len()]);
         Some(Vec::from_iter(cuts)).filter(|cuts| cuts.len() > 2)
     }
 
     /// Reads the ops in a range, up to the first thing that isn't one.
-    fn read_piece(&self, source: &Source, range: Range<usize>) -> Option<Read> {
-        let excerpt = source.excerpt(range.clone()).ok()?;
+    fn read_piece(&self, range: Range<usize>) -> Option<Read> {
+        let excerpt = self.between(range.start, range.end);
         let text = Parser {
             depth: self.depth,
             aliases: Arc::clone(&self.aliases),
-            ..Parser::starting_at(self.cx, &excerpt, range.start, self.options)
+            ..Parser::starting_at(self.cx, excerpt, range.start, self.options)
         };
         let mut parser = OpParser::new(text, Ir::new(self.ir.context()), self.default_dialect);
         parser.reserve_for(range.len());

@@ -88,7 +88,7 @@ impl<'s> OpParser<'s> {
             let entry = self.ir.append_block(region, &[]);
             args.iter().try_for_each(|arg| self.add_argument(entry, arg))?;
             if self.depth == 1 && parent.has(Traits::SPLITTABLE) && args.is_empty() {
-                self.read_pieces(entry)?;
+                self.read_pieces(entry);
             }
             self.ops(entry)?;
         }

@@ -1,0 +1,63 @@
+//! What an output holds, and so which files it may replace.
+//!
+//! A slip such as `-o *.mlir` names a source as the output. Only MLIR text may go to a `.mlir`
+//! file, and it replaces only what looks like an earlier output of its form.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::parts::SPLIT_MARKER;
+
+/// How many bytes of an existing file are looked at.
+const GLANCE: u64 = 64 * 1024;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// SPIR-V or a NumPy array.
+    Binary,
+    /// Assembly or JSON.
+    OtherText,
+    /// MLIR text with a `spirv.module` at the top.
+    SpirvModule,
+    /// The input after some passes. It may take the input's place.
+    Transformed,
+}
+
+impl Form {
+    pub(super) fn is_mlir(self) -> bool {
+        matches!(self, Self::SpirvModule | Self::Transformed)
+    }
+
+    /// Whether a file of MLIR text could be an earlier output of this form.
+    pub(super) fn may_have_written(self, path: &Path) -> io::Result<bool> {
+        let mut start = Vec::new();
+        File::open(path)?.take(GLANCE).read_to_end(&mut start)?;
+        let start = String::from_utf8_lossy(&start);
+        let is_preamble = |line: &&str| {
+            line.is_empty() || line.starts_with(['#', '!']) || line.starts_with(SPLIT_MARKER)
+        };
+        let mut lines = start.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+        let Some(first) = lines.find(|line| !is_preamble(line)) else { return Ok(true) };
+        let starts_alike = match self {
+            Self::SpirvModule => first.starts_with("spirv.module"),
+            _ => !first.starts_with("//"),
+        };
+        Ok(starts_alike && !has_named_argument(&start))
+    }
+}
+
+/// The printer calls the arguments of every function `%arg0`, `%arg1` and so on.
+fn has_named_argument(text: &str) -> bool {
+    let mut signatures = text.split("func @").skip(1);
+    signatures.any(|signature| {
+        let arguments = signature.split_once('(').map_or("", |(_, rest)| rest.trim_start());
+        // The text may end within a name.
+        let first = arguments.split_once(':').map_or("", |(name, _)| name);
+        first.starts_with('%') && !first.starts_with("%arg")
+    })
+}
+
+pub(super) fn has_mlir_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mlir"))
+}
