@@ -3,20 +3,21 @@
 use gyre_arith as arith;
 use gyre_ir_core::types::{ComplexType, MemRefType};
 use gyre_ir_core::{Op, OpKind, Type, Value};
-use gyre_spirv_conversion::floats::rounding;
 use gyre_spirv_conversion::integers::{Extension, extend, is_emulated, resize, to_register};
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require, words};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
 
 use crate::elementwise;
+use crate::rounding::round_to_nearest;
 
 pub(crate) fn populate(patterns: &mut Patterns) {
+    let to_float = elementwise(&[arith::SIToFP::KIND, arith::UIToFP::KIND], integer_to_float);
     patterns
         .insert(resize_integer(&[arith::ExtSI::KIND, arith::IndexCast::KIND], Extension::Sign))
         .insert(resize_integer(&[arith::ExtUI::KIND, arith::IndexCastUI::KIND], Extension::Zero))
         .insert(elementwise(&[arith::TruncI::KIND], truncate))
-        .insert(elementwise(&[arith::SIToFP::KIND, arith::UIToFP::KIND], integer_to_float))
+        .insert(to_float.with_bounded_recursion())
         .insert(elementwise(&[arith::FPToSI::KIND, arith::FPToUI::KIND], float_to_integer))
         .insert(elementwise(&[arith::Bitcast::KIND], bitcast));
 }
@@ -61,7 +62,7 @@ fn integer_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<V
     let number =
         extend(rewriter, new[0], from, if is_signed { Extension::Sign } else { Extension::Zero });
     let kind = if is_signed { ConvertSToF::KIND } else { ConvertUToF::KIND };
-    Ok(rounding(rewriter, op, kind, number, ty))
+    Ok(round_to_nearest(rewriter, op, kind, number, ty))
 }
 
 fn float_to_integer(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {

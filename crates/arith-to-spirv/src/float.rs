@@ -8,13 +8,12 @@ use gyre_spirv_conversion::{Api, Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::ops::*;
 
 use crate::elementwise;
-use crate::formula::{Num, formula, repeat_while, source_type};
+use crate::formula::{GREATEST_DIVISOR, Num, formula, formula_of, repeat_while, source_type};
 
 const ARITHMETIC: &[(OpKind, OpKind)] = &[
     (arith::AddF::KIND, FAdd::KIND),
     (arith::SubF::KIND, FSub::KIND),
     (arith::MulF::KIND, FMul::KIND),
-    (arith::DivF::KIND, FDiv::KIND),
     (arith::NegF::KIND, FNegate::KIND),
 ];
 
@@ -35,6 +34,7 @@ pub(crate) fn populate(patterns: &mut Patterns) {
             Ok(extremum.build(rewriter, [new[0], new[1]], source_rhs, flags))
         }));
     }
+    patterns.insert(on_floats(&[arith::DivF::KIND], divide));
     patterns.insert(on_floats(&[arith::RemF::KIND], remainder));
 }
 
@@ -61,17 +61,39 @@ pub(crate) fn on_floats<R: Replacement>(
     })
 }
 
-/// A driver that may fuse an op may also reorder it, so only both flags together set it free.
 pub(crate) fn float_arithmetic(from: OpKind, [vulkan, opencl]: [OpKind; 2]) -> Pattern {
     on_floats(&[from], move |rewriter, op, new| {
         let is_vulkan = vulkan == opencl || rewriter.converter().api() == Api::Vulkan;
-        let to = if is_vulkan { vulkan } else { opencl };
-        if fast_math(rewriter, op).contains(FastMath::CONTRACT | FastMath::REASSOCIATE) {
-            let ty = new[0].ty(rewriter);
-            return Ok(rewriter.build(to, new, ty));
-        }
-        Ok(exact(rewriter, to, new))
+        Ok(one_instruction(rewriter, op, if is_vulkan { vulkan } else { opencl }, new))
     })
+}
+
+/// A driver that may fuse an op may also reorder it, so only both flags together set it free.
+#[inline]
+fn one_instruction(rewriter: &mut Rewriter, op: Op, kind: OpKind, operands: &[Value]) -> Value {
+    if fast_math(rewriter, op).contains(FastMath::CONTRACT | FastMath::REASSOCIATE) {
+        let ty = operands[0].ty(rewriter);
+        return rewriter.build(kind, operands, ty);
+    }
+    exact(rewriter, kind, operands)
+}
+
+/// Vulkan bounds the error of a division only if the reciprocal of the divisor is a normal number.
+fn divide(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+    let is_within = |side: usize, limit: f64| {
+        let is_small = |lane: Float| lane.to_f64().abs() <= limit;
+        lanes::all(rewriter, op.operands(rewriter)[side], is_small)
+    };
+    // With a dividend up to 1, the quotients that may be lost are denormals.
+    let is_safe = is_within(1, GREATEST_DIVISOR) || is_within(0, 1.0);
+    let guarded = formula_of(rewriter, op, new, |[x, y]| match x.scalar {
+        _ if x.api() == Api::OpenCl || x.may_approximate() => None,
+        _ if x.waives(FastMath::RECIPROCAL) => None,
+        Type::F16 => Some((x.widened() / y.widened()).to_float(x.scalar).value),
+        Type::F32 if !is_safe => Some(x.divided_by(y).value),
+        _ => None,
+    });
+    Ok(guarded.unwrap_or_else(|| one_instruction(rewriter, op, FDiv::KIND, new)))
 }
 
 /// The greater or the smaller of two floats.
@@ -121,15 +143,14 @@ impl Extremum {
 /// `rhs_wins_ties` says that the right side is never NaN and may win every tie, as the 0 of a
 /// ReLU does.
 fn propagating<'e>(lhs: Num<'e>, rhs: Num<'e>, is_max: bool, rhs_wins_ties: bool) -> Num<'e> {
-    let beats_or_is_nan = if is_max { FUnordGreaterThan::KIND } else { FUnordLessThan::KIND };
-    let winner = lhs.compare(beats_or_is_nan, rhs).select(lhs, rhs);
     if rhs_wins_ties {
-        return winner;
+        let beats_or_is_nan = if is_max { FUnordGreaterThan::KIND } else { FUnordLessThan::KIND };
+        return lhs.compare(beats_or_is_nan, rhs).select(lhs, rhs);
     }
-    // The sum is NaN if either side is, and of two zeros it is the greater.
-    let special = if is_max { lhs + rhs } else { -(-lhs - rhs) };
-    let zero = lhs.constant(0.0);
-    winner.unless((lhs.eq(zero) & rhs.eq(zero)) | rhs.is_nan(), special)
+    let beats = if is_max { lhs.gt(rhs) } else { lhs.lt(rhs) };
+    // The signs order two zeros. Drivers' rewrites of arithmetic would lose them.
+    let wins_tie = if is_max { rhs.has_sign() } else { lhs.has_sign() };
+    (beats | lhs.is_nan() | (lhs.eq(rhs) & wins_tie)).select(lhs, rhs)
 }
 
 /// Vulkan's `OpFRem` may be `x - y * trunc(x / y)`, which is far off once the quotient is rounded.

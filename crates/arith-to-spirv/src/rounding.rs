@@ -1,9 +1,10 @@
 //! Converting between floats.
 
-use gyre_arith::{ExtF, RoundingMode, TruncF};
+use gyre_arith::{ExtF, FastMath, RoundingMode, TruncF};
 use gyre_ir_core::attrs::DictionaryAttr;
-use gyre_ir_core::{Op, Type, Value};
-use gyre_spirv_conversion::floats::rounding;
+use gyre_ir_core::{Op, OpKind, Type, Value};
+use gyre_legalize::{may_round_twice, to_odd_f32};
+use gyre_spirv_conversion::floats::{fast_math, rounding};
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, decline, require};
 use gyre_spirv_dialect::enums::{Enum, FPRoundingMode};
 use gyre_spirv_dialect::ops::{Bitcast, FConvert};
@@ -13,7 +14,7 @@ use crate::elementwise;
 use crate::formula::{Num, formula};
 
 pub(crate) fn populate(patterns: &mut Patterns) {
-    patterns.insert(elementwise(&[ExtF::KIND, TruncF::KIND], resize));
+    patterns.insert(elementwise(&[ExtF::KIND, TruncF::KIND], resize).with_bounded_recursion());
 }
 
 fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
@@ -22,7 +23,7 @@ fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let Some(mode) = op.get::<TruncF>(rewriter).and_then(|op| op.rounding(rewriter)) else {
         return Ok(match op.is::<TruncF>(rewriter) {
             _ if wide == ty => new[0],
-            true => rounding(rewriter, op, FConvert::KIND, new[0], ty),
+            true => round_to_nearest(rewriter, op, FConvert::KIND, new[0], ty),
             false => FConvert::build(rewriter, new[0], ty),
         });
     };
@@ -35,6 +36,27 @@ fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let integer = if narrow == Type::F16 { Type::I16 } else { Type::I32 };
     rewriter.converter().check_native(rewriter, integer, None)?;
     Ok(formula(rewriter, new, |[x]| round(x, narrow, integer, mode).value))
+}
+
+/// Builds a conversion to a float that rounds once, to the nearest. `kind` is its instruction, and
+/// `value` is the operand of `op` with all its bits right.
+pub(crate) fn round_to_nearest(
+    rewriter: &mut Rewriter,
+    op: Op,
+    kind: OpKind,
+    value: Value,
+    ty: Type,
+) -> Value {
+    let (from, to) = source_types(rewriter, op);
+    let is_exact = rewriter.converter().options().exact_floats
+        && !fast_math(rewriter, op).contains(FastMath::APPROXIMATE);
+    // Drivers reach a narrow float by way of `f32`.
+    if is_exact && may_round_twice(rewriter, from, to) {
+        let (cast, source) = (op.kind(rewriter), op.operands(rewriter)[0]);
+        let single = to_odd_f32(rewriter, cast, source);
+        return TruncF::build(rewriter, single, to);
+    }
+    rounding(rewriter, op, kind, value, ty)
 }
 
 fn decorated_conversion(
@@ -61,7 +83,8 @@ fn decorated_conversion(
 /// Vulkan takes a rounding mode only for stores. Its conversion gives one of the two neighbours,
 /// and the other one is a step away in the bits.
 fn round<'e>(x: Num<'e>, narrow: Type, integer: Type, mode: RoundingMode) -> Num<'e> {
-    let (size, converted) = (x.abs(), x.to_float(narrow));
+    // Mesa 26 makes NaN of a large `f64` that goes straight to `f16`.
+    let (size, converted) = (x.abs(), x.to_float(Type::F32).to_float(narrow));
     let size_of = |bits: Num<'e>| bits.convert(Bitcast::KIND, narrow).to_float(x.scalar).abs();
     let bits = converted.convert(Bitcast::KIND, integer);
     let inner = bits.unless(size_of(bits).gt(size), bits - 1);

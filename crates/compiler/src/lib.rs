@@ -43,6 +43,7 @@ mod catalog;
 mod compiler;
 mod error;
 mod float_controls;
+mod hidden_zeros;
 mod interface;
 mod launches;
 mod memory_model;

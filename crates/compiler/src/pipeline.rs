@@ -12,7 +12,7 @@ use crate::prepare::{Steps, prepare};
 use crate::reflection::{Signatures, declared_entry_points};
 use crate::{
     Binary, CompileOptions, Floats, Optimization, authored, bindings, carried_booleans,
-    float_controls, interface, memory_model, target, webgpu,
+    float_controls, hidden_zeros, interface, memory_model, target, webgpu,
 };
 
 pub(crate) struct Pipeline {
@@ -49,6 +49,7 @@ impl Pipeline {
         ir.set_attr_named(source, TARGET_ENV, Some(ir.attr(target.attr().clone())));
         let options = target::options_for(&target, self.lowering.options);
         let converter = Converter::new(target, options);
+        let is_lowered = !source.is::<ops::Module>(ir);
         let module = match source.get::<ops::Module>(ir) {
             Some(module) => {
                 authored::complete(ir, module)?;
@@ -64,6 +65,9 @@ impl Pipeline {
             webgpu::adapt_to_wgsl(ir, module)?;
         } else if self.options.optimization == Optimization::On {
             self.optimizer.run(ir, module, Buffers::Adapt);
+        }
+        if is_lowered && float_controls::preserves_special_values(ir, module) {
+            hidden_zeros::hide(ir, module);
         }
         if converter.api() == Api::Vulkan {
             carried_booleans::widen(ir, module);
@@ -97,7 +101,7 @@ impl Pipeline {
             memory_model::use_vulkan_model(ir, module);
         }
         if self.options.floats != Floats::Fast {
-            float_controls::preserve_special_values(ir, module, converter.target());
+            float_controls::declare(ir, module, converter.target());
         }
         Ok(module)
     }

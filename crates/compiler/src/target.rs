@@ -34,6 +34,7 @@ const VULKAN: &[Capability] = &[
     StorageBuffer16BitAccess,
     VariablePointers,
     SignedZeroInfNanPreserve,
+    RoundingModeRTE,
 ];
 
 const VULKAN_EXTENSIONS: &[Extension] = &[

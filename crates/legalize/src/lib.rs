@@ -34,7 +34,7 @@ pub use self::buffers::{
     needs_flattening,
 };
 pub use self::calls::inline_functions;
-pub use self::floats::{emulate_floats, narrow_float_in};
+pub use self::floats::{emulate_floats, may_round_twice, narrow_float_in, to_odd_f32};
 pub use self::limits::MAX_GROWTH;
 pub use self::parallel::{PARALLEL_LOOPS, sequence_parallel_loops};
 

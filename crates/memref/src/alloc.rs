@@ -1,6 +1,8 @@
 //! Getting and releasing memory.
 
 use gyre_ir_core::def::mnemonic_as_name;
+use gyre_ir_core::parse::{OpParser, OpState};
+use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::{ANY, ANY_MEMREF, MEMREF};
 use gyre_ir_core::verify::same_types;
 use gyre_ir_core::{Ir, Op, Result, Traits, Type, Value, ensure, ops};
@@ -31,7 +33,7 @@ ops! {
     AllocaScope = "memref.alloca_scope"() -> (outputs: [ANY])
         regions(body)
         .pure().nested_effects().no_region_args().terminated_by(AllocaScopeReturn::KIND)
-        .format("(-> (type($outputs)))? $body attr-dict");
+        .syntax(parse_scope, print_scope);
 
     /// Ends an [`AllocaScope`], with its results.
     AllocaScopeReturn = "memref.alloca_scope.return"(values: [ANY])
@@ -40,6 +42,26 @@ ops! {
 
     /// Releases the buffer of an [`Alloc`].
     Dealloc = "memref.dealloc"(memref: ANY_MEMREF).format("$memref attr-dict : type($memref)");
+}
+
+/// One type of result needs no parentheses.
+fn parse_scope(parser: &mut OpParser, state: &mut OpState) -> Result {
+    if parser.eat("->") {
+        parser.result_types(&mut state.result_types)?;
+    }
+    parser.completed_region(state, &[])?;
+    parser.attr_dict(state)
+}
+
+fn print_scope(printer: &mut OpPrinter, op: AllocaScope) {
+    let ir = printer.ir();
+    let types = op.results(ir).types(ir);
+    if types.len() > 0 {
+        printer.delimited(" -> (", ")", types, |printer, ty| printer.ty(ty));
+    }
+    printer.text(" ");
+    printer.region(op.body(ir), RegionStyle::SHORTEST);
+    printer.attr_dict(*op, &[]);
 }
 
 /// Checks that an op whose first result is a fresh memref has a value for each `?` in its type.

@@ -45,6 +45,11 @@ pub fn always_exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -
     build(rewriter, kind, operands, ty, true)
 }
 
+/// As [`always_exact`], for a conversion to a type.
+pub fn always_rounding(rewriter: &mut Rewriter, kind: OpKind, value: Value, ty: Type) -> Value {
+    build(rewriter, kind, &[value], ty, true)
+}
+
 #[inline]
 fn build(
     rewriter: &mut Rewriter,

@@ -2,9 +2,8 @@
 
 use gyre_arith::{FastMath, MulF, math};
 use gyre_ir_core::types::constraints::is_float;
-use gyre_ir_core::types::{Extent, Shape};
 use gyre_ir_core::{Type, Value};
-use gyre_legalize::vector::{bitcast_by_shifts, is_ordered, reduce_pair};
+use gyre_legalize::vector::{Accumulator, bitcast_by_shifts, is_ordered, reduce_in_turn};
 use gyre_spirv_conversion::{Outcome, Rewriter, require};
 use gyre_spirv_dialect::{ops, types};
 use gyre_vector::*;
@@ -69,18 +68,8 @@ pub(crate) fn reduction(
     op: Reduction,
     new: ReductionOperands,
 ) -> Outcome<Value> {
-    let (vector, element) = (op.vector(rewriter), op.result(rewriter).ty(rewriter));
-    let rank = vector_type(rewriter, vector).dims.len();
-    let mut terms =
-        Vec::from_iter((0..types::lanes(rewriter, new.vector.ty(rewriter))).map(|at| {
-            let position = Shape::from_elem(Extent::Static(at.into()), rank);
-            Extract::build(rewriter, vector, &[], position, element)
-        }));
-    if let Some(accumulator) = op.accumulator(rewriter) {
-        let is_first = is_ordered(rewriter, op)
-            && (rewriter.converter().options().exact_floats || terms.len() == 1);
-        terms.insert(if is_first { 0 } else { terms.len() }, accumulator);
-    }
-    let total = terms.into_iter().reduce(|total, term| reduce_pair(rewriter, op, total, term));
-    Ok(total.expect("a vector has a lane"))
+    let is_first = is_ordered(rewriter, op)
+        && (rewriter.converter().options().exact_floats
+            || types::lanes(rewriter, new.vector.ty(rewriter)) == 1);
+    Ok(reduce_in_turn(rewriter, op, if is_first { Accumulator::First } else { Accumulator::Last }))
 }

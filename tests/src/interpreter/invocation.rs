@@ -41,12 +41,15 @@ impl<'a> Invocation<'a> {
             if global.class.opcode == Op::Variable && own.contains(&global.operands[0]) {
                 let id = global.result_id.expect("a variable has an id") as usize;
                 this.values[id] = this.evaluate(memory, global, module.ty(id))?;
-                let first = match module.built_in(id) {
+                let numbers = match module.built_in(id) {
                     None => continue,
-                    Some(BuiltIn::LocalInvocationId | BuiltIn::GlobalInvocationId) => thread,
+                    Some(BuiltIn::LocalInvocationId | BuiltIn::GlobalInvocationId) => {
+                        [thread, 0, 0]
+                    }
+                    Some(BuiltIn::NumWorkgroups) => [1; 3],
                     Some(other) => return Err(format!("the interpreter lacks {other:?}")),
                 };
-                let ids = [first.into(), 0, 0].map(Value::Scalar).into_iter().collect();
+                let ids = numbers.map(|number| Value::Scalar(number.into())).into_iter().collect();
                 memory.store(&this.values[id], module.ty(id), &ids)?;
             }
         }

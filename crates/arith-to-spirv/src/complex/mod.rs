@@ -1,7 +1,7 @@
 //! Lowers the `complex` dialect. A complex number is a vector of two floats.
 //!
-//! The formulas are those for finite numbers. They don't recover infinities from NaN, as Annex G
-//! of the C standard does.
+//! The formulas are those for finite numbers, and scale them so that no step overflows unless the
+//! result does. They don't recover infinities from NaN, as Annex G of the C standard does.
 
 mod functions;
 mod number;
@@ -16,8 +16,7 @@ use gyre_spirv_dialect::ops::{CompositeConstruct, Constant};
 use self::functions::*;
 use self::number::Complex;
 use crate::float::on_floats;
-use crate::formula::{Num, formula};
-use crate::math::power_by_squaring;
+use crate::formula::{Num, formula_of};
 
 /// `--convert-complex-to-spirv`.
 pub static PASS: PassDef = pass!("convert-complex-to-spirv", "Lower complex to SPIR-V", populate);
@@ -30,7 +29,7 @@ const UNARY: &[(OpKind, Unary)] = &[
     (complex::Conj::KIND, |z| Complex { im: -z.im, ..z }),
     (complex::Sign::KIND, sign),
     (complex::Sqrt::KIND, sqrt),
-    (complex::Rsqrt::KIND, |z| z.one() / sqrt(z)),
+    (complex::Rsqrt::KIND, |z| z.one().moderate_quotient(sqrt(z))),
     (complex::Exp::KIND, exp),
     (complex::ExpM1::KIND, expm1),
     (complex::Log::KIND, log),
@@ -66,32 +65,32 @@ const TO_REAL: &[(OpKind, crate::formula::Unary)] = &[
 /// Adds the patterns for `complex`.
 pub fn populate(patterns: &mut Patterns) {
     for &(kind, function) in UNARY {
-        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
-            Ok(formula(rewriter, new, |[z]| function(Complex::of(z)).to_vector(z)))
+        patterns.insert(on_floats(&[kind], move |rewriter, op, new| {
+            Ok(formula_of(rewriter, op, new, |[z]| function(Complex::of(z)).to_vector(z)))
         }));
     }
     for &(kind, function) in BINARY {
-        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
-            Ok(formula(rewriter, new, |[z, w]| {
+        patterns.insert(on_floats(&[kind], move |rewriter, op, new| {
+            Ok(formula_of(rewriter, op, new, |[z, w]| {
                 function(Complex::of(z), Complex::of(w)).to_vector(z)
             }))
         }));
     }
     for &(kind, function) in ON_VECTORS {
-        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
-            Ok(formula(rewriter, new, |[z, w]| function(z, w).value))
+        patterns.insert(on_floats(&[kind], move |rewriter, op, new| {
+            Ok(formula_of(rewriter, op, new, |[z, w]| function(z, w).value))
         }));
     }
     for &(kind, function) in TO_REAL {
-        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
-            Ok(formula(rewriter, new, |[z]| function(z).value))
+        patterns.insert(on_floats(&[kind], move |rewriter, op, new| {
+            Ok(formula_of(rewriter, op, new, |[z]| function(z).value))
         }));
     }
     patterns
         .add(constant)
         .insert(Pattern::for_kinds(&[complex::Create::KIND], create))
         .insert(Pattern::for_kinds(&[complex::Bitcast::KIND], crate::cast::bitcast))
-        .insert(on_floats(&[complex::PowI::KIND], integer_power));
+        .insert(on_floats(&[complex::PowI::KIND], power_of_integer));
 }
 
 fn are_equal<'e>(z: Num<'e>, w: Num<'e>) -> Num<'e> {
@@ -115,14 +114,10 @@ fn create(rewriter: &mut Rewriter, op: Op, parts: &[Value]) -> Outcome<Value> {
     Ok(CompositeConstruct::build(rewriter, parts, ty))
 }
 
-fn integer_power(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+fn power_of_integer(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let source = op.operands(rewriter)[1].ty(rewriter);
     let exponent = extend(rewriter, new[1], source, Extension::Sign);
-    Ok(formula(rewriter, &[new[0], exponent], |[vector, exponent]| {
-        let (z, number) = (Complex::of(vector), |[re, im]: [_; 2]| Complex { re, im });
-        let multiply = |z, w| (number(z) * number(w)).parts();
-        let one = z.one();
-        let power = number(power_by_squaring::<2, 5>(z.parts(), exponent, one.parts(), multiply));
-        power.unless(exponent.lt(0), one / power).to_vector(vector)
+    Ok(formula_of(rewriter, op, &[new[0], exponent], |[vector, exponent]| {
+        integer_power(Complex::of(vector), exponent).to_vector(vector)
     }))
 }

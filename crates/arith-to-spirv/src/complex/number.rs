@@ -6,12 +6,31 @@ use gyre_ir_core::Value;
 use gyre_spirv_dialect::ops::CompositeConstruct;
 
 use crate::elementary::atan2;
-use crate::formula::Num;
+use crate::formula::{Num, unless_rarely};
 
 #[derive(Clone, Copy)]
 pub(super) struct Complex<'e> {
     pub(super) re: Num<'e>,
     pub(super) im: Num<'e>,
+}
+
+/// What must be possible with moderate numbers, without overflow or underflow.
+#[derive(Clone, Copy)]
+pub(super) enum Room {
+    ForSums,
+    ForProducts,
+}
+
+/// The exponent of the power of two by which a size must be divided to be moderate. It is 0 for
+/// most sizes, and even, so that a square root can halve it.
+pub(super) fn excess(size: Num, room: Room) -> Num {
+    let limit = match room {
+        Room::ForSums => size.max_exponent() - size.precision() - 4,
+        Room::ForProducts => (size.max_exponent() - size.precision()) / 2,
+    };
+    let has_exponent = size.gt(0.0) & size.is_finite();
+    let exponent = has_exponent.select(size, 1.0).decompose()[1];
+    (exponent - exponent.within(limit)) & -2
 }
 
 impl<'e> Complex<'e> {
@@ -51,12 +70,57 @@ impl<'e> Complex<'e> {
         Self { re: self.re.unless(condition, other.re), im: self.im.unless(condition, other.im) }
     }
 
+    /// The greater magnitude of the parts.
+    pub(super) fn greater_part(self) -> Num<'e> {
+        self.ordered_sizes()[0]
+    }
+
+    fn ordered_sizes(self) -> [Num<'e>; 2] {
+        let size = self.map(Num::abs);
+        size.unless(size.im.gt(size.re), size.swapped()).parts()
+    }
+
     /// The greater magnitude of the parts, and the square of the smaller one's ratio to it.
     pub(super) fn proportions(self) -> [Num<'e>; 2] {
-        let size = self.map(Num::abs);
-        let Self { re: greater, im: smaller } = size.unless(size.im.gt(size.re), size.swapped());
-        let ratio = (smaller / greater).unless(smaller.eq(greater), 1.0);
+        let [greater, smaller] = self.ordered_sizes();
+        let ratio = smaller.divided_by(greater).unless(smaller.eq(greater), 1.0);
         [greater, ratio * ratio]
+    }
+
+    /// `self * 2^exponent`, for any exponent.
+    pub(super) fn scale(self, exponent: Num<'e>) -> Self {
+        let exponent = exponent.within(2 * (self.re.max_exponent() - 1));
+        self.map(|part| part.scale(exponent))
+    }
+
+    /// This number as a moderate one, and the [`excess`] that scales that back.
+    pub(super) fn moderated(self, room: Room) -> (Self, Num<'e>) {
+        let excess = excess(self.greater_part(), room);
+        (self.shrunk(excess), excess)
+    }
+
+    /// This number without an [`excess`].
+    pub(super) fn shrunk(self, excess: Num<'e>) -> Self {
+        let factor = self.re.power_of_two(-excess);
+        self.map(|part| part * factor)
+    }
+
+    /// The product, if those of the parts can't overflow.
+    pub(super) fn moderate_product(self, other: Self) -> Self {
+        Self {
+            re: self.re * other.re - self.im * other.im,
+            im: self.im * other.re + self.re * other.im,
+        }
+    }
+
+    /// Smith's method, which squares nothing. Swapping the parts of both conjugates the quotient.
+    pub(super) fn moderate_quotient(self, other: Self) -> Self {
+        let is_steep = other.im.abs().gt(other.re.abs());
+        let [z, w] = [self, other].map(|number| number.unless(is_steep, number.swapped()));
+        let ratio = (w.im / w.re).unless(w.im.eq(0.0), 0.0);
+        let divisor = w.re + w.im * ratio;
+        let im = (z.im - z.re * ratio) / divisor;
+        Self { re: (z.re + z.im * ratio) / divisor, im: im.negated_if(is_steep) }
     }
 
     /// The squares of the parts could overflow or underflow.
@@ -81,24 +145,34 @@ impl Add for Complex<'_> {
 impl Mul for Complex<'_> {
     type Output = Self;
 
+    /// A part that isn't finite is computed again, since one of its terms may have overflowed.
     fn mul(self, other: Self) -> Self {
-        Self {
-            re: self.re * other.re - self.im * other.im,
-            im: self.im * other.re + self.re * other.im,
+        let product = self.moderate_product(other);
+        if self.re.may_approximate() {
+            return product;
         }
+        let is_doubtful = !(product.re + product.im).is_finite();
+        let [re, im] = unless_rarely(product.parts(), is_doubtful, || {
+            let root = 2f64.powi(self.re.max_exponent() as i32 / 2 + 2);
+            let [z, w] = [self, other].map(|number| number.map(|part| part * root.recip()));
+            let again = z.moderate_product(w).map(|part| part * root * root);
+            [(product.re, again.re), (product.im, again.im)]
+                .map(|(first, second)| first.is_finite().select(first, second))
+        });
+        Self { re, im }
     }
 }
 
 impl Div for Complex<'_> {
     type Output = Self;
 
-    /// Smith's method, which squares nothing. Swapping the parts of both conjugates the quotient.
     fn div(self, other: Self) -> Self {
-        let is_steep = other.im.abs().gt(other.re.abs());
-        let [z, w] = [self, other].map(|number| number.unless(is_steep, number.swapped()));
-        let ratio = (w.im / w.re).unless(w.im.eq(0.0), 0.0);
-        let divisor = w.re + w.im * ratio;
-        let im = (z.im - z.re * ratio) / divisor;
-        Self { re: (z.re + z.im * ratio) / divisor, im: im.negated_if(is_steep) }
+        if self.re.may_approximate() {
+            return self.moderate_quotient(other);
+        }
+        let (dividend, above) = self.moderated(Room::ForSums);
+        let (divisor, below) = other.moderated(Room::ForSums);
+        let factor = self.re.power_of_two(above - below);
+        dividend.moderate_quotient(divisor).map(|part| part * factor)
     }
 }

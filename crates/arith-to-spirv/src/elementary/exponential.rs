@@ -5,7 +5,7 @@ use std::f64::consts::{LN_2, LOG2_E};
 use gyre_spirv_conversion::Api;
 use gyre_spirv_dialect::ops::{cl, gl};
 
-use super::{factorial, has_instructions, instruction};
+use super::{factorial, has_instructions};
 use crate::formula::Num;
 
 /// ln 2 in two parts. The first has 32 bits, so that its product with an exponent is exact.
@@ -15,8 +15,10 @@ pub(super) const LN_2_PARTS: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_
 const SATURATED: f64 = 1100.0;
 
 pub(crate) fn exp(x: Num) -> Num {
-    instruction(x, gl::Exp::KIND, cl::Exp::KIND)
-        .unwrap_or_else(|| exp_of_sum(x, None).unless(x.is_nan(), x))
+    if has_instructions(x) {
+        return x.apply(x.extended(gl::Exp::KIND, cl::Exp::KIND));
+    }
+    exp_of_sum(x, None).unless(x.is_nan(), x)
 }
 
 /// `exp(x + correction)` for `f64`, where `x` is no NaN and the correction is tiny.

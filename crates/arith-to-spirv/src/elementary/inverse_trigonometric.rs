@@ -9,7 +9,7 @@ use crate::formula::Num;
 /// The angle of the point (`x`, `y`), where neither is negative and their ratio is defined.
 fn first_quadrant<'e>(y: Num<'e>, x: Num<'e>) -> Num<'e> {
     let is_steep = y.gt(x);
-    let ratio = (y.unless(is_steep, x) / x.unless(is_steep, y)).unless(y.eq(x), 1.0);
+    let ratio = y.unless(is_steep, x).divided_by(x.unless(is_steep, y)).unless(y.eq(x), 1.0);
     // Turning by π/4 brings the ratio down to at most tan(π/8).
     let is_turned = ratio.gt(SQRT_2 - 1.0);
     let t = ratio.unless(is_turned, (ratio - 1.0) / (ratio + 1.0));

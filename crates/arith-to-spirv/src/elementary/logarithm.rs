@@ -1,33 +1,48 @@
 //! Logarithms. Near 1 they use `log(m) = 2 atanh(s) = 2s + 2s³/3 + ...` with `s = (m-1) / (m+1)`.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E, LOG10_2, LOG10_E};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_2, LOG10_E};
 
+use gyre_ir_core::Type;
 use gyre_spirv_conversion::Api;
 use gyre_spirv_dialect::ops::{cl, gl};
 
 use super::exponential::LN_2_PARTS;
 use super::pair::Pair;
-use super::{has_instructions, instruction, odd};
+use super::{has_instructions, instruction, odd, trusts_driver};
 use crate::formula::Num;
 
 const TWO_THIRDS: [f64; 2] = [2.0 / 3.0, 3.700_743_415_417_188e-17];
 
 pub(crate) fn log(x: Num) -> Num {
     instruction(x, gl::Log::KIND, cl::Log::KIND).unwrap_or_else(|| {
-        from_parts(x, |log, exponent| exponent * LN_2_PARTS[0] + (log + exponent * LN_2_PARTS[1]))
+        from_parts(x, |log, exponent| match x.scalar {
+            Type::F64 => exponent * LN_2_PARTS[0] + (log + exponent * LN_2_PARTS[1]),
+            _ => exponent * LN_2 + log,
+        })
     })
+}
+
+/// The logarithm of a positive number, where a small absolute error does no harm.
+pub(super) fn rough_log(x: Num) -> Num {
+    if has_instructions(x) { x.apply(x.extended(gl::Log::KIND, cl::Log::KIND)) } else { log(x) }
 }
 
 pub(crate) fn log2(x: Num) -> Num {
     match x.api() {
         Api::OpenCl => scaled_log(x, LOG2_E),
-        Api::Vulkan if has_instructions(x) => x.apply(gl::Log2::KIND),
-        Api::Vulkan => from_parts(x, |log, exponent| exponent + log * LOG2_E),
+        Api::Vulkan if trusts_driver(x) => x.apply(gl::Log2::KIND),
+        Api::Vulkan => at_any_number(x, positive_log2(x)),
     }
 }
 
+/// The binary logarithm of a positive, finite number.
+pub(super) fn positive_log2(x: Num) -> Num {
+    let [log, exponent] = parts(x);
+    exponent + log * LOG2_E
+}
+
 pub(crate) fn log10(x: Num) -> Num {
-    match has_instructions(x) {
+    match trusts_driver(x) {
         true => scaled_log(x, LOG10_E),
         false => from_parts(x, |log, exponent| exponent * LOG10_2 + log * LOG10_E),
     }
@@ -55,18 +70,27 @@ fn reduce(x: Num) -> [Num; 2] {
     [mantissa.unless(is_small, mantissa * 2.0), exponent.to_float(x.scalar)]
 }
 
-/// A logarithm of an `f64`, put together from `log(m)` and `e`.
-fn from_parts<'e>(x: Num<'e>, join: impl FnOnce(Num<'e>, Num<'e>) -> Num<'e>) -> Num<'e> {
+/// `log(m)` and `e`, as [`reduce`] gives them.
+fn parts(x: Num) -> [Num; 2] {
     let [mantissa, exponent] = reduce(x);
     let f = mantissa - 1.0;
     let s = f / (f + 2.0);
     let square = s * s;
     // 2s is f - sf. In that form, the error of the division reaches only the small terms.
-    let tail = square * square.polynomial(10, |n| 2.0 / odd(n + 1));
-    join(f - s * (f - tail), exponent)
-        .unless(x.is_infinite(), x)
-        .unless(!x.ge(0.0), f64::NAN)
-        .unless(x.eq(0.0), f64::NEG_INFINITY)
+    let tail = square * square.polynomial(x.by_precision(4, 10), |n| 2.0 / odd(n + 1));
+    [f - s * (f - tail), exponent]
+}
+
+/// A logarithm, put together from its [`parts`].
+fn from_parts<'e>(x: Num<'e>, join: impl FnOnce(Num<'e>, Num<'e>) -> Num<'e>) -> Num<'e> {
+    let [log, exponent] = parts(x);
+    at_any_number(x, join(log, exponent))
+}
+
+/// Extends a logarithm of the positive, finite numbers.
+fn at_any_number<'e>(x: Num<'e>, log: Num<'e>) -> Num<'e> {
+    let log = x.lt(f64::INFINITY).select(log, x);
+    log.unless(x.lt(0.0), f64::NAN).unless(x.eq(0.0), f64::NEG_INFINITY)
 }
 
 /// The logarithm of a positive, finite `f64`, to about 65 bits.

@@ -1,9 +1,10 @@
 //! The elementary functions of `f32` and `f64`.
 //!
-//! They rest on the driver's `exp`, `log`, `pow`, `sin` and `cos` where it has them. Vulkan has
-//! none for `f64`. Most polynomials are Taylor series on a reduced range, with as many terms as the
-//! precision needs. `docs/numerics.md` lists the errors.
+//! They rest on the driver's `exp` where it has one, and for OpenCL also on its other functions.
+//! Vulkan has none for `f64`. Most polynomials are Taylor series on a reduced range, with as many
+//! terms as the precision needs. `docs/numerics.md` lists the errors.
 
+mod angle_reduction;
 mod error_function;
 mod exponential;
 mod hyperbolic;
@@ -21,7 +22,7 @@ pub(crate) use self::exponential::{exp, exp2, expm1};
 pub(crate) use self::hyperbolic::{acosh, asinh, atanh, cosh, sinh, tanh};
 pub(crate) use self::inverse_trigonometric::{acos, asin, atan, atan2};
 pub(crate) use self::logarithm::{log, log1p, log2, log10};
-pub(crate) use self::power::{cbrt, pow};
+pub(crate) use self::power::{cbrt, pow, rsqrt, sqrt};
 pub(crate) use self::trigonometric::{cos, sin, sin_cos, tan};
 use crate::formula::Num;
 
@@ -30,9 +31,15 @@ pub(crate) fn has_instructions(x: Num) -> bool {
     x.scalar != Type::F64 || x.api() == Api::OpenCl
 }
 
-/// The driver's own function, if it has that for this type.
+/// Whether the driver's `log`, `pow`, `sin`, `cos` and `tan` will do. Vulkan's have only an
+/// absolute error near their roots, and no bound at all for an angle beyond π.
+fn trusts_driver(x: Num) -> bool {
+    x.api() == Api::OpenCl || has_instructions(x) && x.may_approximate()
+}
+
+/// The driver's own function, if it [will do](trusts_driver).
 fn instruction(x: Num, gl: OpKind, cl: OpKind) -> Option<Num> {
-    has_instructions(x).then(|| x.apply(x.extended(gl, cl)))
+    trusts_driver(x).then(|| x.apply(x.extended(gl, cl)))
 }
 
 fn factorial(n: usize) -> f64 {

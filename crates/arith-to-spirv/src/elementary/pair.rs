@@ -18,7 +18,7 @@ impl<'e> Pair<'e> {
     }
 
     /// A number far from overflow, as two that each have half of its bits.
-    pub(super) fn halves(x: Num<'e>) -> Self {
+    fn halves(x: Num<'e>) -> Self {
         let spread = x * (2f64.powi(x.by_precision(12, 27)) + 1.0);
         let high = spread - (spread - x);
         Self { high, low: x - high }

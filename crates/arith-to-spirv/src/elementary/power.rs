@@ -1,16 +1,18 @@
-//! Powers and cube roots.
+//! Powers and roots.
 
-use gyre_spirv_dialect::ops::gl;
+use gyre_arith::FastMath;
+use gyre_spirv_conversion::Api;
+use gyre_spirv_dialect::ops::{cl, gl};
 
 use super::exponential::exp_of_sum;
-use super::logarithm::precise_log;
-use super::{exp, has_instructions, log};
+use super::logarithm::{positive_log2, precise_log, rough_log};
+use super::{exp, exp2, has_instructions, trusts_driver};
 use crate::formula::Num;
 
 /// C's `pow`. Vulkan's is undefined for a negative base and for most powers of zero.
 pub(crate) fn pow<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
-    if x.api() == gyre_spirv_conversion::Api::OpenCl {
-        return x.combine(gyre_spirv_dialect::ops::cl::Pow::KIND, y);
+    if x.api() == Api::OpenCl {
+        return x.combine(cl::Pow::KIND, y);
     }
     let base = x.abs();
     let is_extreme = base.eq(0.0) | base.is_infinite() | y.is_infinite();
@@ -28,8 +30,10 @@ pub(crate) fn pow<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
 
 /// `x^y` for a positive `x`, both finite.
 fn positive_pow<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
-    if has_instructions(x) {
+    if trusts_driver(x) {
         return x.combine(gl::Pow::KIND, y);
+    } else if has_instructions(x) {
+        return exp2(y * positive_log2(x));
     }
     // With a greater exponent, every base but 1 gives 0 or infinity.
     let limit = 2f64.powi(64);
@@ -37,10 +41,32 @@ fn positive_pow<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
     exp_of_sum(product.high, Some(product.low.clamp(-1e-3, 1e-3)))
 }
 
+/// Whether a root must be guarded, where Vulkan leaves it undefined and `flag` doesn't waive it.
+fn needs_guard(x: Num, flag: FastMath) -> bool {
+    x.api() == Api::Vulkan && !x.may_approximate() && !x.waives(flag)
+}
+
+fn nan_if_negative<'e>(x: Num<'e>, root: Num<'e>) -> Num<'e> {
+    if needs_guard(x, FastMath::NO_NANS) { root.unless(x.lt(0.0), f64::NAN) } else { root }
+}
+
+pub(crate) fn sqrt(x: Num) -> Num {
+    nan_if_negative(x, x.sqrt())
+}
+
+pub(crate) fn rsqrt(x: Num) -> Num {
+    let root = nan_if_negative(x, x.apply(x.extended(gl::InverseSqrt::KIND, cl::Rsqrt::KIND)));
+    if !needs_guard(x, FastMath::NO_INFINITIES) {
+        return root;
+    }
+    let pole = x.has_sign().select(x.constant(f64::NEG_INFINITY), f64::INFINITY);
+    root.unless(x.eq(0.0), pole)
+}
+
 /// An estimate, and one step of Newton's method.
 pub(crate) fn cbrt(x: Num) -> Num {
     let size = x.abs();
-    let estimate = exp(log(size) * (1.0 / 3.0));
+    let estimate = exp(rough_log(size) * (1.0 / 3.0));
     let root = estimate - (estimate - size / (estimate * estimate)) * (1.0 / 3.0);
     (size.gt(0.0) & size.is_finite()).select(root.negated_if(x.lt(0.0)), x)
 }

@@ -1,11 +1,8 @@
-//! Loops and tables in formulas.
+//! Loops and branches in formulas.
 
-use gyre_ir_core::types::Extent;
-use gyre_ir_core::types::TensorType;
-use gyre_ir_core::{Attr, InsertPoint, Type};
-use gyre_spirv_dialect::enums::{LoopControl, StorageClass};
+use gyre_ir_core::{InsertPoint, Op, Type};
+use gyre_spirv_dialect::enums::{LoopControl, SelectionControl};
 use gyre_spirv_dialect::ops::*;
-use gyre_spirv_dialect::types::{self, ArrayType};
 
 use super::Num;
 
@@ -35,58 +32,75 @@ pub(crate) fn repeat_while<'e, const N: usize>(
         })
     });
     let is_active = goes_on(state);
-    let is_vector = is_active.ty != Type::I1;
+    let condition = is_active.in_any_lane().value;
     any.with(|rewriter| {
-        let each = is_active.value;
-        let condition = if is_vector { Any::build(rewriter, each) } else { each };
         BranchConditional::create(rewriter, condition, body, &[], merge, &[]);
         rewriter.at = InsertPoint::End(body);
     });
-    let mut next = step(state);
-    if is_vector {
-        next = std::array::from_fn(|index| is_active.select(next[index], state[index]));
-    }
+    let next = is_active.in_its_lanes(step(state), state);
     any.with(|rewriter| {
         Branch::create(rewriter, header, &next.map(|part| part.value));
         rewriter.at = InsertPoint::End(merge);
         Merge::create(rewriter, &state.map(|part| part.value));
         rewriter.at = after;
     });
-    std::array::from_fn(|index| {
-        any.emit(|rewriter| construct.results(rewriter).nth(index).expect("one for each part"))
-    })
+    any.results_of(*construct)
+}
+
+/// What `compute` gives in the lanes where a condition holds, and `usual` in the others.
+///
+/// It is a branch, so the usual case doesn't pay. `compute` runs on all lanes if any needs it.
+pub(crate) fn unless_rarely<'e, const N: usize>(
+    usual: [Num<'e>; N],
+    condition: Num<'e>,
+    compute: impl FnOnce() -> [Num<'e>; N],
+) -> [Num<'e>; N] {
+    let is_needed = condition.in_any_lane().value;
+    let (construct, after, merge) = condition.with(|rewriter| {
+        let after = rewriter.at;
+        let types = usual.map(|part| part.ty);
+        let construct = Selection::create(rewriter, SelectionControl::DONT_FLATTEN, &types);
+        let region = construct.body(rewriter);
+        let header = rewriter.append_block(region, &[]);
+        let rare = rewriter.append_block(region, &[]);
+        let merge = rewriter.append_block(region, &types);
+        rewriter.at = InsertPoint::End(header);
+        let unchanged = usual.map(|part| part.value);
+        BranchConditional::create(rewriter, is_needed, rare, &[], merge, &unchanged);
+        rewriter.at = InsertPoint::End(rare);
+        (construct, after, merge)
+    });
+    let computed = condition.in_its_lanes(compute(), usual);
+    condition.with(|rewriter| {
+        Branch::create(rewriter, merge, &computed.map(|part| part.value));
+        rewriter.at = InsertPoint::End(merge);
+        let merged = merge.args(rewriter).to_vec();
+        Merge::create(rewriter, &merged);
+        rewriter.at = after;
+    });
+    condition.results_of(*construct)
 }
 
 impl Num<'_> {
-    /// A pointer to a table of words.
-    pub(crate) fn table(self, words: &[u32]) -> Self {
-        self.emit(|rewriter| {
-            let (element, len) = (Type::I32, words.len() as u32);
-            let array = rewriter.ty(ArrayType { element, len, stride: None });
-            let shape = [Extent::Static(len.into())].into_iter().collect();
-            let tensor = rewriter.ty(TensorType { shape, element, encoding: None });
-            let words = Attr::from_bits(rewriter, tensor, words.iter().map(|&word| word.into()));
-            let words = Constant::build(rewriter, words.expect("one for each element"), array);
-            let pointer = types::pointer(rewriter, array, StorageClass::Function);
-            Variable::build(rewriter, Some(words), StorageClass::Function, pointer)
-        })
+    /// Whether this condition holds in some lane.
+    fn in_any_lane(self) -> Self {
+        if self.ty == Type::I1 {
+            return self;
+        }
+        self.emit(|rewriter| Any::build(rewriter, self.value))
     }
 
-    /// The word of this [table](Num::table) at each lane's index.
-    pub(crate) fn look_up(self, indices: Self) -> Self {
-        let load = |index: Self| {
-            self.emit(|rewriter| {
-                let ty = types::pointer(rewriter, Type::I32, StorageClass::Function);
-                let pointer = AccessChain::build(rewriter, self.value, &[index.value], ty);
-                Load::build(rewriter, pointer)
-            })
-        };
-        match self.with(|rewriter| types::lanes(rewriter, indices.ty)) {
-            1 => load(indices),
-            lanes => {
-                let words = Vec::from_iter((0..lanes).map(|lane| load(indices.member(lane)).value));
-                self.emit(|rewriter| CompositeConstruct::build(rewriter, &words, indices.ty))
-            }
+    /// `new` in the lanes where this condition holds, given that it holds in some.
+    fn in_its_lanes<const N: usize>(self, new: [Self; N], old: [Self; N]) -> [Self; N] {
+        if self.ty == Type::I1 {
+            return new;
         }
+        std::array::from_fn(|index| self.select(new[index], old[index]))
+    }
+
+    fn results_of<const N: usize>(self, construct: Op) -> [Self; N] {
+        std::array::from_fn(|index| {
+            self.emit(|rewriter| construct.results(rewriter).nth(index).expect("one for each part"))
+        })
     }
 }

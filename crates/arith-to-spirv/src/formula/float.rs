@@ -2,10 +2,13 @@
 
 use gyre_ir_core::{OpKind, Type};
 use gyre_spirv_conversion::Api;
-use gyre_spirv_conversion::floats::always_exact;
+use gyre_spirv_conversion::floats::{always_exact, always_rounding};
 use gyre_spirv_dialect::ops::*;
 
 use super::Num;
+
+/// Vulkan bounds the error of a division of `f32` up to this divisor.
+pub(crate) const GREATEST_DIVISOR: f64 = (1u128 << 126) as f64;
 
 impl Num<'_> {
     /// The first of two things for `f32`, and the second for `f64`.
@@ -20,6 +23,16 @@ impl Num<'_> {
 
     /// This float or signed integer, rounded to a type of float.
     pub(crate) fn to_float(self, scalar: Type) -> Self {
+        let is_narrowing = matches!(
+            (self.scalar, scalar),
+            (Type::F64, Type::F32) | (Type::F64 | Type::F32, Type::F16)
+        );
+        if is_narrowing {
+            return self.emit(|rewriter| {
+                let ty = self.ty.with_scalar(rewriter, scalar);
+                always_rounding(rewriter, FConvert::KIND, self.value, ty)
+            });
+        }
         self.convert(if self.is_float() { FConvert::KIND } else { ConvertSToF::KIND }, scalar)
     }
 
@@ -76,10 +89,6 @@ impl Num<'_> {
     }
 
     /// Mesa's CPU driver takes `Trunc` and `RoundEven` of `f64` through `i32` on most processors.
-    fn is_vulkan_double(self) -> bool {
-        self.api() == Api::Vulkan && self.scalar == Type::F64
-    }
-
     pub(crate) fn trunc(self) -> Self {
         if self.api() == Api::OpenCl || self.is_vulkan_double() {
             return self.floor().unless(self.lt(0.0), self.ceil());
@@ -101,21 +110,14 @@ impl Num<'_> {
         self.apply(self.extended(gl::Sqrt::KIND, cl::Sqrt::KIND))
     }
 
-    /// `[m, e]` such that this positive, finite number is `m * 2^e`, with `m` in [0.5, 1).
-    /// Vulkan only.
-    pub(crate) fn decompose(self) -> [Self; 2] {
-        // Drivers that compute with denormals don't all take them apart.
-        let is_tiny = self.lt(2f64.powi(-64));
-        let normal = self.unless(is_tiny, self * 2f64.powi(64));
-        let [mantissa, exponent] = normal.two_results(gl::FrexpStruct::KIND, &[], Type::I32);
-        [mantissa, exponent.unless(is_tiny, exponent - 64)]
-    }
-
-    /// `self * 2^exponent`. `Ldexp` alone is undefined where that overflows. Vulkan only.
-    pub(crate) fn scale(self, exponent: Self) -> Self {
-        let half = exponent.combine(ShiftRightArithmetic::KIND, 1);
-        let power = |exponent| self.constant(1.0).combine(gl::Ldexp::KIND, exponent);
-        self * power(half) * power(exponent - half)
+    /// `self / divisor` for a divisor of any size. Vulkan lets a driver multiply by the reciprocal,
+    /// which is lost if it is a denormal.
+    pub(crate) fn divided_by(self, divisor: Self) -> Self {
+        if self.scalar != Type::F32 || self.api() == Api::OpenCl || self.may_approximate() {
+            return self / divisor;
+        }
+        let factor = divisor.abs().gt(GREATEST_DIVISOR).select(self.constant(0.25), 1.0);
+        (self * factor) / (divisor * factor)
     }
 
     /// The sum of `coefficient(n) * self^n` for `n` below `terms`.

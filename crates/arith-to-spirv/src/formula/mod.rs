@@ -6,17 +6,21 @@
 //! expansion's error analysis relies on each rounding.
 
 mod control;
+mod exponent;
 mod float;
 mod operators;
 
 use std::cell::RefCell;
 
+use gyre_arith::FastMath;
 use gyre_ir_core::{Op, OpKind, Type, Value};
+use gyre_spirv_conversion::floats::fast_math;
 use gyre_spirv_conversion::{Api, Rewriter};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
 
-pub(crate) use self::control::repeat_while;
+pub(crate) use self::control::{repeat_while, unless_rarely};
+pub(crate) use self::float::GREATEST_DIVISOR;
 
 /// A rewriter that many numbers share, without its lifetimes.
 trait Emitter {
@@ -37,6 +41,8 @@ pub(crate) struct Num<'e> {
     pub(crate) ty: Type,
     /// The type of each lane.
     pub(crate) scalar: Type,
+    /// What the source op lets the formula ignore.
+    waived: FastMath,
 }
 
 /// A function of one number.
@@ -51,8 +57,34 @@ pub(crate) fn formula<const N: usize, R>(
     values: &[Value],
     write: impl for<'e> FnOnce([Num<'e>; N]) -> R,
 ) -> R {
+    formula_waiving(rewriter, FastMath::NONE, values, write)
+}
+
+/// As [`formula`], for an op whose fast-math flags may allow a shorter one.
+///
+/// Without [exact floats](gyre_spirv_conversion::Options::exact_floats), the driver's functions are
+/// taken as they are, as in MLIR.
+pub(crate) fn formula_of<const N: usize, R>(
+    rewriter: &mut Rewriter,
+    op: Op,
+    values: &[Value],
+    write: impl for<'e> FnOnce([Num<'e>; N]) -> R,
+) -> R {
+    let mut waived = fast_math(rewriter, op);
+    if !rewriter.converter().options().exact_floats {
+        waived |= FastMath::APPROXIMATE;
+    }
+    formula_waiving(rewriter, waived, values, write)
+}
+
+fn formula_waiving<const N: usize, R>(
+    rewriter: &mut Rewriter,
+    waived: FastMath,
+    values: &[Value],
+    write: impl for<'e> FnOnce([Num<'e>; N]) -> R,
+) -> R {
     let emitter = RefCell::new(rewriter);
-    write(std::array::from_fn(|index| Num::new(&emitter, &emitter.borrow(), values[index])))
+    write(std::array::from_fn(|index| Num::new(&emitter, &emitter.borrow(), values[index], waived)))
 }
 
 /// A number or a literal.
@@ -80,9 +112,19 @@ impl<'e> Operand<'e> for i64 {
 }
 
 impl<'e> Num<'e> {
-    fn new(emitter: &'e dyn Emitter, rewriter: &Rewriter, value: Value) -> Self {
+    fn new(emitter: &'e dyn Emitter, rewriter: &Rewriter, value: Value, waived: FastMath) -> Self {
         let ty = value.ty(rewriter);
-        Self { emitter, value, ty, scalar: ty.scalar(rewriter) }
+        Self { emitter, value, ty, scalar: ty.scalar(rewriter), waived }
+    }
+
+    /// Whether the source op has all of some flags.
+    pub(crate) fn waives(self, flags: FastMath) -> bool {
+        self.waived.contains(flags)
+    }
+
+    /// Whether speed comes before accuracy and range.
+    pub(crate) fn may_approximate(self) -> bool {
+        self.waives(FastMath::APPROXIMATE)
     }
 
     /// Works with the rewriter. Until that ends, there can be no arithmetic on numbers.
@@ -96,7 +138,7 @@ impl<'e> Num<'e> {
     pub(crate) fn emit(self, build: impl FnOnce(&mut Rewriter) -> Value) -> Self {
         self.with(|rewriter| {
             let value = build(rewriter);
-            Self::new(self.emitter, rewriter, value)
+            Self::new(self.emitter, rewriter, value, self.waived)
         })
     }
 

@@ -6,8 +6,9 @@ use gyre_spirv_conversion::floats::fast_math;
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter};
 use gyre_spirv_dialect::ops::{Bitcast, Constant, cl, gl};
 
+use crate::elementary;
 use crate::float::{Extremum, on_floats};
-use crate::formula::{Num, Unary, formula};
+use crate::formula::{Num, Unary, formula, formula_of};
 
 const UNARY: &[(OpKind, Unary)] = &[
     (math::AbsF::KIND, |x| x.abs()),
@@ -16,8 +17,8 @@ const UNARY: &[(OpKind, Unary)] = &[
     (math::RoundEven::KIND, |x| x.round_even()),
     (math::Trunc::KIND, |x| x.trunc()),
     (math::Round::KIND, round),
-    (math::Sqrt::KIND, |x| x.sqrt()),
-    (math::Rsqrt::KIND, |x| x.apply(x.extended(gl::InverseSqrt::KIND, cl::Rsqrt::KIND))),
+    (math::Sqrt::KIND, elementary::sqrt),
+    (math::Rsqrt::KIND, elementary::rsqrt),
     (math::IsNaN::KIND, |x| x.is_nan()),
     (math::IsInf::KIND, |x| x.is_infinite()),
     (math::IsFinite::KIND, |x| x.is_finite()),
@@ -26,8 +27,8 @@ const UNARY: &[(OpKind, Unary)] = &[
 
 pub(super) fn populate(patterns: &mut Patterns) {
     for &(kind, function) in UNARY {
-        patterns.insert(on_floats(&[kind], move |rewriter, _, new| {
-            Ok(formula(rewriter, new, |[x]| function(x).value))
+        patterns.insert(on_floats(&[kind], move |rewriter, op, new| {
+            Ok(formula_of(rewriter, op, new, |[x]| function(x).value))
         }));
     }
     patterns

@@ -14,7 +14,7 @@ use gyre_spirv_dialect::ops::{cl, gl};
 pub(crate) use self::powers::power_by_squaring;
 use crate::elementary::{self, has_instructions};
 use crate::float::{float_arithmetic, on_floats};
-use crate::formula::{Unary, formula};
+use crate::formula::{Unary, formula_of};
 
 /// `--convert-math-to-spirv`.
 pub static PASS: PassDef = pass!("convert-math-to-spirv", "Lower math to SPIR-V", populate);
@@ -68,7 +68,7 @@ pub fn populate(patterns: &mut Patterns) {
 fn elementary_function(&(kind, expand, approximation, opencl): &Row) -> Pattern {
     on_floats(&[kind], move |rewriter, op, new| {
         let may_approximate = fast_math(rewriter, op).contains(FastMath::APPROXIMATE);
-        Ok(formula(rewriter, new, |[x]| {
+        Ok(formula_of(rewriter, op, new, |[x]| {
             let instruction = match x.api() {
                 Api::Vulkan => approximation.filter(|_| may_approximate && has_instructions(x)),
                 Api::OpenCl => opencl,
@@ -79,15 +79,15 @@ fn elementary_function(&(kind, expand, approximation, opencl): &Row) -> Pattern 
     })
 }
 
-fn atan2(rewriter: &mut Rewriter, _: Op, new: &[Value]) -> Outcome<Value> {
-    Ok(formula(rewriter, new, |[y, x]| match x.api() {
+fn atan2(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
+    Ok(formula_of(rewriter, op, new, |[y, x]| match x.api() {
         Api::Vulkan => elementary::atan2(y.widened(), x.widened()).to_float(x.scalar).value,
         Api::OpenCl => y.combine(cl::Atan2::KIND, x).value,
     }))
 }
 
-fn sin_cos(rewriter: &mut Rewriter, _: Op, new: &[Value]) -> Outcome<[Value; 2]> {
-    Ok(formula(rewriter, new, |[x]| {
+fn sin_cos(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
+    Ok(formula_of(rewriter, op, new, |[x]| {
         elementary::sin_cos(x.widened()).map(|result| result.to_float(x.scalar).value)
     }))
 }

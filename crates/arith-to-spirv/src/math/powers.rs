@@ -7,7 +7,7 @@ use gyre_spirv_conversion::integers::{Extension, extend, to_register};
 use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};
 
 use crate::float::on_floats;
-use crate::formula::{Num, formula, repeat_while, source_type};
+use crate::formula::{Num, formula, formula_of, repeat_while, source_type};
 use crate::{elementary, elementwise};
 
 pub(super) fn populate(patterns: &mut Patterns) {
@@ -59,7 +59,7 @@ fn float_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Val
     // So few multiplications are both faster and more accurate.
     let known = lanes::uniform::<Float>(rewriter, op.operands(rewriter)[1]).map(Float::to_f64);
     let small = (0..=4).find(|&exponent| known == Some(exponent as f64));
-    Ok(formula(rewriter, new, |[x, y]| {
+    Ok(formula_of(rewriter, op, new, |[x, y]| {
         let power = match small {
             Some(exponent) => unrolled_power(x.widened(), exponent),
             None => elementary::pow(x.widened(), y.widened()),

@@ -1,7 +1,8 @@
 //! `memref.view`: bytes that are used as elements of other types.
 //!
 //! Memory has one type of element in SPIR-V. So the bytes become *units*: the narrowest elements
-//! that any access has. A wider element takes several.
+//! that any access has, or narrower ones if a view may start inside one. A wider element takes
+//! several.
 
 use gyre_arith::{AddI, Bitcast, Constant, DivUI, ExtUI, MulI, OrI, ShLI, ShRUI, TruncI};
 use gyre_ir_core::types::{Extent, MemRefType};
@@ -11,6 +12,7 @@ use gyre_memref::{Dim, GetGlobal, Load, Mixed, Store, View as ByteView};
 use hashbrown::HashSet;
 
 use super::access::Access;
+use super::bounds::trailing_zeros;
 use super::roots::{Root, flat_type};
 use super::view::{Geometry, ZERO, sum, value};
 use super::{Flattener, Origin};
@@ -81,6 +83,7 @@ fn change_to_units(ir: &mut Ir, bytes: Value) -> Result {
     // Other functions may share a global, and a length in wider units would miss the last bytes.
     let is_fixed = bytes.defined_by::<GetGlobal>(ir).is_some() || is_measured(ir, bytes);
     let unit = narrowest(ir, &Vec::from_iter(elements)).filter(|_| !is_fixed).unwrap_or(Type::I8);
+    let unit = dividing_shifts(ir, unit, &views, &accesses);
     let unit_size = size(ir, unit);
     let ty = memref_type(ir, bytes).clone();
     let len = ty.shape[0].as_static().map(|len| (len / unit_size).max(1));
@@ -100,6 +103,19 @@ fn change_to_units(ir: &mut Ir, bytes: Value) -> Result {
 fn narrowest(ir: &Ir, types: &[Type]) -> Option<Type> {
     let width = types.iter().filter_map(|ty| ty.bit_width(ir)).min()?;
     Some(if types.iter().all(|&ty| ty == types[0]) { types[0] } else { Type::integer(ir, width) })
+}
+
+/// A unit that is narrow enough for each view to start at one.
+///
+/// An access that can't be split needs an aligned view, so then a dynamic shift is taken to be one.
+fn dividing_shifts(ir: &Ir, unit: Type, views: &[ByteView], accesses: &[Access]) -> Type {
+    let can_split = accesses.iter().all(|it| it.op.is::<Load>(ir) || it.op.is::<Store>(ir));
+    let shifts = views.iter().map(|view| view.byte_shift(ir));
+    let shifts = shifts.filter(|shift| can_split || shift.constant(ir).is_some());
+    match shifts.map(|shift| trailing_zeros(ir, shift)).min() {
+        Some(zeros) if zeros < size(ir, unit).ilog2() => Type::integer(ir, 8 << zeros),
+        _ => unit,
+    }
 }
 
 fn access_units(b: &mut Builder, access: Access, view: ByteView, unit: Type) -> Result {
@@ -125,7 +141,12 @@ fn access_units(b: &mut Builder, access: Access, view: ByteView, unit: Type) -> 
         b.erase_op(op);
         return Ok(());
     }
-    ensure!(b, op, op.is::<Load>(b), "needs memory that isn't also viewed as narrower elements");
+    ensure!(
+        b,
+        op,
+        op.is::<Load>(b),
+        "needs aligned memory that isn't also viewed as narrower elements"
+    );
     let mut bits = Constant::integer(b, whole, 0);
     for (place, lowest_bit) in parts {
         let part = Load::build(b, buffer, &[place]);

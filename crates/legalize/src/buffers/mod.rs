@@ -5,6 +5,7 @@
 //! memref did. The buffers themselves are *roots*: arguments, allocations and globals.
 
 mod access;
+mod bounds;
 mod bytes;
 mod choice;
 mod expand;
@@ -69,7 +70,7 @@ impl Placement<'_> {
 /// - Bytes with a `memref.view` become the narrowest elements that they are used as.
 ///
 /// # Errors
-/// If an allocation has a dynamic size or outlives an iteration, or an op needs a view as a value.
+/// If an allocation has no bound or outlives an iteration, or an op needs a view as a value.
 pub fn flatten_buffers(ir: &mut Ir, module: Module, placement: &Placement) -> Result {
     let members = Vec::from_iter(module.body_block(ir).ops(ir));
     let mut globals = roots::Globals::place(ir, &members, placement);

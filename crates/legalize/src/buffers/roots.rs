@@ -11,6 +11,7 @@ use gyre_memref::layout::{dynamic_count, memref_type, strides};
 use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, Mixed, View as ByteView};
 use hashbrown::HashMap;
 
+use super::bounds::upper_bound;
 use super::view::{Geometry, ZERO};
 use super::{AddedExtent, Flattener, Origin, Placement, View, choice, is_query, is_view};
 
@@ -107,15 +108,25 @@ impl Flattener<'_> {
         if !is_shared {
             ty.memory_space = Some(self.placement.local_space);
         }
-        let given = op.operands(ir).iter().map(|&size| Mixed::Dynamic(size).simplified(ir));
-        let given = Vec::from_iter(given);
-        let is_static = given.iter().all(|size| size.as_dynamic().is_none());
-        let is_fixed = is_static && given.len() == Geometry::dynamic_count(ir, &ty);
-        ensure!(ir, op, is_fixed, "has a dynamic size, but a kernel's memory is fixed");
-        let (b, mut given) = (&mut self.at_start(ir, *op), given.into_iter());
-        let geometry = Geometry::of_type(b, &ty, |_| given.next().expect("there are enough"));
+        let given = op.operands(ir).to_vec();
+        let bounds = Vec::from_iter(given.iter().filter_map(|&size| upper_bound(ir, size)));
+        let is_bounded = bounds.len() == Geometry::dynamic_count(ir, &ty);
+        ensure!(
+            ir,
+            op,
+            is_bounded,
+            "has an unbounded dynamic size, but a kernel's memory is fixed"
+        );
+        let b = &mut ir.builder_before(*op);
+        let mut given = given.into_iter().map(Mixed::Dynamic);
+        let geometry =
+            Geometry::of_type(b, &ty, |b| given.next().expect("there are enough").simplified(b));
+        let mut bounds = bounds.into_iter().map(|bound| Mixed::Static(bound.max(0)));
+        let largest = Geometry::of_type(b, &ty, |_| bounds.next().expect("there are enough"));
+
+        let b = &mut self.at_start(ir, *op);
         let is_flat = needs_view(b, memref) || element_count(&ty.shape) == Some(0);
-        let ty = if is_flat { flat_type(b, &ty, geometry.span()) } else { b.ty(ty) };
+        let ty = if is_flat { flat_type(b, &ty, largest.span()) } else { b.ty(ty) };
         let buffer = Allocation::create_as(b, kind, &[], &[], ty).memref(b);
         match is_flat {
             true => self.add_root(memref, Root { buffer, home }, geometry),

@@ -1,11 +1,12 @@
 //! Converting between narrow floats and `f32`, by arithmetic on their bits.
 
 use gyre_arith::{
-    AddI, AndI, Bitcast, CmpI, Constant, ExtUI, FPToUI, IntPredicate, MinUI, MulF, OrI, Select,
-    ShLI, ShRUI, SubI, TruncI, UIToFP, math,
+    AddI, AndI, Bitcast, CmpI, ExtUI, FPToUI, IntPredicate, MinUI, MulF, OrI, Select, ShLI, ShRUI,
+    SubI, TruncI, UIToFP, math,
 };
-use gyre_ir_core::{Attr, Builder, Context, FloatFormat, OpKind, Type, Value};
+use gyre_ir_core::{Builder, Context, FloatFormat, Type, Value};
 
+use super::{constant_like, with};
 use crate::cast_lanes;
 
 const F32_BIAS: u32 = 127;
@@ -108,22 +109,11 @@ impl Codec {
     fn round_normal(self, b: &mut Builder, size: Value) -> Value {
         let size = with(b, SubI::KIND, size, self.rebias());
         let kept = with(b, ShRUI::KIND, size, self.dropped_bits());
-        let is_odd = with(b, AndI::KIND, kept, 1);
-        let raised = with(b, AddI::KIND, size, (1 << (self.dropped_bits() - 1)) - 1);
+        let is_odd = with(b, AndI::KIND, kept, 1_u32);
+        let raised = with(b, AddI::KIND, size, (1_u32 << (self.dropped_bits() - 1)) - 1);
         let raised = AddI::build(b, raised, is_odd);
         with(b, ShRUI::KIND, raised, self.dropped_bits())
     }
-}
-
-fn constant_like(b: &mut Builder, like: Value, bits: u32) -> Value {
-    let value = Attr::from_bits(b, like.ty(b), [bits.into()]).expect("one number fills any shape");
-    Constant::build(b, value)
-}
-
-/// Combines each lane with the constant that has some bits.
-fn with(b: &mut Builder, kind: OpKind, lhs: Value, bits: u32) -> Value {
-    let (rhs, ty) = (constant_like(b, lhs, bits), lhs.ty(b));
-    b.build(kind, &[lhs, rhs], ty)
 }
 
 fn if_below(b: &mut Builder, x: Value, limit: u32, then: Value, otherwise: Value) -> Value {

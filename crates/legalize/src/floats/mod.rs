@@ -1,18 +1,25 @@
 //! Narrow floats that a target lacks, as integers with the same bits.
 
 mod codec;
+mod odd;
 
-use gyre_arith::{self as arith, Bitcast, Constant, ExtF, RoundingMode, TruncF, math};
+use gyre_arith::{
+    self as arith, Bitcast, Constant, ExtF, FPToSI, FPToUI, RoundingMode, SIToFP, TruncF, UIToFP,
+    math,
+};
 use gyre_dialect_conversion::{Outcome, Reason};
 use gyre_ir_core::attrs::ElementsAttr;
 use gyre_ir_core::types::{MemRefType, UnrankedMemRefType};
 use gyre_ir_core::{
-    Attr, Builder, Context, Float, FloatFormat, Function, Ir, NewOp, Op, Result, Slot, Type, Value,
-    ensure,
+    Attr, Builder, Context, Float, FloatFormat, Function, Ir, NewOp, Op, OpKind, Result, Slot,
+    Type, Value, ensure,
 };
 use gyre_memref::{AtomicRmw, Global};
+use gyre_vector::Reduction;
 
 use self::codec::Codec;
+pub use self::odd::{may_round_twice, to_odd_f32};
+use crate::vector::{Accumulator, reduce_in_turn};
 
 /// The floats in a type, if they are of a format that [`emulate_floats`] can replace.
 pub fn narrow_float_in(cx: &Context, ty: Type) -> Option<Type> {
@@ -47,7 +54,7 @@ fn computes(ir: &Ir, op: Op) -> bool {
         gyre_gpu::Printf::KIND,
         gyre_gpu::SubgroupReduce::KIND,
         gyre_vector::Fma::KIND,
-        gyre_vector::Reduction::KIND,
+        Reduction::KIND,
     ];
     let is_arithmetic = [arith::DIALECT.name, math::DIALECT.name].contains(&kind.dialect());
     let moves = [Bitcast::KIND, Constant::KIND, arith::Select::KIND].contains(&kind);
@@ -56,12 +63,11 @@ fn computes(ir: &Ir, op: Op) -> bool {
 
 /// Whether an op that has floats of a type can do without the target's support for them.
 fn can_emulate(ir: &Ir, op: Op, float: Type) -> bool {
-    use arith::{FPToSI, FPToUI, SIToFP, UIToFP};
     let casts = [ExtF::KIND, TruncF::KIND, FPToSI::KIND, FPToUI::KIND, SIToFP::KIND, UIToFP::KIND];
     if let Some(update) = op.get::<AtomicRmw>(ir) {
         update.operation(ir) == arith::AtomicKind::Assign
     } else if let Some(mode) = op.get::<TruncF>(ir).and_then(|op| op.rounding(ir)) {
-        mode == RoundingMode::ToNearestEven && op.operands(ir)[0].ty(ir).scalar(ir) == Type::F32
+        mode == RoundingMode::ToNearestEven
     } else if computes(ir, op) {
         // Whoever computes with `f16` wants its speed, which a capability gives.
         (float != Type::F16 || casts.contains(&op.kind(ir))) && op.first_nested(ir).is_none()
@@ -92,10 +98,27 @@ impl Emulator {
         for (codec, reason) in &lacking {
             ensure!(ir, op, can_emulate(ir, op, codec.float), "{reason}");
         }
-        if !lacking.is_empty() && computes(ir, op) {
-            self.compute_in_f32(&mut ir.builder_before(op), op);
+        if lacking.is_empty() || !computes(ir, op) {
+            return Ok(());
+        }
+        match op.get::<Reduction>(ir) {
+            Some(reduction) => self.round_each_step(ir, reduction),
+            None => self.compute_in_f32(&mut ir.builder_before(op), op),
         }
         Ok(())
+    }
+
+    fn round_each_step(&self, ir: &mut Ir, op: Reduction) {
+        let before = op.prev(ir);
+        let total = reduce_in_turn(&mut ir.builder_before(*op), op, Accumulator::First);
+        let earlier = std::iter::successors(op.prev(ir), |step| step.prev(ir));
+        let steps = Vec::from_iter(earlier.take_while(|&step| Some(step) != before));
+        ir.replace_op(*op, &[total]);
+        for step in steps {
+            if computes(ir, step) {
+                self.compute_in_f32(&mut ir.builder_before(step), step);
+            }
+        }
     }
 
     fn compute_in_f32(&self, b: &mut Builder, op: Op) {
@@ -106,7 +129,11 @@ impl Emulator {
         let old_types = Vec::from_iter(op.results(b).types(b));
         let widen = |&ty: &Type| self.codec(b, ty).map_or(ty, |_| ty.with_scalar(b, Type::F32));
         let types = Vec::from_iter(old_types.iter().map(widen));
-        let mut results = if op.is::<ExtF>(b) || op.is::<TruncF>(b) {
+        let is_rounding = op.is::<TruncF>(b) || op.is::<SIToFP>(b) || op.is::<UIToFP>(b);
+        let mut results = if is_rounding && may_round_twice(b, operands[0].ty(b), old_types[0]) {
+            let kind = op.kind(b);
+            vec![to_odd_f32(b, kind, operands[0])]
+        } else if op.is::<ExtF>(b) || op.is::<TruncF>(b) {
             vec![resize(b, operands[0], types[0])]
         } else {
             let (attrs, segments) = (op.attrs(b).to_vec(), op.segments(b).to_vec());
@@ -180,4 +207,15 @@ fn resize(b: &mut Builder, value: Value, ty: Type) -> Value {
         std::cmp::Ordering::Equal => value,
         std::cmp::Ordering::Greater => TruncF::build(b, value, ty),
     }
+}
+
+fn constant_like(b: &mut Builder, like: Value, bits: impl Into<u64>) -> Value {
+    let value = Attr::from_bits(b, like.ty(b), [bits.into()]).expect("one number fills any shape");
+    Constant::build(b, value)
+}
+
+/// Combines each lane with the constant that has some bits.
+fn with(b: &mut Builder, kind: OpKind, lhs: Value, bits: impl Into<u64>) -> Value {
+    let (rhs, ty) = (constant_like(b, lhs, bits), lhs.ty(b));
+    b.build(kind, &[lhs, rhs], ty)
 }

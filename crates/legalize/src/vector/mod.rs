@@ -26,7 +26,7 @@ pub use self::memory::{load, store};
 pub use self::origins::{REARRANGEMENTS, origins};
 use self::pieces::Pieces;
 pub use self::pieces::{MAX_LANES, is_wide};
-pub use self::reduce::{MAX_PRODUCTS, is_ordered, reduce_pair};
+pub use self::reduce::{Accumulator, MAX_PRODUCTS, is_ordered, reduce_in_turn};
 
 type Rewriter<'a> = gyre_dialect_conversion::Rewriter<'a, Pieces>;
 type Pattern = ConversionPattern<Pieces>;

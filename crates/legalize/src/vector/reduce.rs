@@ -2,6 +2,7 @@
 
 use gyre_arith::{ExtF, ExtSI, FastMath, FloatBinary, TruncF, TruncI, math};
 use gyre_dialect_conversion::{Outcome, require};
+use gyre_ir_core::types::Extent;
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{Builder, Type, Value};
 use gyre_memref::layout::selected_dims;
@@ -13,7 +14,7 @@ use super::pieces::{Lane, assemble, lanes, number, positions, shape};
 pub const MAX_PRODUCTS: usize = 1 << 18;
 
 /// One step of a reduction, with its fast-math flags.
-pub fn reduce_pair(b: &mut Builder, op: Reduction, lhs: Value, rhs: Value) -> Value {
+fn reduce_pair(b: &mut Builder, op: Reduction, lhs: Value, rhs: Value) -> Value {
     let (result, flags) = (op.combining(b).combine(b, lhs, rhs), op.fastmath(b));
     if let Some(step) = result.defined_by::<FloatBinary>(b) {
         step.set_fastmath(b, flags);
@@ -26,6 +27,30 @@ pub fn is_ordered(b: &Builder, op: Reduction) -> bool {
     matches!(op.combining(b), CombiningKind::Add | CombiningKind::Mul)
         && is_float(b, op.result(b).ty(b))
         && !op.fastmath(b).contains(FastMath::REASSOCIATE)
+}
+
+/// Where a reduction takes its accumulator.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Accumulator {
+    /// Before the lanes.
+    First,
+    /// After the lanes.
+    Last,
+}
+
+/// A reduction of a vector that isn't wide, with one step for each lane.
+pub fn reduce_in_turn(b: &mut Builder, op: Reduction, place: Accumulator) -> Value {
+    let (vector, element) = (op.vector(b), op.result(b).ty(b));
+    let mut terms = Vec::new();
+    for position in positions(&shape(b, vector.ty(b))) {
+        let position = position.iter().map(|&index| Extent::Static(index as i64)).collect();
+        terms.push(Extract::build(b, vector, &[], position, element));
+    }
+    if let Some(accumulator) = op.accumulator(b) {
+        terms.insert(if place == Accumulator::First { 0 } else { terms.len() }, accumulator);
+    }
+    let total = terms.into_iter().reduce(|total, term| reduce_pair(b, op, total, term));
+    total.expect("a vector has a lane")
 }
 
 pub(super) fn reduction(

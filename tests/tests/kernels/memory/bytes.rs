@@ -72,3 +72,20 @@ fn a_view_that_moves_cannot_be_chosen() {
         %x = memref.load %chosen[] : memref<i8>";
     assert_refused("", "(%bytes: memref<32xi8>, %flag: i1)", body, "shift is not a constant");
 }
+
+#[test]
+fn a_view_may_start_inside_an_element() {
+    let bytes: [u8; 16] = std::array::from_fn(|index| index as u8);
+    let word_at = |start: usize| u32::from_le_bytes(bytes[start..][..4].try_into().unwrap());
+    for (shift, starts) in [("%c2", [2; 8]), ("%i", [0, 1, 2, 3, 4, 5, 6, 7])] {
+        let body = format!(
+            "%word = memref.view %bytes[{shift}][] : memref<16xi8> to memref<f32>
+            %x = memref.load %word[] : memref<f32>
+            memref.store %x, %out[%i] : memref<8xf32>"
+        );
+        let words = plain("(%bytes: memref<16xi8>, %out: memref<8xf32>)", &body);
+        let mut out = [0_u32; 8];
+        run(&words, [1; 3], &mut [&mut bytes.clone(), &mut out]);
+        assert_eq!(out, starts.map(word_at));
+    }
+}

@@ -74,6 +74,18 @@ fn bf16_is_rounded_after_each_op() {
 }
 
 #[test]
+fn a_reduction_of_bf16_is_rounded_after_each_lane() {
+    let body = "%wide = vector.load %data[%i, %c0] : memref<8x8xf32>, vector<8xf32>
+        %lanes = arith.truncf %wide : vector<8xf32> to vector<8xbf16>
+        %sum = vector.reduction <add>, %lanes : vector<8xbf16> into bf16
+        %result = arith.extf %sum : bf16 to f32
+        memref.store %result, %data[%i, %c1] : memref<8x8xf32>";
+    let mut data = [[256_f32, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]; 8];
+    run(&plain("(%data: memref<8x8xf32>)", body), [1; 3], &mut [&mut data]);
+    assert_eq!(data.map(|row| row[1]), [256.0; 8]);
+}
+
+#[test]
 fn f16_has_the_bits_of_an_emulated_i16() {
     let head = "(%data: memref<16xi16>)";
     let body = "%at = arith.muli %i, %c2 : index

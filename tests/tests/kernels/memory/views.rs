@@ -203,3 +203,23 @@ fn what_has_no_lowering_is_refused_with_its_cause() {
     let write = "%g = memref.get_global @g : memref<index>  memref.store %i, %g[] : memref<index>";
     assert_refused("memref.global @g : memref<index> = dense<0>", "()", write, "may change");
 }
+
+#[test]
+fn an_allocation_may_have_a_bounded_size() {
+    let body = "%rest = affine.min affine_map<(i) -> (3, 8 - i)>(%i)
+        %result = memref.alloca_scope -> i32 {
+          %scratch = memref.alloca(%rest) : memref<?xi32>
+          %tile = memref.subview %data[%i] [%rest] [1]
+            : memref<8xi32> to memref<?xi32, strided<[1], offset: ?>>
+          memref.copy %tile, %scratch : memref<?xi32, strided<[1], offset: ?>> to memref<?xi32>
+          %size = memref.dim %scratch, %c0 : memref<?xi32>
+          %end = arith.subi %size, %c1 : index
+          %last = memref.load %scratch[%end] : memref<?xi32>
+          memref.alloca_scope.return %last : i32
+        }
+        memref.store %result, %out[%i] : memref<8xi32>";
+    let mut out = [0; 8];
+    let words = plain("(%data: memref<8xi32>, %out: memref<8xi32>)", body);
+    run(&words, [1; 3], &mut [&mut iota::<8>(), &mut out]);
+    assert_eq!(out, [2, 3, 4, 5, 6, 7, 7, 7]);
+}

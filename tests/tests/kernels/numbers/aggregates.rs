@@ -1,9 +1,9 @@
-//! Complex numbers, tensors, and calls with several results.
+//! Tensors, and calls with several results.
 
 use gyre_tests::{compile, run};
-use num_complex::Complex64;
 
-fn kernel(arguments: &str, body: &str, helpers: &str) -> Vec<u32> {
+/// A kernel in which `%i` is the number of the workgroup.
+pub fn kernel(arguments: &str, body: &str, helpers: &str) -> Vec<u32> {
     compile(&format!(
         "gpu.module @numbers {{
           {helpers}
@@ -15,62 +15,6 @@ fn kernel(arguments: &str, body: &str, helpers: &str) -> Vec<u32> {
           }}
         }}"
     ))
-}
-
-#[test]
-fn complex_ops() {
-    type Reference = fn(Complex64, Complex64) -> Complex64;
-    let ops: [(_, Reference); 21] = [
-        ("add %z, %w : C", |z, w| z + w),
-        ("sub %z, %w : C", |z, w| z - w),
-        ("mul %z, %w : C", |z, w| z * w),
-        ("div %z, %w : C", |z, w| z / w),
-        ("pow %z, %w : C", |z, w| z.powc(w)),
-        ("powi %z, %n : C, i32", |z, _| z.powi(-3)),
-        ("atan2 %z, %w : C", |z, w| {
-            -Complex64::I * ((w + Complex64::I * z) / (w * w + z * z).sqrt()).ln()
-        }),
-        ("neg %z : C", |z, _| -z),
-        ("conj %z : C", |z, _| z.conj()),
-        ("sign %z : C", |z, _| z / z.norm()),
-        ("sqrt %z : C", |z, _| z.sqrt()),
-        ("rsqrt %z : C", |z, _| z.sqrt().inv()),
-        ("exp %z : C", |z, _| z.exp()),
-        ("expm1 %z : C", |z, _| z.exp() - 1.0),
-        ("log %z : C", |z, _| z.ln()),
-        ("log1p %z : C", |z, _| (z + 1.0).ln()),
-        ("sin %z : C", |z, _| z.sin()),
-        ("cos %z : C", |z, _| z.cos()),
-        ("tan %z : C", |z, _| z.tan()),
-        ("tanh %z : C", |z, _| z.tanh()),
-        ("create %abs, %angle : C", |z, _| Complex64::new(z.norm(), z.arg())),
-    ];
-    let mut body = "%z = memref.load %zs[%i] : memref<16xC>
-        %w = complex.constant [0.75, -1.25] : C
-        %n = arith.constant -3 : i32
-        %abs = complex.abs %z : C
-        %angle = complex.angle %z : C\n"
-        .to_owned();
-    for (k, (text, _)) in ops.iter().enumerate() {
-        body += &format!(
-            "%k{k} = arith.constant {k} : index
-             %r{k} = complex.{text}
-             memref.store %r{k}, %out[%k{k}, %i] : memref<21x16xC>\n"
-        );
-    }
-    let [arguments, body] = ["%zs: memref<16xC>, %out: memref<21x16xC>", &body]
-        .map(|text| text.replace('C', "complex<f64>"));
-    let parts = [-2.5, -0.125, 0.375, 3.0];
-    let mut inputs = Vec::from_iter(parts.iter().flat_map(|&re| parts.map(|im| [re, im])));
-    let mut outputs = vec![[0.0_f64; 2]; 21 * 16];
-    run(&kernel(&arguments, &body, ""), [16, 1, 1], &mut [&mut inputs, &mut outputs]);
-    for ((text, reference), results) in ops.iter().zip(outputs.chunks(16)) {
-        for (&[re, im], result) in inputs.iter().zip(results) {
-            let expected = reference(Complex64::new(re, im), Complex64::new(0.75, -1.25));
-            let error = (Complex64::new(result[0], result[1]) - expected).norm() / expected.norm();
-            assert!(error < 1e-14, "{text} of {re}, {im} is {result:?}, not {expected}");
-        }
-    }
 }
 
 #[test]
@@ -124,4 +68,21 @@ fn a_table_may_be_a_resource() {
     let mut out = [0_i32; 2];
     run(&words, [1, 1, 1], &mut [&mut out]);
     assert_eq!(out, [7, 257]);
+}
+
+#[test]
+fn a_sum_that_starts_from_zero_is_not_minus_zero() {
+    let body = "%first = arith.constant 0 : index
+        %step = arith.constant 1 : index
+        %end = arith.constant 4 : index
+        %zero = arith.constant 0.0 : f32
+        %sum = scf.for %k = %first to %end step %step iter_args(%old = %zero) -> f32 {
+          %term = memref.load %data[%k] : memref<4xf32>
+          %new = arith.addf %old, %term : f32
+          scf.yield %new : f32
+        }
+        memref.store %sum, %data[%i] : memref<4xf32>";
+    let mut data = [-0.0_f32; 4];
+    run(&kernel("%data: memref<4xf32>", body, ""), [1; 3], &mut [&mut data]);
+    assert_eq!(data[0].to_bits(), 0);
 }

@@ -95,6 +95,31 @@ fn exact(ty: &'static str) -> Vec<Case> {
     cases
 }
 
+/// Drivers like to simplify arithmetic with a zero that they can see.
+fn with_zero(ty: &'static str) -> Vec<Case> {
+    type Function = fn(f64, f64, f64) -> f64;
+    let functions: [(_, Function); 9] = [
+        ("arith.addf %a, %rzero", |a, _, zero| a + zero),
+        ("arith.subf %a, %rzero", |a, _, zero| a - zero),
+        ("arith.subf %rzero, %a", |a, _, zero| zero - a),
+        ("arith.mulf %a, %rzero", |a, _, zero| a * zero),
+        ("arith.divf %a, %rzero", |a, _, zero| a / zero),
+        ("arith.divf %rzero, %a", |a, _, zero| zero / a),
+        ("math.fma %a, %rzero, %b", |a, b, zero| a * zero + b),
+        ("arith.maximumf %a, %rzero", |a, _, zero| maximum(a, zero)),
+        ("arith.minimumf %a, %rzero", |a, _, zero| minimum(a, zero)),
+    ];
+    let mut cases = Vec::new();
+    for zero in [0.0, -0.0] {
+        for (text, f) in functions {
+            let text = format!("%rzero = arith.constant <splat {zero:?}> : <T>\n%r = {text} : <T>");
+            cases.push(case(&text, ty, 0.0, move |a, b, _| f(a, b, zero)));
+        }
+    }
+    cases.push(case("%r = arith.subf %a, %a : <T>", ty, 0.0, |a: f64, _, _| a + -a));
+    cases
+}
+
 fn tests(ty: &'static str) -> Vec<Case> {
     let test = |text: String, holds: Box<dyn Fn(f64, f64) -> bool>| {
         case(&format!("%r = {text} : <T>"), "i1", 0.0, move |a, b, _| f64::from(holds(a, b)))
@@ -146,9 +171,7 @@ fn casts(ty: &'static str) -> Vec<Case> {
         } else if width(to) < width(ty) {
             let side = move |a: f64, is_outer: bool| neighbours(to, a)[usize::from(is_outer)];
             cases.extend([
-                case(&cast("truncf", ""), to, 1.0, move |a: f64, _, _| {
-                    (a.abs() < 6e4).then_some(a)
-                }),
+                case(&cast("truncf", ""), to, 0.0, |a, _, _| a),
                 case(&cast("truncf", "to_nearest_even"), to, 0.0, |a, _, _| a),
                 case(&cast("truncf", "toward_zero"), to, 0.0, move |a, _, _| side(a, false)),
                 case(&cast("truncf", "upward"), to, 0.0, move |a, _, _| side(a, a > 0.0)),
@@ -175,7 +198,7 @@ fn casts(ty: &'static str) -> Vec<Case> {
 
 fn elementary(ty: &'static str) -> Vec<Case> {
     type Function = fn(f64) -> f64;
-    // The limits for `f32` are mostly those of the driver's `exp` and `log`.
+    // The limits for `f32` are mostly those of the driver's `exp`.
     let functions: [(_, Function, [f64; 2]); 23] = [
         ("rsqrt", |x| 1.0 / x.sqrt(), [2.0, 2.0]),
         ("cbrt", libm::cbrt, [2.0, 2.0]),
@@ -206,27 +229,15 @@ fn elementary(ty: &'static str) -> Vec<Case> {
         "f32" => single,
         _ => double,
     };
-    // The driver's own functions have only an absolute error near their roots.
-    let is_promised = move |name: &str, x: f64| match name {
-        _ if ty == "f64" => true,
-        "sin" | "cos" | "tan" => x.abs() < 1.5,
-        "log" | "log2" | "log10" | "powf" => x.abs() == 1.0 || !(0.5..1.5).contains(&x.abs()),
-        _ => true,
-    };
     let unary = |(name, f, limits): (&'static str, Function, _)| {
-        let reference = move |a, _, _| is_promised(name, a).then(|| f(a));
-        case(&format!("%r = math.{name} %a : <T>"), ty, limit(limits), reference)
+        case(&format!("%r = math.{name} %a : <T>"), ty, limit(limits), move |a, _, _| f(a))
     };
     let small_power = "%rx = arith.fptosi %b : <T> to <i8>\n%r = math.fpowi %a, %rx : <T>, <i8>";
     let mut cases = Vec::from(functions.map(unary));
     cases.extend([
         case("%r = math.atan2 %a, %b : <T>", ty, limit([4.0, 4.0]), |a, b, _| libm::atan2(a, b)),
-        case("%r = math.powf %a, %b : <T>", ty, limit([200.0, 3.0]), move |a, b, _| {
-            is_promised("powf", a).then(|| libm::pow(a, b))
-        }),
-        case("%rx, %r = math.sincos %a : <T>", ty, limit([4.0, 3.0]), move |a, _, _| {
-            is_promised("cos", a).then(|| libm::cos(a))
-        }),
+        case("%r = math.powf %a, %b : <T>", ty, limit([200.0, 3.0]), |a, b, _| libm::pow(a, b)),
+        case("%rx, %r = math.sincos %a : <T>", ty, limit([4.0, 3.0]), |a, _, _| libm::cos(a)),
         case(small_power, ty, limit([8.0, 8.0]), |a: f64, b: f64, _| {
             (b.abs() < 9.0 && (1e-4..1e4).contains(&a.abs())).then(|| libm::pow(a, b.trunc()))
         }),
@@ -258,6 +269,11 @@ fn rows(ty: &str) -> Vec<Row> {
         rows.extend((0..1000).map(|_| [number(), number(), number()]));
     }
     rows.extend((0..1000).map(|_| [1.0 + unit() * 0.42, unit() * greatest.log2() * 2.0, 0.0]));
+    // The angles that come closest to a quarter turn lose the most digits.
+    let closest = [252.898_21, 16_367_173.0 * 2f64.powi(72), 4095.0, 4096.0, 1_048_576.0];
+    let quarter_turns = (1..500).map(|count| f64::from(count * count) * FRAC_PI_2);
+    rows.extend(quarter_turns.chain(closest).map(|angle| [angle, 1.0, 0.0]));
+    rows.extend((1..200).map(|step| [1.0 + f64::from(step - 100) * half_ulp * 7.0, 1e6, 0.0]));
     let without_denormals =
         |x: f64| if x.abs() < least_normal(ty) { 0.0f64.copysign(x) } else { x };
     rows.into_iter().map(|row| row.map(|x| encode(ty, without_denormals(x)))).collect()
@@ -314,7 +330,7 @@ fn compare(table: &Table, cases: &[Case], rows: &[Row], results: Vec<Vec<Option<
 }
 
 fn all_cases(ty: &'static str) -> Vec<Case> {
-    [exact, tests, casts, elementary].iter().flat_map(|cases| cases(ty)).collect()
+    [exact, with_zero, tests, casts, elementary].iter().flat_map(|cases| cases(ty)).collect()
 }
 
 fn check_all(ty: &'static str) {

@@ -3,13 +3,16 @@
 use std::fmt::Write;
 
 use gyre_compiler::{CompileOptions, Compiler, Source, Target};
+use gyre_ir_core::FloatFormat;
 use gyre_tests::{compile, run};
+use regex_lite::Regex;
 
 /// The operands `%a`, `%b` and `%c`.
 pub type Row = [u64; 3];
 
 /// All that the default target has.
-pub const NATIVE: &str = "Shader, Int8, Int16, Int64, Float16, Float64, SignedZeroInfNanPreserve";
+pub const NATIVE: &str =
+    "Shader, Int8, Int16, Int64, Float16, Float64, SignedZeroInfNanPreserve, RoundingModeRTE";
 
 /// No narrow integers.
 pub const EMULATED: &str = "Shader, Int64, Float16, Float64, SignedZeroInfNanPreserve";
@@ -24,7 +27,7 @@ pub enum Form {
 }
 
 /// Lines of MLIR that compute `%r`, and its scalar type. `<f32>` stands for that type in the
-/// kernel's form, and `<T>` for the type of the operands.
+/// kernel's form, `<T>` for the type of the operands, and `<splat 1.0>` for a constant.
 pub struct Op {
     pub text: String,
     pub result: String,
@@ -151,8 +154,11 @@ impl Table<'_> {
     }
 
     pub fn with_types(&self, text: String) -> String {
-        let types = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index", "f16", "f32", "f64"];
-        types.iter().fold(text.replace("<T>", &format!("<{}>", self.operand)), |text, ty| {
+        let splat = if self.lanes() == 1 { "$1" } else { "dense<$1>" };
+        let text = Regex::new("<splat (.*?)>").unwrap().replace_all(&text, splat).into_owned();
+        let types = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index"].into_iter();
+        let types = types.chain(FloatFormat::ALL.map(FloatFormat::keyword));
+        types.fold(text.replace("<T>", &format!("<{}>", self.operand)), |text, ty| {
             let shaped = if self.lanes() == 1 { ty.to_string() } else { format!("vector<4x{ty}>") };
             text.replace(&format!("<{ty}>"), &shaped)
         })
