@@ -40,7 +40,7 @@ ops! {
             res_attrs: Option<ArrayOf<DictionaryAttr>>,
             no_inline: Flag,
         )
-        .format("$callee($args) attr-dict : signature($args, $outputs)")
+        .convergent().format("$callee($args) attr-dict : signature($args, $outputs)")
         .implements(&CALLS).verify_symbols(verify_call);
 
     /// Calls a function that is a value.
@@ -49,7 +49,7 @@ ops! {
             arg_attrs: Option<ArrayOf<DictionaryAttr>>,
             res_attrs: Option<ArrayOf<DictionaryAttr>>,
         )
-        .syntax(parse_indirect, print_indirect).verify(verify_indirect);
+        .convergent().syntax(parse_indirect, print_indirect).verify(verify_indirect);
 
     /// A function as a value.
     Constant = "func.constant"() -> (result: ANY)

@@ -1,7 +1,7 @@
 //! What the threads of a block or a subgroup do together.
 //!
-//! The results depend on which threads take part, so none of these ops is pure: moving one into
-//! or out of a branch would change them.
+//! The results depend on which threads take part, so these ops are convergent: moving one into or
+//! out of a branch, or merging those of two branches, would change them.
 
 use gyre_arith::CombiningKind;
 use gyre_ir_core::attrs::{EnumDef, EnumStyle, Flag, Spelling};
@@ -57,14 +57,14 @@ const NUMBERS: Constraint = Constraint::new("a number, or one fixed row of numbe
 
 ops! {
     /// Waits for all threads of the block, and makes what they wrote before visible to them.
-    Barrier = "gpu.barrier"().format("attr-dict");
+    Barrier = "gpu.barrier"().convergent().format("attr-dict");
 
     /// Combines a value across the block: by `reduction`, or else by its body.
     /// With `uniform`, either all threads execute it or none.
     AllReduce = "gpu.all_reduce"(value: NUMBER) -> (result = value)
         attrs(reduction as "op": Option<Padded<ReduceOp>>, uniform: Flag)
         regions(body)
-        .isolated().verify_regions(verify_all_reduce)
+        .convergent().isolated().verify_regions(verify_all_reduce)
         .format("($reduction)? $value (uniform $uniform)? $body attr-dict \
             : signature(operands, results)");
 
@@ -80,7 +80,7 @@ ops! {
             cluster_size: Option<i32>,
             cluster_stride: i32 = 1,
         )
-        .verify(verify_subgroup_reduce)
+        .convergent().verify(verify_subgroup_reduce)
         .format("$reduction $value (uniform $uniform)? \
             (cluster(size = $cluster_size(, stride = $cluster_stride)?))? attr-dict \
             : signature(operands, results)");
@@ -89,19 +89,20 @@ ops! {
     Shuffle = "gpu.shuffle"(value: NUMBERS, offset = Type::I32, width = Type::I32)
         -> (result = value, valid = Type::I1)
         attrs(mode: Padded<ShuffleMode>)
-        .reads().format("$mode $value, $offset, $width attr-dict : type($value)")
+        .convergent().reads().format("$mode $value, $offset, $width attr-dict : type($value)")
         .name_results(name_exchange);
 
     /// The value `offset` lanes on among the first `width`, and whether this lane is among them.
     Rotate = "gpu.rotate"(value: NUMBERS) -> (result = value, valid = Type::I1)
         attrs(offset: i32, width: i32)
+        .convergent()
         .reads().format("$value, $offset, $width attr-dict : type($value)").verify(verify_rotate)
         .name_results(name_exchange);
 
     /// The value in one lane of the subgroup.
     SubgroupBroadcast = "gpu.subgroup_broadcast"(value: ANY, lane? = Type::I32) -> (result = value)
         attrs(source as "broadcast_type": Padded<BroadcastSource>)
-        .reads().format("$value, $source ($lane)? attr-dict : type($value)")
+        .convergent().reads().format("$value, $source ($lane)? attr-dict : type($value)")
         .verify(verify_broadcast);
 }
 

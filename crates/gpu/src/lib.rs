@@ -72,7 +72,7 @@ pub static DIALECT: Dialect = Dialect {
         ("mma_matrix", MatrixType::parse),
         ("async.token", |parser| Ok(parser.context().ty(TokenType))),
     ],
-    attrs: &[("object", Object::parse)],
+    attrs: &[("object", Object::parse), ("loop_dim_map", LoopDimMap::parse)],
     enums: &[
         AddressSpace::DEF,
         Dimension::DEF,

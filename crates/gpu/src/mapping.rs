@@ -1,7 +1,10 @@
 //! The attributes that say which threads are to run a parallel loop.
 
-use gyre_ir_core::attrs::{EnumDef, EnumStyle, Keywords};
-use gyre_ir_core::enum_attr;
+use gyre_ir_core::affine::AffineMap;
+use gyre_ir_core::attrs::{AttrCodec, DialectAttr, EnumDef, EnumStyle, Keywords};
+use gyre_ir_core::parse::Parser;
+use gyre_ir_core::print::Printer;
+use gyre_ir_core::{Attr, Result, enum_attr};
 
 enum_attr! {
     /// The id that a loop's variable comes from: along an axis, or a digit of the linear id.
@@ -30,3 +33,64 @@ pub(crate) static BLOCK: EnumDef = level("gpu.block");
 pub(crate) static WARPGROUP: EnumDef = level("gpu.warpgroup");
 pub(crate) static WARP: EnumDef = level("gpu.warp");
 pub(crate) static LANE: EnumDef = level("gpu.lane");
+
+enum_attr! {
+    /// The id that runs along one dimension of an `scf.parallel`.
+    pub enum Processor("gpu.processor", Spaced) {
+        BlockX = 0 => "block_x",
+        BlockY = 1 => "block_y",
+        BlockZ = 2 => "block_z",
+        ThreadX = 3 => "thread_x",
+        ThreadY = 4 => "thread_y",
+        ThreadZ = 5 => "thread_z",
+        /// None, so the dimension stays a loop:
+        Sequential = 6 => "sequential",
+    }
+}
+
+/// `#gpu.loop_dim_map<processor = block_x, map = (d0) -> (d0), bound = (d0) -> (d0)>`: how one
+/// dimension of an `scf.parallel` is to be spread over a launch.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LoopDimMap {
+    /// The id that it takes.
+    pub processor: Processor,
+    /// From that id to the number of the iteration.
+    pub map: AffineMap,
+    /// From the number of iterations to the number of ids.
+    pub bound: AffineMap,
+}
+
+impl LoopDimMap {
+    pub(crate) fn parse(parser: &mut Parser) -> Result<Attr> {
+        const NEEDS_FIELDS: &str = "expected each of 'processor', 'map' and 'bound' once";
+        let (cx, start) = (parser.context(), parser.offset());
+        let (mut processor, mut map, mut bound) = (None, None, None);
+        parser.delimited("<", ">", |parser| {
+            if processor.is_none() && parser.eat_keyword("processor") {
+                parser.expect("=")?;
+                processor = Processor::decode(cx, Processor::parse(parser)?);
+            } else if map.is_none() && parser.eat_keyword("map") {
+                parser.expect("=")?;
+                map = Some(AffineMap::parse_body(parser)?);
+            } else if bound.is_none() && parser.eat_keyword("bound") {
+                parser.expect("=")?;
+                bound = Some(AffineMap::parse_body(parser)?);
+            } else {
+                return Err(parser.error(NEEDS_FIELDS));
+            }
+            Ok(())
+        })?;
+        let (Some(processor), Some(map), Some(bound)) = (processor, map, bound) else {
+            return Err(parser.error_at(start, NEEDS_FIELDS));
+        };
+        Ok(cx.attr(Self { processor, map, bound }))
+    }
+}
+
+impl DialectAttr for LoopDimMap {
+    fn print(&self, printer: &mut Printer) {
+        printer.text("#gpu.loop_dim_map<processor = ");
+        Processor::DEF.print_keywords(printer, self.processor as u32);
+        printer.display(format_args!(", map = {}, bound = {}>", self.map, self.bound));
+    }
+}

@@ -102,7 +102,7 @@ ops! {
     MmaLoad = "gpu.subgroup_mma_load_matrix"(memref: MEMREF, indices = [Type::INDEX])
         -> (result: MATRIX)
         attrs(lead_dimension as "leadDimension": IndexAttr, transpose: Flag)
-        .reads().format("$memref[$indices] attr-dict : type($memref) -> type($result)")
+        .convergent().reads().format("$memref[$indices] attr-dict : type($memref) -> type($result)")
         .verify(|ir, op: MmaLoad| verify_buffer(ir, *op, op.memref(ir)));
 
     /// Writes a matrix whose rows start `lead_dimension` elements apart.
@@ -110,13 +110,14 @@ ops! {
         value: MATRIX, memref: MEMREF, indices = [Type::INDEX]
     )
         attrs(lead_dimension as "leadDimension": IndexAttr, transpose: Flag)
-        .format("$value, $memref[$indices] attr-dict : type($value), type($memref)")
+        .convergent().format("$value, $memref[$indices] attr-dict : type($value), type($memref)")
         .verify(verify_store);
 
     /// `lhs * rhs + addend`.
     MmaCompute = "gpu.subgroup_mma_compute"(lhs: MATRIX, rhs: MATRIX, addend = result)
         -> (result: MATRIX)
         attrs(a_transpose: Flag, b_transpose: Flag)
+        .convergent()
         .partial().format("$lhs, $rhs, $addend attr-dict : type($lhs), type($rhs) -> type($result)")
         .verify(verify_compute);
 

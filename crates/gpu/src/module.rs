@@ -1,5 +1,6 @@
 //! The container of kernels.
 
+use gyre_ir_core::analysis::Exports;
 use gyre_ir_core::attrs::AttrKind::{Dialect, Opaque};
 use gyre_ir_core::attrs::{ArrayOf, SymbolName};
 use gyre_ir_core::{Attr, Block, Ir, attr_codec, ops};
@@ -14,8 +15,11 @@ ops! {
         )
         regions(body)
         .isolated().symbol().symbol_table().graph_regions().no_terminator().no_region_args()
+        .implements(&KERNELS)
         .format("$sym_name (<$offloading_handler>)? ($targets)? attr-dict-with-keyword $body");
 }
+
+static KERNELS: Exports = Exports(|ir, member| member.attr_named(ir, crate::KERNEL_MARK).is_some());
 
 impl Module {
     /// The block that holds the module's ops.

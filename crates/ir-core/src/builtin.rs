@@ -29,7 +29,8 @@ ops! {
     Unregistered = "builtin.<unregistered>"(inputs: [ANY]) -> (outputs: [ANY])
         attrs(op_name as "<name>": Name, properties as "<properties>": Option<Attr>)
         regions([bodies])
-        successors([targets]);
+        successors([targets])
+        .convergent();
 }
 
 /// The builtin dialect, which every registry has.

@@ -36,7 +36,7 @@ impl Interface for Returns {}
 pub enum InlineAt {
     /// None.
     Nowhere,
-    /// Those directly in a function, and not in a region of one of its ops.
+    /// Those directly in a function or another affine scope, and not in a region of one of its ops.
     TopLevel,
     /// All.
     Anywhere,
@@ -52,5 +52,13 @@ impl InlineAt {
     /// [`InlineAt::Nowhere`] if a condition holds, and no limit if not.
     pub fn nowhere_if(condition: bool) -> Self {
         if condition { Self::Nowhere } else { Self::Anywhere }
+    }
+}
+
+impl Op {
+    /// Whether the op may rely on the values of its function being defined at the
+    /// [top level](InlineAt::TopLevel), as an affine op does for its symbols.
+    pub fn needs_top_level_values(self, ir: &Ir) -> bool {
+        self.interface(ir).is_some_and(|LimitsInlining(of)| of(ir, self) == InlineAt::TopLevel)
     }
 }

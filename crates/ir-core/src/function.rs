@@ -172,11 +172,17 @@ impl Function {
         Ok(())
     }
 
+    /// Only a function that declares its visibility has it before its name. MLIR reads that of any
+    /// other among its attributes.
+    fn visibility_keyword(self, ir: &Ir) -> Option<&str> {
+        self.attr(ir, self.kind(ir).signature().slot(Visibility::ATTR)?)?.as_str(ir)
+    }
+
     /// Prints what [`Function::parse_header`] reads.
     pub fn print_header(self, printer: &mut OpPrinter) {
         let ir = printer.ir();
         printer.text(" ");
-        if let Some(keyword) = self.attr_named(ir, Visibility::ATTR).and_then(|v| v.as_str(ir)) {
+        if let Some(keyword) = self.visibility_keyword(ir) {
             printer.text(keyword);
             printer.text(" ");
         }
@@ -210,7 +216,7 @@ impl Function {
         let ir = printer.ir();
         let declared = &self.kind(ir).signature().attrs[..Self::SLOTS.len()];
         printer.attr_dict_where(self.0, " attributes ", |name| {
-            name != Visibility::ATTR
+            (name != Visibility::ATTR || self.visibility_keyword(ir).is_none())
                 && !shown.contains(&name)
                 && declared.iter().all(|attr| attr.name != name)
         });

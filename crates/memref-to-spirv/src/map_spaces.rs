@@ -1,8 +1,14 @@
 //! `--map-memref-spirv-storage-class`.
 
-use gyre_ir_core::types::{FunctionType, MemRefType, TypeKind, UnrankedMemRefType};
-use gyre_ir_core::{Context, Function, Ir, Op, Result, Type};
-use gyre_memref::Global;
+use std::collections::HashMap;
+
+use gyre_ir_core::attrs::{
+    ArrayAttr, AttrKind, DictionaryAttr, DistinctAttr, NamedAttr, OpaqueAttr, TypedStringAttr,
+};
+use gyre_ir_core::types::{
+    FunctionType, MemRefType, TensorType, TupleType, TypeKind, UnrankedMemRefType,
+};
+use gyre_ir_core::{Attr, Context, Ir, Op, Result, Slot, Type};
 use gyre_passes::{OptionDef, PassDef, pass};
 use gyre_spirv_conversion::{Api, storage_class_for};
 use gyre_spirv_dialect::TargetEnv;
@@ -33,44 +39,116 @@ pub static MAP_STORAGE_CLASS: PassDef = PassDef::new(
 )])
 .on_whole_module();
 
-/// Gives each memref in `root` the storage class that its memory space stands for.
+/// Gives each memref type in `root` the storage class that its memory space stands for, also within
+/// other types and within attributes.
 pub fn map_memory_spaces(ir: &mut Ir, root: Op, api: Api) -> Result {
+    let mut mapper = Mapper { api, types: HashMap::new(), attrs: HashMap::new() };
     for op in Vec::from_iter(root.walk(ir)) {
-        let map = |ir: &Ir, ty: Type| {
-            let message = || format!("uses {}, whose memory space has no class", ty.display(ir));
-            mapped(ir, ty, api).ok_or_else(|| op.error(ir, message()))
-        };
-        let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
-        let args = blocks.flat_map(|block| block.args(ir)).copied();
-        for value in Vec::from_iter(op.results(ir).chain(args)) {
-            let ty = map(ir, value.ty(ir))?;
-            ir.set_type(value, ty);
-        }
-        if let Some(function) = op.get::<Function>(ir) {
-            let ty = map(ir, ir.ty(function.signature(ir).clone()))?;
-            let signature = ty.get::<FunctionType>(ir).expect("it stays a function").clone();
-            function.set_signature(ir, signature);
-        } else if let Some(global) = op.get::<Global>(ir) {
-            let ty = map(ir, global.ty(ir))?;
-            global.set_ty(ir, ty);
-        }
+        mapper.op(ir, op).map_err(|Unmapped(ty)| {
+            op.error(ir, format_args!("uses {}, whose memory space has no class", ty.display(ir)))
+        })?;
     }
     Ok(())
 }
 
-fn mapped(cx: &Context, ty: Type, api: Api) -> Option<Type> {
-    let class = |space| Some(Some(storage_class_for(cx, space, api)?.attr(cx)));
-    let all = |types: &[Type]| types.iter().map(|&ty| mapped(cx, ty, api)).collect::<Option<_>>();
-    Some(match ty.kind(cx) {
-        TypeKind::MemRef(memref) => {
-            cx.ty(MemRefType { memory_space: class(memref.memory_space)?, ..memref.clone() })
+/// A memref type whose memory space stands for no storage class.
+struct Unmapped(Type);
+
+type Mapped<T> = std::result::Result<T, Unmapped>;
+
+/// It remembers its results, since many ops may share one large type or attribute.
+struct Mapper {
+    api: Api,
+    types: HashMap<Type, Type>,
+    attrs: HashMap<Attr, Attr>,
+}
+
+impl Mapper {
+    fn op(&mut self, ir: &mut Ir, op: Op) -> Mapped<()> {
+        let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
+        let args = blocks.flat_map(|block| block.args(ir)).copied();
+        for value in Vec::from_iter(op.results(ir).chain(args)) {
+            let ty = self.ty(ir, value.ty(ir))?;
+            ir.set_type(value, ty);
         }
-        &TypeKind::UnrankedMemRef(UnrankedMemRefType { element, memory_space }) => {
-            cx.ty(UnrankedMemRefType { element, memory_space: class(memory_space)? })
+        for slot in (0..).map(Slot).take(op.attrs(ir).len()) {
+            let attr = self.optional_attr(ir, op.attr(ir, slot))?;
+            ir.set_attr(op, slot, attr);
         }
-        TypeKind::Function(FunctionType { inputs, results }) => {
-            cx.ty(FunctionType { inputs: all(inputs)?, results: all(results)? })
+        if let Some(discardable) = self.optional_attr(ir, op.discardable(ir))? {
+            ir.set_discardable(op, Some(discardable));
         }
-        _ => ty,
-    })
+        Ok(())
+    }
+
+    fn ty(&mut self, cx: &Context, ty: Type) -> Mapped<Type> {
+        if let Some(&known) = self.types.get(&ty) {
+            return Ok(known);
+        }
+        let api = self.api;
+        let class = |space| Ok(storage_class_for(cx, space, api).ok_or(Unmapped(ty))?.attr(cx));
+        let mapped = match ty.kind(cx) {
+            TypeKind::MemRef(memref) => cx.ty(MemRefType {
+                element: self.ty(cx, memref.element)?,
+                memory_space: Some(class(memref.memory_space)?),
+                ..memref.clone()
+            }),
+            TypeKind::UnrankedMemRef(memref) => cx.ty(UnrankedMemRefType {
+                element: self.ty(cx, memref.element)?,
+                memory_space: Some(class(memref.memory_space)?),
+            }),
+            TypeKind::Function(FunctionType { inputs, results }) => cx.ty(FunctionType {
+                inputs: self.types(cx, inputs)?,
+                results: self.types(cx, results)?,
+            }),
+            TypeKind::Tuple(TupleType(members)) => cx.ty(TupleType(self.types(cx, members)?)),
+            TypeKind::Tensor(tensor) => {
+                let encoding = self.optional_attr(cx, tensor.encoding)?;
+                cx.ty(TensorType { encoding, ..tensor.clone() })
+            }
+            _ => ty,
+        };
+        self.types.insert(ty, mapped);
+        Ok(mapped)
+    }
+
+    fn types<List: FromIterator<Type>>(&mut self, cx: &Context, types: &[Type]) -> Mapped<List> {
+        types.iter().map(|&ty| self.ty(cx, ty)).collect()
+    }
+
+    fn attr(&mut self, cx: &Context, attr: Attr) -> Mapped<Attr> {
+        if let Some(&known) = self.attrs.get(&attr) {
+            return Ok(known);
+        }
+        let mapped = match *attr.kind(cx) {
+            AttrKind::Type(ty) => cx.attr(self.ty(cx, ty)?),
+            AttrKind::Array(ArrayAttr(ref items)) => {
+                let items = items.iter().map(|&item| self.attr(cx, item));
+                cx.attr(ArrayAttr(items.collect::<Mapped<_>>()?))
+            }
+            AttrKind::Dictionary(ref dictionary) => {
+                let mut entries = Vec::new();
+                for &NamedAttr { name, value } in dictionary.entries() {
+                    entries.push(NamedAttr { name, value: self.attr(cx, value)? });
+                }
+                cx.attr(DictionaryAttr::new(cx, entries))
+            }
+            AttrKind::Distinct(DistinctAttr { id, value }) => {
+                cx.attr(DistinctAttr { id, value: self.attr(cx, value)? })
+            }
+            AttrKind::TypedString(TypedStringAttr { text, ty }) => {
+                cx.attr(TypedStringAttr { text, ty: self.ty(cx, ty)? })
+            }
+            AttrKind::Opaque(opaque @ OpaqueAttr { ty: Some(ty), .. }) => {
+                cx.attr(OpaqueAttr { ty: Some(self.ty(cx, ty)?), ..opaque })
+            }
+            _ => return Ok(attr),
+        };
+        self.attrs.insert(attr, mapped);
+        Ok(mapped)
+    }
+
+    fn optional_attr(&mut self, cx: &Context, attr: Option<Attr>) -> Mapped<Option<Attr>> {
+        attr.map(|attr| self.attr(cx, attr)).transpose()
+    }
 }

@@ -7,7 +7,7 @@ use gyre_ir_core::types::constraints::{ANY, ANY_MEMREF, MEMREF};
 use gyre_ir_core::verify::same_types;
 use gyre_ir_core::{Ir, Op, Result, Traits, Type, Value, ensure, ops};
 
-use crate::layout::{memref_type, symbol_count};
+use crate::layout::{has_identity_layout, memref_type, symbol_count};
 use crate::{Alignment, Mixed, verify_same_contents};
 
 ops! {
@@ -86,7 +86,7 @@ fn verify_alloca(ir: &Ir, op: Allocation) -> Result {
 
 fn verify_realloc(ir: &Ir, op: Realloc) -> Result {
     let types = [op.input(ir), op.result(ir)].map(|buffer| memref_type(ir, buffer));
-    let are_rows = types.iter().all(|ty| ty.shape.len() == 1 && ty.layout.is_none());
+    let are_rows = types.iter().all(|ty| ty.shape.len() == 1 && has_identity_layout(ir, ty));
     ensure!(ir, op, are_rows, "needs memrefs with one dimension and without a layout");
     verify_same_contents(ir, *op)?;
     verify_allocation(ir, *op, op.size(ir).as_slice(), &[])

@@ -7,7 +7,7 @@ use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
 use gyre_ir_core::{Attr, Context, Ir, Op, Result, Type, ensure, ops};
 
 use crate::Mixed;
-use crate::layout::{may_agree, may_all_agree, memref_type, strides};
+use crate::layout::{has_identity_layout, may_agree, may_all_agree, memref_type, strides};
 
 ops! {
     /// The same buffer, with more or less of its rank, sizes and strides known.
@@ -106,7 +106,8 @@ fn verify_alignment(ir: &Ir, op: AssumeAlignment) -> Result {
 fn verify_view(ir: &Ir, op: View) -> Result {
     let (from, to) = (memref_type(ir, op.input(ir)), memref_type(ir, op.result(ir)));
     ensure!(ir, op, from.element == Type::I8 && from.shape.len() == 1, "needs one row of i8");
-    ensure!(ir, op, from.layout.or(to.layout).is_none(), "needs memrefs without a layout");
+    let are_dense = has_identity_layout(ir, from) && has_identity_layout(ir, to);
+    ensure!(ir, op, are_dense, "needs memrefs without a layout");
     ensure!(ir, op, from.memory_space == to.memory_space, "can't change the memory space");
     Mixed::verify(ir, *op, "sizes", &to.shape, op.sizes(ir))
 }

@@ -61,6 +61,14 @@ pub fn strides(cx: &Context, ty: &MemRefType) -> Option<StridedLayout> {
     }
 }
 
+/// Whether a layout is the identity map, as none is, and `strided<[1]>` and `strided<[]>` are.
+pub fn has_identity_layout(cx: &Context, ty: &MemRefType) -> bool {
+    let is_identity = |layout: &StridedLayout| {
+        layout.offset == Extent::Static(0) && matches!(layout.strides[..], [] | [Extent::Static(1)])
+    };
+    ty.layout.is_none_or(|layout| layout.get(cx).is_some_and(is_identity))
+}
+
 /// As [`strides`], for an op that needs them.
 pub fn strided(ir: &Ir, op: Op, ty: &MemRefType) -> Result<StridedLayout> {
     strides(ir, ty).ok_or_else(|| op.error(ir, "needs a memref whose layout has strides"))

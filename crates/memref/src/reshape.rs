@@ -11,7 +11,7 @@ use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF, is_signless_or_index}
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Ir, Op, Result, Type, ensure, ops};
 
-use crate::layout::{may_agree, memref_type, product, selected_dims, strided};
+use crate::layout::{has_identity_layout, may_agree, memref_type, product, selected_dims, strided};
 use crate::{Mixed, verify_same_contents};
 
 ops! {
@@ -76,6 +76,9 @@ fn verify_groups(
 /// Checks that a result is dense if the input is, and else has the strides that follow.
 fn verify_layout(ir: &Ir, op: Op, layout: StridedLayout) -> Result {
     let (input, result) = (memref_type(ir, op.operands(ir)[0]), memref_type(ir, op.result(ir)));
+    if result.layout.is_none() && has_identity_layout(ir, input) {
+        return Ok(());
+    }
     let layout = input.layout.map(|_| ir.attr(layout));
     let wanted = ir.ty(MemRefType { layout, ..result.clone() });
     ensure!(ir, op, result.layout == layout, "needs the type {}", wanted.display(ir));
@@ -126,7 +129,7 @@ fn verify_reshape(ir: &Ir, op: Reshape) -> Result {
     let is_list = sizes.shape.len() == 1 && is_signless_or_index(ir, sizes.element);
     ensure!(ir, op, is_list, "needs a shape that is one row of integers");
     let [input, result] = [op.input(ir), op.result(ir)].map(|v| v.ty(ir).get::<MemRefType>(ir));
-    let is_dense = [input, result].iter().flatten().all(|ty| ty.layout.is_none());
+    let is_dense = [input, result].iter().flatten().all(|ty| has_identity_layout(ir, ty));
     ensure!(ir, op, is_dense, "needs memrefs without a layout");
     let fits = result.is_none_or(|ty| sizes.shape[0] == Extent::Static(ty.shape.len() as i64));
     ensure!(ir, op, fits, "needs a shape with one size for each dimension of its result");

@@ -6,7 +6,7 @@ use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Context, Ir, OpKind, Result, Type, Value, ensure, ops};
 
-use crate::layout::{memref_type, product, strided, strides, sum};
+use crate::layout::{may_agree, memref_type, product, strided, strides, sum};
 use crate::{Mixed, verify_same_contents};
 
 ops! {
@@ -95,25 +95,36 @@ impl Slice {
 impl SubView {
     /// For each dimension of the result, the one of the input that it runs along.
     pub fn kept_dims(self, ir: &Ir) -> Vec<usize> {
-        let whole = self.bounds(ir).subview_type(ir, memref_type(ir, self.input(ir)));
-        let kept = whole.and_then(|whole| kept_dims(ir, &whole, memref_type(ir, self.result(ir))));
+        let input = memref_type(ir, self.input(ir));
+        let kept = kept_dims(ir, input, &self.bounds(ir), memref_type(ir, self.result(ir)));
         kept.expect("the op is valid")
     }
 }
 
-/// The dimensions of `whole` that `reduced` has, if it only lacks some of size one.
-fn kept_dims(cx: &Context, whole: &MemRefType, reduced: &MemRefType) -> Option<Vec<usize>> {
-    let (outer, inner) = (strides(cx, whole)?, strides(cx, reduced)?);
+/// The dimensions that the type of a subview has, if it only lacks some of size one.
+fn kept_dims(
+    cx: &Context,
+    input: &MemRefType,
+    bounds: &Bounds,
+    reduced: &MemRefType,
+) -> Option<Vec<usize>> {
+    let whole = bounds.subview_type(cx, input)?;
+    let (outer, inner) = (strides(cx, &whole)?, strides(cx, reduced)?);
+    // MLIR leaves the strides of a dense memref without elements dynamic, where they are 0 here.
+    let is_empty = |ty: &MemRefType| ty.layout.is_none() && ty.shape.contains(&Extent::Static(0));
+    let fits = |given, found| {
+        given == found || (is_empty(input) || is_empty(reduced)) && may_agree(given, found)
+    };
     let mut wanted = reduced.shape.iter().zip(&inner.strides).peekable();
     let mut kept = Vec::new();
-    for (index, dim) in whole.shape.iter().zip(&outer.strides).enumerate() {
-        match wanted.next_if_eq(&dim) {
+    for (index, (&size, &stride)) in whole.shape.iter().zip(&outer.strides).enumerate() {
+        match wanted.next_if(|&(&own, &own_stride)| own == size && fits(own_stride, stride)) {
             Some(_) => kept.push(index),
-            None if *dim.0 == Extent::Static(1) => {}
+            None if size == Extent::Static(1) => {}
             None => return None,
         }
     }
-    (wanted.next().is_none() && outer.offset == inner.offset).then_some(kept)
+    (wanted.next().is_none() && fits(inner.offset, outer.offset)).then_some(kept)
 }
 
 /// Checks that the bounds are complete, and returns them.
@@ -140,7 +151,7 @@ fn verify_subview(ir: &Ir, op: Slice) -> Result {
     strided(ir, *op, input)?;
     let bounds = verify_bounds(ir, op, input.shape.len(), input.shape.len())?;
     let whole = bounds.subview_type(ir, input).expect("the input has strides");
-    let fits = kept_dims(ir, &whole, memref_type(ir, op.result(ir))).is_some();
+    let fits = kept_dims(ir, input, &bounds, memref_type(ir, op.result(ir))).is_some();
     let whole = ir.ty(whole).display(ir);
     ensure!(ir, op, fits, "needs the type {whole}, or that without dimensions of size one");
     match bounds.overrun(&input.shape) {

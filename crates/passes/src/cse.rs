@@ -19,7 +19,8 @@ pub static CSE: PassDef = PassDef::new("cse", "Reuse the results of equal ops", 
 
 /// Replaces each op inside `root` by an equal op that dominates it, and erases dead ops.
 ///
-/// An op that reads memory is only replaced by one in its own block, with no write between them.
+/// An op that reads memory or is convergent is only replaced by one in its own block, with no write
+/// between them.
 pub fn eliminate_common_subexpressions(ir: &mut Ir, root: Op) {
     let mut dead = DeadOps::default();
     let erase_if_dead = |ir: &mut Ir, op: Op| {
@@ -69,7 +70,8 @@ impl Visitor for CommonSubexpressions {
         if !is_plain || effects > self.greatest_effects {
             return Step::Kept;
         }
-        let stretch = op.block(ir).filter(|_| effects == Effects::Reads);
+        let is_local = effects == Effects::Reads || op.has(ir, Traits::CONVERGENT);
+        let stretch = op.block(ir).filter(|_| is_local);
         self.reuse_or_add(ir, op, stretch.map(|block| (block, self.writes)))
     }
 }

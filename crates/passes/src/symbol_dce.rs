@@ -69,6 +69,8 @@ impl Search<'_> {
         let is_member = || op.parent(ir).is_some_and(|table| table.has(ir, Traits::SYMBOL_TABLE));
         let is_hidden = || match op.visibility(ir) {
             Visibility::Public => false,
+            // What names it would be outside the root.
+            _ if op.parent(ir) == Some(self.root) && op.is_exported(ir) => false,
             Visibility::Private => true,
             Visibility::Nested => self.root.parent(ir).is_none(),
         };

@@ -22,6 +22,8 @@ ops! {
         regions([reductions])
         .pure().nested_effects().terminator().inside(&[Parallel::KIND])
         .format("(($values : type($values)))? $reductions attr-dict")
+        // MLIR would take the attributes for a region.
+        .generic_if(|ir, op| op.regions(ir).is_empty() && op.discardable(ir).is_some())
         .verify(verify_reduce);
 
     /// Ends a region of a [`Reduce`] with the combined value.

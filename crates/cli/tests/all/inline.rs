@@ -54,3 +54,37 @@ fn a_long_chain_is_inlined_whole() {
 fn exponential_growth_stops_with_valid_calls_left() {
     assert!(opt(&[ONLY_INLINE], chain(60, CALL_TWICE)).text().contains("call @f59"));
 }
+
+#[test]
+fn a_private_kernel_stays_for_its_launch() {
+    let text = r#"module attributes {gpu.container_module} {
+      gpu.module @m {
+        gpu.func @k() kernel attributes {sym_visibility = "private"} { gpu.return }
+        func.func private @unused() { return }
+      }
+      func.func @host(%n: index) {
+        gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n)
+        return
+      }
+    }"#;
+    for steps in ["inline", "symbol-dce", "gpu.module(inline)", "gpu.module(symbol-dce)"] {
+        let printed = opt(&[&format!("--pass-pipeline=builtin.module({steps})")], text).text();
+        let kernel = r#"gpu.func @k() kernel attributes {sym_visibility = "private"}"#;
+        assert!(printed.contains(kernel) && !printed.contains("@unused"), "{steps}: {printed}");
+    }
+}
+
+#[test]
+fn a_body_is_not_inlined_where_it_would_be_invalid() {
+    let text = "func.func private @allocate() { %m = memref.alloca() : memref<f32> return }
+      func.call @allocate() : () -> ()
+      func.func private @next(%n: index) -> index {
+        %r = affine.apply affine_map<()[s] -> (s + 1)>()[%n]
+        return %r : index
+      }
+      func.func @f() {
+        affine.for %i = 0 to 4 { %r = func.call @next(%i) : (index) -> index }
+        return
+      }";
+    assert_eq!(opt(&[ONLY_INLINE], text).text().matches("call @").count(), 2);
+}

@@ -10,4 +10,5 @@ mod messages;
 mod opt;
 mod outputs;
 mod run;
+mod transforms;
 mod translate;

@@ -9,4 +9,4 @@ pub use self::cfg::Cfg;
 pub use self::dominance::DominatorTree;
 pub use self::effects::DeadOps;
 pub(crate) use self::symbols::SymbolTables;
-pub use self::symbols::{Symbol, SymbolTable, Symbols, Visibility};
+pub use self::symbols::{Exports, Symbol, SymbolTable, Symbols, Visibility};

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::attrs::SymbolRef;
 use crate::context::Name;
-use crate::def::Traits;
+use crate::def::{Interface, Traits};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Ir, Op};
 
@@ -32,6 +32,13 @@ impl Visibility {
     }
 }
 
+/// Lets a symbol table pick the members that may be named from outside it even if they are private,
+/// as a launch names a kernel.
+#[derive(Clone, Copy)]
+pub struct Exports(pub fn(&Ir, Op) -> bool);
+
+impl Interface for Exports {}
+
 impl Op {
     /// The name of the attribute that holds a symbol's name.
     pub const SYMBOL_NAME: &str = "sym_name";
@@ -49,6 +56,12 @@ impl Op {
     pub fn visibility(self, ir: &Ir) -> Visibility {
         let keyword = self.attr_named(ir, Visibility::ATTR).and_then(|attr| attr.as_str(ir));
         keyword.and_then(Visibility::from_keyword).unwrap_or(Visibility::Public)
+    }
+
+    /// Whether the table around the symbol [`Exports`] it.
+    pub fn is_exported(self, ir: &Ir) -> bool {
+        let exports = self.parent(ir).and_then(|table| table.interface(ir));
+        exports.is_some_and(|Exports(picks)| picks(ir, self))
     }
 
     /// The op itself if it is a symbol table, or else the innermost one around it.

@@ -64,6 +64,9 @@ bitflags::bitflags! {
         const KEPT_UNUSED = 1 << 16;
         /// The ops directly in it only describe it, so the rewrite drivers leave them alone.
         const OPAQUE_REGIONS = 1 << 17;
+        /// It may communicate with the threads that execute it together, as a barrier or a call
+        /// may. No transform may change which threads those are.
+        const CONVERGENT = 1 << 18;
     }
 }
 
@@ -93,6 +96,7 @@ pub struct OpDef {
     pub(crate) effects: Effects,
     pub(crate) is_volatile: Option<fn(&Ir, Op) -> bool>,
     pub(crate) syntax: Syntax,
+    pub(crate) needs_generic_syntax: Option<fn(&Ir, Op) -> bool>,
     pub(crate) verifier: Option<Verifier>,
     pub(crate) region_verifier: Option<Verifier>,
     pub(crate) symbol_verifier: Option<SymbolVerifier>,
@@ -136,6 +140,7 @@ impl OpDef {
             effects: Effects::Writes,
             is_volatile: None,
             syntax: Syntax::GenericOnly,
+            needs_generic_syntax: None,
             verifier: None,
             region_verifier: None,
             symbol_verifier: None,
@@ -174,6 +179,7 @@ impl OpDef {
         kept_unused => KEPT_UNUSED;
         opaque_regions => OPAQUE_REGIONS;
         affine_scope => AFFINE_SCOPE;
+        convergent => CONVERGENT;
     }
 
     /// Gives [`Effects::Writes`] to the ops that `is_volatile` picks, whatever their kind has.
@@ -192,6 +198,17 @@ impl OpDef {
     pub const fn syntax(mut self, parse: ParseOp, print: PrintOp) -> Self {
         self.syntax = Syntax::Custom(parse, print);
         self
+    }
+
+    /// Prints the ops that `test` picks in the generic syntax, since the custom one can't hold them.
+    pub const fn generic_if(mut self, test: fn(&Ir, Op) -> bool) -> Self {
+        self.needs_generic_syntax = Some(test);
+        self
+    }
+
+    /// For an op whose custom syntax in MLIR has no place for attributes that it doesn't declare.
+    pub const fn generic_if_annotated(self) -> Self {
+        self.generic_if(|ir, op| op.discardable(ir).is_some())
     }
 
     /// Adds a check that runs once the op fits its declaration, before its regions are checked.

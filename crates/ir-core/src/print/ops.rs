@@ -294,7 +294,10 @@ impl<'a> OpPrinter<'a> {
     fn op_without_location(&mut self, op: Op) {
         self.results(op);
         let kind = op.kind(self.ir);
-        if self.options.generic || matches!(kind.def().syntax, Syntax::GenericOnly) {
+        let is_generic = self.options.generic
+            || matches!(kind.def().syntax, Syntax::GenericOnly)
+            || kind.def().needs_generic_syntax.is_some_and(|test| test(self.ir, op));
+        if is_generic {
             return self.generic_op(op);
         }
         let (name, prefix) = (kind.name(), self.default_dialect.len());

@@ -53,6 +53,16 @@ pub(super) fn verify(ir: &Ir, root: Op) -> Findings {
     verifier.findings
 }
 
+impl Op {
+    /// Checks the op itself: not its regions, its symbols, or whether its operands dominate it.
+    #[inline(always)]
+    pub fn verify_alone(self, ir: &Ir) -> Result {
+        declaration::verify(ir, self)?;
+        traits::verify(ir, self)?;
+        self.kind(ir).def().verifier.map_or(Ok(()), |verify| verify(ir, self))
+    }
+}
+
 impl Verifier<'_> {
     #[inline(always)]
     fn op(&mut self, op: Op) -> Result {
@@ -60,11 +70,7 @@ impl Verifier<'_> {
         if let Some(&value) = op.operands(ir).iter().find(|&&value| !self.is_visible(value)) {
             return Err(not_visible(ir, op, value));
         }
-        declaration::verify(ir, op)?;
-        traits::verify(ir, op)?;
-        if let Some(verify) = def.verifier {
-            verify(ir, op)?;
-        }
+        op.verify_alone(ir)?;
         if let Some(verify) = def.symbol_verifier {
             self.findings.symbol_users.push((op, verify));
         }

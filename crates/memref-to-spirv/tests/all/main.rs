@@ -60,3 +60,11 @@ fn a_static_offset_is_added_once() {
          }"
     ));
 }
+
+#[test]
+fn memory_spaces_are_mapped_within_types_and_attributes() {
+    let text = r#"func.func private @f(tuple<memref<memref<f32, 3>>> {my.type = memref<i8, 3>})
+        attributes {my.types = [{inner = (memref<*xf32, 6>) -> ()}, "text" : memref<f32>]}"#;
+    let steps = "map-memref-spirv-storage-class";
+    insta::assert_snapshot!(Tester::new(&DIALECTS).run(&[&MAP_STORAGE_CLASS], steps, text));
+}

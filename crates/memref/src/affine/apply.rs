@@ -14,7 +14,8 @@ ops! {
         .partial().syntax(parse, print)
     {
         /// The only result.
-        Apply = "affine.apply".verify(verify_apply);
+        Apply = "affine.apply".verify(verify_apply)
+            .implements(&inputs::SYMBOLS_STAY_AT_TOP_LEVEL);
         /// The least result.
         Min = "affine.min".verify(verify);
         /// The greatest result.

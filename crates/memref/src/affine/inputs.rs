@@ -16,6 +16,12 @@ const MOST_DEFINITIONS: usize = 256;
 /// Inlined into a loop, what was a symbol in its function might vary.
 pub(super) static STAYS_AT_TOP_LEVEL: LimitsInlining = LimitsInlining(|_, _| InlineAt::TopLevel);
 
+/// For `affine.apply`, to which MLIR gives no loop's counter as a symbol.
+pub(super) static SYMBOLS_STAY_AT_TOP_LEVEL: LimitsInlining = LimitsInlining(|ir, op| {
+    let has_symbols = op.get::<Apply>(ir).is_some_and(|apply| apply.map(ir).symbols > 0);
+    if has_symbols { InlineAt::TopLevel } else { InlineAt::Anywhere }
+});
+
 /// The numbers of dimensions and symbols of a map or a set.
 fn arity(cx: &Context, attr: Attr) -> Option<(usize, usize)> {
     let of_map = attr.get(cx).map(|map: &AffineMap| (map.dims, map.symbols));

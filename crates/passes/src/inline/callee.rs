@@ -40,9 +40,13 @@ impl Callee {
 
     /// Whether the body is valid in place of a call.
     pub(super) fn fits(&self, ir: &Ir, call: Op) -> bool {
-        let Some(parent) = call.parent(ir) else { return false };
-        let needed =
-            if parent.is::<Function>(ir) { InlineAt::TopLevel } else { InlineAt::Anywhere };
+        // A body needs a function around it, for its allocations and its order of execution.
+        let (Some(parent), Some(_)) = (call.parent(ir), call.enclosing::<Function>(ir)) else {
+            return false;
+        };
+        let is_top_level =
+            parent.has(ir, Traits::AFFINE_SCOPE) || parent.kind(ir) == self.function.kind(ir);
+        let needed = if is_top_level { InlineAt::TopLevel } else { InlineAt::Anywhere };
         let rigid = [Traits::SINGLE_BLOCK, Traits::FIXED_BLOCKS, Traits::NO_TERMINATOR];
         let takes_blocks =
             !rigid.iter().any(|&traits| parent.has(ir, traits)) && !parent.is::<Unregistered>(ir);

@@ -62,7 +62,8 @@ pub fn inline_calls(
         let (mut inliner, order) = Inliner::new(ir, table, &functions, &mut budget);
         others.into_iter().for_each(|op| _ = inliner.expand(ir, op));
         for function in order.into_iter().map(|index| functions[index]) {
-            let is_private = function.visibility(ir) == Visibility::Private;
+            let is_private =
+                function.visibility(ir) == Visibility::Private && !function.is_exported(ir);
             if is_private && !inliner.needed.contains(&function.sym_name(ir)) {
                 ir.erase_op(*function);
             } else if inliner.expand(ir, *function) {

@@ -1,7 +1,7 @@
 //! Merges blocks that do the same to different values, by passing those values as arguments.
 
 use gyre_ir_core::builtin::Unregistered;
-use gyre_ir_core::{Attr, Block, Edge, Ir, Op, OpKind, Region, Type, Use, Value};
+use gyre_ir_core::{Attr, Block, Edge, Ir, Op, OpKind, Region, Result, Traits, Type, Use, Value};
 use hashbrown::{HashMap, HashSet};
 
 /// One fact about a block. Two blocks can be merged if their facts are equal.
@@ -23,11 +23,16 @@ struct Candidate {
     outside_uses: Vec<Use>,
 }
 
+/// In a merged block, the threads of both would execute a convergent op together.
+fn can_be_shared(ir: &Ir, op: Op) -> bool {
+    op.regions(ir).is_empty() && !op.has(ir, Traits::CONVERGENT)
+}
+
 fn describe(ir: &Ir, block: Block) -> Option<(Vec<Fact>, Candidate)> {
     let defined = block.args(ir).iter().copied().chain(block.ops(ir).flat_map(|op| op.results(ir)));
     let numbers: HashMap<Value, usize> = defined.clone().zip(0..).collect();
     let stays_inside = |value: &Value| value.users(ir).all(|user| user.block(ir) == Some(block));
-    if !numbers.keys().all(stays_inside) || block.ops(ir).any(|op| !op.regions(ir).is_empty()) {
+    if !numbers.keys().all(stays_inside) || !block.ops(ir).all(|op| can_be_shared(ir, op)) {
         return None;
     }
     let mut facts = Vec::from_iter(defined.map(|value| Fact::Defines(value.ty(ir))));
@@ -68,6 +73,27 @@ fn groups(ir: &Ir, region: Region) -> Vec<Vec<Candidate>> {
     groups
 }
 
+/// Gives a group's first block an argument for each value in which the members differ, and returns
+/// those values for each member. It fails if an op needs one of them to be a constant or the like.
+fn pass_differences(ir: &mut Ir, group: &[Candidate]) -> Result<Vec<Vec<Value>>> {
+    let leader = &group[0];
+    let value = |member: &Candidate, index: usize| member.outside_uses[index].value(ir);
+    let differs =
+        |&index: &usize| group.iter().any(|member| value(member, index) != value(leader, index));
+    let differing = Vec::from_iter((0..leader.outside_uses.len()).filter(differs));
+    let values_of = |member| differing.iter().map(|&index| value(member, index)).collect();
+    let passed = group.iter().map(values_of).collect();
+    for operand in differing.into_iter().map(|index| leader.outside_uses[index]) {
+        let (ty, loc) = (operand.value(ir).ty(ir), operand.user(ir).loc(ir));
+        let arg = ir.add_arg(leader.block, ty, loc);
+        ir.set_use(operand, arg);
+    }
+    for op in leader.block.ops(ir) {
+        op.verify_alone(ir)?;
+    }
+    Ok(passed)
+}
+
 pub(super) fn merge_blocks(ir: &mut Ir, region: Region) -> bool {
     let branches = Vec::from_iter(region.blocks(ir).filter_map(|block| block.last(ir)));
     // A branch can't pass on its own results, and an unregistered one can't pass on anything.
@@ -79,24 +105,14 @@ pub(super) fn merge_blocks(ir: &mut Ir, region: Region) -> bool {
 
     // For each block of a group: the block that stays, and what to pass it besides.
     let mut redirects = HashMap::<Block, (Block, Vec<Value>)>::new();
-    let groups = groups(ir, region);
-    for group in &groups {
-        let leader = &group[0];
-        let value = |member: &Candidate, index: usize| member.outside_uses[index].value(ir);
-        let differs = |&index: &usize| {
-            group.iter().any(|member| value(member, index) != value(leader, index))
-        };
-        let differing = Vec::from_iter((0..leader.outside_uses.len()).filter(differs));
-        for member in group {
-            let passed = differing.iter().map(|&index| value(member, index)).collect();
-            redirects.insert(member.block, (leader.block, passed));
+    let mut groups = groups(ir, region);
+    groups.retain(|group| {
+        let Ok(passed) = ir.transaction(|ir| pass_differences(ir, group)) else { return false };
+        for (member, values) in group.iter().zip(passed) {
+            redirects.insert(member.block, (group[0].block, values));
         }
-        for operand in differing.into_iter().map(|index| leader.outside_uses[index]) {
-            let (ty, loc) = (operand.value(ir).ty(ir), operand.user(ir).loc(ir));
-            let arg = ir.add_arg(leader.block, ty, loc);
-            ir.set_use(operand, arg);
-        }
-    }
+        true
+    });
     for branch in branches {
         if branch.edges(ir).iter().any(|edge| redirects.contains_key(&edge.target)) {
             ir.edit_successors(branch, |target, args| {

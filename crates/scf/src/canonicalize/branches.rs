@@ -100,6 +100,9 @@ pub(super) fn adjacent_ifs(b: &mut Builder, op: If) -> Option<()> {
     };
     alike(op.next(b)).and(alike(Some(*op))).filter(|_| alike(op.prev(b)).is_none())?;
     let run = Vec::from_iter(std::iter::successors(Some(op), |last| alike(last.next(b))));
+    if may_use_result_as_symbol(b, &run) {
+        return None;
+    }
     let results = Vec::from_iter(run.iter().flat_map(|member| member.outputs(b)));
     let types = Vec::from_iter(results.iter().map(|result| result.ty(b)));
 
@@ -123,6 +126,16 @@ pub(super) fn adjacent_ifs(b: &mut Builder, op: If) -> Option<()> {
     }
     run.into_iter().for_each(|member| b.erase_op(*member));
     Some(())
+}
+
+/// Whether an affine op in a run may rely on an earlier member's result. Once the run is merged,
+/// that value is defined in a branch, where it is no symbol.
+fn may_use_result_as_symbol(ir: &Ir, run: &[If]) -> bool {
+    let is_top_level =
+        |parent: Op| parent.has(ir, Traits::AFFINE_SCOPE) || parent.has(ir, Traits::ISOLATED);
+    let after_first_result = run.iter().skip_while(|member| !member.is_used(ir)).skip(1);
+    let mut inner = after_first_result.flat_map(|member| member.walk(ir));
+    run[0].parent(ir).is_some_and(is_top_level) && inner.any(|op| op.needs_top_level_values(ir))
 }
 
 /// A result that nothing uses isn't yielded.

@@ -103,7 +103,7 @@ ops! {
             memory_scope: Angled<Scope>,
             memory_semantics: Angled<MemorySemantics>,
         )
-        .implements(&core(Code::ControlBarrier)).verify(verify_semantics)
+        .convergent().implements(&core(Code::ControlBarrier)).verify(verify_semantics)
         .format("$execution_scope, $memory_scope, $memory_semantics attr-dict");
 
     /// Orders memory accesses.
@@ -119,7 +119,7 @@ ops! {
             memory_scope: Angled<Scope>,
             memory_semantics: Angled<MemorySemantics>,
         )
-        .format("$execution_scope $memory_scope $memory_semantics attr-dict")
+        .convergent().format("$execution_scope $memory_scope $memory_semantics attr-dict")
     {
         /// Says that this invocation has come, and goes on.
         ControlBarrierArrive = "spirv.INTEL.ControlBarrierArrive"

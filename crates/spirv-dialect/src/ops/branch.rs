@@ -17,7 +17,7 @@ ops! {
     BranchConditional = "spirv.BranchConditional"(condition = Type::I1)
         attrs(weights as "branch_weights": Option<Weights>)
         successors(on_true, on_false)
-        .pure().terminator().verify(verify_conditional)
+        .generic_if_annotated().pure().terminator().verify(verify_conditional)
         .format("$condition ($weights)?, $on_true, $on_false attr-dict");
 
     /// Continues at the block whose literal equals an integer, or else at the default.

@@ -17,13 +17,14 @@ ops! {
     /// The part of a composite at a path of indices.
     CompositeExtract = "spirv.CompositeExtract"(composite: COMPOSITE) -> (result: VALUE)
         attrs(indices: I32Array)
-        .implements(&core(Code::CompositeExtract)).pure()
+        .generic_if_annotated().implements(&core(Code::CompositeExtract)).pure()
         .syntax(parse_extract, print_extract).verify(verify_extract);
 
     /// A composite with the part at a path of indices replaced.
     CompositeInsert = "spirv.CompositeInsert"(object: VALUE, composite: COMPOSITE)
         -> (result = composite)
         attrs(indices: I32Array)
+        .generic_if_annotated()
         .implements(&core(Code::CompositeInsert)).pure().verify(verify_insert)
         .format("$object, $composite$indices attr-dict : type($object) into type($composite)");
 

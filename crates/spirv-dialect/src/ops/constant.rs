@@ -13,6 +13,7 @@ ops! {
     /// A value that is known when compiling: a number, dense elements, or an array of members.
     Constant = "spirv.Constant"() -> (result: VALUE)
         attrs(value: Attr)
+        .generic_if_annotated()
         .pure().constant().syntax(parse_constant, print_constant).name_results(name_constant)
         .verify(verify_constant);
 
@@ -29,19 +30,20 @@ ops! {
     /// A scalar that the host may set by its [id](SpecConstant::SPEC_ID).
     SpecConstant = "spirv.SpecConstant"()
         attrs(sym_name: SymbolName, default_value: Typed)
-        .implements(&FurtherNeeds(spec_constant_needs))
+        .generic_if(has_more_than_id).implements(&FurtherNeeds(spec_constant_needs))
         .symbol().syntax(parse_spec_constant, print_spec_constant).verify(verify_spec_constant);
 
     /// A composite of specialization constants.
     SpecConstantComposite = "spirv.SpecConstantComposite"()
         attrs(sym_name: SymbolName, constituents: Constituents, ty as "type": Type)
-        .implements(&FurtherNeeds(spec_constant_needs))
+        .generic_if_annotated().implements(&FurtherNeeds(spec_constant_needs))
         .symbol().verify(in_module).verify_symbols(verify_spec_composite)
         .format("$sym_name $constituents attr-dict : $ty");
 
     /// A composite whose members are all one specialization constant.
     SpecConstantCompositeReplicate = "spirv.EXT.SpecConstantCompositeReplicate"()
         attrs(sym_name: SymbolName, constituent: FlatSymbolRef, ty as "type": Type)
+        .generic_if_annotated()
         .implements(&REPLICATED).symbol().verify(in_module).verify_symbols(verify_spec_replicate)
         .format("$sym_name ($constituent) attr-dict : $ty");
 
@@ -256,6 +258,10 @@ fn parse_spec_constant(parser: &mut OpParser, state: &mut OpState) -> Result {
     parser.expect("=")?;
     state.set(SpecConstant::DEFAULT_VALUE, parser.attr()?);
     parser.attr_dict(state)
+}
+
+fn has_more_than_id(ir: &Ir, op: Op) -> bool {
+    op.discardable_attrs(ir).iter().any(|attr| attr.name.as_str(ir) != SpecConstant::SPEC_ID)
 }
 
 fn print_spec_constant(printer: &mut OpPrinter, op: SpecConstant) {

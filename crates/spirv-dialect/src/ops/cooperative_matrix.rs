@@ -23,7 +23,7 @@ ops! {
             memory_access as "memory_operand": Option<Angled<MemoryAccess>>,
             alignment: Option<i32>,
         )
-        .implements(&core(Code::CooperativeMatrixLoadKHR)
+        .convergent().implements(&core(Code::CooperativeMatrixLoadKHR)
             .laid_out(&[Part::Operands(0), LAYOUT, Part::Operands(1), ACCESS.part()]))
         .reads().volatile_if(|ir, op| ACCESS.is_volatile(ir, op))
         .verify(|ir, op| verify_access(ir, op, MemoryAccess::MAKE_POINTER_AVAILABLE))
@@ -38,7 +38,7 @@ ops! {
             memory_access as "memory_operand": Option<Angled<MemoryAccess>>,
             alignment: Option<i32>,
         )
-        .implements(&core(Code::CooperativeMatrixStoreKHR).laid_out(&[
+        .convergent().implements(&core(Code::CooperativeMatrixStoreKHR).laid_out(&[
             Part::Operands(0), Part::Operands(1), LAYOUT, Part::Operands(2), ACCESS.part(),
         ]))
         .verify(|ir, op| verify_access(ir, op, MemoryAccess::MAKE_POINTER_VISIBLE))
@@ -49,6 +49,7 @@ ops! {
     CooperativeMatrixMulAdd = "spirv.KHR.CooperativeMatrixMulAdd"
         (a: COOPERATIVE_MATRIX, b: COOPERATIVE_MATRIX, c: COOPERATIVE_MATRIX) -> (result = c)
         attrs(matrix_operands: Option<Angled<CooperativeMatrixOperands>>)
+        .convergent()
         .implements(&core(Code::CooperativeMatrixMulAddKHR)).pure().verify(verify_mul_add)
         .format("$a, $b, $c(, $matrix_operands)? attr-dict : type($a), type($b) -> type($c)");
 }

@@ -33,7 +33,7 @@ ops! {
             arg_attrs: Option<ArrayOf<DictionaryAttr>>,
             res_attrs: Option<ArrayOf<DictionaryAttr>>,
         )
-        .verify(in_function).verify_symbols(verify_call)
+        .convergent().verify(in_function).verify_symbols(verify_call)
         .format("$callee($arguments) attr-dict : signature($arguments, $return_value)");
 
     /// Leaves a function that has no result.

@@ -10,13 +10,13 @@ ops! {
     /// The value that one invocation has.
     GroupBroadcast = "spirv.GroupBroadcast"(value: VALUE, local_id: INTEGERS) -> (result = value)
         attrs(execution_scope: Angled<Scope>)
-        .implements(&core(Code::GroupBroadcast)).verify(verify_broadcast)
+        .convergent().implements(&core(Code::GroupBroadcast)).verify(verify_broadcast)
         .format("$execution_scope $value, $local_id attr-dict : type(operands)");
 
     /// Reduces or scans an integer across the group.
     family GroupIntegerArithmetic(value: INTEGERS) -> (result = value)
         attrs(execution_scope: Angled<Scope>, group_operation: Angled<GroupOperation>)
-        .verify(group_scope).format(REDUCTION)
+        .convergent().verify(group_scope).format(REDUCTION)
     {
         /// The sum.
         GroupIAdd = "spirv.GroupIAdd".implements(&core(Code::GroupIAdd));
@@ -35,7 +35,7 @@ ops! {
     /// Reduces or scans a float across the group.
     family GroupFloatArithmetic(value: FLOATS) -> (result = value)
         attrs(execution_scope: Angled<Scope>, group_operation: Angled<GroupOperation>)
-        .verify(group_scope).format(REDUCTION)
+        .convergent().verify(group_scope).format(REDUCTION)
     {
         /// The sum.
         GroupFAdd = "spirv.GroupFAdd".implements(&core(Code::GroupFAdd));
@@ -49,16 +49,18 @@ ops! {
 
     /// A bit for each invocation of the subgroup, set where a condition holds.
     SubgroupBallot = "spirv.KHR.SubgroupBallot"(predicate = Type::I1) -> (result: FOUR_WORDS)
+        .convergent()
         .implements(&core(Code::SubgroupBallotKHR)).format("$predicate attr-dict : type($result)");
 
     /// Reads a block of memory, with consecutive elements for consecutive invocations.
     SubgroupBlockRead = "spirv.INTEL.SubgroupBlockRead"(pointer: POINTER) -> (value: VALUE)
-        .implements(&core(Code::SubgroupBlockReadINTEL))
+        .convergent().implements(&core(Code::SubgroupBlockReadINTEL))
         .verify(|ir, op: SubgroupBlockRead| verify_block(ir, *op, op.value(ir)))
         .format("$pointer attr-dict : type($pointer) -> type($value)");
 
     /// Writes a block of memory, with consecutive elements from consecutive invocations.
     SubgroupBlockWrite = "spirv.INTEL.SubgroupBlockWrite"(pointer: POINTER, value: VALUE)
+        .generic_if_annotated().convergent()
         .implements(&core(Code::SubgroupBlockWriteINTEL)).syntax(parse_write, print_write)
         .verify(|ir, op: SubgroupBlockWrite| verify_block(ir, *op, op.value(ir)));
 }

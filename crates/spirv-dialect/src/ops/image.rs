@@ -46,7 +46,7 @@ ops! {
     ImageSampleImplicitLod = "spirv.ImageSampleImplicitLod"
         (image: SAMPLED_IMAGE, coordinate: FLOATS, arguments: [VALUE]) -> (result: FOUR_NUMBERS)
         attrs(image_operands: Option<Quoted<Flags>>)
-        .implements(&core(Code::ImageSampleImplicitLod))
+        .convergent().implements(&core(Code::ImageSampleImplicitLod))
         .verify(|ir, op| verify_sample(ir, op, Level::Implicit)).format(ACCESS);
 
     /// Samples a texture at the level of detail that `Lod` or `Grad` gives.
@@ -61,7 +61,7 @@ ops! {
         (image: SAMPLED_IMAGE, coordinate: NUMBERS, dref = Type::F32, arguments: [VALUE])
         -> (result: NUMBER)
         attrs(image_operands: Option<Quoted<Flags>>)
-        .implements(&core(Code::ImageSampleProjDrefImplicitLod))
+        .convergent().implements(&core(Code::ImageSampleProjDrefImplicitLod))
         .verify(|ir, op| verify_sample(ir, op, Level::Implicit)).format(COMPARE);
 
     /// Compares a depth with each of the four texels around a coordinate.

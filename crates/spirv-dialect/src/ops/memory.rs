@@ -40,6 +40,7 @@ ops! {
     /// Writes through a pointer.
     Store = "spirv.Store"(pointer: POINTER, value = pointee(pointer))
         attrs(memory_access: Option<Quoted<MemoryAccess>>, alignment: Option<i32>)
+        .generic_if_annotated()
         .implements(&core(Code::Store)).syntax(parse_store, print_store).verify(verify_access);
 
     /// Copies what one pointer points to, to where another does.

@@ -32,7 +32,7 @@ ops! {
             function as "fn": FlatSymbolRef,
             interface: InterfaceVariables,
         )
-        .verify(in_module).verify_symbols(verify_entry_point)
+        .generic_if_annotated().verify(in_module).verify_symbols(verify_entry_point)
         .format("$execution_model $function$interface attr-dict");
 
     /// Sets a mode of an entry point, such as the size of its workgroups.
@@ -42,6 +42,7 @@ ops! {
             execution_mode: Quoted<enums::ExecutionMode>,
             values: ModeValues,
         )
+        .generic_if_annotated()
         .verify(in_module).format("$function $execution_mode$values attr-dict");
 }
 

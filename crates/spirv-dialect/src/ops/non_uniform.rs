@@ -17,13 +17,13 @@ ops! {
     /// Whether this is the first active invocation.
     GroupNonUniformElect = "spirv.GroupNonUniformElect"() -> (result = Type::I1)
         attrs(execution_scope: Angled<Scope>)
-        .implements(&core(Code::GroupNonUniformElect)).verify(group_scope)
+        .convergent().implements(&core(Code::GroupNonUniformElect)).verify(group_scope)
         .format("$execution_scope attr-dict : type($result)");
 
     /// Combines a condition across the subgroup.
     family GroupNonUniformVote(predicate = Type::I1) -> (result = Type::I1)
         attrs(execution_scope: Angled<Scope>)
-        .verify(subgroup_scope).format(VOTE)
+        .convergent().verify(subgroup_scope).format(VOTE)
     {
         /// Whether it holds for all.
         GroupNonUniformAll = "spirv.GroupNonUniformAll".implements(&core(Code::GroupNonUniformAll));
@@ -34,24 +34,27 @@ ops! {
     /// Whether all have the same value.
     GroupNonUniformAllEqual = "spirv.GroupNonUniformAllEqual"(value: SCALARS) -> (result = Type::I1)
         attrs(execution_scope: Angled<Scope>)
+        .convergent()
         .implements(&core(Code::GroupNonUniformAllEqual)).verify(subgroup_scope).format(TWO_TYPES);
 
     /// A bit for each invocation, set where a condition holds.
     GroupNonUniformBallot = "spirv.GroupNonUniformBallot"(predicate = Type::I1) -> (result: BALLOT)
         attrs(execution_scope: Angled<Scope>)
+        .convergent()
         .implements(&core(Code::GroupNonUniformBallot)).verify(group_scope).format(VOTE);
 
     /// Whether this invocation's bit is set in a ballot.
     GroupNonUniformInverseBallot = "spirv.GroupNonUniformInverseBallot"(value: WORD_BALLOT)
         -> (result = Type::I1)
         attrs(execution_scope: Angled<Scope>)
-        .implements(&core(Code::GroupNonUniformInverseBallot)).verify(subgroup_scope)
+        .convergent().implements(&core(Code::GroupNonUniformInverseBallot)).verify(subgroup_scope)
         .format(TWO_TYPES);
 
     /// Whether one invocation's bit is set in a ballot.
     GroupNonUniformBallotBitExtract = "spirv.GroupNonUniformBallotBitExtract"
         (value: WORD_BALLOT, id: UNSIGNED) -> (result = Type::I1)
         attrs(execution_scope: Angled<Scope>)
+        .convergent()
         .implements(&core(Code::GroupNonUniformBallotBitExtract)).verify(subgroup_scope)
         .format(FROM_ID);
 
@@ -59,14 +62,14 @@ ops! {
     GroupNonUniformBallotBitCount = "spirv.GroupNonUniformBallotBitCount"(value: WORD_BALLOT)
         -> (result: UNSIGNED)
         attrs(execution_scope: Angled<Scope>, group_operation: Angled<GroupOperation>)
-        .implements(&core(Code::GroupNonUniformBallotBitCount)).verify(subgroup_scope)
+        .convergent().implements(&core(Code::GroupNonUniformBallotBitCount)).verify(subgroup_scope)
         .format("$execution_scope $group_operation $value attr-dict \
             : type($value) -> type($result)");
 
     /// The position of a bit that is set in a ballot.
     family GroupNonUniformBallotFind(value: BALLOT) -> (result: UNSIGNED)
         attrs(execution_scope: Angled<Scope>)
-        .verify(group_scope).format(TWO_TYPES)
+        .convergent().verify(group_scope).format(TWO_TYPES)
     {
         /// The lowest.
         GroupNonUniformBallotFindLSB = "spirv.GroupNonUniformBallotFindLSB"
@@ -80,19 +83,20 @@ ops! {
     GroupNonUniformBroadcast = "spirv.GroupNonUniformBroadcast"(value: VALUE, id: INTEGER)
         -> (result = value)
         attrs(execution_scope: Angled<Scope>)
+        .convergent()
         .implements(&core(Code::GroupNonUniformBroadcast)).verify(verify_broadcast).format(FROM_ID);
 
     /// The value that the first active invocation has.
     GroupNonUniformBroadcastFirst = "spirv.GroupNonUniformBroadcastFirst"(value: SCALARS)
         -> (result = value)
         attrs(execution_scope: Angled<Scope>)
-        .implements(&core(Code::GroupNonUniformBroadcastFirst)).verify(group_scope)
+        .convergent().implements(&core(Code::GroupNonUniformBroadcastFirst)).verify(group_scope)
         .format("$execution_scope $value attr-dict : type($value)");
 
     /// The value that another invocation has.
     family GroupNonUniformExchange(value: SCALARS, id: UNSIGNED) -> (result = value)
         attrs(execution_scope: Angled<Scope>)
-        .verify(group_scope).format(FROM_ID)
+        .convergent().verify(group_scope).format(FROM_ID)
     {
         /// Invocation `id`.
         GroupNonUniformShuffle = "spirv.GroupNonUniformShuffle"
@@ -115,14 +119,14 @@ ops! {
     GroupNonUniformQuadSwap = "spirv.GroupNonUniformQuadSwap"(value: SCALARS, direction: UNSIGNED)
         -> (result = value)
         attrs(execution_scope: Angled<Scope>)
-        .implements(&core(Code::GroupNonUniformQuadSwap)).verify(subgroup_scope)
+        .convergent().implements(&core(Code::GroupNonUniformQuadSwap)).verify(subgroup_scope)
         .format("$execution_scope $value $direction attr-dict : type(operands)");
 
     /// The value of the invocation `delta` places on, wrapping around in the group or a cluster.
     GroupNonUniformRotateKHR = "spirv.GroupNonUniformRotateKHR"
         (value: SCALARS, delta: UNSIGNED, cluster_size?: UNSIGNED) -> (result = value)
         attrs(execution_scope: Angled<Scope>)
-        .implements(&core(Code::GroupNonUniformRotateKHR))
+        .convergent().implements(&core(Code::GroupNonUniformRotateKHR))
         .verify(|ir, op: GroupNonUniformRotateKHR| verify_cluster(ir, *op, op.cluster_size(ir)))
         .format("$execution_scope $value, $delta(, cluster_size($cluster_size))? attr-dict \
             : type($value), type($delta)(, type($cluster_size))? -> type($result)");
@@ -131,7 +135,7 @@ ops! {
     family GroupNonUniformIntegerArithmetic(value: INTEGERS, cluster_size?: INTEGER)
         -> (result = value)
         attrs(execution_scope: Angled<Scope>, group_operation: Angled<GroupOperation>)
-        .verify(verify_reduction).format(REDUCTION)
+        .convergent().verify(verify_reduction).format(REDUCTION)
     {
         /// The sum.
         GroupNonUniformIAdd = "spirv.GroupNonUniformIAdd"
@@ -165,7 +169,7 @@ ops! {
     /// Reduces or scans a float.
     family GroupNonUniformFloatArithmetic(value: FLOATS, cluster_size?: INTEGER) -> (result = value)
         attrs(execution_scope: Angled<Scope>, group_operation: Angled<GroupOperation>)
-        .verify(verify_reduction).format(REDUCTION)
+        .convergent().verify(verify_reduction).format(REDUCTION)
     {
         /// The sum.
         GroupNonUniformFAdd = "spirv.GroupNonUniformFAdd"
@@ -184,7 +188,7 @@ ops! {
     /// Reduces or scans a boolean.
     family GroupNonUniformLogical(value: BOOLS, cluster_size?: INTEGER) -> (result = value)
         attrs(execution_scope: Angled<Scope>, group_operation: Angled<GroupOperation>)
-        .verify(verify_reduction).format(REDUCTION)
+        .convergent().verify(verify_reduction).format(REDUCTION)
     {
         /// Whether all are true.
         GroupNonUniformLogicalAnd = "spirv.GroupNonUniformLogicalAnd"

@@ -13,12 +13,12 @@ ops! {
     /// Launches a grid of mesh workgroups, and ends the invocation.
     EmitMeshTasks = "spirv.EXT.EmitMeshTasks"
         (x: UNSIGNED_WORD, y: UNSIGNED_WORD, z: UNSIGNED_WORD, payload?: POINTER)
-        .implements(&core(Code::EmitMeshTasksEXT)).terminator().verify(verify_payload)
+        .convergent().implements(&core(Code::EmitMeshTasksEXT)).terminator().verify(verify_payload)
         .format("$x, $y, $z(, $payload)? attr-dict : type(operands)");
 
     /// Sets how much a mesh workgroup outputs.
     SetMeshOutputs = "spirv.EXT.SetMeshOutputs"(vertices: UNSIGNED_WORD, primitives: UNSIGNED_WORD)
-        .implements(&core(Code::SetMeshOutputsEXT))
+        .convergent().implements(&core(Code::SetMeshOutputsEXT))
         .format("$vertices, $primitives attr-dict : type(operands)");
 
     /// Prints values by a format, if a validation layer or a debugger listens.

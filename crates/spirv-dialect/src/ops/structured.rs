@@ -16,7 +16,7 @@ ops! {
     Selection = "spirv.mlir.selection"() -> (outputs: [ANY])
         attrs(control as "selection_control": Bare<SelectionControl>)
         regions(body)
-        .pure().nested_effects().fixed_blocks()
+        .generic_if_annotated().pure().nested_effects().fixed_blocks()
         .syntax(parse::<SelectionControl>, print::<SelectionControl>)
         .verify(in_function).verify_regions(verify_construct);
 
@@ -25,7 +25,7 @@ ops! {
     Loop = "spirv.mlir.loop"() -> (outputs: [ANY])
         attrs(control as "loop_control": Bare<LoopControl>)
         regions(body)
-        .partial().nested_effects().fixed_blocks()
+        .generic_if_annotated().partial().nested_effects().fixed_blocks()
         .syntax(parse::<LoopControl>, print::<LoopControl>)
         .verify(in_function).verify_regions(verify_loop);
 
