@@ -40,6 +40,12 @@ pub static SHAPES: &[Shape] = &[
     shape("loads and stores of bytes", 5_000, bytes),
     shape("adjacent loads and stores", 10_000, adjacent),
     shape("variables", 5_000, variables),
+    shape("remainders by one constant", 16_000, remainders),
+    shape("cases that fall through", 2_000, fallthrough),
+    shape("calls of a function with a table as long", 4_000, table_in_callee),
+    shape("choices of a buffer", 4_000, buffer_choices),
+    shape("kernels with one table as long", 2_000, shared_table),
+    shape("kernels with one chain of calls as long", 2_000, shared_calls),
     shape("files", 250, |count| vec![kernel("", &store("%x")); count]),
     Shape { job: Job::Convert, ..shape("patterns that roll back", 10_000, rollbacks) },
     Shape { job: Job::Refuse, ..shape("errors", 5_000, errors) },
@@ -205,6 +211,82 @@ fn variables(count: usize) -> Vec<String> {
              %x{next} = memref.load %v{n}[] : memref<i32>"
         )
     })
+}
+
+fn remainders(count: usize) -> Vec<String> {
+    chain("", count, |n, next| {
+        format!(
+            "%k{n} = arith.constant 1021 : i32
+             %y{n} = arith.addi %x{n}, %x : i32
+             %x{next} = arith.remsi %y{n}, %k{n} : i32"
+        )
+    })
+}
+
+fn fallthrough(count: usize) -> Vec<String> {
+    let cases = list(count, |n| format!("{n}: ^b{n}(%x : i32)"));
+    let switch = format!("cf.switch %x : i32, [default: ^b{count}(%x : i32), {cases}]\n");
+    let blocks = each(count, |n, next| {
+        format!(
+            "^b{n}(%y{n}: i32):
+             %z{n} = arith.muli %y{n}, %x : i32
+             cf.br ^b{next}(%z{n} : i32)"
+        )
+    });
+    vec![kernel("", &format!("{switch}{blocks}^b{count}(%r: i32):\n{}", store("%r")))]
+}
+
+fn table_in_callee(count: usize) -> Vec<String> {
+    let elements = list(count, |n| n.to_string());
+    let callee = format!(
+        "func.func @f(%a: i32) -> i32 {{
+           %table = arith.constant dense<[{elements}]> : tensor<{count}xi32>
+           %i = arith.index_cast %a : i32 to index
+           %b = tensor.extract %table[%i] : tensor<{count}xi32>
+           return %b : i32
+         }}"
+    );
+    chain(&callee, count, |n, next| format!("%x{next} = func.call @f(%x{n}) : (i32) -> i32"))
+}
+
+/// The last choice is used first.
+fn buffer_choices(count: usize) -> Vec<String> {
+    let start = String::from(
+        "%m0 = memref.alloca() : memref<8xi32>
+         %other = memref.alloca() : memref<8xi32>
+         %p = arith.trunci %x : i32 to i1\n",
+    );
+    let choices =
+        each(count, |n, next| format!("%m{next} = arith.select %p, %m{n}, %other : memref<8xi32>"));
+    let stores =
+        each(count, |n, _| format!("memref.store %x, %m{}[%id] : memref<8xi32>", count - n));
+    vec![kernel("", &(start + &choices + &stores))]
+}
+
+fn shared_table(count: usize) -> Vec<String> {
+    let (table, elements) = (format!("memref<{count}xi32>"), list(count, |n| n.to_string()));
+    let global = format!("memref.global \"private\" constant @t : {table} = dense<[{elements}]>\n");
+    let body = format!(
+        "%t = memref.get_global @t : {table}
+         %y = memref.load %t[%id] : {table}
+         {}",
+        store("%y")
+    );
+    vec![kernel(&(global + &each(count, |n, _| function(&format!("k{n}"), &body))), "")]
+}
+
+fn shared_calls(count: usize) -> Vec<String> {
+    let links = each(count, |n, next| {
+        format!(
+            "func.func @f{n}(%a: i32) -> i32 attributes {{no_inline}} {{
+               %b = func.call @f{next}(%a) : (i32) -> i32
+               return %b : i32
+             }}"
+        )
+    });
+    let last = format!("func.func @f{count}(%a: i32) -> i32 {{ return %a : i32 }}\n");
+    let body = "%y = func.call @f0(%x) : (i32) -> i32\n".to_owned() + &store("%y");
+    vec![kernel(&(links + &last + &each(count, |n, _| function(&format!("k{n}"), &body))), "")]
 }
 
 /// The default target has no subgroups, so what the pattern for each reduction builds is undone.

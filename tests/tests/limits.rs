@@ -48,6 +48,8 @@ fn huge_vectors_and_tensors() {
         assert_refused(&format!("%v = {op} {vector}\n{sum}{}", store("%y")), "4096 lanes");
     }
     assert_refused(&format!("%t = tensor.splat %x0 : tensor<{HUGE}xi32>"), "1 to 65532 elements");
+    let splats = joined(70, "\n", |n| format!("%t{n} = tensor.splat %x0 : tensor<65000xi32>"));
+    assert_refused(&splats, "over 4194304 elements");
 }
 
 #[test]
@@ -99,4 +101,66 @@ fn long_chains_and_lists() {
     let (words, mut data) = (compile(&kernel(&format!("{chain}\n{branch}{last}"))), [7; 8]);
     gyre_tests::run(&words, [1; 3], &mut [&mut data]);
     assert_eq!(data, [7; 8]);
+}
+
+/// A switch whose case `n` computes a value for block `n`, which falls through to the next block.
+fn falling_switch(count: usize) -> String {
+    let cases = joined(count, ", ", |n| format!("{n}: ^case{n}"));
+    let blocks = joined(count, "\n", |n| {
+        format!(
+            "^case{n}:
+               %a{n} = arith.muli %x0, %x0 : i32
+               cf.br ^b{n}(%a{n} : i32)
+             ^b{n}(%y{n}: i32):
+               %z{n} = arith.addi %y{n}, %x0 : i32
+               cf.br ^b{}(%z{n} : i32)",
+            n + 1
+        )
+    });
+    let switch = format!("cf.switch %x0 : i32, [default: ^b{count}(%x0 : i32), {cases}]");
+    format!("{switch}\n{blocks}\n^b{count}(%r: i32):{}", store("%r"))
+}
+
+#[test]
+fn cases_that_fall_through_take_linear_room() {
+    let [small, large] = [100, 400].map(|count| compile(&kernel(&falling_switch(count))).len());
+    assert!(large < 5 * small, "{small} and {large} words");
+}
+
+#[test]
+fn a_switch_that_would_yield_millions_of_values() {
+    const COUNT: usize = 2_100;
+    let cases = joined(COUNT, ", ", |n| format!("{n}: ^case{n}"));
+    let blocks = joined(COUNT, "\n", |n| format!("^case{n}: cf.br ^middle"));
+    let values = joined(COUNT, "\n", |n| format!("%v{n} = arith.muli %x0, %x0 : i32"));
+    let types = joined(COUNT, ", ", |_| "i32".into());
+    let [computed, same] = [joined(COUNT, ", ", |n| format!("%v{n}")), types.replace("i32", "%x0")];
+    let body = format!(
+        "cf.switch %x0 : i32, [default: ^wide, {cases}]\n{blocks}
+         ^wide: {values} cf.br ^end({computed} : {types})
+         ^middle: cf.br ^end({same} : {types})
+         ^end({}):",
+        joined(COUNT, ", ", |n| format!("%r{n}: i32"))
+    );
+    assert_refused(&body, "yields over 4194304 values");
+}
+
+#[test]
+fn a_table_is_written_once_however_often_it_is_inlined() {
+    let words = |calls: usize| {
+        let elements = joined(2_000, ", ", |n| n.to_string());
+        let callee = format!(
+            "func.func @f(%a: i32) -> i32 {{
+               %table = arith.constant dense<[{elements}]> : tensor<2000xi32>
+               %i = arith.index_cast %a : i32 to index
+               %b = tensor.extract %table[%i] : tensor<2000xi32>
+               return %b : i32
+             }}
+             gpu.func"
+        );
+        let body =
+            joined(calls, "\n", |n| format!("%x{} = func.call @f(%x{n}) : (i32) -> i32", n + 1));
+        compile(&kernel(&(body + &store(&format!("%x{calls}")))).replace("gpu.func", &callee)).len()
+    };
+    assert!(words(100) < words(1) + 100 * 20);
 }

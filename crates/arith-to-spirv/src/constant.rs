@@ -1,8 +1,7 @@
 //! Constants.
 
-use std::cell::LazyCell;
-
 use gyre_arith::{CmpI, IndexCastUI};
+use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::attrs::{AttrKind, ElementsAttr};
 use gyre_ir_core::types::{Extent, TensorType};
 use gyre_ir_core::{Attr, Context, Float, Int, Ir, Op, Slot, Type, Value};
@@ -17,6 +16,18 @@ pub(crate) fn populate(patterns: &mut Patterns) {
     patterns.insert(Pattern::raw(Some(&[gyre_arith::Constant::KIND]), constant));
 }
 
+/// Inlining may have copied a large table thousands of times.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Converted {
+    value: Attr,
+    ty: Type,
+    is_unsigned: bool,
+}
+
+impl MemoKey for Converted {
+    type Value = Attr;
+}
+
 /// The pattern for the constant op of any dialect.
 pub(crate) fn constant(rewriter: &mut Rewriter, op: Op) -> Outcome<Value> {
     let (source, ty) =
@@ -27,10 +38,13 @@ pub(crate) fn constant(rewriter: &mut Rewriter, op: Op) -> Outcome<Value> {
         _ => decline!("has elements that are sparse, missing or of the wrong size"),
     }
     if source != ty {
-        let is_unsigned = LazyCell::new(|| {
-            op.result(rewriter).users(rewriter).all(|user| ignores_sign(rewriter, user))
-        });
-        value = convert_value(rewriter, value, ty, &|| *is_unsigned)?;
+        let is_unsigned = op.result(rewriter).users(rewriter).all(|it| ignores_sign(rewriter, it));
+        let key = Converted { value, ty, is_unsigned };
+        let known = rewriter.recall(&key);
+        value = known.map_or_else(|| convert_value(rewriter, value, ty, is_unsigned), Ok)?;
+        if known.is_none() && ty.is::<ArrayType>(rewriter) {
+            rewriter.remember(key, value);
+        }
     }
     Ok(constants::constant(rewriter, value, ty))
 }
@@ -44,12 +58,7 @@ fn ignores_sign(ir: &Ir, op: Op) -> bool {
         || op.get::<CmpI>(ir).is_some_and(|compare| !compare.predicate(ir).is_signed())
 }
 
-fn convert_value(
-    cx: &Context,
-    value: Attr,
-    ty: Type,
-    is_unsigned: &dyn Fn() -> bool,
-) -> Outcome<Attr> {
+fn convert_value(cx: &Context, value: Attr, ty: Type, is_unsigned: bool) -> Outcome<Attr> {
     // The elements of an array are written as a flat tensor.
     let ty = ty.get(cx).map_or(ty, |&ArrayType { element, len, .. }| {
         let shape = [Extent::Static(len.into())].into_iter().collect();
@@ -69,7 +78,7 @@ fn convert_lane(
     constant: Attr,
     index: u64,
     to: Type,
-    is_unsigned: &dyn Fn() -> bool,
+    is_unsigned: bool,
 ) -> Outcome<u64> {
     if let Some(float) = lane::<Float>(cx, constant, index) {
         // A float that is kept in an integer keeps its bits.
@@ -78,8 +87,8 @@ fn convert_lane(
     let (int, width) =
         lane::<Int>(cx, constant, index).zip(to.bit_width(cx)).ok_or("is no number")?;
     let converted = int.sext(width);
-    let fits = converted.signed() == int.signed()
-        || converted.unsigned() == int.unsigned() && is_unsigned();
+    let fits =
+        converted.signed() == int.signed() || converted.unsigned() == int.unsigned() && is_unsigned;
     require!(fits, "is {}, but index has {width} bits", int.signed());
     Ok(converted.unsigned())
 }

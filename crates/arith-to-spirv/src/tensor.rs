@@ -6,7 +6,7 @@ use gyre_memref::tensor::{
     Empty, EmptyOperands, Extract, ExtractOperands, FromElements, Insert, InsertOperands, Splat,
 };
 use gyre_passes::PassDef;
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter};
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, ArrayType};
@@ -28,9 +28,26 @@ pub fn populate(patterns: &mut Patterns) {
         .insert(Pattern::for_kinds(&[FromElements::KIND, Splat::KIND], construct));
 }
 
+/// A splat is a few words of text, and a word of the binary for each element.
+const MOST_REPEATED: usize = 1 << 22;
+
+/// How many elements the splats of a module have added so far.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Repeated;
+
+impl MemoKey for Repeated {
+    type Value = usize;
+}
+
 fn construct(rewriter: &mut Rewriter, op: Op, elements: &[Value]) -> Outcome<Value> {
     let ty = rewriter.converted_type_of(op.result(rewriter))?;
     let Some(&ArrayType { len, .. }) = ty.get(rewriter) else { return Ok(elements[0]) };
+    let repeated = rewriter.recall(&Repeated).unwrap_or(0) + len as usize - elements.len();
+    require!(
+        repeated <= MOST_REPEATED,
+        "brings the module's splats to over {MOST_REPEATED} elements"
+    );
+    rewriter.remember(Repeated, repeated);
     let elements = Vec::from_iter(elements.iter().copied().cycle().take(len as usize));
     Ok(CompositeConstruct::build(rewriter, &elements, ty))
 }

@@ -62,6 +62,24 @@ impl<T> StackTable<T> {
         }
     }
 
+    /// Lets searches for a hash skip the items that will never be wanted again. They keep their
+    /// places in the stack.
+    #[cold]
+    pub fn hide(&mut self, hash: u64, is_obsolete: impl Fn(&T) -> bool) {
+        let chain = self.chain(hash as u32);
+        let mut newer: Option<usize> = None;
+        let mut position = self.newest.get(chain).copied().unwrap_or(NONE) as usize;
+        while let Some(Entry { item, older, .. }) = self.entries.get(position) {
+            let older = *older;
+            match newer {
+                _ if !is_obsolete(item) => newer = Some(position),
+                Some(newer) => self.entries[newer].older = older,
+                None => self.newest[chain] = older,
+            }
+            position = older as usize;
+        }
+    }
+
     /// Adds an item.
     #[inline]
     pub fn push(&mut self, hash: u64, item: T) {

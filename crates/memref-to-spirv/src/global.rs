@@ -33,6 +33,14 @@ impl MemoKey for VariableOf {
     type Value = GlobalVariable;
 }
 
+/// The contents of a table, and the type of a pointer to a variable that holds them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct StoredTable(Attr, Type);
+
+impl MemoKey for StoredTable {
+    type Value = Attr;
+}
+
 /// A global leaves nothing by itself. Its uses make what they need.
 pub(crate) fn global(rewriter: &mut Rewriter, _: Global, _: GlobalOperands) -> Outcome<[Value; 0]> {
     require!(!rewriter.converter().options().keep_casts, "may have uses that are not lowered");
@@ -94,7 +102,10 @@ fn table(rewriter: &mut Rewriter, buffer: &Buffer, contents: Attr, count: u64) -
         "uses a table of over {LARGEST_TABLE} words: pass it as an argument"
     );
     let elements = contents.get(rewriter).ok_or("uses a table that isn't written as dense<...>")?;
-    let mut value = stored(rewriter, buffer, elements, count)?;
+    let key = StoredTable(contents, buffer.pointer_type);
+    let known = rewriter.recall(&key);
+    let mut value = known.map_or_else(|| stored(rewriter, buffer, elements, count), Ok)?;
+    rewriter.remember(key, value);
     if is_wrapped {
         value = rewriter.attr(ArrayAttr([value].into()));
     }

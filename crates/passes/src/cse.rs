@@ -1,5 +1,6 @@
 //! Common subexpression elimination.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use gyre_ir_core::analysis::DeadOps;
@@ -88,12 +89,20 @@ impl CommonSubexpressions {
         let hash = self.hash(ir, op, validity);
         let hidden = self.scopes.last().map_or(0, |scope| scope.hidden);
         // A later visitor may have replaced the earlier op.
+        let passed_erased = Cell::new(false);
         let is_equal = |&(earlier, valid): &(Op, Validity)| {
-            valid == validity && !earlier.is_erased(ir) && are_equal(ir, earlier, op)
+            let is_erased = earlier.is_erased(ir);
+            passed_erased.set(passed_erased.get() || is_erased);
+            !is_erased && valid == validity && are_equal(ir, earlier, op)
         };
-        match self.table.find_above(hidden, hash, is_equal) {
-            Some(&(earlier, _)) if earlier == op => Step::Kept,
-            Some(&(earlier, _)) => {
+        let found = self.table.find_above(hidden, hash, is_equal).copied();
+        if passed_erased.get() {
+            // It may go on to replace thousands like it, and each search would pass them all.
+            self.table.hide(hash, |(earlier, _)| earlier.is_erased(ir));
+        }
+        match found {
+            Some((earlier, _)) if earlier == op => Step::Kept,
+            Some((earlier, _)) => {
                 let pairs = op.results(ir).zip(earlier.results(ir));
                 pairs.for_each(|(old, new)| ir.replace_uses(old, new));
                 ir.erase_op(op);

@@ -1,21 +1,19 @@
 //! Declaring entry points, with their interfaces and execution modes.
 
-use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::analysis::{Mention, Reach, SymbolTable};
 use gyre_ir_core::{InsertPoint, Ir, Name, Op};
 use gyre_spirv_dialect::attrs::{ENTRY_POINT_ABI, EntryPointAbi};
 use gyre_spirv_dialect::enums::{Enum, ExecutionMode, ExecutionModel, StorageClass};
 use gyre_spirv_dialect::{TargetEnv, ops};
-use hashbrown::{HashMap, HashSet};
 
 pub(crate) struct EntryPoints<'a> {
     target: &'a TargetEnv,
-    /// The symbols that each function names, so that its body is walked once.
-    named_by: HashMap<Op, Vec<Name>>,
+    varyings: Reach<Name>,
 }
 
 impl<'a> EntryPoints<'a> {
     pub(crate) fn new(target: &'a TargetEnv) -> Self {
-        Self { target, named_by: HashMap::new() }
+        Self { target, varyings: Reach::default() }
     }
 
     /// Declares a function as an entry point, and takes what that states out of its attribute.
@@ -51,28 +49,19 @@ impl<'a> EntryPoints<'a> {
 
     /// The inputs and outputs that a function reaches, also through calls, in the order of use.
     fn interface(&mut self, ir: &Ir, symbols: &SymbolTable, function: Name) -> Vec<Name> {
-        let (mut interface, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![function]);
-        while let Some(name) = pending.pop() {
-            let Some(symbol) = symbols.get(name).filter(|_| seen.insert(name)) else { continue };
-            if let Some(global) = symbol.get::<ops::GlobalVariable>(ir) {
-                let class = global.pointer_type(ir).storage_class;
-                let is_varying = matches!(class, StorageClass::Input | StorageClass::Output);
-                interface.extend(is_varying.then_some(name));
-            } else {
-                let named = self.named_by.entry(symbol).or_insert_with(|| named_in(ir, symbol));
-                pending.extend(named.iter().rev());
-            }
-        }
-        interface
+        self.varyings.items(function, |name| {
+            let body = symbols.get(name).into_iter().flat_map(|function| function.walk(ir));
+            body.filter_map(|op| mention(ir, symbols, op)).collect()
+        })
     }
 }
 
-/// The variables and the functions that a function names, once each.
-fn named_in(ir: &Ir, function: Op) -> Vec<Name> {
-    let name_in = |op: Op| {
-        (op.get::<ops::AddressOf>(ir).map(|address| address.variable(ir)))
-            .or_else(|| Some(op.get::<ops::FunctionCall>(ir)?.callee(ir)))
-    };
-    let mut seen = HashSet::new();
-    function.walk(ir).filter_map(name_in).filter(|&name| seen.insert(name)).collect()
+/// The input, the output or the function that an op names.
+fn mention(ir: &Ir, symbols: &SymbolTable, op: Op) -> Option<Mention<Name>> {
+    if let Some(call) = op.get::<ops::FunctionCall>(ir) {
+        return Some(Mention::Call(call.callee(ir)));
+    }
+    let name = op.get::<ops::AddressOf>(ir)?.variable(ir);
+    let class = symbols.get(name)?.get::<ops::GlobalVariable>(ir)?.pointer_type(ir).storage_class;
+    matches!(class, StorageClass::Input | StorageClass::Output).then_some(Mention::Item(name))
 }

@@ -1,9 +1,9 @@
 //! The interface of a `spirv.module` that its author wrote, from its variables.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use gyre_ir_core::analysis::SymbolTable;
-use gyre_ir_core::{Context, Ir, Name, Type};
+use gyre_ir_core::analysis::{Mention, Reach, SymbolTable};
+use gyre_ir_core::{Context, Ir, Op, Type};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::{self, AddressOf, FunctionCall, GlobalVariable};
 use gyre_spirv_dialect::types::{ArrayType, RuntimeArrayType, StructType};
@@ -14,13 +14,9 @@ use super::{
     SpecConstant,
 };
 
-/// What a function does itself: the variables that it uses, and the functions that it calls.
-type Uses = (Vec<(GlobalVariable, Access)>, Vec<Name>);
-
 pub(crate) fn declared_entry_points(ir: &Ir, module: ops::Module) -> Vec<EntryPoint> {
     let (symbols, body) = (SymbolTable::new(ir, *module), module.body_block(ir));
-    let functions = body.ops(ir).filter_map(|op| op.get::<ops::Func>(ir));
-    let uses = HashMap::from_iter(functions.map(|it| (it.sym_name(ir), uses(ir, &symbols, it))));
+    let mut variables = Reach::default();
     let modes = body.ops(ir).filter_map(|op| op.get::<ops::ExecutionMode>(ir));
     let sizes: HashMap<_, _> = modes.filter_map(|mode| mode.workgroup_size(ir)).collect();
     let constants = body.ops(ir).filter_map(|op| spec_constant(ir, op.get(ir)?));
@@ -34,33 +30,25 @@ pub(crate) fn declared_entry_points(ir: &Ir, module: ops::Module) -> Vec<EntryPo
             spec_constants: spec_constants.clone(),
             ..EntryPoint::default()
         };
-        add_variables(ir, &mut entry, &reached(&uses, name));
+        let reached = variables.items(name, |name| {
+            let body = symbols.get(name).into_iter().flat_map(|function| function.walk(ir));
+            body.filter_map(|op| mention(ir, &symbols, op)).collect()
+        });
+        let reached = reached.into_iter().filter_map(|(op, access)| Some((op.get(ir)?, access)));
+        add_variables(ir, &mut entry, &Vec::from_iter(reached));
         entry
     };
     body.ops(ir).filter_map(|op| op.get(ir)).map(entry_point).collect()
 }
 
-fn uses(ir: &Ir, symbols: &SymbolTable, function: ops::Func) -> Uses {
-    let (mut variables, mut callees) = Uses::default();
-    for op in function.walk(ir) {
-        if let Some(address) = op.get::<AddressOf>(ir) {
-            let variable = symbols.get(address.variable(ir)).and_then(|op| op.get(ir));
-            variables.extend(variable.map(|it| (it, access_through(ir, address.pointer(ir)))));
-        }
-        callees.extend(op.get::<FunctionCall>(ir).map(|call| call.callee(ir)));
+/// The function that an op calls, or the variable that it gives access to.
+fn mention(ir: &Ir, symbols: &SymbolTable, op: Op) -> Option<Mention<(Op, Access)>> {
+    if let Some(call) = op.get::<FunctionCall>(ir) {
+        return Some(Mention::Call(call.callee(ir)));
     }
-    (variables, callees)
-}
-
-fn reached(uses: &HashMap<Name, Uses>, function: Name) -> Vec<(GlobalVariable, Access)> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![function]);
-    while let Some(name) = pending.pop() {
-        if let Some((variables, callees)) = uses.get(&name).filter(|_| seen.insert(name)) {
-            found.extend(variables);
-            pending.extend(callees);
-        }
-    }
-    found
+    let address = op.get::<AddressOf>(ir)?;
+    let variable = symbols.get(address.variable(ir))?;
+    Some(Mention::Item((variable, access_through(ir, address.pointer(ir)))))
 }
 
 fn spec_constant(ir: &Ir, constant: ops::SpecConstant) -> Option<SpecConstant> {

@@ -6,6 +6,7 @@ mod errors;
 mod files;
 mod limits;
 mod random;
+mod reach;
 mod round_trip;
 mod stack_table;
 mod syntax;

@@ -23,3 +23,18 @@ fn it_finds_what_a_search_from_the_top_does() {
     }
     assert!(table.items().eq(&list));
 }
+
+#[test]
+fn a_search_skips_hidden_items_and_finds_all_others() {
+    let mut table = StackTable::default();
+    (0..20).for_each(|item| table.push(7, item));
+    table.hide(7, |item| item % 5 != 2);
+    let passed = std::cell::RefCell::new(Vec::new());
+    table.find(7, |&item| {
+        passed.borrow_mut().push(item);
+        false
+    });
+    assert_eq!(passed.into_inner(), [17, 12, 7, 2]);
+    table.truncate(10);
+    assert_eq!(table.find(7, |item| item % 5 == 2), Some(&7));
+}

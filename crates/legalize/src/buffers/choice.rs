@@ -33,42 +33,53 @@ pub(super) fn may_choose(kind: OpKind) -> bool {
 pub(super) struct Choices {
     numbers: HashMap<(Op, Type), usize>,
     all: Vec<Choice>,
+    /// The roots that flow into each of the first choices, or one too many of them.
+    roots: Vec<Vec<usize>>,
 }
 
 struct Choice {
     op: Op,
     sources: Vec<Origin>,
-    roots: Option<Vec<usize>>,
 }
 
 impl Choices {
     fn of(&mut self, op: Op, ty: &MemRefType) -> usize {
         *self.numbers.entry((op, ty.element)).or_insert_with(|| {
-            self.all.push(Choice { op, sources: Vec::new(), roots: None });
+            self.all.push(Choice { op, sources: Vec::new() });
             self.all.len() - 1
         })
     }
 
     /// The roots that flow into an origin, in order. All sources must be known by now.
     pub(super) fn candidates(&mut self, ir: &Ir, origin: Origin) -> Result<Vec<usize>> {
-        let (mut roots, mut seen, mut pending) = (BTreeSet::new(), HashSet::new(), vec![origin]);
+        let choice = match origin {
+            Origin::Root(root) => return Ok(vec![root]),
+            Origin::Choice(choice) => choice,
+        };
+        // Going in order, a search leads on only to the choices inside an op's own regions.
+        while self.roots.len() <= choice {
+            self.roots.push(self.search(self.roots.len()));
+        }
+        let (op, roots) = (self.all[choice].op, &self.roots[choice]);
+        let fits = roots.len() <= MAX_CANDIDATES;
+        ensure!(ir, op, fits, "chooses between more than {MAX_CANDIDATES} buffers");
+        Ok(roots.clone())
+    }
+
+    fn search(&self, start: usize) -> Vec<usize> {
+        let (mut roots, mut seen) = (BTreeSet::new(), HashSet::new());
+        let mut pending = vec![Origin::Choice(start)];
         while let Some(origin) = pending.pop() {
             match origin {
                 Origin::Root(root) => _ = roots.insert(root),
-                Origin::Choice(choice) if seen.insert(choice) => match &self.all[choice].roots {
+                Origin::Choice(choice) if seen.insert(choice) => match self.roots.get(choice) {
                     Some(known) => roots.extend(known),
                     None => pending.extend(&self.all[choice].sources),
                 },
                 Origin::Choice(_) => {}
             }
         }
-        let roots = Vec::from_iter(roots);
-        if let Origin::Choice(choice) = origin {
-            let (op, fits) = (self.all[choice].op, roots.len() <= MAX_CANDIDATES);
-            ensure!(ir, op, fits, "chooses between more than {MAX_CANDIDATES} buffers");
-            self.all[choice].roots = Some(roots.clone());
-        }
-        Ok(roots)
+        roots.into_iter().take(MAX_CANDIDATES + 1).collect()
     }
 
     /// All iterations share the memory of an allocation, so none may pass it to the next.

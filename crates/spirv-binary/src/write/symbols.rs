@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gyre_ir_core::analysis::{Mention, Reach};
 use gyre_ir_core::{Ir, Name, Op};
 use gyre_spirv_dialect::enums::{Decoration, Enum, StorageClass, Version};
 use gyre_spirv_dialect::ops::{self, GlobalVariable};
@@ -25,6 +26,8 @@ pub(super) struct Symbols<'a> {
     by_name: HashMap<Name, Symbol<'a>>,
     /// The variables and the functions that each function names.
     pub(super) uses: Vec<Name>,
+    /// The variables that an entry point must list if it reaches them.
+    must_list: Reach<Name>,
 }
 
 impl<'a> Symbols<'a> {
@@ -46,23 +49,21 @@ impl<'a> Symbols<'a> {
         listed: &[Name],
         version: Version,
     ) -> Fallible<Words> {
+        let mention = |&name: &Name| {
+            let Symbol { ir, op, .. } = self.by_name[&name];
+            let Some(variable) = op.get::<GlobalVariable>(ir) else {
+                return Some(Mention::Call(name));
+            };
+            let class = variable.pointer_type(ir).storage_class;
+            let is_varying = matches!(class, StorageClass::Input | StorageClass::Output);
+            (is_varying || version >= Version::V1_4).then_some(Mention::Item(name))
+        };
+        let reached = self.must_list.items(function, |name| {
+            self.uses[self.by_name[&name].uses.clone()].iter().filter_map(mention).collect()
+        });
         let (mut ids, mut seen) = (Words::new(), HashSet::new());
-        for &name in listed.iter().filter(|&&name| seen.insert(name)) {
+        for &name in listed.iter().chain(&reached).filter(|&&name| seen.insert(name)) {
             ids.push(self.get(name)?.id);
-        }
-        let mut pending = vec![function];
-        while let Some(name) = pending.pop() {
-            if !seen.insert(name) {
-                continue;
-            }
-            let &mut Symbol { id, ir, op, ref uses, .. } = self.get(name)?;
-            let uses = uses.clone();
-            pending.extend(self.uses[uses].iter().rev());
-            if let Some(variable) = op.get::<GlobalVariable>(ir) {
-                let class = variable.pointer_type(ir).storage_class;
-                let is_varying = matches!(class, StorageClass::Input | StorageClass::Output);
-                ids.extend((is_varying || version >= Version::V1_4).then_some(id));
-            }
         }
         Ok(ids)
     }

@@ -1,18 +1,15 @@
 //! Ops that run one of several arms.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use gyre_ir_core::{Block, Builder, Op, Result, Value};
 use hashbrown::{HashMap, HashSet};
-use smallvec::SmallVec;
 
+use super::join::Column;
 use super::{Nester, Scope};
 use crate::flow::{Flow, Next};
 use crate::graph::{Edge, NodeId, Zone};
 use crate::{Arm, Case};
-
-/// What a value is at the end of each arm, where it is defined.
-type Column = SmallVec<[Option<Value>; 4]>;
 
 impl Nester<'_> {
     /// Places the nodes that are ready, each in an arm, while others may be next too.
@@ -119,19 +116,22 @@ impl Nester<'_> {
         mut arms: Vec<Flow>,
         create: impl FnOnce(&mut Builder, Vec<Arm>) -> Op,
     ) -> Result {
-        let mut variables = BTreeSet::new();
-        for arm in &mut arms {
+        let mut by_variable = BTreeMap::<_, Column>::new();
+        let passing = arms.iter().position(|arm| arm.pending.is_empty());
+        for (position, arm) in arms.iter_mut().enumerate() {
             self.fill(arm, Scope { arms: scope.arms + 1, depth: scope.depth + 1, ..scope })?;
             arm.pending.iter().for_each(|(&node, &edges)| flow.reach(node, edges));
-            variables.extend(arm.variables.keys().copied().filter(|&v| self.is_needed(v)));
+            for (&variable, &value) in arm.variables.iter().filter(|it| self.is_needed(*it.0)) {
+                by_variable.entry(variable).or_default().push((position, value));
+            }
         }
-        let mut columns = Vec::from_iter(variables.iter().map(|variable| {
-            let value =
-                |arm: &Flow| arm.variables.get(variable).or(flow.variables.get(variable)).copied();
-            arms.iter().map(value).collect()
-        }));
+        // An arm without a node of its own goes on to those that were pending before.
+        for (variable, column) in &mut by_variable {
+            column.extend(passing.zip(flow.variables.get(variable).copied()));
+        }
+        let (variables, mut columns): (Vec<_>, Vec<_>) = by_variable.into_iter().unzip();
         columns.extend(self.join_next(flow, scope, condition, &arms));
-        let mut joined = self.join(flow, &arms, &columns, create).into_iter();
+        let mut joined = self.join(flow, &arms, &columns, create)?.into_iter();
         for (variable, value) in variables.into_iter().zip(&mut joined) {
             self.assign(flow, variable, value);
         }
@@ -165,13 +165,13 @@ impl Nester<'_> {
                     return None;
                 }
                 let nodes = if self.wants_true(scope, arms, b) { [b, a] } else { [a, b] };
-                column = arms.iter().map(|arm| Some(self.goes_to(arm, nodes[0]))).collect();
-                flow.next = Next::Either { condition: column[0]?, nodes, origin: None };
+                column = arms.iter().map(|arm| self.goes_to(arm, nodes[0])).enumerate().collect();
+                flow.next = Next::Either { condition: column[0].1, nodes, origin: None };
                 return Some(column);
             }
             _ => {
-                column = arms.iter().map(|arm| Some(self.next_number(arm))).collect();
-                flow.next = Next::Numbered(column[0]?);
+                column = arms.iter().map(|arm| self.next_number(arm)).enumerate().collect();
+                flow.next = Next::Numbered(column[0].1);
                 return Some(column);
             }
         }
@@ -189,40 +189,5 @@ impl Nester<'_> {
             _ => None,
         };
         tested.or_else(onward) == Some(node)
-    }
-
-    /// The value of each column after the op. Only those that differ between arms, or are defined
-    /// in one, become results.
-    fn join(
-        &mut self,
-        flow: &Flow,
-        arms: &[Flow],
-        columns: &[Column],
-        create: impl FnOnce(&mut Builder, Vec<Arm>) -> Op,
-    ) -> Vec<Value> {
-        let mut ends =
-            Vec::from_iter(arms.iter().map(|arm| Arm { block: arm.block, values: vec![] }));
-        let (mut positions, mut firsts) = (HashMap::new(), Vec::new());
-        for column in columns {
-            let first = column.iter().find_map(|value| *value).expect("some arm defines it");
-            let is_outer = |(value, arm): (&Option<Value>, &Flow)| {
-                value.is_none_or(|value| value == first && value.block(self.ir) != Some(arm.block))
-            };
-            firsts.push(first);
-            if column.iter().zip(arms).all(is_outer) || positions.contains_key(column) {
-                continue;
-            }
-            positions.insert(column, positions.len());
-            let ty = first.ty(self.ir);
-            for (end, value) in ends.iter_mut().zip(column) {
-                end.values.push(value.unwrap_or_else(|| self.constants.undefined(self.ir, ty)));
-            }
-        }
-        if positions.is_empty() && arms.iter().all(|arm| arm.block.first(self.ir).is_none()) {
-            return firsts;
-        }
-        let results = create(&mut flow.builder(self.ir), ends).results(self.ir);
-        let result = |column| results.get(*positions.get(column)?);
-        columns.iter().zip(firsts).map(|(column, first)| result(column).unwrap_or(first)).collect()
     }
 }

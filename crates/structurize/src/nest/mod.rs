@@ -5,6 +5,7 @@
 //! arm of a new op, whose results say how each arm went on.
 
 mod fork;
+mod join;
 mod next;
 mod repeat;
 
