@@ -13,7 +13,7 @@ use crate::failure::{Failure, Result};
 const WORTH_THREADS: usize = 64 * 1024;
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
-const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
+pub const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
 
 /// The name for diagnostics and the bytes of a file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {

@@ -50,7 +50,7 @@ struct Direction {
 }
 
 pub fn run(arguments: Arguments) -> Result {
-    let form = if arguments.direction.serialize_spirv { Form::Binary } else { Form::SpirvModule };
+    let form = if arguments.direction.serialize_spirv { Form::Spirv } else { Form::SpirvModule };
     let mut outputs = Outputs::new([&*arguments.input]);
     let output = outputs.add(&arguments.output, form)?;
     let registry = Arc::new(gyre_compiler::registry());

@@ -46,7 +46,7 @@ pub enum Content {
 impl Content {
     fn form(self) -> Form {
         match self {
-            Self::Code(Emit::Spv) => Form::Binary,
+            Self::Code(Emit::Spv) => Form::Spirv,
             Self::Code(Emit::Mlir) => Form::SpirvModule,
             Self::Code(Emit::Asm) | Self::Reflection => Form::OtherText,
         }

@@ -1,21 +1,27 @@
 //! What an output holds, and so which files it may replace.
 //!
 //! A slip such as `-o *.mlir` names a source as the output. Only MLIR text may go to a `.mlir`
-//! file, and it replaces only what looks like an earlier output of its form.
+//! file, and it replaces only what looks like an earlier output of its form. Binaries and arrays
+//! are inputs too, so nothing of another form replaces them.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::input::SPIRV_MAGIC;
 use crate::parts::SPLIT_MARKER;
+
+const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 
 /// How many bytes of an existing file are looked at.
 const GLANCE: u64 = 64 * 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
-    /// SPIR-V or a NumPy array.
-    Binary,
+    /// A SPIR-V binary.
+    Spirv,
+    /// A NumPy array.
+    Array,
     /// Assembly or JSON.
     OtherText,
     /// MLIR text with a `spirv.module` at the top.
@@ -29,21 +35,34 @@ impl Form {
         matches!(self, Self::SpirvModule | Self::Transformed)
     }
 
-    /// Whether a file of MLIR text could be an earlier output of this form.
-    pub(super) fn may_have_written(self, path: &Path) -> io::Result<bool> {
-        let mut start = Vec::new();
-        File::open(path)?.take(GLANCE).read_to_end(&mut start)?;
-        let start = String::from_utf8_lossy(&start);
+    pub(super) fn is_binary(self) -> bool {
+        matches!(self, Self::Spirv | Self::Array)
+    }
+
+    /// Whether an existing file is something that gyre reads, and no earlier output of this form.
+    pub(super) fn would_replace_source(self, path: &Path) -> io::Result<bool> {
+        Ok(if has_ending(path, "mlir") {
+            !self.may_have_written(&String::from_utf8_lossy(&start_of(path)?))
+        } else if has_ending(path, "spv") && self != Self::Spirv {
+            start_of(path)?.starts_with(SPIRV_MAGIC)
+        } else if has_ending(path, "npy") && self != Self::Array {
+            start_of(path)?.starts_with(NPY_MAGIC)
+        } else {
+            false
+        })
+    }
+
+    fn may_have_written(self, start: &str) -> bool {
         let is_preamble = |line: &&str| {
             line.is_empty() || line.starts_with(['#', '!']) || line.starts_with(SPLIT_MARKER)
         };
         let mut lines = start.trim_start_matches('\u{feff}').lines().map(str::trim_start);
-        let Some(first) = lines.find(|line| !is_preamble(line)) else { return Ok(true) };
+        let Some(first) = lines.find(|line| !is_preamble(line)) else { return true };
         let starts_alike = match self {
             Self::SpirvModule => first.starts_with("spirv.module"),
             _ => !first.starts_with("//"),
         };
-        Ok(starts_alike && !has_named_argument(&start))
+        starts_alike && !has_named_argument(start)
     }
 }
 
@@ -58,6 +77,12 @@ fn has_named_argument(text: &str) -> bool {
     })
 }
 
-pub(super) fn has_mlir_ending(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mlir"))
+fn start_of(path: &Path) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(GLANCE).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+pub(super) fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
 }

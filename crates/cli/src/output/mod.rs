@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf, is_separator};
 use file_id::{FileId, get_file_id};
 
 pub use self::form::Form;
-use self::form::has_mlir_ending;
+use self::form::has_ending;
 use self::place::{Place, Resolver, STANDARD_ERROR, STANDARD_OUTPUT};
 use crate::failure::{Failure, Result};
 
@@ -74,19 +74,16 @@ impl Outputs {
         let is_in_place = is_input && form == Form::Transformed && matches!(place, Place::File(_));
         if is_input && !is_in_place {
             return Err(would_replace(path, "an input"));
-        } else if form == Form::Binary && is_terminal(&place) {
+        } else if form.is_binary() && is_terminal(&place) {
             return Err(Failure::message("a binary can't be written to a terminal; use -o FILE"));
         }
         if let Place::File(file) = &place
-            && (has_mlir_ending(path) || has_mlir_ending(file))
+            && !is_in_place
         {
-            if !form.is_mlir() {
+            if [path, file].iter().any(|name| has_ending(name, "mlir")) && !form.is_mlir() {
                 let message = format_args!("only MLIR text can be written to {}", file.display());
                 return Err(Failure::message(message).note("choose another place with -o"));
-            } else if existing.is_some()
-                && !is_in_place
-                && !form.may_have_written(file).map_err(failure)?
-            {
+            } else if existing.is_some() && form.would_replace_source(file).map_err(failure)? {
                 return Err(would_replace(path, "a source").note("or remove that file first"));
             }
         }

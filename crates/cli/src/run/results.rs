@@ -67,7 +67,7 @@ impl<'a> Results<'a> {
         }
         let mut files = Vec::<Output>::new();
         for path in self.files.iter().flatten() {
-            let file = outputs.add(path, Form::Binary)?;
+            let file = outputs.add(path, Form::Array)?;
             if let Some(other) = file.clashes_with {
                 let [path, other] = [path, &files[other].path].map(|path| path.display());
                 return Err(Failure::message(format_args!("{path} would replace {other}")));

@@ -23,6 +23,7 @@ fn project() -> Folder {
     folder.write("nested.mlir", format!("module {{\n{}}}", iota()));
     folder.write("noted.mlir", "// Mine.\nspirv.module Logical GLSL450 {}");
     folder.write("log", "first\n");
+    folder.write("data.npy", b"\x93NUMPY");
     folder.gyre("compile k.mlir").text();
     folder.gyre("compile k.mlir --emit mlir").text();
     for (link, target) in [
@@ -63,6 +64,8 @@ fn a_command_that_would_lose_a_file_changes_nothing() {
         ("compile k.mlir --emit mlir -o noted.mlir", "would replace a source"),
         ("translate --deserialize-spirv k.spv -o other.mlir", "would replace a source"),
         ("translate --test-spirv-roundtrip k.spirv.mlir -o other.mlir", "would replace a source"),
+        ("translate --deserialize-spirv -o k.spv - < /dev/null", "would replace a source"),
+        ("compile k.mlir -o data.npy", "would replace a source"),
         ("opt -o nested.mlir k.mlir", "would replace a source"),
         ("opt -o noted.mlir k.mlir", "would replace a source"),
         ("compile - -o in.txt < in.txt", "would replace an input"),
