@@ -105,6 +105,16 @@ fn an_affine_symbol_does_not_move_into_a_branch() {
 }
 
 #[test]
+fn a_step_that_folds_to_zero_leaves_a_valid_loop() {
+    let text = "func.func @f(%n: index, %m: memref<index>) {
+      %zero = arith.subi %n, %n : index
+      scf.parallel (%i) = (%n) to (%n) step (%zero) { memref.store %i, %m[] : memref<index> }
+      return
+    }";
+    assert!(opt(&["--canonicalize"], text).text().contains("ub.poison : index"));
+}
+
+#[test]
 fn attributes_are_printed_where_mlir_reads_them() {
     insta::assert_snapshot!(opt(&[], include_str!("../cases/annotated.mlir")).text());
 }

@@ -14,3 +14,10 @@ func.func private @loop(%n: index) {
   } {mapping = [#gpu.loop_dim_map<bound = (n) -> (n * 2), map = (i) -> (i), processor = block_y>]}
   return
 }
+func.func private @pair() -> (index, index)
+func.func @indices(%m: memref<8xf32>) {
+  %r:2 = call @pair() : () -> (index, index)
+  %once = affine.load %m[%r#1] : memref<8xf32>
+  %twice = affine.load %m[%r#0 + symbol(%r#1)] : memref<8xf32>
+  return
+}

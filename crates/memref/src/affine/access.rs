@@ -1,6 +1,6 @@
 //! Reading and writing at the indices that a map gives.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gyre_ir_core::affine::{AffineExpr, AffineMap};
 use gyre_ir_core::parse::{OpParser, OpState};
@@ -15,22 +15,26 @@ ops! {
     /// Reads an element.
     Load = "affine.load"(memref: MEMREF, inputs = [Type::INDEX]) -> (result = element_of(memref))
         attrs(map: AffineMap)
-        .reads().implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify);
+        .reads().implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
+        .generic_if(repeats_numbered_name);
 
     /// Writes an element.
     Store = "affine.store"(value = element_of(memref), memref: MEMREF, inputs = [Type::INDEX])
         attrs(map: AffineMap)
-        .implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify);
+        .implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
+        .generic_if(repeats_numbered_name);
 
     /// Reads a slice that starts at an element.
     VectorLoad = "affine.vector_load"(memref: MEMREF, inputs = [Type::INDEX]) -> (result: VECTOR)
         attrs(map: AffineMap)
-        .reads().implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify);
+        .reads().implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
+        .generic_if(repeats_numbered_name);
 
     /// Writes a slice that starts at an element.
     VectorStore = "affine.vector_store"(value: VECTOR, memref: MEMREF, inputs = [Type::INDEX])
         attrs(map: AffineMap)
-        .implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify);
+        .implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
+        .generic_if(repeats_numbered_name);
 }
 
 const MAP: Slot = Load::MAP;
@@ -116,6 +120,25 @@ fn parse(parser: &mut OpParser, state: &mut OpState) -> Result {
     state.operands.push(parser.resolve(memref, memref_type)?);
     state.operands.extend(inputs);
     Ok(())
+}
+
+/// MLIR can't read indices that mention the results of one op twice, as in `[%0#0 + %0#1]`.
+fn repeats_numbered_name(ir: &Ir, op: Op) -> bool {
+    let Access { inputs, map, .. } = Access::of(ir, op);
+    let (mut mentioned, mut repeats) = (HashSet::new(), false);
+    for index in &map.results {
+        index.substitute(&mut |variable| {
+            let input = match *variable {
+                AffineExpr::Dim(at) => inputs[at as usize],
+                AffineExpr::Symbol(at) => inputs[(map.dims + at) as usize],
+                _ => unreachable!("a variable is a dimension or a symbol"),
+            };
+            let source = input.defining_op(ir).filter(|source| source.results(ir).len() > 1);
+            repeats |= source.is_some_and(|source| !mentioned.insert(source));
+            variable.clone()
+        });
+    }
+    repeats
 }
 
 fn print(printer: &mut OpPrinter, op: Op) {

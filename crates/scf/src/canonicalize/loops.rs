@@ -1,12 +1,13 @@
-//! `scf.for` and `scf.while`.
+//! `scf.for`, `scf.parallel` and `scf.while`.
 
 use std::collections::HashMap;
 
-use gyre_ir_core::{Builder, Definition, Ir, Op, Value};
+use gyre_arith::ub::Poison;
+use gyre_ir_core::{Builder, Definition, Ir, Op, Type, Value};
 
 use super::{inline, is_from_outside, retain_operands, retain_results};
 use crate::regions::terminator;
-use crate::{For, While};
+use crate::{For, Parallel, While};
 
 /// A loop without iterations gives its initial values, and one with a single iteration is its body.
 pub(super) fn for_with_few_trips(b: &mut Builder, op: For) -> Option<Vec<Value>> {
@@ -89,6 +90,17 @@ fn release(ir: &mut Ir, terminator: Op, position: usize, filler: Value) -> Vec<u
         }
     }
     args
+}
+
+/// A step that has folded to zero or less is undefined if the loop is reached. As a constant, it
+/// would be invalid even if the loop is not.
+pub(super) fn parallel_with_undefined_step(b: &mut Builder, op: Parallel) -> Option<()> {
+    let number = |step: &Value| step.constant(b)?.as_int(b);
+    let position = op.step(b).iter().position(|it| number(it).is_some_and(|n| n.signed() <= 0))?;
+    let first_step = op.lower(b).len() + op.upper(b).len();
+    let poison = Poison::build(b, Type::INDEX);
+    b.set_operand(*op, first_step + position, poison);
+    Some(())
 }
 
 /// A loop whose condition is always false is its first region.

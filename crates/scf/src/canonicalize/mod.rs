@@ -14,6 +14,7 @@ pub(crate) fn register(registry: &mut Registry) {
         .canonicalize(loops::for_with_few_trips)
         .canonicalize(loops::for_that_only_yields)
         .canonicalize(loops::for_with_needless_values)
+        .canonicalize(loops::parallel_with_undefined_step)
         .canonicalize(loops::while_that_never_repeats)
         .canonicalize(loops::while_with_repeated_results)
         .canonicalize(loops::while_with_needless_values)
