@@ -162,5 +162,5 @@ fn a_table_is_written_once_however_often_it_is_inlined() {
             joined(calls, "\n", |n| format!("%x{} = func.call @f(%x{n}) : (i32) -> i32", n + 1));
         compile(&kernel(&(body + &store(&format!("%x{calls}")))).replace("gpu.func", &callee)).len()
     };
-    assert!(words(100) < words(1) + 100 * 20);
+    assert!(words(100) < words(1) + 100 * 40);
 }

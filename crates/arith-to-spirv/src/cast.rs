@@ -3,7 +3,9 @@
 use gyre_arith as arith;
 use gyre_ir_core::types::{ComplexType, MemRefType};
 use gyre_ir_core::{Op, OpKind, Type, Value};
-use gyre_spirv_conversion::integers::{Extension, extend, is_emulated, resize, to_register};
+use gyre_spirv_conversion::integers::{
+    Extension, extend, is_emulated, resize, to_register, with_type,
+};
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require, words};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
@@ -82,7 +84,7 @@ pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome
     let lanes = [from, to].map(|ty| ty.scalar(rewriter));
     if matches!(lanes, [Type::I16, Type::F16] | [Type::F16, Type::I16])
         && rewriter.converter().check_native(rewriter, Type::F16, None).is_ok()
-        && is_emulated(rewriter, Type::I16)?
+        && rewriter.converter().check_native(rewriter, Type::I16, None).is_err()
     {
         let ty = rewriter.convert_type(to)?;
         return bitcast_in_words(rewriter, new[0], ty);
@@ -93,7 +95,14 @@ pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome
         rewriter.converter().check_native(rewriter, scalar, None)?;
     }
     let ty = rewriter.convert_type(to)?;
-    Ok(if new[0].ty(rewriter) == ty { new[0] } else { Bitcast::build(rewriter, new[0], ty) })
+    if new[0].ty(rewriter) == ty {
+        return Ok(new[0]);
+    }
+    let converter = rewriter.converter();
+    let (from, to) = (converter.native_type(rewriter, from)?, converter.native_type(rewriter, to)?);
+    let input = with_type(rewriter, new[0], from);
+    let cast = Bitcast::build(rewriter, input, to);
+    Ok(with_type(rewriter, cast, ty))
 }
 
 /// Casts between `f16` and the low halves of words, lane by lane.

@@ -3,7 +3,7 @@
 use gyre_arith::{self as arith, FastMath};
 use gyre_ir_core::{Float, Op, OpKind, Type, Value};
 use gyre_rewrite_driver::{Replacement, lanes};
-use gyre_spirv_conversion::floats::{exact, fast_math};
+use gyre_spirv_conversion::floats::{exact, fast_math, one_instruction};
 use gyre_spirv_conversion::{Api, Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::ops::*;
 
@@ -66,16 +66,6 @@ pub(crate) fn float_arithmetic(from: OpKind, [vulkan, opencl]: [OpKind; 2]) -> P
         let is_vulkan = vulkan == opencl || rewriter.converter().api() == Api::Vulkan;
         Ok(one_instruction(rewriter, op, if is_vulkan { vulkan } else { opencl }, new))
     })
-}
-
-/// A driver that may fuse an op may also reorder it, so only both flags together set it free.
-#[inline]
-fn one_instruction(rewriter: &mut Rewriter, op: Op, kind: OpKind, operands: &[Value]) -> Value {
-    if fast_math(rewriter, op).contains(FastMath::CONTRACT | FastMath::REASSOCIATE) {
-        let ty = operands[0].ty(rewriter);
-        return rewriter.build(kind, operands, ty);
-    }
-    exact(rewriter, kind, operands)
 }
 
 /// Vulkan bounds the error of a division only if the reciprocal of the divisor is a normal number.

@@ -1,7 +1,7 @@
 //! The flags that say how a kernel is compiled, which `compile` and `run` share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gyre_compiler::{CompileOptions, Floats, Optimization, Scalars, Target};
+use gyre_compiler::{Aliasing, CompileOptions, Floats, Optimization, Scalars, Target};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Compiling")]
@@ -15,9 +15,12 @@ pub struct Options {
     /// Make the scalar argument at this position a specialization constant with that id
     #[arg(long = "spec-constant", value_name = "POSITION")]
     spec_constants: Vec<usize>,
-    /// Allow the buffers of different arguments to overlap
+    /// Let buffers overlap even if the launches in the file pass distinct ones
     #[arg(long)]
     may_alias: bool,
+    /// Promise that the buffers of different arguments never overlap, for faster code
+    #[arg(long, conflicts_with = "may_alias")]
+    no_alias: bool,
     /// Let the driver fuse and reorder float arithmetic
     #[arg(long)]
     fp_contract: bool,
@@ -51,12 +54,17 @@ impl From<Options> for CompileOptions {
             (false, true) => Floats::Contract,
             (false, false) => Floats::Exact,
         };
+        let aliasing = match (flags.no_alias, flags.may_alias) {
+            (true, _) => Aliasing::Never,
+            (false, true) => Aliasing::Possible,
+            (false, false) => Aliasing::UnlessProven,
+        };
         Self {
             floats,
             optimization: if flags.level == 0 { Optimization::Off } else { Optimization::On },
             scalars,
             spec_constants: flags.spec_constants,
-            may_alias: flags.may_alias,
+            aliasing,
             target: flags.target,
             debug_info: flags.debug_info,
             keep_mlir: false,

@@ -10,7 +10,7 @@ use gyre_spirv_dialect::ops;
 use rayon::prelude::*;
 
 use crate::pipeline::Pipeline;
-use crate::{Binary, CompileOptions, Error, ErrorKind, aliasing, launches};
+use crate::{Binary, CompileOptions, Error, ErrorKind, host};
 
 /// Once a unit has held this many ops, each of its modules gets an IR and a thread of its own.
 const LARGE_UNIT: usize = 16_000;
@@ -95,8 +95,7 @@ impl Compiler {
         text: Option<&Source>,
     ) -> Result<Vec<Binary>, Diagnostics> {
         program.write_out_resources();
-        launches::resolve(&mut program)?;
-        aliasing::mark_shared_buffers(&mut program);
+        host::resolve_launches(&mut program, self.pipeline.options.aliasing)?;
         Diagnostics::collect(program.map_units(|unit| self.unit(unit, text)).into_iter().flatten())
     }
 
@@ -128,5 +127,5 @@ impl Compiler {
 /// The outermost modules that become binaries. All else, such as the host's code, is left out.
 fn modules(ir: &Ir, root: Op) -> Vec<Op> {
     let is_module = |op: &Op| op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir);
-    launches::host_ops(ir, root).filter(is_module).collect()
+    host::host_ops(ir, root).filter(is_module).collect()
 }

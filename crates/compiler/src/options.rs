@@ -14,7 +14,7 @@ pub struct CompileOptions {
     /// The positions of scalar arguments that become specialization constants, with that id.
     pub spec_constants: Vec<usize>,
     /// Whether the buffers of different arguments may overlap.
-    pub may_alias: bool,
+    pub aliasing: Aliasing,
     /// What may be done to floats beyond what the flags of each op allow.
     pub floats: Floats,
     /// Whether binaries keep the names of symbols and the source line of each instruction.
@@ -23,6 +23,19 @@ pub struct CompileOptions {
     pub keep_mlir: bool,
     /// Whether the code is optimized.
     pub optimization: Optimization,
+}
+
+/// Whether the buffers of different arguments may overlap. What an argument says itself, with
+/// `llvm.noalias` or with the decorations `Restrict` and `Aliased`, holds in any case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aliasing {
+    /// They may, unless the source launches the kernel, and always with distinct allocations.
+    #[default]
+    UnlessProven,
+    /// They may, whatever the launches in the source pass.
+    Possible,
+    /// They never do.
+    Never,
 }
 
 /// Whether the code is optimized. The results are the same either way.

@@ -11,14 +11,14 @@ use crate::binary::Origin;
 use crate::prepare::{Steps, prepare};
 use crate::reflection::{Signatures, declared_entry_points};
 use crate::{
-    Binary, CompileOptions, Floats, Optimization, authored, bindings, carried_booleans,
+    Binary, CompileOptions, Floats, Optimization, authored, bindings, coherence, faults,
     float_controls, hidden_zeros, interface, memory_model, target, webgpu,
 };
 
 pub(crate) struct Pipeline {
     lowering: Lowering,
     optimizer: Optimizer,
-    options: CompileOptions,
+    pub(crate) options: CompileOptions,
 }
 
 impl Pipeline {
@@ -48,6 +48,7 @@ impl Pipeline {
         let mut origin = Origin { source: text, name, offset, entry_points: Vec::new() };
         ir.set_attr_named(source, TARGET_ENV, Some(ir.attr(target.attr().clone())));
         let options = target::options_for(&target, self.lowering.options);
+        let options = faults::lowering_options(&target, options);
         let converter = Converter::new(target, options);
         let is_lowered = !source.is::<ops::Module>(ir);
         let module = match source.get::<ops::Module>(ir) {
@@ -66,11 +67,15 @@ impl Pipeline {
         } else if self.options.optimization == Optimization::On {
             self.optimizer.run(ir, module, Buffers::Adapt);
         }
+        // This comes after the optimizer, which leaves a `Coherent` buffer alone.
+        if is_lowered && converter.target().attr().client_api != ClientApi::WebGpu {
+            coherence::mark_coherent_buffers(ir, module);
+        }
         if is_lowered && float_controls::preserves_special_values(ir, module) {
             hidden_zeros::hide(ir, module);
         }
         if converter.api() == Api::Vulkan {
-            carried_booleans::widen(ir, module);
+            faults::work_around(ir, module);
         }
         // What a module's author declared is checked, and stays.
         let declared = module.vce(ir);
@@ -89,7 +94,7 @@ impl Pipeline {
         origin: &mut Origin,
     ) -> Result<ops::Module> {
         let signatures = Signatures::of(ir, source, origin.source, converter);
-        interface::mark_arguments(ir, source, &self.options, converter.api())?;
+        interface::mark_arguments(ir, source, &self.options, converter)?;
         let steps = prepare(ir, source, converter)?;
         let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
         origin.entry_points = signatures.place(ir, module, converter.api());

@@ -49,7 +49,7 @@ pub(crate) fn bind(rewriter: &mut Rewriter, source: Function, lowered: Function)
 /// has a buffer of its own that can hold it.
 fn passed_type(rewriter: &Rewriter, ty: Type, buffer: Option<StorageClass>) -> Outcome<Type> {
     let converter = rewriter.converter();
-    let (converted, lane) = (converter.convert_type(rewriter, ty)?, ty.scalar(rewriter));
+    let (converted, lane) = (converter.native_type(rewriter, ty)?, ty.scalar(rewriter));
     let is_narrow = lane.bit_width(rewriter).is_some_and(|bits| bits < 32);
     let is_storable = |ty: Type| {
         buffer.is_some()

@@ -2,7 +2,7 @@
 
 use gyre_gpu::{Func, FuncOperands};
 use gyre_ir_core::{Block, Function, InsertPoint, Type, Value};
-use gyre_spirv_conversion::{Api, Outcome, Rewriter, require, words};
+use gyre_spirv_conversion::{Api, Outcome, Rewriter, integers, require, words};
 use gyre_spirv_dialect::attrs::{ENTRY_POINT_ABI, EntryPointAbi};
 
 /// A function's attributions become memory of its own, and a kernel gets an interface.
@@ -13,6 +13,7 @@ pub(crate) fn function(rewriter: &mut Rewriter, op: Func, _: FuncOperands) -> Ou
     let lowered = gyre_func_to_spirv::lower_function(rewriter, source)?.as_function();
     if op.kernel(rewriter) {
         crate::barrier::note_writes(rewriter, lowered);
+        crate::shared_words::note_overlaps(rewriter, lowered, &args);
         set_entry_point_abi(rewriter, op, lowered)?;
         if rewriter.converter().api() == Api::Vulkan {
             crate::arguments::bind(rewriter, source, lowered)?;
@@ -37,7 +38,10 @@ pub(crate) fn function(rewriter: &mut Rewriter, op: Func, _: FuncOperands) -> Ou
 fn receive(rewriter: &mut Rewriter, entry: Block, arg: Value, passed: Type) -> Outcome<Value> {
     let (ty, loc) = (rewriter.converted_type_of(arg)?, arg.loc(rewriter));
     let received = rewriter.add_arg(entry, passed, loc);
-    if passed == ty { Ok(received) } else { words::from_word(rewriter, received, ty) }
+    if passed == rewriter.converter().native_type(rewriter, arg.ty(rewriter))? {
+        return Ok(integers::with_type(rewriter, received, ty));
+    }
+    words::from_word(rewriter, received, ty)
 }
 
 fn set_entry_point_abi(rewriter: &mut Rewriter, op: Func, lowered: Function) -> Outcome {

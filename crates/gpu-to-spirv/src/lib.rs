@@ -34,6 +34,7 @@ mod matrix;
 mod module;
 mod printf;
 mod reduce;
+mod shared_words;
 mod to_binary;
 mod uniformity;
 

@@ -4,47 +4,112 @@ use gyre_gpu::*;
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::types::{IntegerType, Signedness};
 use gyre_ir_core::{Ir, Op, Type, Value};
-use gyre_spirv_conversion::{Buffer, Outcome, Patterns, Rewriter, decline, require};
-use gyre_spirv_dialect::enums::{CooperativeMatrixLayout, CooperativeMatrixOperands};
+use gyre_spirv_conversion::{
+    Buffer, Outcome, Patterns, Rewriter, decline, floats, integers, require,
+};
+use gyre_spirv_dialect::enums::{CooperativeMatrixLayout, CooperativeMatrixOperands, StorageClass};
 use gyre_spirv_dialect::ops::*;
+use gyre_spirv_dialect::types::{self, CooperativeMatrixType};
 
 pub(crate) fn populate(patterns: &mut Patterns) {
     patterns.add(load).add(store).add(compute).add(constant).add(elementwise);
     patterns.add(extract).add(insert);
 }
 
-/// The pointer to a matrix's first element, and the distance between its rows.
-fn locate(
-    rewriter: &mut Rewriter,
+/// Vulkan wants each row of a matrix in memory to start at a multiple of this many bytes, or of
+/// its own size if that is less.
+const ALIGNMENT: i64 = 16;
+
+/// A matrix in a memref.
+struct Tile<'a> {
+    ty: Type,
     memref: Value,
-    (base, indices): (Value, &[Value]),
+    base: Value,
+    indices: &'a [Value],
     lead_dimension: i64,
-) -> Outcome<(Value, Value)> {
-    let (buffer, ty) = (Buffer::of(rewriter, memref)?, memref.ty(rewriter));
-    let is_plain = ty.element(rewriter) == Some(buffer.stored_type);
-    require!(is_plain, "needs a target that can store the elements of {}", ty.display(rewriter));
-    let stride =
-        u32::try_from(lead_dimension).map_err(|_| "has a leading dimension past 32 bits")?;
-    let pointer = buffer.element_pointer(rewriter, base, indices)?;
-    Ok((pointer, Constant::integer(rewriter, Type::I32, stride.into())))
+    is_transposed: bool,
 }
 
-fn layout(is_transposed: bool) -> CooperativeMatrixLayout {
-    use CooperativeMatrixLayout::*;
-    if is_transposed { ColumnMajorKHR } else { RowMajorKHR }
+impl Tile<'_> {
+    /// The pointer to the first element, the distance between rows, and their direction.
+    fn locate(&self, rewriter: &mut Rewriter) -> Outcome<(Value, Value, CooperativeMatrixLayout)> {
+        use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Workgroup};
+        let (buffer, ty) = (Buffer::of(rewriter, self.memref)?, self.memref.ty(rewriter));
+        require!(
+            matches!(buffer.storage_class, StorageBuffer | PhysicalStorageBuffer | Workgroup),
+            "needs a buffer or workgroup memory, which all lanes of a subgroup share"
+        );
+        let is_plain = ty.element(rewriter) == Some(buffer.stored_type);
+        require!(
+            is_plain,
+            "needs a target that can store the elements of {}",
+            ty.display(rewriter)
+        );
+        let stride = u32::try_from(self.lead_dimension);
+        let stride = stride.map_err(|_| "has a leading dimension past 32 bits")?;
+        self.check_alignment(rewriter, &buffer)?;
+
+        let pointer = buffer.element_pointer(rewriter, self.base, self.indices)?;
+        let stride = Constant::integer(rewriter, Type::I32, stride.into());
+        let layout = match self.is_transposed {
+            true => CooperativeMatrixLayout::ColumnMajorKHR,
+            false => CooperativeMatrixLayout::RowMajorKHR,
+        };
+        Ok((pointer, stride, layout))
+    }
+
+    /// Refuses the rows that constants show to be misaligned.
+    fn check_alignment(&self, ir: &Ir, buffer: &Buffer) -> Outcome {
+        let matrix = self.ty.get::<MatrixType>(ir).expect("the op was verified");
+        let bytes = |ty: Type| i64::from(ty.scalar(ir).bit_width(ir).unwrap_or(8) / 8);
+        let row = if self.is_transposed { matrix.rows } else { matrix.columns };
+        let alignment = row.saturating_mul(bytes(matrix.element)).clamp(1, ALIGNMENT);
+        let stored = bytes(buffer.stored_type) * i64::from(types::lanes(ir, buffer.stored_type));
+        let is_aligned = |elements: i64| elements.wrapping_mul(stored) % alignment == 0;
+        require!(
+            is_aligned(self.lead_dimension),
+            "needs a leading dimension that is a multiple of {alignment} bytes"
+        );
+        let mut start = buffer.layout.offset.as_static().unwrap_or(0);
+        for (index, stride) in self.indices.iter().zip(&buffer.layout.strides) {
+            let index = index.constant(ir).and_then(|index| index.as_int(ir));
+            match (index, stride.as_static()) {
+                (Some(index), Some(stride)) => {
+                    start = start.wrapping_add(index.signed().wrapping_mul(stride));
+                }
+                (None, Some(stride)) if is_aligned(stride) => {}
+                _ => return Ok(()),
+            }
+        }
+        require!(is_aligned(start), "needs a first element at a multiple of {alignment} bytes");
+        Ok(())
+    }
 }
 
 fn load(rewriter: &mut Rewriter, op: MmaLoad, new: MmaLoadOperands) -> Outcome<Value> {
-    let (memref, lead) = (op.memref(rewriter), op.lead_dimension(rewriter));
-    let (pointer, stride) = locate(rewriter, memref, (new.memref, new.indices), lead)?;
-    let (layout, ty) = (layout(op.transpose(rewriter)), result_type(rewriter, *op)?);
+    let tile = Tile {
+        ty: op.result(rewriter).ty(rewriter),
+        memref: op.memref(rewriter),
+        base: new.memref,
+        indices: new.indices,
+        lead_dimension: op.lead_dimension(rewriter),
+        is_transposed: op.transpose(rewriter),
+    };
+    let (pointer, stride, layout) = tile.locate(rewriter)?;
+    let ty = result_type(rewriter, *op)?;
     Ok(CooperativeMatrixLoad::build(rewriter, pointer, stride, layout, ty))
 }
 
 fn store(rewriter: &mut Rewriter, op: MmaStore, new: MmaStoreOperands) -> Outcome<[Value; 0]> {
-    let (memref, lead) = (op.memref(rewriter), op.lead_dimension(rewriter));
-    let (pointer, stride) = locate(rewriter, memref, (new.memref, new.indices), lead)?;
-    let layout = layout(op.transpose(rewriter));
+    let tile = Tile {
+        ty: op.value(rewriter).ty(rewriter),
+        memref: op.memref(rewriter),
+        base: new.memref,
+        indices: new.indices,
+        lead_dimension: op.lead_dimension(rewriter),
+        is_transposed: op.transpose(rewriter),
+    };
+    let (pointer, stride, layout) = tile.locate(rewriter)?;
     CooperativeMatrixStore::create(rewriter, pointer, new.value, stride, layout);
     Ok([])
 }
@@ -74,7 +139,18 @@ fn compute(rewriter: &mut Rewriter, op: MmaCompute, new: MmaComputeOperands) -> 
 
 fn constant(rewriter: &mut Rewriter, op: MmaConstant, new: MmaConstantOperands) -> Outcome<Value> {
     let ty = result_type(rewriter, *op)?;
-    Ok(CompositeConstruct::build(rewriter, &[new.value], ty))
+    let value = as_element(rewriter, new.value, ty);
+    Ok(CompositeConstruct::build(rewriter, &[value], ty))
+}
+
+fn element_type(ir: &Ir, matrix: Type) -> Type {
+    matrix.get::<CooperativeMatrixType>(ir).expect("it was converted").element
+}
+
+/// A narrow integer may be wider outside a matrix.
+fn as_element(rewriter: &mut Rewriter, value: Value, matrix: Type) -> Value {
+    let element = element_type(rewriter, matrix);
+    integers::with_type(rewriter, value, element)
 }
 
 fn elementwise(
@@ -105,11 +181,19 @@ fn elementwise(
         for (matrix, other) in [(new.args[0], new.args[1]), (new.args[1], new.args[0])] {
             if let Some(uniform) = other.defined_by::<CompositeConstruct>(rewriter) {
                 let factor = uniform.constituents(rewriter)[0];
-                return Ok(MatrixTimesScalar::build(rewriter, matrix, factor));
+                return Ok(floats::one_instruction(
+                    rewriter,
+                    *op,
+                    MatrixTimesScalar::KIND,
+                    &[matrix, factor],
+                ));
             }
         }
     }
-    Ok(rewriter.build(kind, new.args, ty))
+    Ok(match operation {
+        AddF | SubF | MulF | DivF => floats::one_instruction(rewriter, *op, kind, new.args),
+        _ => rewriter.build(kind, new.args, ty),
+    })
 }
 
 /// Whether an operation suits its matrices, which the op itself doesn't check.
@@ -138,10 +222,13 @@ fn constant_index(rewriter: &Rewriter, indices: &[Value]) -> Outcome<i32> {
 
 fn extract(rewriter: &mut Rewriter, op: MmaExtract, new: MmaExtractOperands) -> Outcome<Value> {
     let (index, ty) = (constant_index(rewriter, new.indices)?, result_type(rewriter, *op)?);
-    Ok(CompositeExtract::build(rewriter, new.matrix, [index][..].into(), ty))
+    let element = element_type(rewriter, new.matrix.ty(rewriter));
+    let value = CompositeExtract::build(rewriter, new.matrix, [index][..].into(), element);
+    Ok(integers::with_type(rewriter, value, ty))
 }
 
 fn insert(rewriter: &mut Rewriter, _: MmaInsert, new: MmaInsertOperands) -> Outcome<Value> {
     let index = constant_index(rewriter, new.indices)?;
-    Ok(CompositeInsert::build(rewriter, new.value, new.matrix, [index][..].into()))
+    let value = as_element(rewriter, new.value, new.matrix.ty(rewriter));
+    Ok(CompositeInsert::build(rewriter, value, new.matrix, [index][..].into()))
 }

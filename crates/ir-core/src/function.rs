@@ -88,6 +88,24 @@ impl Function {
         self.dictionary(ir, Self::ARG_ATTRS, index)?.get(ir, name)
     }
 
+    /// Gives an attribute to each of the chosen arguments that has none of that name.
+    pub fn add_arg_attr(
+        self,
+        ir: &mut Ir,
+        name: &str,
+        value: Attr,
+        chosen: impl Fn(usize) -> bool,
+    ) {
+        let mut dictionaries = Vec::new();
+        for index in 0..self.signature(ir).inputs.len() {
+            let old = self.dictionary(ir, Self::ARG_ATTRS, index).cloned().unwrap_or_default();
+            let new = old.get(ir, name).or(chosen(index).then_some(value));
+            dictionaries.push(Some(ir.attr(old.with(ir, name, new))));
+        }
+        let dictionaries = Self::dictionaries(ir, dictionaries);
+        ir.set_attr(*self, Self::ARG_ATTRS, dictionaries);
+    }
+
     /// The array for [`Function::ARG_ATTRS`] or [`Function::RESULT_ATTRS`], unless all is empty.
     pub fn dictionaries(
         cx: &Context,

@@ -29,6 +29,8 @@ enum Pointee {
 pub enum Encoding {
     /// As they are.
     Plain,
+    /// As integers that are narrower than [their values](crate::Options::widen_narrow_integers).
+    Narrow,
     /// A boolean as an `i8` that is 0 or 1.
     Byte,
     /// As fields of this many bits in integer words, from the low bits up, one for each lane.
@@ -133,7 +135,7 @@ impl Buffer {
     /// Whether the length of the array, at run time, is the number of elements.
     pub fn has_exact_length(&self) -> bool {
         let is_whole = match self.encoding {
-            Encoding::Plain | Encoding::Byte => true,
+            Encoding::Plain | Encoding::Narrow | Encoding::Byte => true,
             Encoding::Fields(_) => self.fills_word,
         };
         is_whole && self.storage_class == StorageClass::StorageBuffer
@@ -147,7 +149,7 @@ impl Buffer {
         indices: &[Value],
     ) -> Outcome<Value> {
         require!(
-            self.encoding == Encoding::Plain,
+            matches!(self.encoding, Encoding::Plain | Encoding::Narrow),
             "needs a pointer to an element, but the target keeps those in words"
         );
         let member = self.member(rewriter);
@@ -227,9 +229,13 @@ fn encode(
     let is_usable =
         converter.options().keep_casts || converter.check_native(cx, lane, None).is_ok();
     let is_storable = converter.check_native(cx, lane, Some(class)).is_ok();
+    let is_own = matches!(class, StorageClass::Function | StorageClass::Private);
     Ok(if !in_words && is_usable && is_storable {
         match register {
             Type::I1 => (lane, Encoding::Byte),
+            // Nothing else sees an invocation's own memory, so it holds values as they are.
+            _ if converter.widens(cx, lane) && is_own => (value_type, Encoding::Plain),
+            _ if converter.widens(cx, lane) => (value_type.with_scalar(cx, lane), Encoding::Narrow),
             _ => (value_type.with_scalar(cx, lane), Encoding::Plain),
         }
     } else {

@@ -14,7 +14,7 @@ use gyre_spirv_dialect::{TargetEnv, types};
 
 use crate::buffer::Buffer;
 use crate::storage::Api;
-use crate::{Outcome, decline, require};
+use crate::{Outcome, decline, integers, require};
 
 /// The most members that one instruction can list.
 const MAX_TENSOR_LEN: u64 = 65_532;
@@ -36,6 +36,8 @@ pub struct Options {
     pub index_width: IndexWidth,
     /// Whether narrow integers that the target lacks are [kept in 32 bits](crate::integers).
     pub emulate_narrow_integers: bool,
+    /// Whether the same is done where the target has them. Memory still holds them as they are.
+    pub widen_narrow_integers: bool,
     /// Whether narrow floats that the target lacks become `f32`. That rounds differently.
     pub widen_narrow_floats: bool,
     /// Whether floats of 8 bits become integers with the same bits, which can only be moved.
@@ -63,6 +65,7 @@ impl Default for Options {
         Self {
             index_width: IndexWidth::default(),
             emulate_narrow_integers: true,
+            widen_narrow_integers: false,
             widen_narrow_floats: true,
             map_memory_spaces: false,
             exact_floats: false,
@@ -145,6 +148,20 @@ impl Converter {
         }
     }
 
+    /// As [`Converter::convert_type`], but integers that the target has are never
+    /// [widened](Options::widen_narrow_integers).
+    pub fn native_type(&self, cx: &Context, ty: Type) -> Outcome<Type> {
+        let (converted, lane) = (self.convert_type(cx, ty)?, ty.scalar(cx));
+        Ok(if self.widens(cx, lane) { converted.with_scalar(cx, lane) } else { converted })
+    }
+
+    /// Whether a scalar is an integer that is kept in 32 bits although the target has it.
+    pub(crate) fn widens(&self, cx: &Context, ty: Type) -> bool {
+        self.options.widen_narrow_integers
+            && matches!(ty.get(cx), Some(IntegerType { width: 8 | 16, .. }))
+            && self.check_native(cx, ty, None).is_ok()
+    }
+
     /// How a memref type is laid out in SPIR-V.
     pub fn buffer(&self, cx: &Context, memref: Type) -> Outcome<Rc<Buffer>> {
         if let Some(known) = &self.buffers.borrow()[memref] {
@@ -164,6 +181,9 @@ impl Converter {
 
     fn scalar(&self, cx: &Context, ty: Type) -> Outcome<Type> {
         let ty = if ty == Type::INDEX { self.index_type() } else { ty };
+        if let Some(&integer) = ty.get::<IntegerType>(cx).filter(|_| self.widens(cx, ty)) {
+            return Ok(cx.ty(IntegerType { width: 32, ..integer }));
+        }
         self.check_native(cx, ty, None).map(|()| ty).or_else(|reason| match *ty.kind(cx) {
             TypeKind::Integer(IntegerType { width: 2 | 4 | 8 | 16, signedness })
                 if self.options.emulate_narrow_integers =>
@@ -219,6 +239,17 @@ impl TypeConverter for Converter {
         inputs: &[Value],
         to: &[Type],
     ) -> Option<Replacements> {
+        // An op of SPIR-V in the source takes and gives its narrow integers as they are.
+        if let (&[input], &[to]) = (inputs, to) {
+            let is_widened = |narrow: Type, wide: Type| {
+                self.widens(builder, narrow.scalar(builder))
+                    && self.convert_type(builder, narrow).is_ok_and(|ty| ty == wide)
+            };
+            let from = input.ty(builder);
+            if is_widened(from, to) || is_widened(to, from) {
+                return Some(smallvec::smallvec![integers::with_type(builder, input, to)]);
+            }
+        }
         self.options
             .keep_casts
             .then(|| UnrealizedCast::create(builder, inputs, to).outputs(builder).collect())

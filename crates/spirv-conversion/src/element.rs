@@ -12,7 +12,7 @@ use gyre_spirv_dialect::ops::{
 use gyre_spirv_dialect::types;
 
 use crate::words::{self, Field};
-use crate::{Buffer, Encoding, Outcome, Rewriter, atomic_scope};
+use crate::{Buffer, Encoding, Outcome, Rewriter, atomic_scope, integers};
 
 /// Whether any op writes through a memref.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -51,6 +51,11 @@ impl Element {
         Ok(Self { buffer, nontemporal: false, alignment: None, memref, base, member, position })
     }
 
+    /// Says that a memref's elements may be written through another memref.
+    pub fn expect_writes(rewriter: &mut Rewriter, memref: Value) {
+        rewriter.remember(IsWritten(memref), true);
+    }
+
     /// The element that comes `count` elements later in memory.
     pub fn later(&self, rewriter: &mut Rewriter, count: i64) -> Self {
         let position = match count {
@@ -68,11 +73,14 @@ impl Element {
         }
         let pointer = self.buffer.pointer(rewriter, self.base, self.member, self.position);
         let stored = self.plain_load(rewriter, pointer);
-        if self.buffer.encoding == Encoding::Plain {
-            return Ok(stored);
-        }
-        let zero = Constant::integer(rewriter, Type::I8, 0);
-        Ok(INotEqual::build(rewriter, stored, zero))
+        Ok(match self.buffer.encoding {
+            Encoding::Narrow => integers::with_type(rewriter, stored, self.buffer.value_type),
+            Encoding::Byte => {
+                let zero = Constant::integer(rewriter, Type::I8, 0);
+                INotEqual::build(rewriter, stored, zero)
+            }
+            _ => stored,
+        })
     }
 
     /// Writes the element. Other invocations may write its neighbours at the same time.
@@ -87,6 +95,7 @@ impl Element {
                 Constant::integer(rewriter, Type::I8, flag.into())
             }
             (Encoding::Byte, _) => words::to_word(rewriter, value, Type::I8)?,
+            (Encoding::Narrow, _) => integers::with_type(rewriter, value, self.buffer.stored_type),
             _ => value,
         };
         self.plain_store(rewriter, pointer, stored);

@@ -31,6 +31,17 @@ pub fn exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value
     build(rewriter, kind, operands, ty, is_exact)
 }
 
+/// As [`exact`], unless the flags of the source's `op` waive that.
+#[inline]
+pub fn one_instruction(rewriter: &mut Rewriter, op: Op, kind: OpKind, operands: &[Value]) -> Value {
+    // `NoContraction` forbids both, so one of the flags is not enough.
+    if fast_math(rewriter, op).contains(FastMath::CONTRACT | FastMath::REASSOCIATE) {
+        let ty = operands[0].ty(rewriter);
+        return rewriter.build(kind, operands, ty);
+    }
+    exact(rewriter, kind, operands)
+}
+
 /// Builds the conversion to a float that `op` asks for. With exact floats, the driver may not skip
 /// its rounding, as some do when the result is converted back.
 pub fn rounding(rewriter: &mut Rewriter, op: Op, kind: OpKind, value: Value, ty: Type) -> Value {

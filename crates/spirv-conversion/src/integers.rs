@@ -1,11 +1,11 @@
-//! Integers that the target lacks.
+//! Integers that the target lacks, or that are [widened](crate::Options::widen_narrow_integers).
 //!
 //! A narrow integer is kept in the low bits of 32, and **the other bits may hold anything**. So
 //! addition, multiplication and the bitwise ops need nothing extra. An op that looks at the other
 //! bits [extends](extend) its operands first. An `i1` is a boolean, which becomes a number for
 //! arithmetic and [a boolean again](to_register) afterwards.
 
-use gyre_ir_core::{Type, Value};
+use gyre_ir_core::{Builder, Type, Value};
 use gyre_spirv_dialect::ops::{
     BitwiseAnd, Constant, INotEqual, SConvert, Select, ShiftLeftLogical, ShiftRightArithmetic,
     UConvert,
@@ -92,6 +92,12 @@ pub fn resize(
         Extension::Zero => UConvert::build(rewriter, number, ty),
         Extension::Any | Extension::Sign => SConvert::build(rewriter, number, ty),
     })
+}
+
+/// Takes a widened integer to its [native type](crate::Converter::native_type), or back. A value
+/// that has the type already stays as it is, and so needn't be an integer.
+pub fn with_type(builder: &mut Builder, value: Value, ty: Type) -> Value {
+    if value.ty(builder) == ty { value } else { SConvert::build(builder, value, ty) }
 }
 
 fn from_bool(rewriter: &mut Rewriter, condition: Value, ty: Type, extension: Extension) -> Value {

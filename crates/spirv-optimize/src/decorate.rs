@@ -18,8 +18,9 @@ pub(crate) fn decorate_buffers(ir: &mut Ir, survey: &Survey) {
     for buffer in survey.plain_buffers().filter(|buffer| buffer.is_fixed) {
         let Some(ty) = read_only_type(ir, buffer) else { continue };
         buffer.set_type(ir, ty);
-        for name in [NonWritable, Restrict].map(decoration_name) {
-            ir.set_attr_named(*buffer.op, &name, Some(Attr::UNIT));
+        ir.set_attr_named(*buffer.op, &decoration_name(NonWritable), Some(Attr::UNIT));
+        if !buffer.is_aliased {
+            ir.set_attr_named(*buffer.op, &decoration_name(Restrict), Some(Attr::UNIT));
         }
     }
 }

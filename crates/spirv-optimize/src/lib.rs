@@ -34,6 +34,7 @@ mod control;
 mod counter;
 mod dead_code;
 mod decorate;
+mod expose_loads;
 mod linear;
 mod loads;
 mod passes;
@@ -85,6 +86,11 @@ impl Optimizer {
         self.simplify(ir, module, &survey);
         if promote::promote_variables(ir, &survey) {
             self.simplify(ir, module, &survey);
+            survey = Survey::of(ir, module);
+        }
+        if expose_loads::unroll_to_merge_loads(ir, &survey) {
+            self.simplify(ir, module, &Survey::of(ir, module));
+            dead_code::erase_dead_code(ir, *module);
             survey = Survey::of(ir, module);
         }
         if buffers == Buffers::Adapt {

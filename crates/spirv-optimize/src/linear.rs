@@ -129,6 +129,10 @@ fn zeros_of(ir: &Ir, value: Value, depth: u32) -> u32 {
             Some((Operator::Add | Operator::Subtract, [lhs, rhs])) => inner(lhs).min(inner(rhs)),
             Some((Operator::Multiply, [lhs, rhs])) => inner(lhs) + inner(rhs),
             Some((Operator::And, [lhs, rhs])) => inner(lhs).max(inner(rhs)),
+            Some((Operator::ShiftRight, [lhs, rhs])) => {
+                let distance = number(ir, rhs).and_then(|it| u32::try_from(it).ok());
+                distance.map_or(0, |distance| inner(lhs).saturating_sub(distance))
+            }
             _ => 0,
         },
     }

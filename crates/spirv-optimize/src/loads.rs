@@ -3,42 +3,70 @@
 //! Writes are stamped by a clock. A value is still in memory if nothing that could reach its
 //! variable has been written since. The sweep sees every write on the way to an op before the op,
 //! except in a cycle, whose start therefore counts as a write to everything.
+//!
+//! A barrier counts as one too, since other invocations may have written. But they run the same
+//! code, so buffers stay as they are until the function's first write to one.
 
 use gyre_ir_core::{Effects, Ir, Op, PagedMap, Value};
 use gyre_rewrite_driver::{Arrival, Step, Visitor};
-use gyre_spirv_dialect::enums::MemoryAccess;
-use gyre_spirv_dialect::ops::{AccessChain, AddressOf, Load, Store, Variable};
+use gyre_spirv_dialect::enums::{MemoryAccess, StorageClass};
+use gyre_spirv_dialect::ops::{
+    AccessChain, AddressOf, ControlBarrier, Func, Load, Loop, Store, Variable,
+};
+use gyre_spirv_dialect::types;
+use hashbrown::HashSet;
 
-use crate::Survey;
 use crate::scoped::ScopedMap;
+use crate::survey::{Global, Survey};
 
 type Time = u32;
 
-/// A variable that only pointers derived from it can reach.
+/// A variable that only pointers derived from it can reach, or all aliased buffers together.
 #[derive(Clone, Copy)]
 enum Memory {
     /// Nothing writes to it.
     Fixed,
-    WrittenAt(Time),
+    /// A storage buffer, with the time of its last write.
+    Buffer(Time),
+    /// Any other variable, likewise.
+    Other(Time),
 }
 
 pub(crate) struct Loads<'a> {
     survey: &'a Survey,
     /// The globals of the survey, and then the variables of functions.
     memories: Vec<Memory>,
+    /// The first aliased buffer, whose memory stands for that of all.
+    aliased: Option<usize>,
     memory_of: PagedMap<Value, Option<u32>>,
     contents: ScopedMap<Value, (Value, Time)>,
     now: Time,
     /// When all memory may last have changed.
     unknown_write: Time,
+    /// Whether the function may have written to any buffer so far.
+    has_written_buffers: bool,
+    /// The loops that are known to write to no buffer.
+    reading_loops: HashSet<Op>,
 }
 
 impl<'a> Loads<'a> {
     pub(crate) fn new(survey: &'a Survey) -> Self {
-        let memory = |is_fixed| if is_fixed { Memory::Fixed } else { Memory::WrittenAt(0) };
-        let memories = survey.globals.iter().map(|global| memory(global.is_fixed)).collect();
-        let (memory_of, contents) = Default::default();
-        Self { survey, memories, memory_of, contents, now: 0, unknown_write: 0 }
+        let memory = |global: &Global| match global.class {
+            _ if global.is_fixed => Memory::Fixed,
+            StorageClass::StorageBuffer => Memory::Buffer(0),
+            _ => Memory::Other(0),
+        };
+        Self {
+            survey,
+            memories: survey.globals.iter().map(memory).collect(),
+            aliased: survey.globals.iter().position(|it| it.is_aliased && it.is_plain),
+            memory_of: PagedMap::default(),
+            contents: ScopedMap::default(),
+            now: 0,
+            unknown_write: 0,
+            has_written_buffers: true,
+            reading_loops: HashSet::new(),
+        }
     }
 
     fn tick(&mut self) -> Time {
@@ -46,11 +74,21 @@ impl<'a> Loads<'a> {
         self.now
     }
 
+    fn global_memory(&self, ir: &Ir, address: AddressOf) -> Option<usize> {
+        let position = self.survey.position(ir, address)?;
+        match &self.survey.globals[position] {
+            global if !global.is_plain => None,
+            global if global.is_aliased => self.aliased,
+            _ => Some(position),
+        }
+    }
+
     fn load(&mut self, ir: &mut Ir, op: Load, memory: u32) -> Step {
         let pointer = op.pointer(ir);
         let changed = match self.memories[memory as usize] {
             Memory::Fixed => 0,
-            Memory::WrittenAt(time) => time.max(self.unknown_write),
+            Memory::Buffer(time) if !self.has_written_buffers => time,
+            Memory::Buffer(time) | Memory::Other(time) => time.max(self.unknown_write),
         };
         // A later visitor may have replaced the earlier load.
         let exists = |value: Value| value.defining_op(ir).is_none_or(|it| !it.is_erased(ir));
@@ -67,15 +105,35 @@ impl<'a> Loads<'a> {
     }
 
     fn store(&mut self, ir: &Ir, op: Store, memory: u32) {
-        self.memories[memory as usize] = Memory::WrittenAt(self.tick());
-        self.contents.set(op.pointer(ir), (op.value(ir), self.now));
+        let now = self.tick();
+        if let Memory::Buffer(time) | Memory::Other(time) = &mut self.memories[memory as usize] {
+            *time = now;
+        }
+        self.contents.set(op.pointer(ir), (op.value(ir), now));
+    }
+
+    /// A write in a loop also comes before the ops that precede it there.
+    fn note_buffer_writes(&mut self, ir: &Ir, op: Op) {
+        if !op.is::<Loop>(ir) {
+            self.has_written_buffers = may_write_buffer(ir, op);
+        } else if !self.reading_loops.contains(&op) {
+            self.has_written_buffers = op.walk(ir).any(|op| may_write_buffer(ir, op));
+            if !self.has_written_buffers {
+                self.reading_loops.extend(op.walk(ir).filter(|op| op.is::<Loop>(ir)));
+            }
+        }
     }
 }
 
 impl Visitor for Loads<'_> {
-    fn enter(&mut self, _: &mut Ir, arrival: Arrival) {
+    fn enter(&mut self, ir: &mut Ir, arrival: Arrival) {
         self.contents.open();
+        let owner = arrival.block.parent(ir).expect("a block is in an op");
+        if owner.is::<Func>(ir) && arrival.block.is_entry(ir) {
+            self.has_written_buffers = false;
+        }
         if arrival.closes_cycle {
+            self.has_written_buffers |= !owner.is::<Loop>(ir);
             self.unknown_write = self.tick();
         }
     }
@@ -86,15 +144,16 @@ impl Visitor for Loads<'_> {
 
     #[inline]
     fn visit(&mut self, ir: &mut Ir, op: Op) -> Step {
+        if !self.has_written_buffers {
+            self.note_buffer_writes(ir, op);
+        }
         if let Some(chain) = op.get::<AccessChain>(ir) {
             self.memory_of[op.result(ir)] = self.memory_of[chain.base(ir)];
         } else if let Some(address) = op.get::<AddressOf>(ir) {
-            let position = self.survey.position(ir, address);
-            let plain = position.filter(|&position| self.survey.globals[position].is_plain);
-            self.memory_of[op.result(ir)] = plain.map(|position| position as u32);
+            self.memory_of[op.result(ir)] = self.global_memory(ir, address).map(|it| it as u32);
         } else if op.is::<Variable>(ir) && op.discardable(ir).is_none() {
             self.memory_of[op.result(ir)] = Some(self.memories.len() as u32);
-            self.memories.push(Memory::WrittenAt(0));
+            self.memories.push(Memory::Other(0));
         } else if let Some(memory) = plain_access(ir, op).and_then(|it| self.memory_of[it]) {
             match op.get(ir) {
                 Some(store) => self.store(ir, store, memory),
@@ -120,4 +179,15 @@ pub(crate) fn plain_access(ir: &Ir, op: Op) -> Option<Value> {
     let hints =
         MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL | MemoryAccess::NON_PRIVATE_POINTER;
     access.is_none_or(|access| hints.contains(access)).then_some(pointer)
+}
+
+/// Whether an op itself may change a buffer. A barrier only shows what others have changed.
+#[inline]
+pub(crate) fn may_write_buffer(ir: &Ir, op: Op) -> bool {
+    use StorageClass::{Function, Private, Workgroup};
+    if op.own_effects(ir) != Effects::Writes || op.is::<ControlBarrier>(ir) {
+        return false;
+    }
+    let class = plain_access(ir, op).and_then(|it| types::storage_class(ir, it.ty(ir)));
+    !matches!(class, Some(Function | Private | Workgroup))
 }

@@ -6,7 +6,7 @@ use gyre_rewrite_driver::sweep;
 use gyre_spirv_dialect::ops::Module;
 
 use crate::{Buffers, Control, Loads, Optimizer, Ranges, Survey};
-use crate::{dead_code, decorate, promote, unroll, vectorize};
+use crate::{dead_code, decorate, expose_loads, promote, unroll, vectorize};
 
 /// Declares a pass that surveys a module, optimizes it, and erases what that has left unused.
 macro_rules! optimization {
@@ -58,6 +58,11 @@ pub static PASSES: &[&PassDef] = &[
         "spirv-promote-variables",
         "Turn variables, and arrays with constant indices, into values",
         |ir, _, survey| _ = promote::promote_variables(ir, survey)
+    ),
+    optimization!(
+        "spirv-expose-loads",
+        "Unroll the small loops whose loads from aliased buffers can then be merged",
+        |ir, _, survey| _ = expose_loads::unroll_to_merge_loads(ir, survey)
     ),
     optimization!(
         "spirv-merge-accesses",

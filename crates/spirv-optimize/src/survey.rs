@@ -2,7 +2,7 @@
 
 use gyre_ir_core::{Ir, Name, Op, Type, Value};
 use gyre_spirv_dialect::attrs::decoration_named;
-use gyre_spirv_dialect::enums::{BuiltIn, Decoration, MemoryModel, StorageClass};
+use gyre_spirv_dialect::enums::{AddressingModel, BuiltIn, Decoration, MemoryModel, StorageClass};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, StructBody, StructType};
 use hashbrown::{HashMap, HashSet};
@@ -13,8 +13,10 @@ pub(crate) struct Global {
     pub(crate) op: GlobalVariable,
     pub(crate) class: StorageClass,
     pub(crate) built_in: Option<BuiltIn>,
-    /// Whether only accesses through this variable reach its memory, and they mean just that.
+    /// Whether accesses through it mean just that, and no pointer of unknown origin reaches it.
     pub(crate) is_plain: bool,
+    /// Whether it may overlap the other variables that may.
+    pub(crate) is_aliased: bool,
     /// Whether no invocation can write to it.
     pub(crate) is_fixed: bool,
     /// The ops that give its address. Some may have been erased since.
@@ -58,6 +60,7 @@ impl Survey {
         }
         members.clone().filter_map(|op| op.get(ir)).for_each(|op| survey.add_function(ir, op));
         survey.find_shared_bindings(ir, members.clone().filter_map(|op| op.get(ir)));
+        survey.spread_writes(ir, module);
 
         // A constant with this decoration overrides every `LocalSize`.
         let overrides = |op: Op| {
@@ -114,6 +117,31 @@ impl Survey {
         }
     }
 
+    /// A write to one aliased variable may change them all.
+    fn spread_writes(&mut self, ir: &Ir, module: Module) {
+        let may_write = |it: &Global| !it.is_fixed && (it.is_aliased || !it.is_plain);
+        let has_addresses = module.addressing_model(ir) != AddressingModel::Logical;
+        if has_addresses || self.globals.iter().any(may_write) {
+            for global in &mut self.globals {
+                global.is_fixed &= !global.is_aliased;
+            }
+        }
+    }
+
+    /// Whether a pointer may lead into an aliased variable.
+    pub(crate) fn may_be_aliased(&self, ir: &Ir, pointer: Value) -> bool {
+        let root = root_of(ir, pointer);
+        match self.global_at(ir, root) {
+            Some(global) => global.is_aliased || !global.is_plain,
+            None => root.defined_by::<Variable>(ir).is_none(),
+        }
+    }
+
+    /// The variable whose address a value is.
+    pub(crate) fn global_at(&self, ir: &Ir, address: Value) -> Option<&Global> {
+        Some(&self.globals[self.position(ir, address.defined_by(ir)?)?])
+    }
+
     /// The position in [`Survey::globals`] of the variable whose address an op gives.
     pub(crate) fn position(&self, ir: &Ir, address: AddressOf) -> Option<usize> {
         self.positions.get(&address.variable(ir)).copied()
@@ -123,7 +151,6 @@ impl Survey {
         self.workgroup_sizes.get(&function).copied()
     }
 
-    /// The storage buffers that nothing else can reach.
     pub(crate) fn plain_buffers(&self) -> impl Iterator<Item = &Global> {
         self.globals.iter().filter(|it| it.is_plain && it.class == StorageClass::StorageBuffer)
     }
@@ -132,12 +159,17 @@ impl Survey {
 impl Global {
     fn new(ir: &Ir, op: GlobalVariable) -> Self {
         let pointer = op.pointer_type(ir);
-        let is_plain = op.attr(ir, GlobalVariable::LINKAGE).is_none()
-            && !decorations(ir, *op).any(is_special)
-            && has_plain_members(ir, pointer.pointee, &mut 1_000);
         let (class, built_in) = (pointer.storage_class, op.built_in(ir));
+        let is_aliased = decorations(ir, *op).any(|it| it == Decoration::Aliased);
+        let is_understood = |decoration| match decoration {
+            Decoration::Aliased => class == StorageClass::StorageBuffer,
+            other => !is_special(other),
+        };
+        let is_plain = op.attr(ir, GlobalVariable::LINKAGE).is_none()
+            && decorations(ir, *op).all(is_understood)
+            && has_plain_members(ir, pointer.pointee, &mut 1_000);
         let (addresses, users) = (SmallVec::new(), Users::Nobody);
-        Self { op, class, built_in, is_plain, is_fixed: true, addresses, users }
+        Self { op, class, built_in, is_plain, is_aliased, is_fixed: true, addresses, users }
     }
 
     pub(crate) fn addresses(&self, ir: &Ir) -> impl Iterator<Item = Value> {
@@ -155,6 +187,13 @@ impl Global {
         self.op.set_ty(ir, ty);
         Vec::from_iter(self.addresses(ir)).into_iter().for_each(|address| ir.set_type(address, ty));
     }
+}
+
+fn root_of(ir: &Ir, mut pointer: Value) -> Value {
+    while let Some(chain) = pointer.defined_by::<AccessChain>(ir) {
+        pointer = chain.base(ir);
+    }
+    pointer
 }
 
 fn decorations(ir: &Ir, op: Op) -> impl Iterator<Item = Decoration> {

@@ -15,10 +15,10 @@ use crate::linear::number;
 use crate::ranges::{Interval, Operator, width_of};
 
 /// Beyond this many trips or instructions in all, unrolling costs more than it saves.
-const MOST_TRIPS: usize = 32;
+pub(crate) const MOST_TRIPS: usize = 32;
 const MOST_INSTRUCTIONS: usize = 4_096;
 
-/// The most ops in the body of a loop that is unrolled.
+/// The most instructions in the body of a loop that is unrolled.
 const MOST_COPIED: usize = 64;
 
 /// Marks small loops `Unroll`, inner ones first.
@@ -96,8 +96,18 @@ impl Straight {
 
     /// As [`Straight::of`], if the body is short enough to be copied several times.
     pub(crate) fn if_short(ir: &Ir, counter: Counter) -> Option<Self> {
-        let is_short = counter.owner.continue_block(ir)?.ops(ir).nth(MOST_COPIED).is_none();
+        let ops = counter.owner.continue_block(ir)?.ops(ir);
+        let is_short = ops.filter(|&op| takes_an_instruction(ir, op)).nth(MOST_COPIED).is_none();
         is_short.then(|| Self::of(ir, counter))?
+    }
+
+    pub(crate) fn counter(self) -> Value {
+        self.counter.value
+    }
+
+    /// The ops of the body.
+    pub(crate) fn ops(self, ir: &Ir) -> impl Iterator<Item = Op> {
+        self.body.ops(ir)
     }
 
     /// The first count and the number of trips, if it counts up by one between constants.
@@ -112,6 +122,8 @@ impl Straight {
 
     /// Makes each trip do the work of several. The [trips](Self::counts) must be a multiple.
     pub(crate) fn unroll(self, ir: &mut Ir, factor: i64) {
+        // The copies must share what their indices have in common.
+        self.hoist(ir, |ir, op| op.effects(ir) == Effects::Pure);
         if self.counts(ir).is_some_and(|(_, trips)| trips == factor) {
             return self.replace_by_copies(ir, factor as usize);
         }
@@ -144,16 +156,24 @@ impl Straight {
         ir.replace_op(*owner, &results);
     }
 
-    /// Moves the ops that are the same in each trip out of the loop, and returns the body's others.
+    /// Moves constants and variables out of the loop, and returns the body's other ops.
     fn hoist_constants(&self, ir: &mut Ir) -> Vec<Op> {
-        let is_constant = |op: &Op| {
+        self.hoist(ir, |ir, op| {
             op.operands(ir).is_empty() && (op.effects(ir) == Effects::Pure || op.is::<Variable>(ir))
-        };
-        let all = self.header.ops(ir).chain(self.body.ops(ir));
-        for op in Vec::from_iter(all.filter(is_constant)) {
-            ir.move_op(op, InsertPoint::Before(*self.counter.owner));
-        }
+        });
         self.body.ops(ir).filter(|&op| op != *self.repeat).collect()
+    }
+
+    /// Moves the chosen ops out of the loop, if their operands are the same in each trip.
+    fn hoist(&self, ir: &mut Ir, is_chosen: fn(&Ir, Op) -> bool) {
+        let owner = *self.counter.owner;
+        for op in Vec::from_iter(self.header.ops(ir).chain(self.body.ops(ir))) {
+            let is_outer = |it: &Value| it.block(ir).and_then(|it| it.parent(ir)) != Some(owner);
+            let is_invariant = op.operands(ir).iter().all(is_outer);
+            if is_invariant && is_chosen(ir, op) && !op.has(ir, Traits::TERMINATOR) {
+                ir.move_op(op, InsertPoint::Before(owner));
+            }
+        }
     }
 
     /// Copies the body for some values of the header's arguments, and returns their next values.

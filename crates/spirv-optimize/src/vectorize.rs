@@ -3,12 +3,13 @@
 //! A driver can't do this, since it doesn't know how an array of scalars is aligned. A pointer
 //! can't be cast either, so the whole buffer becomes an array of vectors. That needs the lane of
 //! each access to be known, if need be after unrolling the loop that walks through the buffer.
+//! Elements after the last whole vector become a second member, which needs constant indices.
 
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::{Block, Builder, Effects, Handle, Ir, Op, Type, Value};
 use gyre_spirv_dialect::enums::StorageClass::StorageBuffer;
 use gyre_spirv_dialect::ops::*;
-use gyre_spirv_dialect::types::{self, ArrayType, StructType};
+use gyre_spirv_dialect::types::{self, ArrayType, Member, StructType};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -29,7 +30,7 @@ pub(crate) fn merge_accesses(ir: &mut Ir, survey: &Survey) -> bool {
     let mut merged = false;
     for global in survey.plain_buffers() {
         merged |= [4, 2].into_iter().any(|lanes| {
-            let buffer = Buffer::new(ir, global, lanes);
+            let buffer = Buffer::new(ir, survey, global, lanes);
             buffer.is_some_and(|it| ir.transaction(|ir| it.vectorize(ir).ok_or(())).is_ok())
         });
     }
@@ -38,10 +39,13 @@ pub(crate) fn merge_accesses(ir: &mut Ir, survey: &Survey) -> bool {
 
 /// A buffer as it would be with vectors for elements.
 struct Buffer<'a> {
+    survey: &'a Survey,
     global: &'a Global,
     lanes: u32,
     vector: Type,
     pointer_type: Type,
+    /// The index of the first element after the whole vectors, if there is one.
+    tail: Option<i64>,
 }
 
 /// Which vector an access is in: a sum of values, sorted, and a constant.
@@ -56,18 +60,26 @@ struct Access {
 type Accesses = HashMap<Op, Access>;
 
 impl<'a> Buffer<'a> {
-    fn new(ir: &Ir, global: &'a Global, lanes: u32) -> Option<Self> {
+    fn new(ir: &Ir, survey: &'a Survey, global: &'a Global, lanes: u32) -> Option<Self> {
         let mut body = global.block_body(ir)?;
         let [member] = &mut body.members[..] else { return None };
         let &ArrayType { element, len, stride } = member.ty.get(ir)?;
         let bytes = element.bit_width(ir).filter(|_| types::is_scalar(ir, element))? / 8;
         let is_dense = member.offset == Some(0) && stride == Some(bytes);
-        (is_dense && len % lanes == 0 && bytes * lanes <= 16).then_some(())?;
+        if !is_dense || len < lanes || bytes * lanes > 16 {
+            return None;
+        }
         let vector = ir.ty(VectorType::flat(lanes.into(), element));
         member.ty =
             ir.ty(ArrayType { element: vector, len: len / lanes, stride: Some(bytes * lanes) });
+        let tail = (len % lanes != 0).then_some(len - len % lanes);
+        if let Some(start) = tail {
+            let ty = ir.ty(ArrayType { element, len: len % lanes, stride });
+            let rest = Member { ty, offset: Some(start.checked_mul(bytes)?), ..member.clone() };
+            body.members.push(rest);
+        }
         let pointer_type = types::pointer(ir, ir.ty(StructType::literal(body)), StorageBuffer);
-        Some(Self { global, lanes, vector, pointer_type })
+        Some(Self { survey, global, lanes, vector, pointer_type, tail: tail.map(i64::from) })
     }
 
     fn vectorize(&self, ir: &mut Ir) -> Option<()> {
@@ -81,9 +93,12 @@ impl<'a> Buffer<'a> {
         let mut lanes = Vec::new();
         for chain in Vec::from_iter(self.chains(ir)) {
             let (place, lane) = self.locate(ir, chain.get(ir)?)?;
-            lanes.push((chain.get::<AccessChain>(ir)?, lane));
+            let is_in_tail = self.tail.is_some_and(|start| place.1 >= start);
+            lanes.push((chain.get::<AccessChain>(ir)?, lane, is_in_tail));
             for op in chain.result(ir).users(ir) {
-                groups.add((op.block(ir)?, op.is::<Store>(ir), place.clone()), op);
+                if !is_in_tail {
+                    groups.add((op.block(ir)?, op.is::<Store>(ir), place.clone()), op);
+                }
                 accesses.insert(op, Access { place: place.clone(), lane: Some(lane) });
             }
         }
@@ -129,7 +144,9 @@ impl<'a> Buffer<'a> {
     /// An element's index as that of the first lane of its vector, and the rest.
     fn split_index(&self, ir: &Ir, chain: AccessChain) -> Option<[Linear; 2]> {
         let &[_, index] = chain.indices(ir) else { return None };
-        Some(Linear::of(ir, index)?.split(ir, self.lanes.ilog2()))
+        let index =
+            Linear::of(ir, index).filter(|it| self.tail.is_none() || it.terms.is_empty())?;
+        Some(index.split(ir, self.lanes.ilog2()))
     }
 
     fn locate(&self, ir: &Ir, chain: AccessChain) -> Option<(Place, u32)> {
@@ -146,7 +163,7 @@ impl<'a> Buffer<'a> {
         let is_whole = touched == self.lanes && group.len() == self.lanes as usize;
         let can_merge = match self.global.is_fixed {
             true => touched > 1,
-            false => is_whole && can_gather(ir, group, accesses),
+            false => is_whole && self.can_gather(ir, group, accesses),
         };
         let (&first, &last) = group.first().zip(group.last()).filter(|_| can_merge)?;
         let merged = if first.is::<Load>(ir) {
@@ -171,6 +188,42 @@ impl<'a> Buffer<'a> {
         Some(())
     }
 
+    /// Whether a group's loads can all happen at the first, or its stores all at the last.
+    fn can_gather(&self, ir: &Ir, group: &[Op], accesses: &Accesses) -> bool {
+        let are_stores = group[0].is::<Store>(ir);
+        let following = std::iter::successors(Some(group[0]), |op| op.next(ir));
+        let mut passed = 0;
+        for op in following.take(MOST_APART) {
+            if op == group[passed] {
+                passed += 1;
+                if passed == group.len() {
+                    return true;
+                }
+                continue;
+            }
+            let moved = if are_stores { &group[..passed] } else { &group[passed..] };
+            let is_harmless = match accesses.get(&op) {
+                Some(_) if !are_stores && op.is::<Load>(ir) => true,
+                Some(other) => moved.iter().all(|op| accesses[op].is_apart_from(other)),
+                None if let Some(pointer) = plain_access(ir, op) => {
+                    let may_overlap =
+                        self.global.is_aliased && self.survey.may_be_aliased(ir, pointer);
+                    !may_overlap || !are_stores && op.is::<Load>(ir)
+                }
+                None => {
+                    let may_read = op.own_effects(ir) == Effects::Reads && self.global.is_aliased;
+                    let is_conflict =
+                        op.own_effects(ir) == Effects::Writes || are_stores && may_read;
+                    op.regions(ir).is_empty() && !is_conflict
+                }
+            };
+            if !is_harmless {
+                break;
+            }
+        }
+        false
+    }
+
     /// The pointer to the vector around the element of an access, before that access.
     fn vector_pointer(&self, ir: &mut Ir, access: Op) -> Value {
         let chain = access.operands(ir)[0].defined_by::<AccessChain>(ir).expect("it was located");
@@ -188,13 +241,16 @@ impl<'a> Buffer<'a> {
     }
 
     /// Gives the buffer its new type, and the remaining pointers to elements their lanes.
-    fn retype(&self, ir: &mut Ir, lanes: &[(AccessChain, u32)]) {
+    fn retype(&self, ir: &mut Ir, lanes: &[(AccessChain, u32, bool)]) {
         self.global.set_type(ir, self.pointer_type);
-        for &(chain, lane) in lanes {
+        for &(chain, lane, is_in_tail) in lanes {
             let b = &mut ir.builder_before(*chain);
-            let [member, vector] = self.vector_indices(b, chain);
-            let lane = Constant::integer(b, Type::I32, lane.into());
-            ir.set_operand_group(*chain, 1, &[member, vector, lane]);
+            let mut indices = match is_in_tail {
+                true => vec![Constant::integer(b, Type::I32, 1)],
+                false => self.vector_indices(b, chain).to_vec(),
+            };
+            indices.push(Constant::integer(b, Type::I32, lane.into()));
+            ir.set_operand_group(*chain, 1, &indices);
         }
     }
 }
@@ -212,33 +268,6 @@ impl Groups {
         self.lists.resize_with(self.lists.len().max(position + 1), Vec::new);
         self.lists[position].push(op);
     }
-}
-
-/// Whether a group's loads can all happen at the first, or its stores all at the last.
-fn can_gather(ir: &Ir, group: &[Op], accesses: &Accesses) -> bool {
-    let are_stores = group[0].is::<Store>(ir);
-    let following = std::iter::successors(Some(group[0]), |op| op.next(ir));
-    let mut passed = 0;
-    for op in following.take(MOST_APART) {
-        if op == group[passed] {
-            passed += 1;
-            if passed == group.len() {
-                return true;
-            }
-            continue;
-        }
-        let moved = if are_stores { &group[..passed] } else { &group[passed..] };
-        let is_harmless = match accesses.get(&op) {
-            Some(_) if !are_stores && op.is::<Load>(ir) => true,
-            Some(other) => moved.iter().all(|op| accesses[op].is_apart_from(other)),
-            None if plain_access(ir, op).is_some() => true,
-            None => op.regions(ir).is_empty() && op.own_effects(ir) < Effects::Writes,
-        };
-        if !is_harmless {
-            break;
-        }
-    }
-    false
 }
 
 impl Access {

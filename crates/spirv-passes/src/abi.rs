@@ -4,7 +4,8 @@ use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure};
 use gyre_spirv_dialect::attrs::{
-    DECORATION, ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi, decoration_name,
+    ALIASED, DECORATION, ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi,
+    decoration_name,
 };
 use gyre_spirv_dialect::enums::{Capability, Decoration, Enum, ExecutionModel, StorageClass};
 use gyre_spirv_dialect::types::{self, PointerType, StructType};
@@ -134,7 +135,9 @@ impl Lowering {
         global.set_binding(builder, Some(abi.binding as i32));
         self.symbols.insert(name, *global);
         let decoration = function.arg_attr(builder, index, DECORATION);
-        if let Some(decoration) = decoration.and_then(|it| Decoration::from_attr(builder, it)) {
+        let decoration = decoration.and_then(|it| Decoration::from_attr(builder, it));
+        let aliased = function.arg_attr(builder, index, ALIASED).map(|_| Decoration::Aliased);
+        for decoration in decoration.into_iter().chain(aliased) {
             let name = decoration_name(decoration);
             builder.set_attr_named(*global, &name, Some(Attr::UNIT));
         }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod edges;
+mod faults;
 mod gpu;
 mod memory;
 mod numbers;

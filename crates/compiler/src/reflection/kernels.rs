@@ -7,14 +7,15 @@ use gyre_ir_core::print::Printer;
 use gyre_ir_core::{Attr, Context, Function, Ir, Name, Source, Type, Value};
 use gyre_legalize::AddedExtent;
 use gyre_spirv_conversion::{Api, Converter};
-use gyre_spirv_dialect::attrs::{DECORATION, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi};
-use gyre_spirv_dialect::enums::{Decoration, Enum, StorageClass};
+use gyre_spirv_dialect::attrs::{ALIASED, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi};
+use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{PointerType, StructType};
 use gyre_spirv_passes::SPEC_ID;
 
 use super::usage::{access_through, binding_kind, bytes, members};
 use super::{Access, Argument, Binding, EntryPoint, Part, Passed, PushConstant, SpecConstant};
+use crate::host::launched_grid;
 
 const EXTENT: &str = "gyre.extent";
 
@@ -33,8 +34,8 @@ pub(crate) fn describe_extent(cx: &Context, extent: AddedExtent) -> (&'static st
     (EXTENT, cx.attr(ExtentAttr([extent.argument, extent.position])))
 }
 
-/// The arguments of each kernel as the source has them, before they are flattened and converted.
-pub(crate) struct Signatures(HashMap<Name, Vec<Argument>>);
+/// What the source says of each kernel, before its arguments are flattened and converted.
+pub(crate) struct Signatures(HashMap<Name, EntryPoint>);
 
 impl Signatures {
     pub(crate) fn of(
@@ -47,13 +48,15 @@ impl Signatures {
             let name = source.and_then(|source| source.value_name_at(arg.loc(ir).offset(ir)?));
             Argument::new(ir, name.as_deref(), arg.ty(ir), converter.index_type())
         };
-        let signature = |kernel: Function| {
+        let signature = |kernel: gyre_gpu::Func| {
+            let (grid, kernel) = (launched_grid(ir, kernel), kernel.as_function());
             let args = kernel.entry(ir)?.args(ir).iter().take(kernel.signature(ir).inputs.len());
-            Some((kernel.sym_name(ir), args.map(argument).collect()))
+            let arguments = args.map(argument).collect();
+            Some((kernel.sym_name(ir), EntryPoint { arguments, grid, ..EntryPoint::default() }))
         };
         let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<gyre_gpu::Func>(ir));
         let kernels = functions.filter(|function| function.kernel(ir));
-        Self(kernels.filter_map(|kernel| signature(kernel.as_function())).collect())
+        Self(kernels.filter_map(signature).collect())
     }
 
     /// The interfaces, from a lowered module whose kernels still have their arguments.
@@ -66,13 +69,14 @@ impl Signatures {
     }
 }
 
-fn entry_point(ir: &Ir, kernel: Function, arguments: Vec<Argument>, api: Api) -> EntryPoint {
-    let size = EntryPointAbi::find(ir, *kernel).and_then(|abi| abi.workgroup_size.as_deref());
+fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: Api) -> EntryPoint {
+    let abi = EntryPointAbi::find(ir, *kernel);
+    let size = abi.and_then(|abi| abi.workgroup_size.as_deref());
     let mut entry = EntryPoint {
         name: kernel.sym_name(ir).as_str(ir).to_owned(),
         workgroup_size: size.and_then(|size| size.try_into().ok()),
-        arguments,
-        ..EntryPoint::default()
+        subgroup_size: abi.and_then(|abi| abi.subgroup_size),
+        ..stated
     };
     let args = kernel.entry(ir).map_or(&[][..], |entry| entry.args(ir));
     let mut pushed = Vec::new();
@@ -124,14 +128,13 @@ fn binding(ir: &Ir, kernel: Function, index: usize, arg: Value, abi: InterfaceVa
         pointee: ir.ty(StructType::of([arg.ty(ir)])),
         storage_class: abi.storage_class.unwrap_or(StorageClass::StorageBuffer),
     });
-    let decoration = kernel.arg_attr(ir, index, DECORATION);
     Binding {
         set: abi.descriptor_set,
         binding: abi.binding,
         argument: index,
         kind: binding_kind(ir, pointer),
         access: given.map_or(Access::Read, |_| access_through(ir, arg)),
-        may_alias: decoration.is_some_and(|it| it == Decoration::Aliased.attr(ir)),
+        may_alias: kernel.arg_attr(ir, index, ALIASED).is_some(),
         min_bytes: bytes(ir, pointer.pointee),
         gives_size: false,
     }

@@ -33,6 +33,11 @@ pub struct EntryPoint {
     pub name: String,
     /// The invocations of a workgroup along x, y and z. OpenCL may leave them to the host.
     pub workgroup_size: Option<[u32; 3]>,
+    /// The workgroups along x, y and z, if the source states them or launches the kernel. A count
+    /// that isn't one constant is `None`.
+    pub grid: Option<[Option<u32>; 3]>,
+    /// The size of subgroup that the host must ask for, if the kernel needs a certain one.
+    pub subgroup_size: Option<u32>,
     /// The arguments in the source. The entry point of a `spirv.module` has one for each binding
     /// that it uses, and then one for each push constant.
     pub arguments: Vec<Argument>,

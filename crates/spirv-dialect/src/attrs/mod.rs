@@ -22,6 +22,8 @@ pub const ENTRY_POINT_ABI: &str = "spirv.entry_point_abi";
 pub const INTERFACE_VAR_ABI: &str = "spirv.interface_var_abi";
 /// The name of an argument's [`Decoration`].
 pub const DECORATION: &str = "spirv.decoration";
+/// The name of a mark that makes an argument `Aliased`, whatever its [`DECORATION`] is.
+pub const ALIASED: &str = "spirv.aliased";
 
 /// The decoration that an attribute's name spells in snake case, as `no_contraction` does.
 pub fn decoration_named(name: &str) -> Option<Decoration> {
@@ -96,6 +98,7 @@ pub(crate) fn verify(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result
     let fits = match (site, name) {
         (AttrSite::Op, TARGET_ENV) => value.is::<TargetEnvAttr>(ir),
         (AttrSite::Op, ENTRY_POINT_ABI) => value.is::<EntryPointAbi>(ir),
+        (AttrSite::Argument(_), ALIASED) => value == Attr::UNIT,
         (AttrSite::Argument(_), DECORATION) => Decoration::from_attr(ir, value).is_some(),
         (AttrSite::Argument(_), INTERFACE_VAR_ABI) => value.is::<InterfaceVarAbi>(ir),
         (AttrSite::Result(_), INTERFACE_VAR_ABI) if op.is::<crate::ops::Graph>(ir) => {

@@ -94,7 +94,8 @@ pub fn is_only_read(ir: &Ir, pointer: Value) -> bool {
         match users.next() {
             None => _ = path.pop(),
             Some(user) if user.is::<AccessChain>(ir) => path.push(user.result(ir).users(ir)),
-            Some(user) if user.own_effects(ir) == Effects::Reads || user.is::<ArrayLength>(ir) => {}
+            Some(user) if user.own_effects(ir) == Effects::Reads => {}
+            Some(user) if user.is::<ArrayLength>(ir) || user.is::<super::AtomicLoad>(ir) => {}
             Some(_) => return false,
         }
     }

@@ -5,7 +5,7 @@ use gyre_rewrite_driver::lanes;
 use gyre_spirv_dialect::ops::*;
 
 use super::{Comparison, Interval, Operator, Ranges, width_of};
-use crate::linear::Linear;
+use crate::linear::{Linear, low_zeros};
 
 /// Enough for the elements of a word, the lanes of a vector and the threads of a workgroup.
 const MOST_SPLIT_BITS: u32 = 10;
@@ -91,12 +91,26 @@ impl Ranges<'_> {
         let is_exact = self.of_sum(b, &high, width).is_some_and(Interval::is_natural);
         match high.divided(bits).filter(|_| is_exact) {
             Some(quotient) => Some(quotient.build(b, ty)),
-            None if low.is_zero() => None,
+            None if low.is_zero() => self.shifted_apart(b, &high, bits, value.ty(b)),
             None => {
                 let multiple = high.build(b, ty);
                 Some(with(b, ShiftRightLogical::KIND, multiple, bits.into()))
             }
         }
+    }
+
+    /// (a + b) >> n = (a >> n) + (b >> n), where b has only bits below all of a's
+    ///
+    /// The a is one term that may wrap around, such as a row's offset, and b shows its lanes.
+    fn shifted_apart(&self, b: &mut Builder, sum: &Linear, bits: u32, ty: Type) -> Option<Value> {
+        let width = width_of(ty)?;
+        let zeros = sum.terms.iter().map(|&term| low_zeros(b, term)).max()?.min(width - 2);
+        let [row, rest] = sum.split(b, zeros);
+        let fits = self.of_sum(b, &rest, width)?.is_within(Interval::up_to(!(-1 << zeros)));
+        let rest = rest.divided(bits).filter(|rest| fits && !rest.terms.is_empty())?;
+        let (row, rest) = (row.build(b, ty), rest.build(b, ty));
+        let row = with(b, ShiftRightLogical::KIND, row, bits.into());
+        Some(IAdd::build(b, row, rest))
     }
 
     /// A value as a + b, where a is a multiple of 2ⁿ and b has only the n low bits.

@@ -26,12 +26,9 @@ fn find(words: &[u32], opcode: u32) -> Vec<usize> {
     all.filter(|&at| words[at] & 0xFFFF == opcode).map(|at| at + 1).collect()
 }
 
-const TYPE_BOOL: u32 = 20;
-const PHI: u32 = 245;
 const SPEC_CONSTANT: u32 = 50;
 const DECORATE: u32 = 71;
 const SPEC_ID: u32 = 1;
-const ALIASED: u32 = 20;
 
 fn decorations(words: &[u32], decoration: u32) -> Vec<usize> {
     find(words, DECORATE).into_iter().filter(|&at| words[at + 1] == decoration).collect()
@@ -114,90 +111,6 @@ fn a_scalar_becomes_a_specialization_constant() {
     let mut out = [0; 8];
     run(&words, [1; 3], &mut [&mut out]);
     assert_eq!(out, [42; 8]);
-}
-
-#[test]
-fn buffers_are_aliased_on_request_or_when_a_launch_passes_one_twice() {
-    let text = |second: &str| {
-        format!(
-            "!m = memref<8xi32>
-            module attributes {{gpu.container_module}} {{
-              gpu.module @kernels {{
-                gpu.func @main(%a: memref<8xi32>, %b: memref<8xi32>, %c: memref<8xi32>) kernel {{
-                  %i = gpu.thread_id x
-                  %x = memref.load %a[%i] : memref<8xi32>
-                  memref.store %x, %b[%i] : memref<8xi32>
-                  memref.store %x, %c[%i] : memref<8xi32>
-                  gpu.return
-                }}
-              }}
-              func.func @host(%p: !m, %q: !m, %r: !m, %p2: !m, %q2: !m, %flag: i1) {{
-                %n = arith.constant 1 : index
-                %view = memref.cast %p : memref<8xi32> to memref<8xi32>
-                %either = arith.select %flag, %q2, %p2 : memref<8xi32>
-                %yielded = scf.execute_region -> memref<8xi32> {{ scf.yield %p : memref<8xi32> }}
-                cf.br ^launch(%p : memref<8xi32>)
-              ^launch(%passed: memref<8xi32>):
-                gpu.launch_func @kernels::@main blocks in (%n, %n, %n) threads in (%n, %n, %n)
-                  args(%p : memref<8xi32>, {second} : memref<8xi32>, %r : memref<8xi32>)
-                return
-              }}
-              func.func @caller(%flag: i1, %p: !m, %q: !m, %r: !m, %s: !m) {{
-                call @host(%p, %q, %r, %p, %s, %flag) : (!m, !m, !m, !m, !m, i1) -> ()
-                return
-              }}
-            }}"
-        )
-    };
-    let aliased = |may_alias, second| {
-        let words = compile_with(CompileOptions { may_alias, ..Default::default() }, &text(second));
-        validate(&words);
-        decorations(&words, ALIASED).len()
-    };
-    assert_eq!([aliased(false, "%q"), aliased(true, "%q")], [0, 3]);
-    for same in ["%view", "%either", "%yielded", "%passed", "%p2"] {
-        assert_eq!(aliased(false, same), 2, "{same}");
-    }
-}
-
-/// NVIDIA's driver spreads that decoration to all buffers of one type.
-#[test]
-fn a_buffer_that_is_only_read_has_a_type_of_its_own() {
-    let text = "gpu.module @kernels {
-          gpu.func @main(%from: memref<8xi32>, %to: memref<8xi32>) kernel
-              attributes {known_block_size = array<i32: 8, 1, 1>} {
-            %i = gpu.thread_id x
-            %x = memref.load %from[%i] : memref<8xi32>
-            memref.store %x, %to[%i] : memref<8xi32>
-            gpu.return
-          }
-        }";
-    const BLOCK: u32 = 2;
-    const NON_WRITABLE: u32 = 24;
-    let words = compile_with(CompileOptions::default(), text);
-    validate(&words);
-    assert_eq!([NON_WRITABLE, BLOCK].map(|it| decorations(&words, it).len()), [1, 2]);
-}
-
-/// NVIDIA's driver crashes on a loop that carries a boolean.
-#[test]
-fn a_loop_carries_an_integer_for_a_boolean() {
-    let body = "%x = memref.load %data[%i] : memref<8xi32>
-        %zero = arith.constant 0 : i32
-        %one = arith.constant 1 : i32
-        %true = arith.constant true
-        %is_even = scf.for %j = %zero to %x step %one iter_args(%p = %true) -> i1 : i32 {
-          %q = arith.xori %p, %true : i1
-          scf.yield %q : i1
-        }
-        %r = arith.extui %is_even : i1 to i32
-        memref.store %r, %data[%i] : memref<8xi32>";
-    let (words, mut data) = (compile(&file("", "", "(%data: memref<8xi32>)", body)), iota::<8>());
-    let boolean = words[find(&words, TYPE_BOOL)[0]];
-    assert!(find(&words, PHI).iter().all(|&at| words[at] != boolean));
-    let expected = data.map(|x| 1 - x % 2);
-    run(&words, [1; 3], &mut [&mut data]);
-    assert_eq!(data, expected);
 }
 
 #[test]

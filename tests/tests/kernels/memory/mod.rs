@@ -1,11 +1,15 @@
 //! Buffers, their views, atomics, and the interface of a kernel.
 
+mod aliasing;
 mod atomics;
 mod bytes;
+mod coherence;
 mod floats;
 mod interface;
 mod narrow;
 mod views;
+
+use rspirv::spirv::{Decoration, Op};
 
 /// A file with a kernel for 8 invocations, in which `%i` is the invocation and `%c0` to `%c4` are
 /// indices. `head` is its arguments with their parentheses, and `others` stands beside it.
@@ -51,4 +55,26 @@ const NARROW_CAPABILITIES: [&str; 4] = [
 
 pub(crate) fn iota<const N: usize>() -> [i32; N] {
     std::array::from_fn(|index| index as i32)
+}
+
+/// The operands of each instruction with an opcode, its result type and its result included.
+pub(crate) fn instructions(words: &[u32], opcode: Op) -> Vec<&[u32]> {
+    let mut found = Vec::new();
+    let mut rest = &words[5..];
+    while let Some(&first) = rest.first() {
+        let (instruction, following) = rest.split_at((first >> 16) as usize);
+        if first & 0xFFFF == opcode as u32 {
+            found.push(&instruction[1..]);
+        }
+        rest = following;
+    }
+    found
+}
+
+/// The bindings of the variables that have a decoration, in order.
+pub(crate) fn bindings_with(words: &[u32], decoration: Decoration) -> Vec<u32> {
+    let all = instructions(words, Op::Decorate);
+    let has_it = |id| all.iter().any(|it| it[..2] == [id, decoration as u32]);
+    let bound = all.iter().filter(|it| it[1] == Decoration::Binding as u32 && has_it(it[0]));
+    bound.map(|it| it[2]).collect()
 }

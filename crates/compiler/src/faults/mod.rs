@@ -1,0 +1,65 @@
+//! Working around the faults of Vulkan's drivers. `docs/limits.md` lists them.
+//!
+//! A binary may run on any driver, so it gets every workaround.
+
+mod carried_values;
+mod extrema;
+mod loop_exits;
+mod private_indices;
+mod vector_division;
+mod wide_comparison;
+mod wide_conversion;
+mod wide_division;
+
+use gyre_ir_core::{Ir, Op, OpView};
+use gyre_spirv_conversion::Options;
+use gyre_spirv_dialect::TargetEnv;
+use gyre_spirv_dialect::enums::Capability;
+use gyre_spirv_dialect::ops::{IntegerRemainder, Loop, Module, SDiv, UDiv};
+
+/// NVIDIA's driver loses the wrap-around of some arithmetic on `i8` and `i16`. Its registers have
+/// 32 bits anyway.
+pub(crate) fn lowering_options(target: &TargetEnv, options: Options) -> Options {
+    Options { widen_narrow_integers: !target.has(Capability::Kernel), ..options }
+}
+
+/// The ops that a driver gets wrong, and what to do with one.
+struct Workaround {
+    is_affected: fn(&Ir, Op) -> bool,
+    apply: fn(&mut Ir, Op),
+}
+
+/// An op gets the first that it needs.
+const WORKAROUNDS: &[Workaround] = &[
+    Workaround { is_affected: |ir, op| op.is::<Loop>(ir), apply: adapt_loop },
+    Workaround { is_affected: extrema::is_affected, apply: extrema::select },
+    Workaround { is_affected: private_indices::is_affected, apply: private_indices::clamp },
+    Workaround { is_affected: wide_comparison::is_affected, apply: wide_comparison::flip_signs },
+    Workaround { is_affected: wide_conversion::is_affected, apply: wide_conversion::expand },
+    Workaround { is_affected: wide_division::is_affected, apply: wide_division::expand },
+    Workaround { is_affected: vector_division::is_affected, apply: vector_division::scalarize },
+];
+
+/// This comes last, since the optimizer would undo it.
+pub(crate) fn work_around(ir: &mut Ir, module: Module) {
+    let needed = |ir: &Ir, op| Some((op, WORKAROUNDS.iter().find(|it| (it.is_affected)(ir, op))?));
+    let mut pending = Vec::from_iter(module.walk(ir).filter_map(|op| needed(ir, op)));
+    while let Some((op, workaround)) = pending.pop() {
+        let (block, previous, next) = (op.block(ir), op.prev(ir), op.next(ir));
+        (workaround.apply)(ir, op);
+        // What one workaround has built may need another.
+        let first = previous.map_or_else(|| block?.first(ir), |previous| previous.next(ir));
+        let following = std::iter::successors(first, |op| op.next(ir));
+        let built = following.take_while(|&new| new != op && Some(new) != next);
+        pending.extend(built.filter_map(|new| needed(ir, new)));
+    }
+}
+
+fn adapt_loop(ir: &mut Ir, op: Op) {
+    loop_exits::exit_at_top(ir, Loop::assume(op));
+    carried_values::make_scalar(ir, Loop::assume(op));
+}
+
+fn is_division(ir: &Ir, op: Op) -> bool {
+    op.is::<SDiv>(ir) || op.is::<UDiv>(ir) || op.is::<IntegerRemainder>(ir)
+}

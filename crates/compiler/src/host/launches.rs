@@ -1,0 +1,142 @@
+//! Giving each kernel what its launches state: the workgroup size, the grid and distinct buffers.
+
+use std::collections::BTreeMap;
+
+use gyre_gpu::{Func, Launch, LaunchFunc};
+use gyre_gpu_to_spirv::stated_workgroup_size;
+use gyre_ir_core::attrs::DialectAttr;
+use gyre_ir_core::print::Printer;
+use gyre_ir_core::{Diagnostics, Handle, Ir, Op, Program, Result, Unit, Value};
+
+use super::outline::Outliner;
+use super::overlaps::Overlaps;
+use super::symbols::{Tables, host_ops};
+use crate::Aliasing;
+use crate::aliasing::mark_restricted;
+
+const GRID: &str = "gyre.grid";
+
+/// The workgroups that all launches of a kernel have along each axis, where that is one constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct GridAttr([Option<u32>; 3]);
+
+impl DialectAttr for GridAttr {
+    fn print(&self, printer: &mut Printer) {
+        printer.delimited("[", "]", self.0, |printer, count| match count {
+            Some(count) => printer.display(count),
+            None => printer.text("?"),
+        });
+    }
+}
+
+/// The grid that a kernel or its launches state. A count that isn't one constant is `None`.
+pub(crate) fn launched_grid(ir: &Ir, kernel: Func) -> Option<[Option<u32>; 3]> {
+    if let Some(known) = kernel.known_grid_size(ir) {
+        return Some(known.map(Some));
+    }
+    Some(kernel.attr_named(ir, GRID)?.get::<GridAttr>(ir)?.0)
+}
+
+/// A `gpu.launch` or a `gpu.launch_func`.
+struct Site {
+    op: Op,
+    grid: [Value; 3],
+    block_size: [Value; 3],
+    args: Vec<Value>,
+}
+
+/// Makes a module of each `gpu.launch`, and tells each kernel what its launches have in common.
+pub(crate) fn resolve_launches(
+    program: &mut Program,
+    aliasing: Aliasing,
+) -> Result<(), Diagnostics> {
+    let is_launch = |ir: &Ir, op: Op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir);
+    let has_launch = |Unit { ir, root }: &Unit| host_ops(ir, *root).any(|op| is_launch(ir, op));
+    if !program.units().iter().any(has_launch) {
+        return Ok(());
+    }
+    // A launch may be in another unit than its kernel.
+    let Unit { ir, root } = program.join();
+    let mut overlaps = Overlaps::of(ir, *root);
+    let (outliner, mut tables) = (Outliner::new(ir, *root), Tables::default());
+    let mut sites = BTreeMap::<usize, (Func, Vec<Site>)>::new();
+    let mut errors = Vec::new();
+    for op in Vec::from_iter(host_ops(ir, *root).filter(|&op| is_launch(ir, op))) {
+        match find_kernel(ir, op, &outliner, &mut tables) {
+            Ok(Some((kernel, site))) => {
+                sites.entry(kernel.index()).or_insert((kernel, Vec::new())).1.push(site);
+            }
+            Ok(None) => {}
+            Err(error) => errors.push(error),
+        }
+    }
+    for (kernel, sites) in sites.into_values() {
+        errors.extend(set_workgroup_size(ir, kernel, &sites).err());
+        set_grid(ir, kernel, &sites);
+        if aliasing == Aliasing::UnlessProven {
+            mark_distinct_buffers(ir, kernel, &sites, &mut overlaps);
+        }
+    }
+    Diagnostics::check(errors)
+}
+
+/// `None` for a kernel that has been compiled already.
+fn find_kernel(
+    ir: &mut Ir,
+    op: Op,
+    outliner: &Outliner,
+    tables: &mut Tables,
+) -> Result<Option<(Func, Site)>> {
+    if let Some(launch) = op.get::<LaunchFunc>(ir) {
+        let (grid, block_size) = (launch.grid(ir), launch.block_size(ir));
+        let site = Site { op, grid, block_size, args: launch.args(ir).to_vec() };
+        let kernel = tables.kernel(ir, launch).and_then(|kernel| kernel.get(ir));
+        return Ok(kernel.map(|kernel| (kernel, site)));
+    }
+    let launch = op.get::<Launch>(ir).expect("there are two kinds of launch");
+    let (kernel, args) = outliner.outline(ir, launch, tables)?;
+    Ok(Some((kernel, Site { op, grid: launch.grid(ir), block_size: launch.block_size(ir), args })))
+}
+
+fn count(ir: &Ir, value: Value) -> Option<u32> {
+    let number = i32::try_from(value.constant(ir)?.as_int(ir)?.signed()).ok()?;
+    number.try_into().ok()
+}
+
+fn set_workgroup_size(ir: &mut Ir, kernel: Func, sites: &[Site]) -> Result {
+    if stated_workgroup_size(ir, *kernel).is_some() {
+        return Ok(());
+    }
+    let mut agreed = None;
+    for Site { op, block_size, .. } in sites {
+        let size = match block_size.map(|threads| count(ir, threads)) {
+            [Some(x @ 1..), Some(y @ 1..), Some(z @ 1..)] => [x, y, z],
+            _ => return Err(op.error(ir, "needs positive constants for the size of a block")),
+        };
+        if let Some(other) = agreed.replace(size).filter(|&other| other != size) {
+            let message = format_args!("has blocks of {size:?} threads, but another of {other:?}");
+            return Err(op.error(ir, message).note("a kernel is compiled for one workgroup size"));
+        }
+    }
+    kernel.set_known_block_size(ir, agreed);
+    Ok(())
+}
+
+fn set_grid(ir: &mut Ir, kernel: Func, sites: &[Site]) {
+    let grid = [0, 1, 2].map(|axis| {
+        let first = count(ir, sites[0].grid[axis]);
+        first.filter(|_| sites.iter().all(|site| count(ir, site.grid[axis]) == first))
+    });
+    let grid = ir.attr(GridAttr(grid));
+    ir.set_attr_named(*kernel, GRID, Some(grid));
+}
+
+fn mark_distinct_buffers(ir: &mut Ir, kernel: Func, sites: &[Site], overlaps: &mut Overlaps) {
+    let mut is_distinct = vec![true; sites[0].args.len()];
+    for site in sites {
+        for (always, here) in is_distinct.iter_mut().zip(overlaps.distinct(ir, &site.args)) {
+            *always &= here;
+        }
+    }
+    mark_restricted(ir, kernel.as_function(), |index| is_distinct[index]);
+}
