@@ -30,6 +30,7 @@ macro_rules! pass {
             Ok(Box::new(gyre_spirv_conversion::Lowering::for_pass(registry, options, patterns)?))
         })
         .with_options(gyre_spirv_conversion::PASS_OPTIONS)
+        .on_parts()
     };
 }
 
@@ -63,7 +64,8 @@ pub static PASS: PassDef =
         Ok(Box::new(Lowering { illegal: &ILLEGAL, ..lowering }))
     })
     .with_options(PASS_OPTIONS)
-    .reading_resources();
+    .reading_resources()
+    .on_parts();
 
 /// The passes for all dialects of this crate.
 pub static PASSES: &[&PassDef] =

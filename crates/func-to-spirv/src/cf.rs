@@ -15,7 +15,8 @@ pub static PASS: PassDef =
     PassDef::new("convert-cf-to-spirv", "Lower cf to SPIR-V", |registry, options| {
         Ok(Box::new(Lowering::for_pass(registry, options, Patterns::new().with(populate))?))
     })
-    .with_options(PASS_OPTIONS);
+    .with_options(PASS_OPTIONS)
+    .on_parts();
 
 /// Adds the patterns for branches.
 pub fn populate(patterns: &mut Patterns) {

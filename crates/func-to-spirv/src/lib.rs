@@ -37,7 +37,8 @@ pub static PASS: PassDef =
     PassDef::new("convert-func-to-spirv", "Lower func to SPIR-V", |registry, options| {
         Ok(Box::new(Lowering::for_pass(registry, options, Patterns::new().with(populate))?))
     })
-    .with_options(PASS_OPTIONS);
+    .with_options(PASS_OPTIONS)
+    .on_parts();
 
 /// Adds the patterns for functions, calls and returns.
 pub fn populate(patterns: &mut Patterns) {

@@ -34,7 +34,8 @@ pub static ATTACH_TARGET: PassDef =
         OptionDef("vendor", "The maker of the device"),
         OptionDef("device_type", "The sort of device"),
         OptionDef("device_id", "The vendor's number for the device"),
-    ]);
+    ])
+    .on_parts();
 
 fn target(options: &Options) -> Result<TargetEnvAttr, PipelineError> {
     let vce = Vce {

@@ -26,8 +26,7 @@ pub static CONVERT_ALL: PassDef =
         OptionDef("convert-gpu-modules", "Lower only a copy of each gpu.module"),
         OptionDef("nest-in-gpu-module", "Put each such copy inside its gpu.module"),
     ])
-    .reading_resources()
-    .on_whole_module();
+    .reading_resources();
 
 struct ConvertAll {
     lowering: Lowering,

@@ -28,7 +28,8 @@ pub static PASS: PassDef = PassDef::new(
     },
 )
 .with_options(PASS_OPTIONS)
-.reading_resources();
+.reading_resources()
+.on_parts();
 
 /// The first SPIR-V target in a `gpu.module`'s list, or else the `spirv.target_env` around an op.
 pub fn stated_target(ir: &Ir, op: Op) -> Option<&TargetEnvAttr> {

@@ -19,7 +19,8 @@ pub static TO_BINARY: PassDef = PassDef::new(
             modules.into_iter().try_for_each(|module| to_binary(ir, module))
         })
     },
-);
+)
+.on_parts();
 
 fn to_binary(ir: &mut Ir, module: Module) -> Result {
     let targets = module.targets(ir).ok_or_else(|| module.error(ir, "has no targets"))?;

@@ -16,7 +16,8 @@ pub static LOWER_AFFINE: PassDef =
             lower_affine(ir, root);
             Ok(())
         })
-    });
+    })
+    .on_parts();
 
 /// Whether [`lower_affine`] replaces the ops of a kind.
 pub fn is_affine(kind: OpKind) -> bool {

@@ -44,7 +44,7 @@ pub static PASS: PassDef =
         Ok(Box::new(Lowering::for_pass(registry, options, Patterns::new().with(populate))?))
     })
     .with_options(&OPTIONS)
-    .on_whole_module_if(adds_global);
+    .on_parts_unless(adds_global);
 
 /// The options of every conversion pass, and one more.
 static OPTIONS: [OptionDef; PASS_OPTIONS.len() + 1] = {

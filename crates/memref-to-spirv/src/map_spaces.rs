@@ -37,7 +37,7 @@ pub static MAP_STORAGE_CLASS: PassDef = PassDef::new(
     "client-api",
     "Whose numbers to use where no target says: vulkan (default) or opencl",
 )])
-.on_whole_module();
+.within_own_op();
 
 /// Gives each memref type in `root` the storage class that its memory space stands for, also within
 /// other types and within attributes.

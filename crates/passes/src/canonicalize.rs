@@ -20,7 +20,8 @@ pub static CANONICALIZE: PassDef = PassDef::new(
     OptionDef("max-iterations", "The most sweeps over the IR, or -1 for any number (default: 10)"),
     OptionDef("max-num-rewrites", "The most rewrites in one sweep"),
     OptionDef("test-convergence", "Fail if a limit is reached"),
-]);
+])
+.on_parts();
 
 /// Runs the greedy driver with all folds and canonicalization patterns of a registry.
 pub struct Canonicalize {

@@ -16,7 +16,8 @@ pub static CSE: PassDef = PassDef::new("cse", "Reuse the results of equal ops", 
         eliminate_common_subexpressions(ir, op);
         Ok(())
     })
-});
+})
+.on_parts();
 
 /// Replaces each op inside `root` by an equal op that dominates it, and erases dead ops.
 ///

@@ -45,7 +45,8 @@ pub static RECONCILE_CASTS: PassDef = PassDef::new(
             Ok(())
         })
     },
-);
+)
+.on_parts();
 
 /// Every pass of this crate.
 pub static PASSES: &[&PassDef] = &[&CANONICALIZE, &CSE, &INLINE, &RECONCILE_CASTS, &SYMBOL_DCE];

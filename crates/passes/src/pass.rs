@@ -20,14 +20,20 @@ impl<F: Fn(&mut Ir, Op) -> Result + Send + Sync> Pass for F {
 }
 
 /// How much of a module a pass must see at once.
-#[derive(Clone, Copy, Debug)]
+///
+/// A pass that needs less than the whole runs in parallel on the units of a large module, each of
+/// which holds only some of its ops. See [`Program`](gyre_ir_core::Program).
+#[derive(Clone, Copy, Debug, Default)]
 pub enum Reach {
-    /// It treats each op in the module on its own, so it runs on the module's units in parallel.
-    EachOp,
-    /// It relates the module's ops to each other, as an inliner does.
+    /// All of it. The pass may look up any symbol, inside its op or around it.
+    #[default]
     WholeModule,
-    /// The whole module if it holds an op, at any depth, for which this is true.
-    WholeModuleIf(fn(&Ir, Op) -> bool),
+    /// All of the op that it runs on, as an inliner does, but none of the ops beside that op.
+    OwnOp,
+    /// Any part will do, since the pass treats each op of the module on its own.
+    Parts,
+    /// Any part will do, unless the module holds an op, at any depth, for which this is true.
+    PartsUnless(fn(&Ir, Op) -> bool),
 }
 
 /// Makes a pass from its options, for IR of the dialects in a registry.
@@ -53,14 +59,14 @@ pub struct PassDef {
 }
 
 impl PassDef {
-    /// A pass without options that runs on any op, and treats each op inside on its own.
+    /// A pass without options that runs on any op, and sees the whole module.
     pub const fn new(name: &'static str, summary: &'static str, create: CreatePass) -> Self {
         Self {
             name,
             summary,
             options: &[],
             anchor: None,
-            reach: Reach::EachOp,
+            reach: Reach::WholeModule,
             reads_resources: false,
             create,
         }
@@ -81,14 +87,19 @@ impl PassDef {
         Self { anchor: Some(anchor), ..self }
     }
 
-    /// The same with [`Reach::WholeModule`].
-    pub const fn on_whole_module(self) -> Self {
-        Self { reach: Reach::WholeModule, ..self }
+    /// The same with [`Reach::OwnOp`].
+    pub const fn within_own_op(self) -> Self {
+        Self { reach: Reach::OwnOp, ..self }
     }
 
-    /// The same with [`Reach::WholeModuleIf`].
-    pub const fn on_whole_module_if(self, needs_it: fn(&Ir, Op) -> bool) -> Self {
-        Self { reach: Reach::WholeModuleIf(needs_it), ..self }
+    /// The same with [`Reach::Parts`].
+    pub const fn on_parts(self) -> Self {
+        Self { reach: Reach::Parts, ..self }
+    }
+
+    /// The same with [`Reach::PartsUnless`].
+    pub const fn on_parts_unless(self, needs_whole_module: fn(&Ir, Op) -> bool) -> Self {
+        Self { reach: Reach::PartsUnless(needs_whole_module), ..self }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gyre_ir_core::{Diagnostics, Ir, Op, OpKind, Program, Result, Traits, ensure};
+use gyre_ir_core::{Diagnostics, Ir, Op, OpKind, Program, Result, Traits, Unit, ensure};
 
 use crate::pass::{Pass, PassDef, Reach};
 
@@ -69,95 +69,136 @@ impl Pipeline {
 
     /// Runs the pipeline on a valid program, and verifies the result.
     ///
-    /// Each run of steps that needn't see the whole module works on its units in parallel.
+    /// Consecutive steps whose [`Reach`] allows it work on the program's units in parallel.
+    ///
+    /// # Errors
+    ///
+    /// If the pipeline is for another kind of top-level op, if a pass or the observer fails, or if
+    /// the passes leave invalid IR. The program may be partly transformed then.
     pub fn run(&self, program: &mut Program, observer: &dyn Observer) -> Result<(), Diagnostics> {
-        let (ir, root) = (&program.units()[0].ir, program.units()[0].root);
+        let Unit { ir, root } = &program.units()[0];
         let root_kind = root.kind(ir);
         if let Anchor::Kind(kind) = self.anchor {
-            ensure!(
-                ir,
-                root,
-                kind == root_kind,
-                "is the top-level op, but the pipeline is for '{kind:?}'"
-            );
+            let fits = kind == root_kind;
+            ensure!(ir, root, fits, "is the top-level op, but the pipeline is for '{kind:?}'");
         }
-        if self.reads_resources() {
+        if self.is_empty() {
+            return Ok(());
+        }
+        if self.steps.iter().any(Step::reads_resources) {
             program.write_out_resources();
         }
-        let needs_look = |step: &Step| matches!(step.reach(root_kind), Reach::WholeModuleIf(_));
-        let is_whole = |step: &Step| matches!(step.reach(root_kind), Reach::WholeModule);
-        for steps in self.steps.chunk_by(|a, b| is_whole(a) == is_whole(b) && !needs_look(b)) {
-            let is_local = match steps[0].reach(root_kind) {
-                Reach::EachOp => true,
-                Reach::WholeModule => false,
-                Reach::WholeModuleIf(needs_it) => !program.any_op(needs_it),
+        let batches = self.steps.chunk_by(|a, b| can_batch(a.reach(root_kind), b.reach(root_kind)));
+        for batch in batches {
+            let can_split = match batch[0].reach(root_kind) {
+                Reach::WholeModule | Reach::OwnOp => false,
+                Reach::Parts => true,
+                Reach::PartsUnless(needs_whole_module) => !program.any_op(needs_whole_module),
             };
-            if is_local && observer.accepts_units() {
+            if can_split && observer.accepts_units() {
                 program.split();
             } else {
                 program.join();
             }
-            let failures = program.for_each_unit(|unit| {
-                steps.iter().enumerate().find_map(|(number, step)| {
-                    let result = step.run(&mut unit.ir, unit.root, observer);
-                    Some((number, result.map(|()| unit.compact()).err()?))
-                })
-            });
-            // Undivided, the program would have stopped at the first error of the earliest step.
-            if let Some((_, error)) = failures.into_iter().flatten().min_by_key(|found| found.0) {
-                return Err(error.into());
-            }
+            run_batch(batch, program, observer)?;
         }
-        if self.is_empty() { Ok(()) } else { program.verify() }
-    }
-
-    fn reads_resources(&self) -> bool {
-        self.steps.iter().any(|step| match step {
-            Step::Pass(def, _) => def.reads_resources,
-            Step::Nested(pipeline) => pipeline.reads_resources(),
-        })
+        program.verify()
     }
 
     /// Runs the pipeline on one op, whatever its anchor.
+    ///
+    /// # Errors
+    ///
+    /// The first error of a pass or of the observer.
     pub fn run_on(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
-        self.steps.iter().try_for_each(|step| step.run(ir, op, observer))
+        for step in &self.steps {
+            step.run(ir, op, observer)?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a step can run on the same units as the step before it.
+fn can_batch(earlier: Reach, later: Reach) -> bool {
+    let needs_whole = |reach| matches!(reach, Reach::WholeModule | Reach::OwnOp);
+    match later {
+        // Its test must see what the earlier step leaves.
+        Reach::PartsUnless(_) => false,
+        _ => needs_whole(earlier) == needs_whole(later),
+    }
+}
+
+/// Takes each unit through some steps, without waiting for the other units in between.
+fn run_batch(steps: &[Step], program: &mut Program, observer: &dyn Observer) -> Result {
+    let results = program.for_each_unit(|unit| {
+        for (position, step) in steps.iter().enumerate() {
+            step.run(&mut unit.ir, unit.root, observer).map_err(|error| (position, error))?;
+            unit.compact();
+        }
+        Ok(())
+    });
+    // Undivided, the program would have stopped at the first error of the earliest step.
+    let failures = results.into_iter().filter_map(Result::err);
+    match failures.min_by_key(|&(position, _)| position) {
+        Some((_, error)) => Err(error),
+        None => Ok(()),
     }
 }
 
 impl Step {
+    fn reads_resources(&self) -> bool {
+        match self {
+            Self::Pass(def, _) => def.reads_resources,
+            Self::Nested(pipeline) => pipeline.steps.iter().any(Self::reads_resources),
+        }
+    }
+
     /// How much of a top-level op of some kind the step must see at once.
     fn reach(&self, root: OpKind) -> Reach {
         match self {
             Self::Pass(def, _) if def.anchor.is_none_or(|kind| kind == root) => def.reach,
-            _ => Reach::EachOp,
+            _ if self.ignores_siblings() => Reach::Parts,
+            _ => Reach::WholeModule,
+        }
+    }
+
+    /// Whether the step is sure to look at none of the ops beside the op that it runs on.
+    fn ignores_siblings(&self) -> bool {
+        match self {
+            Self::Pass(def, _) => matches!(def.reach, Reach::OwnOp | Reach::Parts),
+            Self::Nested(pipeline) => pipeline.steps.iter().all(Self::ignores_siblings),
         }
     }
 
     fn run(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
         match self {
             Self::Nested(pipeline) => {
-                let ops = children(ir, op, pipeline.anchor);
-                ops.into_iter().try_for_each(|child| pipeline.run_on(ir, child, observer))
+                for child in children(ir, op, pipeline.anchor) {
+                    pipeline.run_on(ir, child, observer)?;
+                }
             }
             Self::Pass(PassDef { anchor: Some(kind), .. }, _) if *kind != op.kind(ir) => {
-                let ops = children(ir, op, Anchor::Kind(*kind));
-                ops.into_iter().try_for_each(|child| self.run(ir, child, observer))
+                for child in children(ir, op, Anchor::Kind(*kind)) {
+                    self.run(ir, child, observer)?;
+                }
             }
             Self::Pass(def, pass) => {
                 observer.before_pass(def, ir, op);
-                let (_span, start) =
-                    (tracing::debug_span!("pass", name = def.name).entered(), Instant::now());
+                let _span = tracing::debug_span!("pass", name = def.name).entered();
+                let start = Instant::now();
                 pass.run(ir, op)?;
-                observer.after_pass(def, ir, op, start.elapsed())
+                observer.after_pass(def, ir, op, start.elapsed())?;
             }
         }
+        Ok(())
     }
 }
 
+/// The ops directly inside `op` that an anchor selects.
 fn children(ir: &Ir, op: Op, anchor: Anchor) -> Vec<Op> {
-    let fits = |child: &Op| match anchor {
+    let is_selected = |child: &Op| match anchor {
         Anchor::Any => child.has(ir, Traits::ISOLATED),
         Anchor::Kind(kind) => child.kind(ir) == kind,
     };
-    op.regions(ir).iter().flat_map(|region| region.ops(ir)).filter(fits).collect()
+    op.regions(ir).iter().flat_map(|region| region.ops(ir)).filter(is_selected).collect()
 }

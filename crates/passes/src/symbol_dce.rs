@@ -17,7 +17,7 @@ pub static SYMBOL_DCE: PassDef =
             Ok(())
         })
     })
-    .on_whole_module();
+    .within_own_op();
 
 /// Erases the symbols in a table, and in the tables inside it, that nothing can reach.
 pub fn remove_unused_symbols(ir: &mut Ir, table: Op) {

@@ -52,7 +52,7 @@ pub static PASS: PassDef = PassDef::new(
     },
 )
 .with_options(PASS_OPTIONS)
-.on_whole_module_if(gyre_memref_to_spirv::adds_global);
+.on_parts_unless(gyre_memref_to_spirv::adds_global);
 
 /// Adds the patterns for `scf.for`, `while`, `if`, `index_switch` and `execute_region`.
 pub fn populate(patterns: &mut Patterns) {

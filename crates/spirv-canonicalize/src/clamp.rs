@@ -24,7 +24,8 @@ pub static CANONICALIZE_GL: PassDef = PassDef::new(
         patterns.add(assumed_clamp);
         Ok(Box::new(Canonicalize { patterns, ..Canonicalize::new(registry) }))
     },
-);
+)
+.on_parts();
 
 /// Adds the patterns of [`CANONICALIZE_GL`], for the cases where they can't change a result.
 ///

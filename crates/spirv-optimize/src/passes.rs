@@ -21,7 +21,7 @@ macro_rules! optimization {
             })
         })
         .on(Module::KIND)
-        .on_whole_module()
+        .within_own_op()
     };
 }
 
@@ -34,7 +34,7 @@ static OPTIMIZE: PassDef =
         })
     })
     .on(Module::KIND)
-    .on_whole_module();
+    .within_own_op();
 
 /// `--spirv-optimize`, and each of its steps.
 pub static PASSES: &[&PassDef] = &[

@@ -56,7 +56,7 @@ pub static LOWER_ABI: PassDef = PassDef::new(
     |_, _| pass(|ir, op| stated_target(ir, op).and_then(|_| lower_abi(ir, OpView::assume(op)))),
 )
 .on(ops::Module::KIND)
-.on_whole_module();
+.within_own_op();
 
 /// `--spirv-update-vce`. See [`update_vce`]. As MLIR's does, the pass also lists implied
 /// capabilities, and declares an extension that the target's version includes.
@@ -72,7 +72,7 @@ pub static UPDATE_VCE: PassDef = PassDef::new(
     },
 )
 .on(ops::Module::KIND)
-.on_whole_module();
+.within_own_op();
 
 /// `--decorate-spirv-composite-type-layout`. See [`lay_out_buffers`].
 pub static DECORATE_LAYOUT: PassDef = PassDef::new(
@@ -81,7 +81,7 @@ pub static DECORATE_LAYOUT: PassDef = PassDef::new(
     |_, _| pass(|ir, op| lay_out_buffers(ir, OpView::assume(op))),
 )
 .on(ops::Module::KIND)
-.on_whole_module();
+.within_own_op();
 
 /// `--spirv-unify-aliased-resource`. See [`unify_aliased_resources`].
 pub static UNIFY_ALIASED: PassDef = PassDef::new(
@@ -90,7 +90,7 @@ pub static UNIFY_ALIASED: PassDef = PassDef::new(
     |_, _| pass(|ir, op| unify_aliased_resources(ir, OpView::assume(op))),
 )
 .on(ops::Module::KIND)
-.on_whole_module();
+.within_own_op();
 
 /// `--spirv-rewrite-inserts`. See [`rewrite_inserts`].
 pub static REWRITE_INSERTS: PassDef = PassDef::new(
@@ -98,14 +98,16 @@ pub static REWRITE_INSERTS: PassDef = PassDef::new(
     "Turn inserts of every member of a composite into one construction",
     |_, _| always(rewrite_inserts),
 )
-.on(ops::Module::KIND);
+.on(ops::Module::KIND)
+.on_parts();
 
 /// `--spirv-webgpu-prepare`. See [`prepare_for_webgpu`].
 pub static WEBGPU_PREPARE: PassDef =
     PassDef::new("spirv-webgpu-prepare", "Replace the ops that WebGPU lacks", |_, _| {
         always(prepare_for_webgpu)
     })
-    .on(ops::Module::KIND);
+    .on(ops::Module::KIND)
+    .on_parts();
 
 /// Every pass of this crate.
 pub static PASSES: &[&PassDef] =

@@ -15,7 +15,8 @@ use crate::{Arm, Case, ControlFlow, Exit, Loop, structurize};
 pub static LIFT_CF_TO_SCF: PassDef =
     PassDef::new("lift-cf-to-scf", "Turn branches between blocks into ops of scf", |_, _| {
         pass(lift_cf_to_scf)
-    });
+    })
+    .on_parts();
 
 /// [Structures](structurize) each region in an op that has several blocks, unless they are linked
 /// by branches of another dialect than `cf`. Without such regions, it only walks the op.

@@ -47,7 +47,8 @@ pub static PASS: PassDef =
         let lowering = Lowering::for_pass(registry, options, patterns)?;
         Ok(Box::new(Lowering { helpers: &HELPERS, ..lowering }))
     })
-    .with_options(PASS_OPTIONS);
+    .with_options(PASS_OPTIONS)
+    .on_parts();
 
 /// Adds the patterns for `vector`.
 pub fn populate(patterns: &mut Patterns) {

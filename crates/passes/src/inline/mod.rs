@@ -26,7 +26,7 @@ pub static INLINE: PassDef =
             "default-pipeline",
             "Passes to run on each function, before and after (default: canonicalize)",
         )])
-        .on_whole_module();
+        .within_own_op();
 
 /// Inlining copies at most this many ops, plus [`GROWTH_FACTOR`] for each op of the input.
 /// Functions that each call the next twice would grow exponentially.

@@ -1,10 +1,11 @@
 //! Pipelines, options, and what can be wrong with them.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use gyre_ir_core::{Ir, Op, Result};
-use gyre_passes::{Catalog, Observer, OptionDef, Options, PassDef, pass};
+use gyre_passes::{Catalog, Observer, OptionDef, Options, PassDef, Reach, pass};
 use pretty_assertions::assert_eq;
 
 use crate::toy::{Func, Make, read, run};
@@ -12,7 +13,6 @@ use crate::toy::{Func, Make, read, run};
 static ANYWHERE: PassDef = PassDef::new("anywhere", "Do nothing", |_, _| pass(|_, _| Ok(())))
     .with_options(&[OptionDef("on", ""), OptionDef("size", ""), OptionDef("names", "")]);
 static ON_FUNC: PassDef = PassDef { name: "on-func", ..ANYWHERE.on(Func::KIND) };
-static ON_WHOLE: PassDef = PassDef { name: "on-whole", ..ANYWHERE.on_whole_module() };
 static FAIL: PassDef =
     PassDef::new("fail", "Fail", |_, _| pass(|ir, op| Err(op.error(ir, "fails"))));
 static BREAK: PassDef = PassDef::new("break", "Erase an op that is used", |_, _| {
@@ -36,7 +36,7 @@ impl Observer for Log {
 /// Each run of a pass with its op, and then any error.
 fn runs(pipeline: &str, text: &str) -> Vec<String> {
     let (mut program, log) = (read(text), Log::default());
-    let passes = &[&ANYWHERE, &ON_FUNC, &ON_WHOLE, &FAIL, &BREAK];
+    let passes = &[&ANYWHERE, &ON_FUNC, &FAIL, &BREAK];
     let catalog = Catalog { passes, registry: program.units()[0].ir.registry() };
     let error = catalog.parse(pipeline).unwrap().run(&mut program, &log).err();
     log.0.into_inner().unwrap().into_iter().chain(error.map(|error| error.to_string())).collect()
@@ -66,16 +66,59 @@ fn an_error_ends_the_pipeline_and_so_does_invalid_output() {
     );
 }
 
+const FUNCTION: &str = "toy.func { %x = make : i8  %y = make : i8  store %x, %y : i8, i8  end }\n";
+/// Enough copies of [`FUNCTION`] for a module to be divided.
+const MANY: usize = 1_000;
+
+/// Records how many functions the top-level op held for each run of the pass `anywhere`.
+#[derive(Default)]
+struct VisibleFunctions(Mutex<BTreeSet<usize>>);
+
+impl Observer for VisibleFunctions {
+    fn after_pass(&self, pass: &PassDef, ir: &Ir, op: Op, _: Duration) -> Result {
+        if pass.name == ANYWHERE.name {
+            let root = op.ancestors(ir).last().unwrap();
+            self.0.lock().unwrap().insert(root.regions(ir)[0].ops(ir).count());
+        }
+        Ok(())
+    }
+}
+
+/// Whether a pass that is named `anywhere` always sees all of a large module.
+fn sees_all(def: PassDef, pipeline: &str) -> bool {
+    let mut program = read(&FUNCTION.repeat(MANY));
+    let passes = &[&gyre_passes::CSE, Box::leak(Box::new(def))];
+    let catalog = Catalog { passes, registry: program.units()[0].ir.registry() };
+    let visible = VisibleFunctions::default();
+    catalog.parse(pipeline).unwrap().run(&mut program, &visible).unwrap();
+    let counts = visible.0.into_inner().unwrap();
+    *counts.first().expect("the pass has run") == MANY
+}
+
+#[test]
+fn a_pass_sees_the_whole_module_by_default() {
+    assert!(matches!(ANYWHERE.reach, Reach::WholeModule));
+    assert!(sees_all(ANYWHERE, "any(cse, anywhere, cse)"));
+    assert!(sees_all(ANYWHERE, "any(cse, toy.func(cse, anywhere))"));
+    assert!(sees_all(ANYWHERE.on(Func::KIND), "any(cse, anywhere)"));
+}
+
 #[test]
 fn a_large_module_is_divided_for_the_passes_that_allow_it() {
-    let function = "toy.func { %x = make : i8  %y = make : i8  store %x, %y : i8, i8  end }\n";
-    let runs = runs("any(anywhere, on-whole, on-func)", &function.repeat(1_000));
-    let count = |pass: &str| runs.iter().filter(|run| run.starts_with(pass)).count();
-    assert!(count("anywhere") > 1);
-    assert_eq!([count("on-whole"), count("on-func")], [1, 1_000]);
+    assert!(!sees_all(ANYWHERE.on_parts(), "any(anywhere)"));
+    assert!(!sees_all(ANYWHERE.on_parts(), "any(toy.func(anywhere))"));
 
-    let merged = "toy.func { %x = make : i8  store %x, %x : i8, i8  end }\n".repeat(1_000);
-    assert_eq!(run("any(cse)", &function.repeat(1_000)).unwrap(), read(&merged).to_string());
+    assert!(sees_all(ANYWHERE.within_own_op(), "any(cse, anywhere)"));
+    assert!(!sees_all(ANYWHERE.within_own_op(), "any(toy.func(anywhere))"));
+
+    assert!(sees_all(ANYWHERE.on_parts_unless(|ir, op| op.is::<Make>(ir)), "any(cse, anywhere)"));
+    assert!(!sees_all(ANYWHERE.on_parts_unless(|_, _| false), "any(cse, anywhere)"));
+}
+
+#[test]
+fn dividing_a_module_does_not_show_in_the_result() {
+    let merged = "toy.func { %x = make : i8  store %x, %x : i8, i8  end }\n".repeat(MANY);
+    assert_eq!(run("any(cse)", &FUNCTION.repeat(MANY)).unwrap(), read(&merged).to_string());
 }
 
 #[test]
