@@ -26,6 +26,7 @@ const ORDER: &[&str] = &[
     "structurize",
     "legalize",
     "spirv-binary",
+    "vulkan-features",
     "spirv-conversion",
     "spirv-canonicalize",
     "spirv-passes",

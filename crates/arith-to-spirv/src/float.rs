@@ -3,7 +3,7 @@
 use gyre_arith::{self as arith, FastMath};
 use gyre_ir_core::{Float, Op, OpKind, Type, Value};
 use gyre_rewrite_driver::{Replacement, lanes};
-use gyre_spirv_conversion::floats::{exact, fast_math, one_instruction};
+use gyre_spirv_conversion::floats::{fast_math, one_instruction};
 use gyre_spirv_conversion::{Api, Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::ops::*;
 

@@ -5,7 +5,7 @@ use gyre_ir_core::{Ir, Result, Source};
 use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_dialect::ops;
 
-use crate::reflection::{EntryPoint, Reflection};
+use crate::reflection::{EntryPoint, Reflection, Requirements};
 use crate::{CompileOptions, Error, ErrorKind};
 
 /// The SPIR-V for one `gpu.module` or `spirv.module`.
@@ -43,7 +43,8 @@ impl Binary {
         let no_text = Source::new("", "");
         let lines = options.debug_info.then(|| source.unwrap_or(&no_text));
         let words = serialize(ir, module, WriteOptions { names: options.debug_info, lines })?;
-        let requires = module.vce(ir).expect("a module that was written has one").into();
+        let declared = module.vce(ir).expect("a module that was written has one");
+        let requires = Requirements::of(declared, &words, &entry_points);
         let style = PrintOptions { locations: lines, local_scope: true, ..PrintOptions::default() };
         let mlir = options.keep_mlir.then(|| module.print(ir, style) + "\n");
         tracing::debug!(module = name, words = words.len(), "compiled");

@@ -5,9 +5,10 @@ use std::sync::{Mutex, PoisonError};
 use ash::vk;
 
 use crate::error::{Result, failed};
-use crate::features::{Lacking, create_device};
+use crate::features::create_device;
 use crate::instance::{Adapter, Instance};
-use crate::{DeviceChoice, DeviceInfo, Kernel};
+use crate::support::Support;
+use crate::{DeviceChoice, DeviceInfo, Kernel, KernelOptions};
 
 /// An open Vulkan device, with every optional compute feature that it has turned on.
 ///
@@ -15,7 +16,7 @@ use crate::{DeviceChoice, DeviceInfo, Kernel};
 pub struct Device {
     pub(crate) raw: ash::Device,
     pub(crate) adapter: Adapter,
-    pub(crate) lacking: Lacking,
+    pub(crate) support: Support,
     queue: Mutex<vk::Queue>,
     _instance: Instance,
 }
@@ -25,10 +26,10 @@ impl Device {
     pub fn open(choice: DeviceChoice) -> Result<Self> {
         let instance = Instance::new()?;
         let adapter = instance.choose(choice)?;
-        let (raw, lacking) = create_device(&instance, &adapter)?;
+        let (raw, support) = create_device(&instance, &adapter)?;
         // SAFETY: the device was created with one queue of this family.
         let queue = Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) });
-        Ok(Self { raw, adapter, lacking, queue, _instance: instance })
+        Ok(Self { raw, adapter, support, queue, _instance: instance })
     }
 
     /// Describes the device.
@@ -48,7 +49,17 @@ impl Device {
         entry_point: &str,
         constants: &[(u32, &[u8])],
     ) -> Result<Kernel<'_>> {
-        Kernel::new(self, words, entry_point, constants)
+        self.kernel_with(words, entry_point, KernelOptions { constants, ..Default::default() })
+    }
+
+    /// As [`Device::kernel`], with what the binary itself can't say.
+    pub fn kernel_with(
+        &self,
+        words: &[u32],
+        entry_point: &str,
+        options: KernelOptions<'_>,
+    ) -> Result<Kernel<'_>> {
+        Kernel::new(self, words, entry_point, options)
     }
 
     /// Has `record` fill a command buffer, executes it, and waits until it is done.

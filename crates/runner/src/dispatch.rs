@@ -41,6 +41,9 @@ pub struct Slot {
 /// The buffers of a dispatch, each in its slot.
 pub type Bindings<'d> = BTreeMap<Slot, Buffer<'d>>;
 
+/// The caller's buffers, and that of a probe.
+type Bound<'a, 'd> = BTreeMap<Slot, &'a Buffer<'d>>;
+
 impl<'d> Kernel<'d> {
     /// Runs the kernel on copies of some slices, with `buffers[i]` at set 0, binding `i`.
     ///
@@ -59,6 +62,7 @@ impl<'d> Kernel<'d> {
 
     /// Runs the kernel and waits for it. Returns the time that it took on the device, or on the
     /// host if the device has no clock. Buffers that the kernel doesn't use are left alone.
+    /// After [`Error::LoopCutShort`], the others hold wrong results.
     ///
     /// # Panics
     /// If a buffer belongs to another device.
@@ -67,6 +71,13 @@ impl<'d> Kernel<'d> {
         dispatch: Dispatch<'_>,
         bindings: &mut Bindings<'d>,
     ) -> Result<Duration> {
+        let probed = match &self.probe {
+            Some(probe) => Some((probe, probe.buffer(self.device)?)),
+            None => None,
+        };
+        let mut bound = Bound::from_iter(bindings.iter().map(|(&slot, buffer)| (slot, buffer)));
+        bound.extend(probed.as_ref().map(|(probe, buffer)| (probe.slot, buffer)));
+        let bindings = &bound;
         self.check(dispatch, bindings)?;
         let (_pool, sets) = self.describe(bindings)?;
         let (stopwatch, start) = (Stopwatch::new(self.device)?, Instant::now());
@@ -74,10 +85,13 @@ impl<'d> Kernel<'d> {
             // SAFETY: `execute` passes a recording buffer, `check` passed, and `sets` are filled.
             unsafe { self.record(commands, dispatch, (&sets, bindings), stopwatch.as_ref()) }
         })?;
+        if let Some((probe, buffer)) = &probed {
+            probe.check(buffer)?;
+        }
         stopwatch.map_or(Ok(start.elapsed()), |stopwatch| stopwatch.read())
     }
 
-    fn check(&self, dispatch: Dispatch<'_>, bindings: &Bindings<'d>) -> Result<()> {
+    fn check(&self, dispatch: Dispatch<'_>, bindings: &Bound<'_, 'd>) -> Result<()> {
         let limits = &self.device.adapter.limits;
         for (axis, count) in dispatch.groups.into_iter().enumerate() {
             Limit::GroupCount(axis).check(count, limits.max_compute_work_group_count[axis])?;
@@ -102,7 +116,7 @@ impl<'d> Kernel<'d> {
     /// Makes the descriptor sets. They live as long as the returned pool.
     fn describe(
         &self,
-        bindings: &Bindings<'d>,
+        bindings: &Bound<'_, 'd>,
     ) -> Result<(Owned<'d, vk::DescriptorPool>, Vec<vk::DescriptorSet>)> {
         let (device, descriptors) = (self.device, &self.interface.descriptors);
         let descriptor_count = descriptors.len().max(1) as u32;
@@ -141,7 +155,7 @@ impl<'d> Kernel<'d> {
         &self,
         commands: vk::CommandBuffer,
         dispatch: Dispatch<'_>,
-        (sets, bindings): (&[vk::DescriptorSet], &Bindings<'d>),
+        (sets, bindings): (&[vk::DescriptorSet], &Bound<'_, 'd>),
         stopwatch: Option<&Stopwatch<'d>>,
     ) {
         let device = &self.device.raw;

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use ash::vk;
-use rspirv::spirv::Capability;
+use gyre_vulkan_features::Feature;
+use rspirv::spirv::{Capability, ExecutionMode};
 
 use crate::{DeviceChoice, Slot, Version};
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a device could not be opened or a kernel could not run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +32,31 @@ pub enum Error {
     },
     /// The module declares a capability that the device lacks.
     UnsupportedCapability(Capability),
+    /// An instruction needs a feature that the device lacks.
+    UnsupportedFeature(Feature),
+    /// The kernel asks for a way of rounding, or of treating denormals, that the device lacks.
+    UnsupportedFloatControl {
+        /// What it asks for.
+        mode: ExecutionMode,
+        /// The bits of the floats in question.
+        width: u32,
+    },
+    /// The kernel needs subgroups of a size that the device lacks.
+    UnsupportedSubgroupSize(u32),
+    /// The kernel has cooperative matrices, but its workgroup along x isn't whole subgroups.
+    PartialSubgroup {
+        /// The invocations in a subgroup.
+        size: u32,
+    },
+    /// The kernel has a cooperative matrix, or a product of them, that the device lacks.
+    UnsupportedMatrix {
+        /// A description of it.
+        wanted: String,
+        /// The products that the device has.
+        available: Vec<String>,
+    },
+    /// The driver ended a loop before its time, so the results would be wrong.
+    LoopCutShort,
     /// The kernel needs NaN, infinities and negative zero, which the device may lose.
     UnsupportedSpecialValues {
         /// The bits of the floats in question.
@@ -85,6 +111,8 @@ pub enum Malformed {
         /// The index of its first word.
         offset: usize,
     },
+    /// An instruction is unknown, or has the wrong operands.
+    Operands,
     /// The entry point has no workgroup size made of positive constants.
     WorkgroupSize,
 }
@@ -99,6 +127,8 @@ pub enum Limit {
     WorkgroupSize(usize),
     /// Invocations in a workgroup, in all.
     WorkgroupInvocations,
+    /// Subgroups in a workgroup.
+    SubgroupCount,
     /// Bytes of workgroup memory.
     WorkgroupMemory,
     /// Descriptor sets in a kernel.
@@ -153,6 +183,25 @@ impl fmt::Display for Error {
             Self::UnsupportedCapability(capability) => {
                 write!(f, "the device lacks the capability {capability:?}")
             }
+            Self::UnsupportedFeature(feature) => {
+                write!(f, "the device lacks the feature {feature}")
+            }
+            Self::UnsupportedFloatControl { mode, width } => {
+                write!(f, "the device lacks {mode:?} for f{width}")
+            }
+            Self::UnsupportedSubgroupSize(size) => {
+                write!(f, "the kernel needs subgroups of {size}, which the device lacks")
+            }
+            Self::PartialSubgroup { size } => {
+                write!(f, "cooperative matrices need a multiple of {size} invocations along x")
+            }
+            Self::UnsupportedMatrix { wanted, available } => {
+                write!(f, "the device lacks {wanted}; it has {}", available.join(", "))
+            }
+            Self::LoopCutShort => f.write_str(
+                "the driver cut a loop short: it allows an invocation 65,535 trips in all; \
+                 use another device, or spread the work over more invocations",
+            ),
             Self::MissingEntryPoint { name, available } => {
                 write!(f, "no compute entry point is named {name:?}; the module has {available:?}")
             }
@@ -184,6 +233,7 @@ impl fmt::Display for Malformed {
             Self::Instruction { offset } => {
                 write!(f, "the instruction at word {offset} has a wrong length")
             }
+            Self::Operands => f.write_str("an instruction is unknown, or has the wrong operands"),
             Self::WorkgroupSize => f.write_str("the entry point has no usable workgroup size"),
         }
     }
@@ -195,6 +245,7 @@ impl fmt::Display for Limit {
             Self::GroupCount(axis) => write!(f, "workgroups along axis {axis}"),
             Self::WorkgroupSize(axis) => write!(f, "invocations per workgroup along axis {axis}"),
             Self::WorkgroupInvocations => f.write_str("invocations per workgroup"),
+            Self::SubgroupCount => f.write_str("subgroups per workgroup"),
             Self::WorkgroupMemory => f.write_str("bytes of workgroup memory"),
             Self::BufferCount => f.write_str("buffers"),
             Self::SetCount => f.write_str("descriptor sets"),

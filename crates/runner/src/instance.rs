@@ -63,6 +63,10 @@ impl Instance {
         }
     }
 
+    pub fn loader(&self) -> &'static ash::Entry {
+        LOADER.as_ref().expect("an instance has been created")
+    }
+
     pub fn choose(&self, choice: DeviceChoice) -> Result<Adapter> {
         let mut adapters = self.adapters()?.into_iter();
         let chosen = match choice {

@@ -4,13 +4,22 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::CString;
 
 use ash::vk::DescriptorType;
+use gyre_vulkan_features::Instruction;
 use rspirv::spirv::{
     BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word,
 };
 
 use crate::Slot;
 use crate::error::{Error, Malformed, Result};
-use crate::module::{Instruction, Module, string};
+use crate::module::{Module, leading_ids, string};
+
+const FLOAT_CONTROLS: [ExecutionMode; 5] = [
+    ExecutionMode::SignedZeroInfNanPreserve,
+    ExecutionMode::DenormPreserve,
+    ExecutionMode::DenormFlushToZero,
+    ExecutionMode::RoundingModeRTE,
+    ExecutionMode::RoundingModeRTZ,
+];
 
 /// The needs of one compute entry point.
 #[derive(Default)]
@@ -21,8 +30,8 @@ pub(crate) struct Interface {
     /// A lower bound, since the driver chooses the padding.
     pub workgroup_bytes: u64,
     pub push_constant_bytes: u64,
-    /// The widths of the floats whose NaN, infinities and negative zero must be kept.
-    pub special_values: Vec<u32>,
+    /// The execution modes for floats, each with the width that it is for.
+    pub float_controls: Vec<(ExecutionMode, u32)>,
     /// The buffers that the entry point uses.
     pub descriptors: BTreeMap<Slot, Descriptor>,
 }
@@ -49,13 +58,17 @@ impl Interface {
             name,
             capabilities: std::mem::take(&mut facts.capabilities),
             workgroup_size: facts.workgroup_size(function).ok_or(Malformed::WorkgroupSize)?,
-            special_values: facts.special_values.remove(&function).unwrap_or_default(),
+            float_controls: facts.float_controls.remove(&function).unwrap_or_default(),
             ..Self::default()
         };
         for id in facts.reachable_from(function) {
             interface.add_if_variable(&facts, id)?;
         }
         Ok(interface)
+    }
+
+    pub fn last_set(&self) -> u32 {
+        self.descriptors.last_key_value().map_or(0, |(slot, _)| slot.set)
     }
 
     fn add_if_variable(&mut self, facts: &Facts<'_>, id: Word) -> Result<()> {
@@ -105,7 +118,7 @@ struct Facts<'w> {
     capabilities: Vec<Capability>,
     entry_points: Vec<(Word, Vec<u8>)>,
     modes: HashMap<(Word, ExecutionMode), &'w [Word]>,
-    special_values: HashMap<Word, Vec<u32>>,
+    float_controls: HashMap<Word, Vec<(ExecutionMode, u32)>>,
     decorations: HashMap<(Word, Decoration), &'w [Word]>,
     member_offsets: HashMap<(Word, u32), u32>,
     /// The size in bytes of each type that has one.
@@ -131,7 +144,7 @@ impl<'w> Facts<'w> {
         match (instruction.op, instruction.operands) {
             (Op::Function, &[_, id, ..]) => self.current_function = Some(id),
             _ if let Some(function) = self.current_function => {
-                self.mentions.entry(function).or_default().extend(instruction.leading_ids());
+                self.mentions.entry(function).or_default().extend(leading_ids(instruction));
             }
             (Op::Capability, &[capability]) => {
                 self.capabilities.push(Capability::from_u32(capability)?);
@@ -142,9 +155,10 @@ impl<'w> Facts<'w> {
                 self.entry_points.push((function, string(name)));
             }
             (Op::ExecutionMode, &[function, mode, width])
-                if mode == ExecutionMode::SignedZeroInfNanPreserve as Word =>
+                if let Some(mode) = ExecutionMode::from_u32(mode)
+                    && FLOAT_CONTROLS.contains(&mode) =>
             {
-                self.special_values.entry(function).or_default().push(width);
+                self.float_controls.entry(function).or_default().push((mode, width));
             }
             (Op::ExecutionMode | Op::ExecutionModeId, &[function, mode, ref values @ ..]) => {
                 self.modes.insert((function, ExecutionMode::from_u32(mode)?), values);

@@ -5,16 +5,28 @@ use std::collections::BTreeMap;
 use ash::vk;
 
 use crate::Device;
-use crate::error::{Error, Limit, Result};
-use crate::features::Lacking;
-use crate::interface::Interface;
+use crate::error::{Error, Result};
+use crate::guards::{LoopProbe, guard};
+use crate::interface::{Descriptor, Interface};
 use crate::module::Module;
 use crate::owned::Owned;
+use crate::subgroups::Subgroups;
+use crate::support::check_limits;
+
+/// What a host chooses when it prepares a kernel.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KernelOptions<'a> {
+    /// The id and the bytes of some specialization constants.
+    pub constants: &'a [(u32, &'a [u8])],
+    /// The invocations that a subgroup must have.
+    pub subgroup_size: Option<u32>,
+}
 
 /// An entry point that its device has compiled. It can [run](Self::run) any number of times.
 pub struct Kernel<'d> {
     pub(crate) device: &'d Device,
     pub(crate) interface: Interface,
+    pub(crate) probe: Option<LoopProbe>,
     pub(crate) pipeline: Owned<'d, vk::Pipeline>,
     pub(crate) layout: Owned<'d, vk::PipelineLayout>,
     pub(crate) set_layouts: Vec<Owned<'d, vk::DescriptorSetLayout>>,
@@ -25,29 +37,48 @@ impl<'d> Kernel<'d> {
         device: &'d Device,
         words: &[u32],
         entry_point: &str,
-        constants: &[(u32, &[u8])],
+        KernelOptions { constants, subgroup_size }: KernelOptions<'_>,
     ) -> Result<Self> {
         let module = Module::parse(words)?;
         let newest = device.info().newest_spirv();
         if module.version > newest {
             return Err(Error::UnsupportedVersion { module: module.version, newest });
         }
-        let interface = Interface::of(&module, entry_point, constants)?;
-        check_support(device, &interface)?;
+        let mut interface = Interface::of(&module, entry_point, constants)?;
+        device.support.check(&module, &interface)?;
+        let (guarded, probe) = match guard(device, &module, entry_point)? {
+            Some(guarded) => (Some(guarded.words), guarded.probe),
+            None => (None, None),
+        };
+        if let Some(probe) = &probe {
+            let ty = vk::DescriptorType::STORAGE_BUFFER;
+            let descriptor = Descriptor { ty, is_writable: true, has_narrow_array: false };
+            interface.descriptors.insert(probe.slot, descriptor);
+        }
+        check_limits(&device.adapter.limits, &interface)?;
+        let subgroups = Subgroups::choose(device, &interface, subgroup_size)?;
 
-        let sets = (0..=last_set(&interface)).map(|set| create_set_layout(device, &interface, set));
+        let sets = (0..=interface.last_set()).map(|set| create_set_layout(device, &interface, set));
         let set_layouts = sets.collect::<Result<Vec<_>>>()?;
         let layout = create_layout(device, &interface, &set_layouts)?;
         let (entries, data) = pack(constants);
         let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
-        let info = vk::ShaderModuleCreateInfo::default().code(words);
+        let info = vk::ShaderModuleCreateInfo::default().code(guarded.as_deref().unwrap_or(words));
         // SAFETY: the words are trusted to be valid, and the new module has no other owner.
         let shader = unsafe { device.own(device.raw.create_shader_module(&info, None)) }?;
-        let stage = vk::PipelineShaderStageCreateInfo::default()
+        let mut stage = vk::PipelineShaderStageCreateInfo::default()
             .stage(vk::ShaderStageFlags::COMPUTE)
             .module(*shader)
             .name(&interface.name)
             .specialization_info(&specialization);
+        let mut size = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
+        if let Some(lanes) = subgroups.size {
+            size.required_subgroup_size = lanes;
+            stage = stage.push_next(&mut size);
+        }
+        if subgroups.are_full {
+            stage.flags = vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS;
+        }
         let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout)];
         // SAFETY: the entry point exists and fits the device, the layout covers all that it
         // uses, and the new pipeline has no other owner.
@@ -55,7 +86,7 @@ impl<'d> Kernel<'d> {
             let created = device.raw.create_compute_pipelines(Default::default(), &info, None);
             device.own(created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
         }?;
-        Ok(Self { device, interface, pipeline, layout, set_layouts })
+        Ok(Self { device, interface, probe, pipeline, layout, set_layouts })
     }
 
     /// The number of invocations in a workgroup, along x, y and z.
@@ -73,40 +104,6 @@ fn pack(constants: &[(u32, &[u8])]) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>
         data.extend(bytes);
     }
     (entries, data)
-}
-
-fn last_set(interface: &Interface) -> u32 {
-    interface.descriptors.last_key_value().map_or(0, |(slot, _)| slot.set)
-}
-
-fn check_support(device: &Device, interface: &Interface) -> Result<()> {
-    let Lacking { capabilities, special_values } = &device.lacking;
-    if let Some(&lacking) = interface.capabilities.iter().find(|it| capabilities.contains(it)) {
-        return Err(Error::UnsupportedCapability(lacking));
-    }
-    if let Some(&width) = interface.special_values.iter().find(|it| special_values.contains(it)) {
-        return Err(Error::UnsupportedSpecialValues { width });
-    }
-    let limits = &device.adapter.limits;
-    let mut invocations = 1_u64;
-    for (axis, size) in interface.workgroup_size.into_iter().enumerate() {
-        Limit::WorkgroupSize(axis).check(size, limits.max_compute_work_group_size[axis])?;
-        invocations = invocations.saturating_mul(size.into());
-    }
-    Limit::WorkgroupInvocations.check(invocations, limits.max_compute_work_group_invocations)?;
-    Limit::WorkgroupMemory
-        .check(interface.workgroup_bytes, limits.max_compute_shared_memory_size)?;
-    Limit::PushConstantSize.check(interface.push_constant_bytes, limits.max_push_constants_size)?;
-    Limit::SetCount.check(u64::from(last_set(interface)) + 1, limits.max_bound_descriptor_sets)?;
-
-    let count = |ty| interface.descriptors.values().filter(|it| it.ty == ty).count() as u64;
-    let most_storage = (limits.max_per_stage_descriptor_storage_buffers)
-        .min(limits.max_descriptor_set_storage_buffers);
-    let most_uniform = (limits.max_per_stage_descriptor_uniform_buffers)
-        .min(limits.max_descriptor_set_uniform_buffers);
-    Limit::BufferCount.check(count(vk::DescriptorType::STORAGE_BUFFER), most_storage)?;
-    Limit::BufferCount.check(count(vk::DescriptorType::UNIFORM_BUFFER), most_uniform)?;
-    Limit::BufferCount.check(interface.descriptors.len() as u64, limits.max_per_stage_resources)
 }
 
 fn create_set_layout<'d>(
@@ -138,6 +135,6 @@ fn create_layout<'d>(
     let info = vk::PipelineLayoutCreateInfo::default()
         .set_layouts(&set_layouts)
         .push_constant_ranges(ranges.as_slice());
-    // SAFETY: `check_support` passed, and the new layout has no other owner.
+    // SAFETY: the limits were checked, and the new layout has no other owner.
     unsafe { device.own(device.raw.create_pipeline_layout(&info, None)) }
 }

@@ -30,10 +30,10 @@
 //!
 //! # Trust
 //!
-//! The runner checks a module's framing, its interface, its common capabilities and the device's
-//! limits, and turns on robust buffer access. It is not a validator: a driver may do anything
-//! with invalid SPIR-V, so run only modules that `spirv-val` accepts and that you trust as you
-//! would a native library.
+//! The runner checks a module's framing, its interface, its capabilities and the device's limits.
+//! It turns on robust buffer access, and on a CPU it keeps indices inside other arrays too. It is
+//! not a validator: a driver may do anything with invalid SPIR-V, so run only modules that
+//! `spirv-val` accepts and that you trust as you would a native library.
 
 #![allow(unsafe_code, reason = "Vulkan is a C API")]
 #![warn(clippy::undocumented_unsafe_blocks)]
@@ -43,15 +43,20 @@ mod device;
 mod dispatch;
 mod error;
 mod features;
+mod guards;
 mod info;
 mod instance;
 mod interface;
 mod kernel;
+mod matrices;
 mod module;
 mod owned;
 mod stopwatch;
+mod subgroups;
+mod support;
 
-pub use rspirv::spirv::Capability;
+pub use gyre_vulkan_features::Feature;
+pub use rspirv::spirv::{Capability, ExecutionMode};
 
 pub use self::buffer::Buffer;
 pub use self::device::Device;
@@ -59,4 +64,4 @@ pub use self::dispatch::{Bindings, Dispatch, Slot};
 pub use self::error::{Error, Limit, Malformed};
 pub use self::info::{DeviceChoice, DeviceInfo, DeviceKind, Version};
 pub use self::instance::devices;
-pub use self::kernel::Kernel;
+pub use self::kernel::{Kernel, KernelOptions};

@@ -1,24 +1,17 @@
-//! Cutting a module's words into instructions.
+//! Checking a module's framing.
 
+use gyre_vulkan_features::{HEADER_WORDS, Instruction, instructions};
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind, OperandQuantifier};
-use rspirv::spirv::{MAGIC_NUMBER, Op, Word};
+use rspirv::spirv::{MAGIC_NUMBER, Word};
 
 use crate::{Malformed, Version};
 
-const HEADER_WORDS: usize = 5;
-
 /// A module whose header and instruction lengths are sound.
 pub(crate) struct Module<'w> {
+    pub words: &'w [Word],
     pub version: Version,
     /// Instructions with opcodes that rspirv doesn't know are left out.
     pub instructions: Vec<Instruction<'w>>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Instruction<'w> {
-    pub op: Op,
-    /// The words after the opcode, result type and result included.
-    pub operands: &'w [Word],
 }
 
 impl<'w> Module<'w> {
@@ -29,40 +22,29 @@ impl<'w> Module<'w> {
             return Err(Malformed::Magic(magic));
         }
         let [_, major, minor, _] = version.to_be_bytes();
-
-        let mut instructions = Vec::new();
-        let mut offset = HEADER_WORDS;
-        while let Some(&first) = words.get(offset) {
-            let end = offset + (first >> 16) as usize;
-            let operands = words.get(offset + 1..end).ok_or(Malformed::Instruction { offset })?;
-            instructions
-                .extend(Op::from_u32(first & 0xFFFF).map(|op| Instruction { op, operands }));
-            offset = end;
-        }
-        Ok(Self { version: Version::new(major.into(), minor.into()), instructions })
+        let instructions = instructions(words).collect::<Result<_, _>>();
+        let instructions =
+            instructions.map_err(|it| Malformed::Instruction { offset: it.offset })?;
+        Ok(Self { words, version: Version::new(major.into(), minor.into()), instructions })
     }
 }
 
-impl<'w> Instruction<'w> {
-    /// The ids before the first operand of another kind. In a function, only such operands can
-    /// name a resource or a callee.
-    pub fn leading_ids(self) -> &'w [Word] {
-        let mut count = 0;
-        for operand in INSTRUCTION_TABLE.get(self.op).operands {
-            match operand.kind {
-                OperandKind::IdRef | OperandKind::PairIdRefIdRef
-                    if operand.quantifier == OperandQuantifier::ZeroOrMore =>
-                {
-                    return self.operands;
-                }
-                OperandKind::IdResultType | OperandKind::IdResult | OperandKind::IdRef => {
-                    count += 1
-                }
-                _ => break,
+/// The ids before an instruction's first operand of another kind. In a function, only such
+/// operands can name a resource or a callee.
+pub(crate) fn leading_ids(Instruction { op, operands }: Instruction<'_>) -> &[Word] {
+    let mut count = 0;
+    for operand in INSTRUCTION_TABLE.get(op).operands {
+        match operand.kind {
+            OperandKind::IdRef | OperandKind::PairIdRefIdRef
+                if operand.quantifier == OperandQuantifier::ZeroOrMore =>
+            {
+                return operands;
             }
+            OperandKind::IdResultType | OperandKind::IdResult | OperandKind::IdRef => count += 1,
+            _ => break,
         }
-        &self.operands[..count.min(self.operands.len())]
     }
+    &operands[..count.min(operands.len())]
 }
 
 /// Decodes the string literal at the start of `words`.

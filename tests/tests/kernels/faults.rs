@@ -121,6 +121,20 @@ fn floats_become_wide_integers_in_halves() {
 }
 
 #[test]
+fn the_lowest_bit_is_a_field_where_doubles_are_divided() {
+    let body = "%real = arith.sitofp %y : i64 to f64
+        %root = math.sqrt %real : f64
+        %whole = arith.fptosi %root : f64 to i32
+        %wide = arith.extsi %whole : i32 to i64
+        %mask = arith.constant 1 : i64
+        %bit = arith.andi %x, %mask : i64
+        %product = arith.muli %bit, %x : i64
+        %r = arith.addi %product, %wide : i64";
+    let words = check(body, &small_pairs(), |x, y| (x & 1) * x + y.isqrt());
+    assert_eq!(count(&words, Op::BitFieldUExtract), 1);
+}
+
+#[test]
 fn a_divisor_may_be_selected_from_a_vector_with_a_zero() {
     let body = "%risky = arith.constant dense<[3, 0]> : vector<2xi32>
         %ones = arith.constant dense<1> : vector<2xi32>

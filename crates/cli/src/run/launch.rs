@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gyre_compiler::Binary;
 use gyre_compiler::reflection::{Access, Binding, EntryPoint, Part, Passed};
-use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, Slot};
+use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, KernelOptions, Slot};
 
 use super::value::Value;
 use super::wrong_argument;
@@ -35,7 +35,8 @@ impl<'a> Launch<'a> {
             }
         }
         let constants = Vec::from_iter(constants.iter().map(|(id, bytes)| (*id, &bytes[..])));
-        let kernel = device.specialized_kernel(&binary.words, &entry.name, &constants)?;
+        let options = KernelOptions { constants: &constants, subgroup_size: entry.subgroup_size };
+        let kernel = device.kernel_with(&binary.words, &entry.name, options)?;
 
         let mut push_constants = vec![0; entry.push_constant_bytes() as usize];
         for member in &entry.push_constants {

@@ -43,9 +43,9 @@ pub struct Arguments {
     /// The kernel's arguments, in order
     #[arg(value_name = "ARGUMENT")]
     arguments: Vec<PathBuf>,
-    /// How many workgroups to launch
-    #[arg(long, value_name = "X[,Y[,Z]]", default_value = "1", value_parser = parse_groups)]
-    groups: [u32; 3],
+    /// How many workgroups to launch [default: the grid that the file states, or else 1]
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_groups)]
+    groups: Option<[u32; 3]>,
     /// Where the buffers that the kernel writes are saved as .npy [default: print them]
     #[arg(short, long, value_name = "DIR/|FILE.npy")]
     output: Option<PathBuf>,
@@ -80,12 +80,13 @@ pub fn run(flags: Arguments) -> Result {
         let failure = Failure::message("this kernel is for OpenCL, and gyre runs them on Vulkan");
         return Err(failure.note("--target vulkan1.1 compiles it for that"));
     }
+    let groups = choose_groups(kernel, flags.groups)?;
     let mut values = check_arguments(kernel, &flags.arguments)?;
     let results = Results::plan(kernel, &values, &flags.input, flags.output.as_deref())?;
 
     let device = devices::open(flags.device.as_deref())?;
     let mut launch = Launch::new(&device, binary, kernel, &mut values)?;
-    let mut times = launch.run(flags.groups, flags.repeat.unwrap_or(NonZeroUsize::MIN))?;
+    let mut times = launch.run(groups, flags.repeat.unwrap_or(NonZeroUsize::MIN))?;
     results.deliver(&launch, &values)?;
     if flags.repeat.is_some() {
         times.sort();
@@ -123,6 +124,26 @@ fn choose_kernel<'a>(
     };
     Err(failure
         .note(format_args!("the file has {}", Vec::from_iter(all.map(full_name)).join(", "))))
+}
+
+/// The workgroups to launch: those given, or else those that the file states.
+fn choose_groups(kernel: &EntryPoint, given: Option<[u32; 3]>) -> Result<[u32; 3]> {
+    let groups = match (given, kernel.grid) {
+        (Some(groups), _) => groups,
+        (None, None) => [1; 3],
+        (None, Some([Some(x), Some(y), Some(z)])) => [x, y, z],
+        (None, Some(_)) => {
+            let message = format!("the grid that launches @{} isn't one constant", kernel.name);
+            return Err(Failure::message(message).note("--groups says how many to launch"));
+        }
+    };
+    for (count, size) in groups.into_iter().zip(kernel.workgroup_size.unwrap_or([1; 3])) {
+        if u64::from(count) * u64::from(size) > 1 << 31 {
+            let message = format!("{count} workgroups of {size} have ids that don't fit index");
+            return Err(Failure::message(message));
+        }
+    }
+    Ok(groups)
 }
 
 /// Checks every argument before a device is opened, and reports all that are wrong.

@@ -3,6 +3,7 @@
 mod command;
 mod compile;
 mod failures;
+mod grids;
 mod inline;
 #[cfg(unix)]
 mod lost_files;

@@ -5,6 +5,7 @@
 mod carried_values;
 mod extrema;
 mod loop_exits;
+mod lowest_bit;
 mod private_indices;
 mod vector_division;
 mod wide_comparison;
@@ -43,7 +44,11 @@ const WORKAROUNDS: &[Workaround] = &[
 /// This comes last, since the optimizer would undo it.
 pub(crate) fn work_around(ir: &mut Ir, module: Module) {
     let needed = |ir: &Ir, op| Some((op, WORKAROUNDS.iter().find(|it| (it.is_affected)(ir, op))?));
-    let mut pending = Vec::from_iter(module.walk(ir).filter_map(|op| needed(ir, op)));
+    let (mut pending, mut divides_doubles) = (Vec::new(), false);
+    for op in module.walk(ir) {
+        pending.extend(needed(ir, op));
+        divides_doubles |= lowest_bit::is_trigger(ir, op);
+    }
     while let Some((op, workaround)) = pending.pop() {
         let (block, previous, next) = (op.block(ir), op.prev(ir), op.next(ir));
         (workaround.apply)(ir, op);
@@ -52,6 +57,9 @@ pub(crate) fn work_around(ir: &mut Ir, module: Module) {
         let following = std::iter::successors(first, |op| op.next(ir));
         let built = following.take_while(|&new| new != op && Some(new) != next);
         pending.extend(built.filter_map(|new| needed(ir, new)));
+    }
+    if divides_doubles {
+        lowest_bit::extract_as_fields(ir, module);
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a binary asks of a device.
 
 use gyre_spirv_dialect::attrs::Vce;
-use gyre_spirv_dialect::enums::Capability::{self, *};
-use gyre_spirv_dialect::enums::{Enum, Extension};
+use gyre_spirv_dialect::enums::{Capability, Enum, Extension};
+use gyre_vulkan_features::{Feature, required_features};
+
+use super::EntryPoint;
 
 /// What a binary asks of a device.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,48 +19,23 @@ pub struct Requirements {
     /// The extensions of SPIR-V that it declares.
     #[cfg_attr(feature = "serde", serde(serialize_with = "keywords"))]
     pub extensions: Vec<Extension>,
-    /// The features of Vulkan to enable for those capabilities, such as `shaderInt64`.
+    /// The features of Vulkan to enable, such as `shaderInt64`.
     pub vulkan_features: Vec<&'static str>,
 }
 
-impl From<Vce> for Requirements {
-    fn from(Vce { version, capabilities, extensions }: Vce) -> Self {
-        let for_vulkan = capabilities.iter().filter(|_| !capabilities.contains(&Kernel));
-        let vulkan_features = for_vulkan.filter_map(|&it| vulkan_feature(it)).collect();
+impl Requirements {
+    pub(crate) fn of(declared: Vce, words: &[u32], entry_points: &[EntryPoint]) -> Self {
+        let Vce { version, capabilities, extensions } = declared;
+        let mut features = Vec::new();
+        if !capabilities.contains(&Capability::Kernel) {
+            features = required_features(words);
+            if entry_points.iter().any(|kernel| kernel.subgroup_size.is_some()) {
+                features.push(Feature::SubgroupSizeControl);
+            }
+        }
+        let vulkan_features = features.into_iter().map(Feature::name).collect();
         Self { spirv_version: [1, version.word()], capabilities, extensions, vulkan_features }
     }
-}
-
-/// Those of subgroups and float controls are properties, which need no enabling.
-fn vulkan_feature(capability: Capability) -> Option<&'static str> {
-    Some(match capability {
-        Int8 => "shaderInt8",
-        Int16 => "shaderInt16",
-        Int64 => "shaderInt64",
-        Float16 => "shaderFloat16",
-        Float64 => "shaderFloat64",
-        BFloat16TypeKHR => "shaderBFloat16Type",
-        Int64Atomics => "shaderBufferInt64Atomics",
-        AtomicFloat16AddEXT => "shaderBufferFloat16AtomicAdd",
-        AtomicFloat32AddEXT => "shaderBufferFloat32AtomicAdd",
-        AtomicFloat64AddEXT => "shaderBufferFloat64AtomicAdd",
-        StorageBuffer8BitAccess => "storageBuffer8BitAccess",
-        UniformAndStorageBuffer8BitAccess => "uniformAndStorageBuffer8BitAccess",
-        StoragePushConstant8 => "storagePushConstant8",
-        StorageBuffer16BitAccess => "storageBuffer16BitAccess",
-        UniformAndStorageBuffer16BitAccess => "uniformAndStorageBuffer16BitAccess",
-        StoragePushConstant16 => "storagePushConstant16",
-        VariablePointers => "variablePointers",
-        VariablePointersStorageBuffer => "variablePointersStorageBuffer",
-        PhysicalStorageBufferAddresses => "bufferDeviceAddress",
-        VulkanMemoryModel => "vulkanMemoryModel",
-        VulkanMemoryModelDeviceScope => "vulkanMemoryModelDeviceScope",
-        CooperativeMatrixKHR => "cooperativeMatrix",
-        DotProduct => "shaderIntegerDotProduct",
-        GroupNonUniformRotateKHR => "shaderSubgroupRotate",
-        FloatControls2 => "shaderFloatControls2",
-        _ => return None,
-    })
 }
 
 #[cfg(feature = "serde")]

@@ -1,5 +1,6 @@
 //! Runs small modules on the CPU device.
 
+mod guards;
 mod kernels;
 
 use std::sync::LazyLock;
@@ -159,6 +160,8 @@ fn limits_are_checked() {
 fn unsupported_modules_are_refused() {
     let opencl = run(&kernels::add(4, &[Capability::Kernel]), 1, &mut []);
     assert_eq!(opencl, Err(Error::UnsupportedCapability(Capability::Kernel)));
+    let unknown = run(&kernels::add(4, &[Capability::BFloat16TypeKHR]), 1, &mut []);
+    assert_eq!(unknown, Err(Error::UnsupportedCapability(Capability::BFloat16TypeKHR)));
     let mut future = kernels::fill();
     future[1] = 0x0001_0900;
     assert!(matches!(run(&future, 1, &mut []), Err(Error::UnsupportedVersion { .. })));

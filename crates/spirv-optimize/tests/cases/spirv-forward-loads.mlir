@@ -6,6 +6,7 @@ spirv.module Logical GLSL450 {
   spirv.GlobalVariable @x bind(0, 1) : !buffer
   spirv.GlobalVariable @y bind(0, 2) : !buffer
   spirv.GlobalVariable @aliased bind(0, 3) {aliased} : !buffer
+  spirv.GlobalVariable @alias bind(0, 4) {aliased} : !buffer
 
   spirv.func @past_a_store_to_another_buffer(%i: i32, %v: f32) -> f32 "None" {
     %c0 = spirv.Constant 0 : i32
@@ -86,13 +87,17 @@ spirv.module Logical GLSL450 {
     spirv.ReturnValue %a : f32
   }
 
-  spirv.func @not_if_aliased_or_volatile(%v: f32) -> f32 "None" {
+  spirv.func @not_past_a_store_to_an_alias_or_if_volatile(%v: f32) -> f32 "None" {
     %c0 = spirv.Constant 0 : i32
     %aliased = spirv.mlir.addressof @aliased : !buffer
     %x = spirv.mlir.addressof @x : !buffer
     %p = spirv.AccessChain %aliased[%c0, %c0] : !buffer, i32, i32 -> !element
     %q = spirv.AccessChain %x[%c0, %c0] : !buffer, i32, i32 -> !element
+    %alias = spirv.mlir.addressof @alias : !buffer
+    %other = spirv.AccessChain %alias[%c0, %c0] : !buffer, i32, i32 -> !element
+    %negated = spirv.FNegate %v : f32
     spirv.Store "StorageBuffer" %p, %v : f32
+    spirv.Store "StorageBuffer" %other, %negated : f32
     %a = spirv.Load "StorageBuffer" %p : f32
     spirv.Store "StorageBuffer" %q, %v : f32
     %b = spirv.Load "StorageBuffer" %q ["Volatile"] : f32

@@ -85,3 +85,31 @@ fn the_body_of_a_launch_becomes_a_kernel() {
     run(&words, [2, 1, 1], &mut [&mut [10], &mut out]);
     assert_eq!(out, [0, 120, 110, 100, 0, 220, 210, 200]);
 }
+
+#[test]
+fn a_global_that_the_host_writes_is_no_table() {
+    let text = |host: &str| {
+        format!(
+            r#"memref.global "private" @g : memref<i32> = dense<5>
+               func.func @host(%out: memref<i32>, %new: i32) {{
+                 %one = arith.constant 1 : index
+                 %h = memref.get_global @g : memref<i32>
+                 {host}
+                 gpu.launch blocks(%bx, %by, %bz) in (%gx = %one, %gy = %one, %gz = %one)
+                     threads(%tx, %ty, %tz) in (%sx = %one, %sy = %one, %sz = %one)
+                     function(@main) {{
+                   %g = memref.get_global @g : memref<i32>
+                   %x = memref.load %g[] : memref<i32>
+                   memref.store %x, %out[] : memref<i32>
+                   gpu.terminator
+                 }}
+                 return
+               }}"#
+        )
+    };
+    let mut out = [0];
+    run(&compile(&text("%old = memref.load %h[] : memref<i32>")), [1; 3], &mut [&mut out]);
+    assert_eq!(out, [5]);
+    let error = try_compile(&text("memref.store %new, %h[] : memref<i32>")).unwrap_err();
+    assert!(error.contains("lets the host change a global"), "{error}");
+}

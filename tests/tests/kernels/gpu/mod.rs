@@ -2,4 +2,6 @@
 
 mod collective;
 mod launches;
+mod matrices;
+mod requirements;
 mod targets;

@@ -1,0 +1,36 @@
+//! Code that is added to a kernel for a device that runs it on the host's processor.
+
+mod bounds;
+mod loop_probe;
+
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Builder};
+use rspirv::spirv::{Op, Word};
+
+pub(crate) use self::loop_probe::LoopProbe;
+use crate::error::{Malformed, Result};
+use crate::module::Module;
+use crate::{Device, DeviceKind};
+
+/// A module with its guards.
+pub(crate) struct Guarded {
+    pub words: Vec<Word>,
+    pub probe: Option<LoopProbe>,
+}
+
+/// `None` if the device needs no guards.
+pub(crate) fn guard(device: &Device, module: &Module, kernel: &str) -> Result<Option<Guarded>> {
+    if device.info().kind != DeviceKind::Cpu {
+        return Ok(None);
+    }
+    let loaded = dr::load_words(module.words).map_err(|_| Malformed::Operands)?;
+    let mut builder = Builder::new_from_module(loaded);
+    bounds::clamp_indices(&mut builder);
+    let mut probe = None;
+    if device.support.cuts_loops_short
+        && module.instructions.iter().any(|it| it.op == Op::LoopMerge)
+    {
+        probe = Some(LoopProbe::add(&mut builder, kernel).map_err(|_| Malformed::Operands)?);
+    }
+    Ok(Some(Guarded { words: builder.module().assemble(), probe }))
+}

@@ -1,0 +1,101 @@
+//! Whether a device can run a kernel.
+
+use std::ops::RangeInclusive;
+
+use ash::vk;
+use gyre_vulkan_features::{Feature, required_features};
+use rspirv::spirv::{Capability, ExecutionMode};
+
+use crate::error::{Error, Limit, Result};
+use crate::interface::Interface;
+use crate::matrices::{Product, check_matrices};
+use crate::module::Module;
+
+/// What an open device has. Anything else is refused, since a driver may crash on it.
+#[derive(Default)]
+pub(crate) struct Support {
+    /// The features that are turned on.
+    pub features: Vec<Feature>,
+    /// The optional capabilities that need no feature.
+    pub capabilities: Vec<Capability>,
+    /// The execution modes for floats, each with a width that it is there for.
+    pub float_controls: Vec<(ExecutionMode, u32)>,
+    /// The sizes of subgroup that a kernel can ask for, if it can ask.
+    pub subgroup_sizes: Option<RangeInclusive<u32>>,
+    /// The most subgroups in the workgroup of a kernel that asks.
+    pub most_subgroups: u32,
+    pub products: Vec<Product>,
+    /// Whether the driver may end a loop before its time.
+    pub cuts_loops_short: bool,
+}
+
+impl Support {
+    pub fn check(&self, module: &Module, interface: &Interface) -> Result<()> {
+        if let Some(&lacking) = interface.capabilities.iter().find(|&&it| !self.allows(it)) {
+            return Err(Error::UnsupportedCapability(lacking));
+        }
+        for feature in required_features(module.words) {
+            if !self.has(feature) {
+                return Err(Error::UnsupportedFeature(feature));
+            }
+        }
+        for &(mode, width) in &interface.float_controls {
+            if !self.float_controls.contains(&(mode, width)) {
+                return Err(match mode {
+                    ExecutionMode::SignedZeroInfNanPreserve => {
+                        Error::UnsupportedSpecialValues { width }
+                    }
+                    _ => Error::UnsupportedFloatControl { mode, width },
+                });
+            }
+        }
+        if interface.capabilities.contains(&Capability::CooperativeMatrixKHR) {
+            check_matrices(module, &self.products)?;
+        }
+        Ok(())
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+
+    fn allows(&self, capability: Capability) -> bool {
+        use Capability::*;
+        match capability {
+            // Every device has these.
+            Shader | Matrix | DeviceGroup | InputAttachment | DerivativeControl => true,
+            Sampled1D | Image1D | SampledBuffer | ImageBuffer | ImageQuery => true,
+            // These are checked where they are used.
+            Int64Atomics | ShaderClockKHR => true,
+            AtomicFloat16AddEXT | AtomicFloat32AddEXT | AtomicFloat64AddEXT => true,
+            AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => true,
+            SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero => true,
+            RoundingModeRTE | RoundingModeRTZ => true,
+            _ if let Some(feature) = Feature::for_capability(capability) => self.has(feature),
+            _ => self.capabilities.contains(&capability),
+        }
+    }
+}
+
+/// Checks the numbers that a device limits.
+pub(crate) fn check_limits(limits: &vk::PhysicalDeviceLimits, interface: &Interface) -> Result<()> {
+    let mut invocations = 1_u64;
+    for (axis, size) in interface.workgroup_size.into_iter().enumerate() {
+        Limit::WorkgroupSize(axis).check(size, limits.max_compute_work_group_size[axis])?;
+        invocations = invocations.saturating_mul(size.into());
+    }
+    Limit::WorkgroupInvocations.check(invocations, limits.max_compute_work_group_invocations)?;
+    Limit::WorkgroupMemory
+        .check(interface.workgroup_bytes, limits.max_compute_shared_memory_size)?;
+    Limit::PushConstantSize.check(interface.push_constant_bytes, limits.max_push_constants_size)?;
+    Limit::SetCount.check(u64::from(interface.last_set()) + 1, limits.max_bound_descriptor_sets)?;
+
+    let count = |ty| interface.descriptors.values().filter(|it| it.ty == ty).count() as u64;
+    let most_storage = (limits.max_per_stage_descriptor_storage_buffers)
+        .min(limits.max_descriptor_set_storage_buffers);
+    let most_uniform = (limits.max_per_stage_descriptor_uniform_buffers)
+        .min(limits.max_descriptor_set_uniform_buffers);
+    Limit::BufferCount.check(count(vk::DescriptorType::STORAGE_BUFFER), most_storage)?;
+    Limit::BufferCount.check(count(vk::DescriptorType::UNIFORM_BUFFER), most_uniform)?;
+    Limit::BufferCount.check(interface.descriptors.len() as u64, limits.max_per_stage_resources)
+}
