@@ -151,6 +151,18 @@ fn a_divisor_may_be_selected_from_a_vector_with_a_zero() {
 }
 
 #[test]
+fn wide_lanes_are_converted_one_by_one() {
+    let body = "%both = vector.from_elements %x, %y : vector<2xi64>
+        %sizes = math.absi %both : vector<2xi64>
+        %reals = arith.uitofp %sizes : vector<2xi64> to vector<2xf32>
+        %wholes = arith.fptoui %reals : vector<2xf32> to vector<2xi64>
+        %r = vector.reduction <add>, %wholes : vector<2xi64> into i64";
+    let words = check(body, &small_pairs().map(|[x, y]| [-256 * x, y]), |x, y| y - x);
+    let float = instructions(&words, Op::TypeFloat)[0][0];
+    assert!(instructions(&words, Op::ConvertUToF).iter().all(|it| it[0] == float));
+}
+
+#[test]
 fn a_chain_of_maxima_keeps_a_negation() {
     let body = "%size = math.absi %x32 : i32
         %negated = arith.subi %zero, %size : i32
@@ -217,17 +229,23 @@ fn a_loop_carries_an_integer_for_a_boolean() {
 
 #[test]
 fn an_index_that_starts_a_loop_still_holds_after_it() {
-    let body = "%own = memref.alloca() : memref<8xi64>
-        %at = arith.index_cast %x : i64 to index
-        %nine = arith.constant 9 : index
-        memref.store %x, %own[%c2] : memref<8xi64>
-        memref.store %x, %own[%at] : memref<8xi64>
-        scf.for %j = %at to %nine step %c1 {
-          memref.store %x, %out[%i] : memref<8xi64>
-        }
-        memref.store %y, %own[%at] : memref<8xi64>
-        %r = memref.load %own[%c2] : memref<8xi64>";
-    check(body, &small_pairs(), |x, y| if x == 2 { y } else { x });
+    let words = compile_at(
+        Optimization::On,
+        "(%in: memref<8xindex>, %out: memref<8xindex>)",
+        "%own = memref.alloca() : memref<4xindex>
+         %at = memref.load %in[%i] : memref<8xindex>
+         %nine = arith.constant 9 : index
+         memref.store %c1, %own[%at] : memref<4xindex>
+         scf.for %j = %at to %nine step %c1 {
+           memref.store %c1, %out[%i] : memref<8xindex>
+         }
+         memref.store %c4, %own[%at] : memref<4xindex>
+         %third = memref.load %own[%c2] : memref<4xindex>
+         memref.store %third, %out[%i] : memref<8xindex>",
+    );
+    let mut out = [0; 8];
+    run(&words, [1; 3], &mut [&mut [2; 8], &mut out]);
+    assert_eq!(out, [4; 8]);
 }
 
 /// NVIDIA's driver spreads that decoration to all buffers of one type.

@@ -4,10 +4,10 @@
 
 mod carried_values;
 mod extrema;
+mod integer_vectors;
 mod loop_exits;
 mod lowest_bit;
 mod private_indices;
-mod vector_division;
 mod wide_comparison;
 mod wide_conversion;
 mod wide_division;
@@ -34,11 +34,11 @@ struct Workaround {
 const WORKAROUNDS: &[Workaround] = &[
     Workaround { is_affected: |ir, op| op.is::<Loop>(ir), apply: adapt_loop },
     Workaround { is_affected: extrema::is_affected, apply: extrema::select },
+    Workaround { is_affected: integer_vectors::is_affected, apply: integer_vectors::scalarize },
     Workaround { is_affected: private_indices::is_affected, apply: private_indices::clamp },
     Workaround { is_affected: wide_comparison::is_affected, apply: wide_comparison::flip_signs },
     Workaround { is_affected: wide_conversion::is_affected, apply: wide_conversion::expand },
     Workaround { is_affected: wide_division::is_affected, apply: wide_division::expand },
-    Workaround { is_affected: vector_division::is_affected, apply: vector_division::scalarize },
 ];
 
 /// This comes last, since the optimizer would undo it.
