@@ -100,7 +100,7 @@ fn walks_through_vectors(ir: &Ir, index: Value, counter: Value) -> bool {
     let Some(Linear { terms, .. }) = Linear::of(ir, index) else { return false };
     let is_small_counter =
         |value| Counter::with_value(ir, value).is_some_and(|it| it.trips(ir, MOST_TRIPS).is_some());
-    terms.iter().any(|&term| term.0 == counter && low_zeros(ir, term) < 2)
+    terms.iter().any(|&term| term.0 == counter && low_zeros(ir, term) == 0)
         && terms.iter().all(|&term| is_small_counter(term.0) || low_zeros(ir, term) >= 2)
 }
 

@@ -246,6 +246,8 @@ fn an_index_that_starts_a_loop_still_holds_after_it() {
     let mut out = [0; 8];
     run(&words, [1; 3], &mut [&mut [2; 8], &mut out]);
     assert_eq!(out, [4; 8]);
+    // The runner clamps indices too, and so would hide the fault.
+    assert_eq!(count(&words, Op::ExtInst), 2);
 }
 
 /// NVIDIA's driver spreads that decoration to all buffers of one type.
