@@ -9,20 +9,10 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use gyre_compiler::{CompileOptions, Compiler, Target};
-use gyre_ir_core::{Context, Program, Registry, STACK_SIZE, Source};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use gyre_ir_core::{Context, Program, Registry, Source};
 
 pub static REGISTRY: LazyLock<Arc<Registry>> =
     LazyLock::new(|| Arc::new(gyre_compiler::registry()));
-
-/// Runs a job on the stack that the `gyre` command has.
-pub fn on_large_stack(job: impl FnOnce() + Send) {
-    static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
-        let pool = ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_SIZE);
-        pool.build().expect("a thread can be started")
-    });
-    POOL.install(job);
-}
 
 /// The text of a valid program, which must be valid too.
 pub fn reprint(program: &Program) -> Source {

@@ -1,6 +1,5 @@
 //! Input that is far larger than any real kernel is compiled, or refused with its cause.
 
-use gyre_ir_core::STACK_SIZE;
 use gyre_tests::{compile, try_compile};
 
 const HUGE: u64 = 1 << 40;
@@ -31,10 +30,7 @@ fn joined(count: usize, separator: &str, item: impl Fn(usize) -> String) -> Stri
 
 #[track_caller]
 fn assert_refused(body: &str, cause: &str) {
-    let text = kernel(body);
-    let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-    let result = thread.spawn(move || try_compile(&text)).unwrap().join().unwrap();
-    let error = result.expect_err(cause);
+    let error = try_compile(&kernel(body)).expect_err(cause);
     let first = error.lines().next().unwrap();
     assert!(first.starts_with("test.mlir:") && first.contains(cause), "{first}");
     assert!(error.len() < 4_000, "the message has {} bytes", error.len());

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::thread::available_parallelism;
 
-use gyre_ir_core::{STACK_SIZE, Source};
+use gyre_ir_core::Source;
 
 use crate::failure::{Failure, Result};
 
@@ -50,7 +50,7 @@ pub fn start_threads(input_length: usize, wanted: Option<NonZeroUsize>) -> Resul
     // Idle threads poll each other for work, so thousands would never finish.
     let limited = |wanted: NonZeroUsize| available_parallelism().map_or(1, |n| n.min(wanted).get());
     let threads = if input_length < WORTH_THREADS { 1 } else { wanted.map_or(0, limited) };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
     pool.use_current_thread().build_global().map_err(|error| {
         let failure = Failure::message(format_args!("can't start the threads: {error}"));
         failure.note("RAYON_NUM_THREADS=N starts fewer")

@@ -11,7 +11,6 @@ mod options;
 mod output;
 mod parts;
 mod run;
-mod stack;
 mod terminal;
 mod translate;
 
@@ -69,10 +68,6 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    stack::with_room_for_nesting(execute)
-}
-
-fn execute() -> ExitCode {
     terminal::start_logging();
     let cli = match Cli::try_parse_from(dashes::respell(std::env::args_os())) {
         Ok(cli) => cli,

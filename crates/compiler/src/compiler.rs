@@ -45,8 +45,7 @@ impl Compiler {
     /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
     ///
     /// Modules are compiled in parallel, on the current `rayon` pool. The result is the same for
-    /// any number of threads. For input that nests hundreds of levels deep, those threads and the
-    /// caller's need a [large stack](crate::STACK_SIZE).
+    /// any number of threads.
     pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Error> {
         let options = ParseOptions { keep_going: true, ..ParseOptions::default() };
         let program = Program::parse(&self.context(), source, options);

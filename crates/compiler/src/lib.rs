@@ -56,9 +56,7 @@ mod support;
 mod target;
 mod webgpu;
 
-pub use gyre_ir_core::{
-    Context, Diagnostic, FloatFormat, Position, Program, STACK_SIZE, Source, report,
-};
+pub use gyre_ir_core::{Context, Diagnostic, FloatFormat, Position, Program, Source, report};
 pub use gyre_spirv_dialect::enums::{Capability, Extension};
 
 pub use self::binary::Binary;
@@ -69,9 +67,11 @@ pub use self::options::{Aliasing, CompileOptions, Floats, Optimization, Scalars}
 pub use self::support::supported_ops;
 pub use self::target::Target;
 
+/// A size for the stack of a thread that compiles.
+#[deprecated(note = "the stack grows as needed, so a thread's default size will do")]
+pub const STACK_SIZE: usize = 2 << 20;
+
 /// Compiles the one module in a text, with the default options.
-///
-/// Text that nests hundreds of levels deep needs a [large stack](STACK_SIZE).
 pub fn compile(text: &str) -> Result<Binary, Error> {
     Compiler::new().compile_one(&Source::new("<text>", text))
 }

@@ -2,7 +2,7 @@
 
 use gyre_ir_core::builtin::UnrealizedCast;
 use gyre_ir_core::print::Printer;
-use gyre_ir_core::{Context, Diagnostic, Ir, Loc, Name, Op, Type};
+use gyre_ir_core::{Context, Diagnostic, Ir, Loc, Name, Op, Type, recursive};
 
 use crate::reason::Reason;
 use crate::types::Materialization;
@@ -132,6 +132,7 @@ impl ConversionError {
 
 impl Failure {
     /// The deepest reason in the attempt that got furthest.
+    #[recursive]
     fn cause(&self, cx: &Context) -> String {
         let applied =
             self.attempts.iter().find(|attempt| matches!(attempt.setback, Setback::LeftIllegal(_)));
@@ -150,6 +151,7 @@ impl Failure {
         }
     }
 
+    #[recursive]
     fn explain(&self, cx: &Context, mut error: Diagnostic, depth: usize) -> Diagnostic {
         let indent = "  ".repeat(depth);
         for Attempt { pattern, setback } in &self.attempts {

@@ -3,7 +3,7 @@
 //! It is a depth-first search. Each step runs under a checkpoint, and is undone if any step
 //! beneath it fails. While nothing fails, that costs only the journal's entries.
 
-use gyre_ir_core::{Change, Checkpoint, HandleMap, InsertPoint, Op, OpKind};
+use gyre_ir_core::{Change, Checkpoint, HandleMap, InsertPoint, Op, OpKind, recursive};
 use gyre_rewrite_driver::Folder;
 
 use crate::failure::{Attempt, Culprit, Failure, Setback};
@@ -59,6 +59,7 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
     }
 
     #[inline(never)]
+    #[recursive]
     fn convert(&mut self, op: Op) -> Result<(), Vec<Attempt>> {
         let _span = tracing::debug_span!("legalize", op = op.name(&self.rewriter)).entered();
         if self.try_fold(op) {

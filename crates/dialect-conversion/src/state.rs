@@ -6,7 +6,7 @@
 use std::any::{Any, TypeId};
 use std::hash::Hash;
 
-use gyre_ir_core::{HandleMap, Op, Value};
+use gyre_ir_core::{HandleMap, Op, Value, recursive};
 use hashbrown::HashMap;
 
 use crate::types::{Materialization, Replacements, Types};
@@ -151,6 +151,7 @@ impl State {
     }
 
     #[inline(never)]
+    #[recursive]
     fn resolve_each(&self, values: &[Value], resolved: &mut Replacements) {
         values.iter().for_each(|&value| self.resolve(value, resolved));
     }

@@ -62,6 +62,7 @@ mod number;
 pub mod parse;
 pub mod print;
 mod program;
+mod recursion;
 pub mod report;
 mod resources;
 mod source;
@@ -111,6 +112,19 @@ pub mod verify;
 /// The callbacks of `verify`, `verify_regions`, `verify_symbols`, `name_results` and the printer
 /// in `syntax` may take any view of the op. The macro also defines `OPS`, for the [`Dialect`].
 pub use gyre_ir_macros::ops;
+/// Lets a function recurse to any depth on any thread, by growing the stack when it runs low.
+///
+/// Each cycle of calls that follows the nesting of regions, types or attributes needs it on one of
+/// its functions. It costs a few instructions for each call.
+///
+/// ```
+/// #[gyre_ir_core::recursive]
+/// fn sum_up_to(last: u64) -> u64 {
+///     if last == 0 { 0 } else { last + sum_up_to(last - 1) }
+/// }
+/// assert_eq!(sum_up_to(200_000), 20_000_100_000);
+/// ```
+pub use gyre_ir_macros::recursive;
 
 pub use self::attrs::Attr;
 pub use self::context::{Context, Name};
@@ -132,11 +146,9 @@ pub use self::source::{Position, Source};
 pub use self::stack_table::StackTable;
 pub use self::types::Type;
 
-/// The stack that a thread needs for input at the [nesting limit](parse::MAX_NESTING), even in a
-/// debug build. Ordinary programs need a small part of Rust's default.
-pub const STACK_SIZE: usize = 64 << 20;
-
 #[doc(hidden)]
 pub mod macro_support {
     pub use bitflags::bitflags;
+
+    pub use crate::recursion::ensure_stack;
 }

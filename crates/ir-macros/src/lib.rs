@@ -1,4 +1,4 @@
-//! The `ops!` macro. Use it through `gyre-ir-core`, which documents it.
+//! The macros `ops!` and `#[recursive]`. Use them through `gyre-ir-core`, which documents them.
 //!
 //! ```
 //! use gyre_ir_core::types::constraints::FLOAT;
@@ -38,6 +38,19 @@ pub fn ops(input: TokenStream) -> TokenStream {
 
         /// Every op that this module declares.
         pub(crate) const OPS: &[::gyre_ir_core::OpKind] = &[#(#ops::KIND),*];
+    }
+    .into()
+}
+
+/// Makes sure of the stack for each call of a function.
+#[proc_macro_attribute]
+pub fn recursive(arguments: TokenStream, function: TokenStream) -> TokenStream {
+    syn::parse_macro_input!(arguments as syn::parse::Nothing);
+    let syn::ItemFn { attrs, vis, sig, block } = syn::parse_macro_input!(function);
+    quote! {
+        #(#attrs)* #vis #sig {
+            ::gyre_ir_core::macro_support::ensure_stack(move || #block)
+        }
     }
     .into()
 }

@@ -5,7 +5,7 @@ use gyre_arith::{
     Select, ShRSI,
 };
 use gyre_ir_core::affine::{AffineExpr, AffineMap, AffineOperator};
-use gyre_ir_core::{BlockPoint, Builder, Ir, Op, OpKind, Type, Value};
+use gyre_ir_core::{BlockPoint, Builder, Ir, Op, OpKind, Type, Value, recursive};
 use gyre_memref::affine::{self, Evaluate, For, If, Load, Max, Store, VectorLoad, VectorStore};
 use gyre_passes::{PassDef, pass};
 
@@ -99,6 +99,7 @@ fn results(b: &mut Builder, map: AffineMap, inputs: &[Value]) -> Vec<Value> {
     map.results.iter().map(|expr| evaluate(b, expr, inputs.split_at(map.dims as usize))).collect()
 }
 
+#[recursive]
 fn evaluate(b: &mut Builder, expr: &AffineExpr, inputs: (&[Value], &[Value])) -> Value {
     let binary = match *expr {
         AffineExpr::Constant(number) => return Constant::index(b, number),

@@ -8,7 +8,7 @@ use gyre_ir_core::attrs::{
 use gyre_ir_core::types::{
     FunctionType, MemRefType, TensorType, TupleType, TypeKind, UnrankedMemRefType,
 };
-use gyre_ir_core::{Attr, Context, Ir, Op, Result, Slot, Type};
+use gyre_ir_core::{Attr, Context, Ir, Op, Result, Slot, Type, recursive};
 use gyre_passes::{OptionDef, PassDef, pass};
 use gyre_spirv_conversion::{Api, storage_class_for};
 use gyre_spirv_dialect::TargetEnv;
@@ -81,6 +81,7 @@ impl Mapper {
         Ok(())
     }
 
+    #[recursive]
     fn ty(&mut self, cx: &Context, ty: Type) -> Mapped<Type> {
         if let Some(&known) = self.types.get(&ty) {
             return Ok(known);
@@ -116,6 +117,7 @@ impl Mapper {
         types.iter().map(|&ty| self.ty(cx, ty)).collect()
     }
 
+    #[recursive]
     fn attr(&mut self, cx: &Context, attr: Attr) -> Mapped<Attr> {
         if let Some(&known) = self.attrs.get(&attr) {
             return Ok(known);

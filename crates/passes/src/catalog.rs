@@ -1,6 +1,6 @@
 //! Making pipelines from text.
 
-use gyre_ir_core::{Registry, did_you_mean};
+use gyre_ir_core::{Registry, did_you_mean, recursive};
 
 use crate::options::{Options, PipelineError, split_outside_brackets};
 use crate::pass::PassDef;
@@ -49,6 +49,7 @@ impl Catalog<'_> {
     }
 
     /// Reads `op(steps)`, if that is the form of the text.
+    #[recursive]
     fn nested(&self, text: &str, depth: usize) -> Result<Option<Pipeline>, PipelineError> {
         let Some((name, rest)) = text.split_once('(').filter(|(name, _)| !name.contains('{'))
         else {

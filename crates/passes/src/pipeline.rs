@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gyre_ir_core::{Diagnostics, Ir, Op, OpKind, Program, Result, Traits, Unit, ensure};
+use gyre_ir_core::{Diagnostics, Ir, Op, OpKind, Program, Result, Traits, Unit, ensure, recursive};
 
 use crate::pass::{Pass, PassDef, Reach};
 
@@ -110,6 +110,7 @@ impl Pipeline {
     /// # Errors
     ///
     /// The first error of a pass or of the observer.
+    #[recursive]
     pub fn run_on(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
         for step in &self.steps {
             step.run(ir, op, observer)?;

@@ -1,7 +1,7 @@
 //! Finding the symbols that an op names.
 
 use gyre_ir_core::attrs::{AttrKind, SymbolRef};
-use gyre_ir_core::{Attr, Ir, Op};
+use gyre_ir_core::{Attr, Ir, Op, recursive};
 
 /// Calls `found` with each reference in an op's attributes, at any depth.
 pub(crate) fn each_reference<'a>(ir: &'a Ir, op: Op, found: &mut impl FnMut(&'a SymbolRef)) {
@@ -11,6 +11,7 @@ pub(crate) fn each_reference<'a>(ir: &'a Ir, op: Op, found: &mut impl FnMut(&'a 
 }
 
 /// Calls `found` with each reference in an attribute, at any depth.
+#[recursive]
 fn each_reference_in<'a>(ir: &'a Ir, attr: Attr, found: &mut impl FnMut(&'a SymbolRef)) {
     let mut visit = |inner| each_reference_in(ir, inner, found);
     match attr.kind(ir) {

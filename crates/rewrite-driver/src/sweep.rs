@@ -5,7 +5,7 @@
 //! order of passes has to be found.
 
 use gyre_ir_core::analysis::DominatorTree;
-use gyre_ir_core::{Block, Ir, Op, Region, Traits, Value};
+use gyre_ir_core::{Block, Ir, Op, Region, Traits, Value, recursive};
 use smallvec::SmallVec;
 
 /// What a visitor has done to an op.
@@ -125,6 +125,7 @@ struct Node {
 }
 
 impl<V: Visitor> Sweep<V> {
+    #[recursive]
     fn regions(&mut self, ir: &mut Ir, op: Op) {
         for region in SmallVec::<[Region; 4]>::from(op.regions(ir)) {
             match region.single_block(ir) {

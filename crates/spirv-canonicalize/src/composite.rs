@@ -1,7 +1,7 @@
 //! Finding the part that a `CompositeExtract` reads.
 
 use gyre_ir_core::attrs::{ArrayAttr, AttrKind, ElementsAttr};
-use gyre_ir_core::{Attr, Context, Ir, Registry, Type, Value};
+use gyre_ir_core::{Attr, Context, Ir, Registry, Type, Value, recursive};
 use gyre_rewrite_driver::{Folded, Rules};
 use gyre_spirv_dialect::ops::{CompositeConstruct, CompositeExtract, CompositeInsert};
 use gyre_spirv_dialect::types;
@@ -48,6 +48,7 @@ fn source_of<'p>(ir: &Ir, whole: Value, path: &'p [i32]) -> Option<(Value, &'p [
 }
 
 /// The part at `path` of a constant of type `ty`.
+#[recursive]
 fn constant_part(cx: &Context, constant: Attr, ty: Type, path: &[i32]) -> Option<Attr> {
     let Some((&index, within)) = path.split_first() else { return Some(constant) };
     match constant.kind(cx) {

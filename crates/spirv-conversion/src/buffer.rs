@@ -2,7 +2,7 @@
 
 use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::types::{ComplexType, Extent, MemRefType, VectorType};
-use gyre_ir_core::{Context, Type, Value};
+use gyre_ir_core::{Context, Type, Value, recursive};
 use gyre_spirv_dialect::enums::{Enum, StorageClass};
 use gyre_spirv_dialect::ops::{AccessChain, IAdd, IMul, PtrAccessChain};
 use gyre_spirv_dialect::types::{
@@ -59,6 +59,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
+    #[recursive]
     pub(crate) fn new(converter: &Converter, cx: &Context, ty: Type) -> Outcome<Self> {
         let memref: &MemRefType = ty.get(cx).ok_or("uses a memref of unknown rank")?;
         let explicit = memref.memory_space.and_then(|space| StorageClass::from_attr(cx, space));

@@ -1,7 +1,7 @@
 //! Constants that all ops of a function can [share](crate::Options::share_constants).
 
 use gyre_dialect_conversion::MemoKey;
-use gyre_ir_core::{Attr, Block, Function, InsertPoint, Type, Value};
+use gyre_ir_core::{Attr, Block, Function, InsertPoint, Type, Value, recursive};
 use gyre_spirv_dialect::ops::Constant;
 
 use crate::Rewriter;
@@ -44,6 +44,7 @@ pub(crate) fn integer(rewriter: &mut Rewriter, ty: Type, value: i64) -> Value {
     constant(rewriter, value, ty)
 }
 
+#[recursive]
 fn entry_above(rewriter: &mut Rewriter, block: Block) -> Option<Block> {
     rewriter.recall(&EntryAbove(block)).or_else(|| {
         let parent = block.parent(rewriter)?;

@@ -1,6 +1,6 @@
 //! Erasing what nothing observable depends on, in one walk from the last op to the first.
 
-use gyre_ir_core::{Block, Effects, Ir, Op, Region, Traits, Use, Value};
+use gyre_ir_core::{Block, Effects, Ir, Op, Region, Traits, Use, Value, recursive};
 use gyre_spirv_dialect::ops::{Loop, Merge};
 use smallvec::SmallVec;
 
@@ -10,6 +10,7 @@ use crate::constructs::{merge_of, with_new_results};
 const MOST_USES: usize = 128;
 
 /// Returns whether the regions of `root` do more than compute.
+#[recursive]
 pub(crate) fn erase_dead_code(ir: &mut Ir, root: Op) -> bool {
     let mut acts = false;
     for region in SmallVec::<[Region; 2]>::from(root.regions(ir)) {

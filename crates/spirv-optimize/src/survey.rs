@@ -1,6 +1,6 @@
 //! What one walk over a module tells all optimizations.
 
-use gyre_ir_core::{Ir, Name, Op, Type, Value};
+use gyre_ir_core::{Ir, Name, Op, Type, Value, recursive};
 use gyre_spirv_dialect::attrs::decoration_named;
 use gyre_spirv_dialect::enums::{AddressingModel, BuiltIn, Decoration, MemoryModel, StorageClass};
 use gyre_spirv_dialect::ops::*;
@@ -205,6 +205,7 @@ fn is_special(decoration: Decoration) -> bool {
 }
 
 /// Types can nest and repeat without measure, so this gives up after some steps.
+#[recursive]
 fn has_plain_members(ir: &Ir, ty: Type, steps: &mut u32) -> bool {
     *steps = steps.saturating_sub(1);
     let Some(structure) = ty.get::<StructType>(ir) else {

@@ -1,6 +1,6 @@
 //! Explicit layouts for buffers, by Vulkan's base alignment, which GLSL calls std430.
 
-use gyre_ir_core::{Attr, Context, Ir, Op, Result, Type, Value};
+use gyre_ir_core::{Attr, Context, Ir, Op, Result, Type, Value, recursive};
 use gyre_spirv_dialect::enums::{Decoration, StorageClass};
 use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{self, *};
@@ -69,6 +69,7 @@ impl Layouts {
         layout
     }
 
+    #[recursive]
     fn compute(&mut self, cx: &Context, ty: Type) -> Option<Layout> {
         let (ty, size, alignment) = match SpirvType::of(cx, ty)? {
             SpirvType::Bool | SpirvType::Integer(_) | SpirvType::Float(_) => {

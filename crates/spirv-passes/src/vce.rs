@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::mem::replace;
 
 use gyre_ir_core::attrs::NamedAttr;
-use gyre_ir_core::{Attr, HandleMap, Ir, Op, OpKind, PagedMap, Result, Type};
+use gyre_ir_core::{Attr, HandleMap, Ir, Op, OpKind, PagedMap, Result, Type, recursive};
 use gyre_spirv_dialect::attrs::decoration_named;
 use gyre_spirv_dialect::enums::{
     AddressingModel, Capability, Enum, Extension, FPFastMathMode, FPRoundingMode, StorageClass,
@@ -78,6 +78,7 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     /// Surveys the ops inside an op first, so that an error names the op that uses a thing.
+    #[recursive]
     fn regions(&mut self, op: Op) -> Result {
         let ir = self.ir;
         for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {

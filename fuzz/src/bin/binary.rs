@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use gyre_fuzz::{REGISTRY, compile, on_large_stack, reprint};
+use gyre_fuzz::{REGISTRY, compile, reprint};
 use gyre_ir_core::Context;
 use gyre_spirv_binary::{deserialize, serialize_program};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| on_large_stack(|| read(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read(bytes));
 
 fn read(bytes: &[u8]) {
     if let Ok(program) = deserialize(&Context::new(Arc::clone(&REGISTRY)), bytes) {

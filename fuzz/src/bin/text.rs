@@ -5,7 +5,7 @@
 use std::sync::{Arc, LazyLock};
 
 use gyre_fuzz::mutate::mutate;
-use gyre_fuzz::{REGISTRY, compile, on_large_stack, reprint};
+use gyre_fuzz::{REGISTRY, compile, reprint};
 use gyre_ir_core::{Context, Program, Source};
 use gyre_passes::{Anchor, Catalog, Pipeline};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
@@ -20,7 +20,7 @@ static PIPELINES: LazyLock<Vec<Pipeline>> = LazyLock::new(|| {
     catalog.passes.iter().map(|pass| of_pass(pass.name)).collect()
 });
 
-fuzz_target!(|bytes: &[u8]| on_large_stack(|| read(bytes)));
+fuzz_target!(|bytes: &[u8]| read(bytes));
 
 fn read(bytes: &[u8]) {
     let Ok(source) = Source::from_bytes("fuzz.mlir", bytes.to_vec()) else { return };

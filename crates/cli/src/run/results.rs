@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use gyre_compiler::reflection::{Binding, EntryPoint};
+use gyre_ir_core::recursive;
 use gyre_ir_core::report::printable;
 
 use super::launch::{Launch, written};
@@ -131,6 +132,7 @@ fn show(name: &str, value: &Value, items: &[u8]) -> String {
     format!("{start}{rows}{hint}\n")
 }
 
+#[recursive]
 fn nested(
     bytes: &[u8],
     shape: &[u64],

@@ -1,6 +1,6 @@
 //! What Vulkan asks of a variable that the host binds.
 
-use gyre_ir_core::{Ir, Result, Type, ensure};
+use gyre_ir_core::{Ir, Result, Type, ensure, recursive};
 use gyre_spirv_dialect::enums::StorageClass::{
     PushConstant, StorageBuffer, Uniform, UniformConstant,
 };
@@ -38,6 +38,7 @@ struct Extent {
 /// More than any offset or stride, so that nothing fits after a runtime array.
 const ENDLESS: u64 = 1 << 32;
 
+#[recursive]
 fn extent(ir: &Ir, ty: Type) -> Result<Extent, &'static str> {
     let count = types::member_count(ir, ty).map_or(ENDLESS, u64::from);
     if let Some((element, stride)) = array(ir, ty) {

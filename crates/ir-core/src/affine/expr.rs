@@ -1,7 +1,10 @@
 //! Expressions over dimensions and symbols.
 
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
+
+use crate::recursive;
 
 /// An integer expression. Build one with operators or [`AffineExpr::binary`], which simplify it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +61,7 @@ impl AffineOperator {
 }
 
 /// An inner node of an expression. It keeps what simplifying asks of it, so asking takes no walk.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, Eq)]
 pub struct AffineBinary {
     /// The operator.
     pub operator: AffineOperator,
@@ -69,6 +72,30 @@ pub struct AffineBinary {
     has_dims: bool,
     depth: usize,
     divisor: u64,
+}
+
+// What the compiler derives for these three traits would recurse without a guard.
+
+impl PartialEq for AffineBinary {
+    #[recursive]
+    fn eq(&self, other: &Self) -> bool {
+        self.operator == other.operator && self.lhs == other.lhs && self.rhs == other.rhs
+    }
+}
+
+impl Hash for AffineBinary {
+    #[recursive]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.operator, &self.lhs, &self.rhs).hash(state);
+    }
+}
+
+impl Drop for AffineBinary {
+    #[recursive]
+    fn drop(&mut self) {
+        self.lhs = AffineExpr::Constant(0);
+        self.rhs = AffineExpr::Constant(0);
+    }
 }
 
 impl AffineExpr {
@@ -128,6 +155,7 @@ impl AffineExpr {
     }
 
     /// The value for given dimensions and symbols, unless it is undefined or doesn't fit.
+    #[recursive]
     pub fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Option<i64> {
         match self {
             Self::Constant(value) => Some(*value),
@@ -141,6 +169,7 @@ impl AffineExpr {
     }
 
     /// The expression with each dimension and symbol replaced by what `replace` makes of it.
+    #[recursive]
     pub fn substitute(&self, replace: &mut impl FnMut(&Self) -> Self) -> Self {
         match self {
             Self::Constant(_) => self.clone(),

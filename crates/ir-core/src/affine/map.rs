@@ -3,6 +3,7 @@
 use super::{AffineExpr, AffineOperator};
 use crate::attr_codec;
 use crate::attrs::StridedLayout;
+use crate::recursive;
 use crate::types::Extent;
 
 /// `affine_map<(d0, d1)[s0] -> (d0 + s0, d1)>`. Its inputs are the dimensions, then the symbols.
@@ -65,6 +66,7 @@ impl AffineMap {
 }
 
 /// Adds `term * factor` to a layout. A factor of `None` is known only at run time.
+#[recursive]
 fn add_term(layout: &mut StridedLayout, term: &AffineExpr, factor: Option<i64>) -> Option<()> {
     let scaled = |by: &AffineExpr| factor?.checked_mul(by.as_constant()?);
     let (extent, amount) = match term {

@@ -6,6 +6,7 @@ use super::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use super::{AffineConstraint, AffineExpr, AffineMap, IntegerSet};
 use crate::diagnostic::Result;
 use crate::parse::Parser;
+use crate::recursive;
 
 impl AffineExpr {
     /// Takes an expression. `variable` takes each dimension or symbol in it.
@@ -48,6 +49,7 @@ impl AffineExpr {
         }
     }
 
+    #[recursive]
     fn parse_factor<'s, P: AsMut<Parser<'s>>>(
         parser: &mut P,
         variable: &mut impl FnMut(&mut P) -> Result<Self>,

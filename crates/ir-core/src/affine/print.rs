@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use super::AffineOperator::{Add, Mul};
 use super::{AffineExpr, AffineMap, IntegerSet};
+use crate::recursive;
 
 /// A part of an expression's text.
 enum Token<'e> {
@@ -26,6 +27,7 @@ impl AffineExpr {
         });
     }
 
+    #[recursive]
     fn tokens(&self, emit: &mut dyn FnMut(Token)) {
         let node = match self {
             Self::Constant(value) => return emit(Token::Number(*value)),

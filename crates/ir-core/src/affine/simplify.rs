@@ -4,6 +4,7 @@
 
 use super::AffineExpr::{self, Constant, Dim, Symbol};
 use super::AffineOperator::{self, Add, CeilDiv, FloorDiv, Mod, Mul};
+use crate::recursive;
 
 impl AffineExpr {
     /// Two expressions combined and simplified.
@@ -22,6 +23,7 @@ impl AffineExpr {
     }
 }
 
+#[recursive]
 fn simplify(operator: AffineOperator, lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     match (operator, lhs, rhs) {
         (_, &Constant(lhs), &Constant(rhs)) => operator.apply(lhs, rhs).map(Constant),

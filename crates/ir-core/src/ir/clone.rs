@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::{Block, BlockPoint, Edge, InsertPoint, Ir, NewOp, Op, Region, Use, Value};
 use crate::attrs::Attr;
 use crate::handle::HandleMap;
+use crate::recursive;
 use crate::types::Type;
 
 /// Copies ops, and remembers the copy of each value and block.
@@ -122,6 +123,7 @@ impl<'a> Cloner<'a> {
         self.create_like(ir, op, &regions, to)
     }
 
+    #[recursive]
     fn copy_blocks(&mut self, ir: &mut Ir, region: Region, to: BlockPoint) {
         let blocks: SmallVec<[Block; 8]> = region.blocks(self.source.unwrap_or(ir)).collect();
         for &block in &blocks {

@@ -9,6 +9,7 @@ use std::fmt::Display;
 use super::{MAX_NESTING, Parser};
 use crate::context::{Context, Name};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::recursive;
 
 /// A set of bytes.
 pub(crate) struct ByteSet([bool; 256]);
@@ -375,6 +376,7 @@ impl<'s> Parser<'s> {
 
     /// Runs `parse` one level deeper, unless that would pass [`MAX_NESTING`].
     #[inline]
+    #[recursive]
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.descend(1)?;
         let result = parse(self);

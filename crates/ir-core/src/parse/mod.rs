@@ -36,9 +36,6 @@ use crate::ir::{Block, Ir};
 use crate::types::Type;
 
 /// How deeply regions, types and attributes may nest, all counted together.
-///
-/// The parser, the verifier and the printer recurse this deep, and need up to
-/// [`STACK_SIZE`](crate::STACK_SIZE) for it.
 pub const MAX_NESTING: usize = 1_024;
 
 /// By how many bytes an alias, with all aliases in it spelled out, may be longer than the input.

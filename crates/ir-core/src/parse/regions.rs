@@ -7,6 +7,7 @@ use crate::def::{OpKind, Traits};
 use crate::diagnostic::Result;
 use crate::ir::{Block, BlockPoint, InsertPoint, NewOp, Region};
 use crate::location::Loc;
+use crate::recursive;
 
 /// The blocks by their scope and label, each with the place where it was first mentioned.
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(super) struct Labels<'s> {
 impl<'s> OpParser<'s> {
     /// Takes a region and adds it to the op. If `args` isn't empty, they are the arguments of its
     /// entry block, which then has no label.
+    #[recursive]
     pub fn region(&mut self, state: &mut OpState, args: &[Argument<'s>]) -> Result<Region> {
         let (start, kind) = (self.offset(), state.kind());
         self.expect("{")?;

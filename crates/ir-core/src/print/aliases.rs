@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use super::{PrintOptions, Printer};
 use crate::attrs::{Attr, AttrKind, DenseResourceAttr, DistinctAttr};
 use crate::context::{Context, Name};
+use crate::recursive;
 use crate::types::{Type, TypeKind};
 
 /// A tuple with more elements than this gets an alias.
@@ -119,6 +120,7 @@ impl Aliases {
         aliases
     }
 
+    #[recursive]
     fn add(&mut self, cx: &Context, item: Item) -> usize {
         let next = self.entries.len();
         let position = *self.positions.entry(item).or_insert(next);

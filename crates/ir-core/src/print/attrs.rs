@@ -4,6 +4,7 @@ use super::Printer;
 use super::aliases::Item;
 use crate::attrs::{Attr, AttrKind, DistinctAttr, EnumAttr, EnumStyle, NamedAttr};
 use crate::number::{FloatFormat, Int};
+use crate::recursive;
 use crate::types::{Extent, IntegerType, Signedness, Type, TypeKind};
 
 impl Printer<'_> {
@@ -32,6 +33,7 @@ impl Printer<'_> {
     }
 
     /// Prints an attribute without the type after it.
+    #[recursive]
     pub fn attr_without_type(&mut self, attr: Attr) {
         match attr.kind(self.cx) {
             AttrKind::Unit(_) => self.text("unit"),

@@ -4,6 +4,7 @@ use super::Printer;
 use super::aliases::{Aliasing, Item, Mention};
 use crate::attrs::{Attr, Location};
 use crate::location::Loc;
+use crate::recursive;
 use crate::source::Source;
 
 impl Printer<'_> {
@@ -42,6 +43,7 @@ impl Printer<'_> {
         }
     }
 
+    #[recursive]
     pub(super) fn spelled_location(&mut self, attr: Attr) {
         match attr.get(self.cx).unwrap_or(&Location::Unknown) {
             Location::Unknown => self.text("unknown"),

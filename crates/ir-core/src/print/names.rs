@@ -11,6 +11,7 @@ use hashbrown::DefaultHashBuilder;
 use crate::handle::HandleMap;
 use crate::ir::{Block, Ir, Op, Region, Value};
 use crate::parse::SUFFIX;
+use crate::recursive;
 use crate::stack_table::StackTable;
 
 /// The name of a value from outside what is printed.
@@ -89,6 +90,7 @@ struct Namer<'a> {
 }
 
 impl Namer<'_> {
+    #[recursive]
     fn pending_regions(&mut self, keep: usize, counters: &mut Counters) {
         while let Some(region) = (self.pending.len() > keep).then(|| self.pending.pop()).flatten() {
             let (outer_names, outer_pending) = (self.taken.height(), self.pending.len());

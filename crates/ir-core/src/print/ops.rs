@@ -12,6 +12,7 @@ use crate::builtin;
 use crate::def::{Slot, Syntax};
 use crate::format::Format;
 use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::recursive;
 
 /// What a region leaves out when it is printed.
 #[derive(Clone, Copy, Debug)]
@@ -198,6 +199,7 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// As [`OpPrinter::region`], but leaves out the ops that the parser adds by itself.
+    #[recursive]
     pub fn region_without(
         &mut self,
         region: Region,

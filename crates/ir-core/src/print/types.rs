@@ -5,6 +5,7 @@ use super::aliases::Item;
 use crate::attrs::Attr;
 use crate::context::Name;
 use crate::parse::IDENTIFIER;
+use crate::recursive;
 use crate::types::{Extent, FunctionType, Signedness, Type, TypeKind};
 
 impl Printer<'_> {
@@ -84,6 +85,7 @@ impl Printer<'_> {
         self.open_types.contains(&ty)
     }
 
+    #[recursive]
     pub(super) fn type_kind(&mut self, kind: &TypeKind) {
         match kind {
             TypeKind::Integer(integer) => {

@@ -13,6 +13,7 @@ use crate::def::{SymbolVerifier, Traits};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::handle::HandleMap;
 use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::recursive;
 
 /// The errors in a unit, and what is left to check across units.
 #[derive(Default)]
@@ -83,6 +84,7 @@ impl Verifier<'_> {
     }
 
     #[inline(never)]
+    #[recursive]
     fn regions(&mut self, op: Op) -> Result {
         let (ir, kind) = (self.ir, op.kind(self.ir));
         traits::block_ends(ir, op)?;

@@ -1,46 +1,37 @@
 //! Input that nests or grows without bound.
 
-use gyre_ir_core::STACK_SIZE;
 use gyre_ir_core::print::PrintOptions;
 
 use crate::toy::{read, refusal};
 
-fn on_large_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
-}
-
 #[test]
 fn a_thousand_nested_modules_work() {
-    on_large_stack(|| {
-        let program = read(&["module {".repeat(1_000), "}".repeat(1_000)].concat());
-        let text = program.to_string();
-        assert_eq!(text.matches("module {").count(), 1_000);
-        assert_eq!(read(&program.to_text(PrintOptions::GENERIC)).to_string(), text);
-    });
+    let program = read(&["module {".repeat(1_000), "}".repeat(1_000)].concat());
+    let text = program.to_string();
+    assert_eq!(text.matches("module {").count(), 1_000);
+    assert_eq!(read(&program.to_text(PrintOptions::GENERIC)).to_string(), text);
 }
 
 #[test]
 fn deeper_nesting_is_refused() {
-    on_large_stack(|| {
-        let shapes = [
-            ("", "toy.scope {"),
-            ("", "\"other.op\"() ({"),
-            ("!t = ", "tuple<"),
-            ("!t = ", "() -> ("),
-            ("#a = ", "["),
-            ("#a = ", "{a = "),
-            ("#a = ", "distinct[0]<"),
-            ("#a = loc(", "\"name\"("),
-            ("#a = affine_map<(i) -> (", "("),
-            ("#a = affine_map<(i) -> (", "-"),
-            ("#a = affine_map<(i)[n] -> (i", " floordiv n"),
-            ("#a = affine_map<(i, j) -> (i", " + j + i"),
-        ];
-        for (start, level) in shapes {
-            let error = refusal(&[start, &level.repeat(100_000)].concat());
-            assert!(error.contains("nesting is limited to 1024 levels"), "{level}: {error}");
-        }
-    });
+    let shapes = [
+        ("", "toy.scope {"),
+        ("", "\"other.op\"() ({"),
+        ("!t = ", "tuple<"),
+        ("!t = ", "() -> ("),
+        ("#a = ", "["),
+        ("#a = ", "{a = "),
+        ("#a = ", "distinct[0]<"),
+        ("#a = loc(", "\"name\"("),
+        ("#a = affine_map<(i) -> (", "("),
+        ("#a = affine_map<(i) -> (", "-"),
+        ("#a = affine_map<(i)[n] -> (i", " floordiv n"),
+        ("#a = affine_map<(i, j) -> (i", " + j + i"),
+    ];
+    for (start, level) in shapes {
+        let error = refusal(&[start, &level.repeat(100_000)].concat());
+        assert!(error.contains("nesting is limited to 1024 levels"), "{level}: {error}");
+    }
 }
 
 /// Aliases that each wrap the one before, which `wrap` calls `$`.

@@ -5,7 +5,9 @@ use gyre_ir_core::calls::{InlineAt, LimitsInlining};
 use gyre_ir_core::parse::OpParser;
 use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::Extent;
-use gyre_ir_core::{Attr, Context, Effects, Function, Ir, Op, Result, Traits, Type, Value, ensure};
+use gyre_ir_core::{
+    Attr, Context, Effects, Function, Ir, Op, Result, Traits, Type, Value, ensure, recursive,
+};
 
 use super::{Apply, For};
 
@@ -106,6 +108,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a value is a symbol, the counter of an affine loop, or an affine function of those.
+    #[recursive]
     fn is_dim(&mut self, value: Value) -> bool {
         let ir = self.ir;
         let is_counter = || {
@@ -120,6 +123,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a value stays the same throughout its function.
+    #[recursive]
     fn is_symbol(&mut self, value: Value) -> bool {
         let ir = self.ir;
         if self.gives_up() || self.is_top_level(value) {

@@ -2,7 +2,7 @@
 
 use gyre_ir_core::attrs::{ArrayAttr, AttrKind};
 use gyre_ir_core::types::{Extent, TensorType};
-use gyre_ir_core::{Attr, Builder, Context, Result, Type};
+use gyre_ir_core::{Attr, Builder, Context, Result, Type, recursive};
 use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{self, ArrayType, SpirvType};
 use rspirv::spirv::Op as Code;
@@ -82,6 +82,7 @@ impl<'a> Globals<'a> {
         inst.error(format_args!("can't give the dialect a value of type {}", ty.display(self.cx)))
     }
 
+    #[recursive]
     pub(super) fn zero(&self, inst: &Inst, ty: Type, size: &mut Size) -> Result<Attr> {
         let cx = self.cx;
         let mut member = |ty, count| {
@@ -148,6 +149,7 @@ impl<'a> Globals<'a> {
     }
 
     /// The value of a composite that has one value in all members, at some depth.
+    #[recursive]
     pub(super) fn expand(
         &self,
         inst: &Inst,

@@ -2,7 +2,7 @@
 //! flow is built anew, with flags in place of those branches.
 
 use gyre_ir_core::{
-    Block, BlockPoint, Builder, Cloner, InsertPoint, Ir, Op, Region, Result, Type, Value,
+    Block, BlockPoint, Builder, Cloner, InsertPoint, Ir, Op, Region, Result, Type, Value, recursive,
 };
 use gyre_spirv_dialect::enums::{LoopControl, SelectionControl, StorageClass};
 use gyre_spirv_dialect::ops;
@@ -87,6 +87,7 @@ fn can_repeat(ir: &Ir, op: Op) -> bool {
 
 /// A copy of a value before an op, if it can be repeated. Each access chain leads further into a
 /// type, so this goes no deeper than types do.
+#[recursive]
 fn repeated(ir: &mut Ir, value: Value, before: Op) -> Value {
     let Some(op) = value.defining_op(ir).filter(|&op| can_repeat(ir, op)) else { return value };
     let copy = Cloner::within().clone_op(ir, op, InsertPoint::Before(before));

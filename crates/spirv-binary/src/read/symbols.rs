@@ -1,7 +1,7 @@
 //! Names, global variables and specialization constants.
 
 use gyre_ir_core::attrs::AttrKind;
-use gyre_ir_core::{Attr, Builder, Context, Name, Op, Result, Type};
+use gyre_ir_core::{Attr, Builder, Context, Name, Op, Result, Type, recursive};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::{ops, types};
 use hashbrown::{HashMap, HashSet};
@@ -133,6 +133,7 @@ impl<'a> Globals<'a> {
         name.ok_or_else(|| inst.error(format_args!("can't have a symbol for {id}")))
     }
 
+    #[recursive]
     fn promote(&mut self, b: &mut Builder, value: Attr, ty: Type) -> Option<Name> {
         let cx = self.cx;
         if let Some(&name) = self.symbols.promoted.get(&(value, ty)) {

@@ -5,7 +5,7 @@
 
 use gyre_ir_core::def::{Field, ValueDef};
 use gyre_ir_core::types::IntegerType;
-use gyre_ir_core::{Context, InsertPoint, OpKind, Result, Type, Value};
+use gyre_ir_core::{Context, InsertPoint, OpKind, Result, Type, Value, recursive};
 use gyre_spirv_dialect::{ops, types};
 use rspirv::spirv::Op as Code;
 
@@ -59,6 +59,7 @@ impl Reader<'_> {
     /// An `OpSpecConstantOp`, or a composite of some. Ordinary ops give the same value where a
     /// `spirv.SpecConstantOperation` can't say it.
     #[cold]
+    #[recursive]
     fn computed(&mut self, mut inst: Inst) -> Result<Value> {
         let result = (self.value_type(&mut inst)?, inst.id()?);
         let is_operation = inst.is(Code::SpecConstantOp);

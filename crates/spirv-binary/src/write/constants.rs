@@ -2,7 +2,7 @@
 
 use gyre_ir_core::attrs::{ArrayAttr, AttrKind, ElementsAttr};
 use gyre_ir_core::types::{Extent, IntegerType, Signedness};
-use gyre_ir_core::{Attr, Context, Int, Op, Type};
+use gyre_ir_core::{Attr, Context, Int, Op, Type, recursive};
 use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{self, SpirvType, TensorArmType};
 use rspirv::spirv::Op as Code;
@@ -94,6 +94,7 @@ impl Writer<'_> {
         }
     }
 
+    #[recursive]
     pub(super) fn constant(&mut self, value: Attr, ty: Type) -> Fallible<Id> {
         if let Some(&id) = self.constants.get(&(value, ty)) {
             return Ok(id);
@@ -121,6 +122,7 @@ impl Writer<'_> {
     }
 
     /// A constant made of the elements from `next` on.
+    #[recursive]
     fn elements(&mut self, elements: &ElementsAttr, ty: Type, next: &mut u64) -> Fallible<Id> {
         let Some((count, member)) = uniform_members(self.ir, ty) else {
             *next += 1;
@@ -142,6 +144,7 @@ impl Writer<'_> {
     }
 
     /// A composite that has a value in each member, at whatever depth the value fits.
+    #[recursive]
     fn replicated(&mut self, value: Attr, ty: Type) -> Fallible<Id> {
         let ir = self.ir;
         let member = types::member_type(ir, ty, 0).ok_or_else(|| self.unfit(value))?;

@@ -2,7 +2,7 @@
 //!
 //! A construct splits the block that holds it: the ops after it follow its merge block's label.
 
-use gyre_ir_core::{Block, Int, Ir, Op, Region};
+use gyre_ir_core::{Block, Int, Ir, Op, Region, recursive};
 use gyre_spirv_dialect::enums::Enum;
 use gyre_spirv_dialect::ops;
 use rspirv::spirv::Op as Code;
@@ -48,6 +48,7 @@ impl Writer<'_> {
         self.construct(*op, Construct { header, merge, latch, control })
     }
 
+    #[recursive]
     fn construct(&mut self, op: Op, construct: Construct) -> Fallible {
         let ir = self.ir;
         self.body.depth += 1;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gyre_ir_core::analysis::{Mention, Reach};
-use gyre_ir_core::{Ir, Name, Op};
+use gyre_ir_core::{Ir, Name, Op, recursive};
 use gyre_spirv_dialect::enums::{Decoration, Enum, StorageClass, Version};
 use gyre_spirv_dialect::ops::{self, GlobalVariable};
 use hashbrown::{HashMap, HashSet};
@@ -79,6 +79,7 @@ impl<'a> Writer<'a> {
 
     /// The id of a variable or a specialization constant. It is written now if it hasn't been,
     /// since the text may use it before it defines it, and a binary may not.
+    #[recursive]
     pub(super) fn global(&mut self, name: Name) -> Fallible<Id> {
         let symbol = self.symbols.get(name)?;
         let Symbol { id, ir, op, .. } = *symbol;

@@ -1,7 +1,7 @@
 //! Types. Each is written when it is first needed, after those that it is made of.
 
 use gyre_ir_core::types::{Extent, FunctionType};
-use gyre_ir_core::{FloatFormat, PagedMap, Type};
+use gyre_ir_core::{FloatFormat, PagedMap, Type, recursive};
 use gyre_spirv_dialect::enums::{Decoration, Enum, StorageClass};
 use gyre_spirv_dialect::types::{
     self, ArrayType, PointerType, RuntimeArrayType, SpirvType, StructType, TensorArmType,
@@ -48,6 +48,7 @@ impl Writer<'_> {
     }
 
     #[cold]
+    #[recursive]
     fn new_type(&mut self, ty: Type) -> Fallible<Id> {
         let id = match SpirvType::of(self.ir, ty) {
             Some(kind) => self.declare_type(ty, kind)?,

@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use gyre_ir_core::parse::ParseOptions;
-use gyre_ir_core::{Context, Program, Registry, STACK_SIZE, Source, Unit};
+use gyre_ir_core::{Context, Program, Registry, Source, Unit};
 use gyre_spirv_binary::{WriteOptions, serialize, serialize_program};
 use rspirv::binary::Disassemble;
 
@@ -138,9 +138,7 @@ fn write_nested(depth: usize) -> Result<Vec<u32>, String> {
 
 #[test]
 fn nesting_has_a_limit() {
-    let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-    let [deepest, deeper] =
-        thread.spawn(|| [1023, 1024].map(write_nested)).unwrap().join().unwrap();
+    let [deepest, deeper] = [1023, 1024].map(write_nested);
     assert!(deepest.is_ok());
     assert_eq!(
         deeper.unwrap_err(),

@@ -72,9 +72,7 @@ fn an_access_chain_stays_within_the_limit_on_indices() {
     }));
     text += &format!("return %p0 : {} }}", pointer(0));
 
-    let deep = std::thread::Builder::new().stack_size(gyre_ir_core::STACK_SIZE);
-    let canonical =
-        deep.spawn(move || canonicalize(&text, Order::TopDown)).unwrap().join().unwrap();
+    let canonical = canonicalize(&text, Order::TopDown);
     let chains = canonical.lines().filter(|line| line.contains("spirv.AccessChain"));
     assert_eq!(Vec::from_iter(chains.map(|line| line.matches("%arg1").count())), [255, 45]);
 }

@@ -1,7 +1,7 @@
 //! Collecting the needs of ops and types.
 
 use gyre_ir_core::attrs::{EnumAttr, EnumDef};
-use gyre_ir_core::{Context, FloatFormat, Interface, Ir, Op, Type};
+use gyre_ir_core::{Context, FloatFormat, Interface, Ir, Op, Type, recursive};
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
@@ -105,6 +105,7 @@ struct TypeWalk<'a> {
 }
 
 impl TypeWalk<'_> {
+    #[recursive]
     fn visit(&mut self, ty: Type, mut class: Option<StorageClass>, in_struct: bool) {
         let Some(kind) = SpirvType::of(self.cx, ty) else { return };
         let (needs, inner) = match kind {

@@ -4,6 +4,7 @@ use gyre_ir_core::Float;
 use gyre_ir_core::analysis::Symbols;
 use gyre_ir_core::attrs::{ArrayAttr, ArrayOf, AttrKind, ElementsAttr};
 use gyre_ir_core::attrs::{FlatSymbolRef, IntegerAttr, SymbolName, Typed};
+use gyre_ir_core::recursive;
 use gyre_ir_core::types::{IntegerType, Signedness, TensorType};
 
 use super::prelude::*;
@@ -172,6 +173,7 @@ fn name_constant(ir: &Ir, op: Constant, _: usize, name: &mut String) {
 }
 
 #[inline]
+#[recursive]
 fn is_value_of(cx: &Context, value: Attr, ty: Type) -> bool {
     match value.kind(cx) {
         AttrKind::Integer(_) | AttrKind::Float(_) => value.ty(cx) == Some(ty),

@@ -10,7 +10,7 @@ mod next;
 mod repeat;
 
 use gyre_ir_core::parse::MAX_NESTING;
-use gyre_ir_core::{InsertPoint, Ir, Result, Value};
+use gyre_ir_core::{InsertPoint, Ir, Result, Value, recursive};
 
 use crate::flow::{Flow, Next, Variable};
 use crate::graph::{Edge, Graph, NodeId, Zone};
@@ -70,6 +70,7 @@ struct Nester<'a> {
 
 impl Nester<'_> {
     /// Places nodes for as long as some are ready.
+    #[recursive]
     fn fill(&mut self, flow: &mut Flow, scope: Scope) -> Result {
         if scope.depth >= MAX_NESTING {
             return Err(too_deep(self.ir, flow.loc));

@@ -6,7 +6,7 @@ mod random;
 use std::fmt::Write;
 
 use gyre_ir_core::parse::{MAX_NESTING, ParseOptions};
-use gyre_ir_core::{Context, Program, Registry, Result, STACK_SIZE, Source, Unit};
+use gyre_ir_core::{Context, Program, Registry, Result, Source, Unit};
 use gyre_structurize::lift_cf_to_scf;
 
 use self::interpreter::trace;
@@ -25,10 +25,6 @@ fn lift(text: &str) -> Result<Unit> {
     lift_cf_to_scf(&mut unit.ir, unit.root)?;
     unit.root.verify(&unit.ir).unwrap();
     Ok(unit)
-}
-
-fn with_large_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
 }
 
 /// A function with the text for each number, which ends in the block `^b{count}`.
@@ -64,32 +60,28 @@ fn a_long_row_of_diamonds_needs_no_nesting() {
 
 #[test]
 fn a_long_chain_of_early_returns_nests_little() {
-    with_large_stack(|| {
-        let link = |i, next| {
-            format!("cf.cond_br %c{i}, ^r{i}, ^b{next}(%s{i} : i32) ^r{i}: return %s{i} : i32")
-        };
-        let text = chain(3_000, link, "%r = arith.addi %last, %s200 : i32 return %r : i32");
-        let (before, after) = (read(&text), lift(&text).unwrap());
-        let deepest = after.root.walk(&after.ir).map(|op| op.ancestors(&after.ir).count()).max();
-        assert!(deepest < Some(200));
-        for input in [0, 127, 128, 129, 1_500, 2_999, 3_000] {
-            assert_eq!(trace(&after, input), trace(&before, input));
-        }
-    });
+    let link = |i, next| {
+        format!("cf.cond_br %c{i}, ^r{i}, ^b{next}(%s{i} : i32) ^r{i}: return %s{i} : i32")
+    };
+    let text = chain(3_000, link, "%r = arith.addi %last, %s200 : i32 return %r : i32");
+    let (before, after) = (read(&text), lift(&text).unwrap());
+    let deepest = after.root.walk(&after.ir).map(|op| op.ancestors(&after.ir).count()).max();
+    assert!(deepest < Some(200));
+    for input in [0, 127, 128, 129, 1_500, 2_999, 3_000] {
+        assert_eq!(trace(&after, input), trace(&before, input));
+    }
 }
 
 #[test]
 fn loops_past_the_nesting_limit_are_refused() {
-    with_large_stack(|| {
-        let count = MAX_NESTING + 1;
-        let link = |i, next| {
-            let latch = format!("cf.cond_br %c{i}, ^b{i}(%s{i} : i32), ^l{i}");
-            format!("cf.br ^b{next}(%s{i} : i32) ^l{next}: {latch}")
-        };
-        let text = chain(count, link, &format!("cf.br ^l{count} ^l0: return %x : i32"));
-        let error = lift(&text).err().unwrap();
-        assert_eq!(error.to_string(), "as structured control flow, this nests over 1024 levels");
-    });
+    let count = MAX_NESTING + 1;
+    let link = |i, next| {
+        let latch = format!("cf.cond_br %c{i}, ^b{i}(%s{i} : i32), ^l{i}");
+        format!("cf.br ^b{next}(%s{i} : i32) ^l{next}: {latch}")
+    };
+    let text = chain(count, link, &format!("cf.br ^l{count} ^l0: return %x : i32"));
+    let error = lift(&text).err().unwrap();
+    assert_eq!(error.to_string(), "as structured control flow, this nests over 1024 levels");
 }
 
 #[test]
