@@ -42,15 +42,14 @@ impl Tester {
         self.read(text).unwrap_or_else(|errors| panic!("{}", errors.render(&source)))
     }
 
-    /// Asserts that a text has every op of some dialects, that their formats are well formed, and
-    /// that it is printed as it is, also by way of the generic syntax.
+    /// Asserts that a text has every op of some dialects, and that it is printed as it is, also by
+    /// way of the generic syntax.
     pub fn check_syntax(&self, dialects: &[&Dialect], text: &str) {
         let program = self.read_valid(text);
         let generic = program.to_text(PrintOptions { generic: true, ..PrintOptions::default() });
         assert_eq!(program.to_string().trim_end(), text.trim_end());
         assert_eq!(self.read_valid(&generic).to_string().trim_end(), text.trim_end());
         for kind in dialects.iter().flat_map(|dialect| dialect.kinds()) {
-            assert_eq!(gyre_ir_core::format::check(kind), Ok(()), "{kind:?}");
             assert!(generic.contains(&format!("\"{kind:?}\"")), "the text lacks {kind:?}");
         }
     }

@@ -19,6 +19,11 @@ pub fn signature(family: &Family) -> Result<TokenStream> {
     if varying(&family.results) > 1 {
         return Err(Error::new(family.name.span(), "only one group of results may vary in size"));
     }
+    for parts in [&family.regions, &family.successors] {
+        if let Some(part) = parts.iter().rev().skip(1).find(|part| part.arity != Arity::One) {
+            return Err(Error::new(part.name.span(), "only the last group may vary in size"));
+        }
+    }
     let segmented = varying(&family.operands) > 1;
     let counts = [
         count(family.operands.iter().map(|group| group.arity)),

@@ -5,6 +5,7 @@ use std::any::Any;
 use super::{Interface, OpKind, Signature, Slot};
 use crate::analysis::Symbols;
 use crate::diagnostic::Result;
+use crate::format::Compiled;
 use crate::ir::{Ir, Op};
 use crate::parse::{OpParser, OpState};
 use crate::print::OpPrinter;
@@ -189,7 +190,11 @@ impl OpDef {
     }
 
     /// Gives the op a custom syntax, described in the [format language](crate::format).
+    ///
+    /// # Panics
+    /// If the format is wrong. In a declaration, that is a compile error.
     pub const fn format(mut self, format: &'static str) -> Self {
+        Compiled::new(self.name, self.signature, format).check_complete();
         self.syntax = Syntax::Format(format);
         self
     }

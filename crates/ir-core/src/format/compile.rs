@@ -1,167 +1,298 @@
 //! From the text of a format to its steps.
+//!
+//! It is all `const`, so that the Rust compiler runs it on each declaration and reports what is
+//! wrong. That rules out iterators, `==` on enums and `Vec`.
 
-use super::{Element, Format, Step, Typed};
-use crate::def::{Arity, Field, Signature, Slot, TypeRule};
+use super::text::{enclosed, equal, panic_with, split_once, split_word, strip_prefix};
+use super::{Element, Step, Typed};
+use crate::def::{Arity, Field, Signature, Slot, TypeRule, ValueDef};
 
-type Result<T> = std::result::Result<T, String>;
+/// The most steps that a format may have.
+const MAX_STEPS: usize = 64;
 
-pub(super) fn compile(text: &'static str, signature: &'static Signature) -> Result<Format> {
-    let mut compiler = Compiler { signature, steps: Vec::new() };
-    let hugs_name = optional_group(text).map_or(text, |group| group.0).starts_with(['(', '[', '<']);
-    compiler.sequence(text.trim_start(), !hugs_name)?;
-    compiler.check_complete()?;
-    let slot = |step: &Step| match step.element {
-        Element::Attr(slot) | Element::Mixed(_, slot) => Some(slot),
-        _ => None,
-    };
-    Ok(Format { shown: compiler.steps.iter().filter_map(slot).collect(), steps: compiler.steps })
+/// `Iterator::position` over a slice.
+macro_rules! position {
+    ($slice:expr, |$item:ident| $test:expr) => {{
+        let slice = $slice;
+        let mut index = 0;
+        while index < slice.len()
+            && let $item = &slice[index]
+            && !$test
+        {
+            index += 1;
+        }
+        if index < slice.len() { Some(index) } else { None }
+    }};
 }
 
 /// For text that starts with `(inner)?`, the inner text and the rest.
-fn optional_group(text: &'static str) -> Option<(&'static str, &'static str)> {
-    let mut depth = 0;
-    let close = text.strip_prefix('(')?.find(|c| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth < 0
-    })?;
-    Some((&text[1..=close], text[close + 2..].strip_prefix('?')?))
+const fn optional_group(text: &'static str) -> Option<(&'static str, &'static str)> {
+    let Some(inside) = strip_prefix(text, "(") else { return None };
+    let mut depth = 1;
+    let close = position!(inside.as_bytes(), |byte| {
+        depth += (*byte == b'(') as i32 - (*byte == b')') as i32;
+        depth == 0
+    });
+    let Some(close) = close else { return None };
+    let (inner, end) = inside.split_at(close);
+    match strip_prefix(end, ")?") {
+        Some(rest) => Some((inner, rest)),
+        None => None,
+    }
 }
 
-fn split_word(text: &'static str) -> (&'static str, &'static str) {
-    text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()))
-}
-
-struct Compiler {
+/// The steps of a format.
+pub(crate) struct Compiled {
+    op_name: &'static str,
     signature: &'static Signature,
-    steps: Vec<Step>,
+    buffer: [Step; MAX_STEPS],
+    length: usize,
 }
 
-impl Compiler {
-    fn sequence(&mut self, mut text: &'static str, mut space_before: bool) -> Result<()> {
+impl Compiled {
+    /// Compiles the format of an op, and panics if it is wrong.
+    pub(crate) const fn new(
+        op_name: &'static str,
+        signature: &'static Signature,
+        text: &'static str,
+    ) -> Self {
+        let unused = Step { element: Element::AttrDict, space_before: false };
+        let mut format = Self { op_name, signature, buffer: [unused; MAX_STEPS], length: 0 };
+        let start = if let Some((inner, _)) = optional_group(text) { inner } else { text };
+        let hugs_name = matches!(start.as_bytes(), [b'(' | b'[' | b'<', ..]);
+        format.sequence(text.trim_ascii_start(), !hugs_name);
+        format
+    }
+
+    pub(super) const fn steps(&self) -> &[Step] {
+        self.buffer.split_at(self.length).0
+    }
+
+    const fn fail(&self, problem: &str) -> ! {
+        panic_with(&["the format of '", self.op_name, "' ", problem])
+    }
+
+    const fn fail_for(&self, problem: &str, name: &str) -> ! {
+        panic_with(&["the format of '", self.op_name, "' ", problem, " '", name, "'"])
+    }
+
+    const fn push(&mut self, element: Element, space_before: bool) {
+        if self.length == MAX_STEPS {
+            self.fail("is too long");
+        }
+        self.buffer[self.length] = Step { element, space_before };
+        self.length += 1;
+    }
+
+    const fn sequence(&mut self, mut text: &'static str, mut space_before: bool) {
         while !text.is_empty() {
-            let rest = match optional_group(text) {
-                Some((inner, rest)) => self.optional(inner, space_before).map(|()| rest)?,
-                None => {
-                    let (element, rest) = self.element(text)?;
-                    self.steps.push(Step { element, space_before });
-                    rest
-                }
+            let rest = if let Some((inner, rest)) = optional_group(text) {
+                self.optional(inner, space_before);
+                rest
+            } else {
+                let (element, rest) = self.element(text);
+                self.push(element, space_before);
+                rest
             };
-            text = rest.trim_start();
+            text = rest.trim_ascii_start();
             space_before = text.len() < rest.len();
         }
-        Ok(())
     }
 
-    fn optional(&mut self, inner: &'static str, space_before: bool) -> Result<()> {
-        let start = self.steps.len();
-        self.sequence(inner, space_before)?;
-        let is_field = |step: &Step| {
-            use Element::*;
+    const fn optional(&mut self, inner: &'static str, space_before: bool) {
+        use Element::{Attr, Operands, Optional, Regions, Successors, Types};
+        let header = self.length;
+        self.push(Optional { length: 0, anchor: 0, regions: 0 }, false);
+        self.sequence(inner, space_before);
+
+        let mut steps = self.steps().split_at(header + 1).1;
+        let length = steps.len();
+        let anchor = position!(steps, |step| {
             matches!(step.element, Operands(_) | Attr(_) | Regions(_) | Successors(_) | Types(_))
-        };
-        let anchor = self.steps[start..].iter().position(is_field);
-        let anchor = anchor.ok_or("has an optional group without a field")?;
-        let is_region = |step: &&Step| match step.element {
-            Element::Regions(group) => self.signature.regions[group].arity == Arity::One,
-            _ => false,
-        };
-        let regions = self.steps[start..].iter().filter(is_region).count();
-        let element = Element::Optional { length: self.steps.len() - start, anchor, regions };
-        self.steps.insert(start, Step { element, space_before: false });
-        Ok(())
+        });
+        let Some(anchor) = anchor else { self.fail("has an optional group without a field") };
+        let mut regions = 0;
+        while let [step, later @ ..] = steps {
+            if let Regions(group) = step.element
+                && let Arity::One = self.signature.regions[group].arity
+            {
+                regions += 1;
+            }
+            steps = later;
+        }
+        self.buffer[header].element = Optional { length, anchor, regions };
     }
 
-    fn element(&self, text: &'static str) -> Result<(Element, &'static str)> {
-        let call = |name: &str| text.strip_prefix(name)?.strip_prefix('(')?.split_once(')');
-        let bracketed = text.strip_prefix('[').and_then(|inner| inner.split_once(']'));
-        let mixed = bracketed.filter(|(inner, _)| inner.contains(" + "));
-        Ok(if let Some(rest) = text.strip_prefix("attr-dict-with-keyword") {
+    /// The element that a text starts with, and the rest.
+    const fn element(&self, text: &'static str) -> (Element, &'static str) {
+        if let Some(rest) = strip_prefix(text, "$") {
+            let (name, rest) = split_word(rest);
+            (self.field(name), rest)
+        } else if let Some(rest) = strip_prefix(text, "attr-dict-with-keyword") {
             (Element::AttrDictWithKeyword, rest)
-        } else if let Some(rest) = text.strip_prefix("attr-dict") {
+        } else if let Some(rest) = strip_prefix(text, "attr-dict") {
             (Element::AttrDict, rest)
-        } else if let Some((argument, rest)) = call("type") {
-            (Element::Types(self.typed(argument)?), rest)
-        } else if let Some((arguments, rest)) = call("signature") {
-            let (inputs, results) = arguments.split_once(", ").ok_or("has a short signature")?;
-            (Element::Signature(self.typed(inputs)?, self.typed(results)?), rest)
-        } else if let Some((arguments, rest)) = mixed {
-            let mut fields = arguments.split(" + ").map(|name| self.field(name.strip_prefix('$')?));
-            match (fields.next().flatten(), fields.next().flatten()) {
-                (Some(Element::Operands(group)), Some(Element::Attr(slot))) => {
+        } else if let Some((argument, rest)) = enclosed(text, "type(", ")") {
+            (Element::Types(self.typed(argument)), rest)
+        } else if let Some((arguments, rest)) = enclosed(text, "signature(", ")") {
+            let Some((inputs, results)) = split_once(arguments, ", ") else {
+                self.fail("needs two arguments for signature(...)")
+            };
+            (Element::Signature(self.typed(inputs), self.typed(results)), rest)
+        } else if let Some((inner, rest)) = enclosed(text, "[$", "]")
+            && let Some((values, extents)) = split_once(inner, " + $")
+        {
+            match (self.field(values), self.field(extents)) {
+                (Element::Operands(group), Element::Attr(slot)) => {
                     (Element::Mixed(group, slot), rest)
                 }
-                _ => return Err("mixes something else than operands and an attribute".into()),
+                _ => self.fail("mixes something else than operands and an attribute"),
             }
-        } else if let Some((name, rest)) = text.strip_prefix('$').map(split_word) {
-            (self.field(name).ok_or(format!("names '{name}', which isn't declared"))?, rest)
-        } else if text.starts_with(char::is_alphabetic) {
+        } else if let [b'a'..=b'z' | b'A'..=b'Z' | 0x80.., ..] = text.as_bytes() {
             let (keyword, rest) = split_word(text);
             (Element::Keyword(keyword), rest)
         } else {
-            let (punctuation, rest) = text.split_at(if text.starts_with("->") { 2 } else { 1 });
+            let length = if let [b'-', b'>', ..] = text.as_bytes() { 2 } else { 1 };
+            let (punctuation, rest) = text.split_at(length);
             (Element::Punctuation(punctuation), rest)
-        })
-    }
-
-    fn field(&self, name: &str) -> Option<Element> {
-        let Signature { operands, attrs, regions, successors, .. } = self.signature;
-        let slot = attrs.iter().position(|def| def.field == name).map(|slot| Slot(slot as u8));
-        (operands.iter().position(|def| def.name == name).map(Element::Operands))
-            .or(slot.map(Element::Attr))
-            .or(regions.iter().position(|def| def.name == name).map(Element::Regions))
-            .or(successors.iter().position(|def| def.name == name).map(Element::Successors))
-    }
-
-    fn typed(&self, argument: &str) -> Result<Typed> {
-        let Signature { operands, results, .. } = self.signature;
-        let name = match argument {
-            "operands" => return Ok(Typed::AllOperands),
-            "results" => return Ok(Typed::AllResults),
-            _ => argument.trim_start_matches('$'),
-        };
-        (operands.iter().position(|def| def.name == name).map(Field::Operand))
-            .or(results.iter().position(|def| def.name == name).map(Field::Result))
-            .map(Typed::Group)
-            .ok_or(format!("takes the type of '{name}', which is no operand or result"))
-    }
-
-    fn check_complete(&self) -> Result<()> {
-        let has = |wanted: &dyn Fn(&Element) -> bool| self.steps.iter().any(|s| wanted(&s.element));
-        if !has(&|element| matches!(element, Element::AttrDict | Element::AttrDictWithKeyword)) {
-            return Err("lacks attr-dict".into());
-        }
-        for (group, def) in self.signature.operands.iter().enumerate() {
-            use Element::{Mixed, Operands};
-            if !has(&|element| matches!(element, Operands(at) | Mixed(at, _) if *at == group)) {
-                return Err(format!("lacks the operand '{}'", def.name));
-            }
-        }
-        let operands = (0..self.signature.operands.len()).map(Field::Operand);
-        let mut fields = operands.chain((0..self.signature.results.len()).map(Field::Result));
-        match fields.find(|&field| !self.has_type(field)) {
-            Some(field) => Err(format!("leaves the type of {field:?} open")),
-            None => Ok(()),
         }
     }
 
-    fn has_type(&self, field: Field) -> bool {
-        let (def, all) = match field {
-            Field::Operand(group) => (&self.signature.operands[group], Typed::AllOperands),
-            Field::Result(group) => (&self.signature.results[group], Typed::AllResults),
-            Field::Attr(_) => return true,
-        };
-        let spells = |typed: Typed| typed == all || typed == Typed::Group(field);
-        let is_spelled = self.steps.iter().any(|step| match step.element {
-            Element::Types(typed) => spells(typed),
-            Element::Signature(inputs, results) => spells(inputs) || spells(results),
+    const fn field(&self, name: &str) -> Element {
+        let Signature { operands, attrs, regions, successors, .. } = *self.signature;
+        if let Some(group) = position!(operands, |def| equal(def.name, name)) {
+            Element::Operands(group)
+        } else if let Some(slot) = position!(attrs, |def| equal(def.field, name)) {
+            Element::Attr(Slot(slot as u8))
+        } else if let Some(group) = position!(regions, |def| equal(def.name, name)) {
+            Element::Regions(group)
+        } else if let Some(group) = position!(successors, |def| equal(def.name, name)) {
+            Element::Successors(group)
+        } else {
+            self.fail_for("names the undeclared", name)
+        }
+    }
+
+    const fn typed(&self, argument: &str) -> Typed {
+        let Signature { operands, results, .. } = *self.signature;
+        let name = if let Some(name) = strip_prefix(argument, "$") { name } else { argument };
+        if equal(argument, "operands") {
+            Typed::AllOperands
+        } else if equal(argument, "results") {
+            Typed::AllResults
+        } else if let Some(group) = position!(operands, |def| equal(def.name, name)) {
+            Typed::Group(Field::Operand(group))
+        } else if let Some(group) = position!(results, |def| equal(def.name, name)) {
+            Typed::Group(Field::Result(group))
+        } else {
+            self.fail_for("needs an operand or a result in type(...), not", name)
+        }
+    }
+
+    /// Panics unless the text of an op says all that is needed to create it.
+    pub(crate) const fn check_complete(&self) {
+        let Signature { operands, results, regions, successors, .. } = *self.signature;
+        let dictionary = position!(self.steps(), |step| {
+            matches!(step.element, Element::AttrDict | Element::AttrDictWithKeyword)
+        });
+        if dictionary.is_none() {
+            self.fail("lacks attr-dict");
+        }
+        if let Some(group) = position!(operands, |def| !self.shows(def.name)) {
+            self.fail_for("lacks the operand", operands[group].name);
+        }
+        if let Some(group) = position!(regions, |def| !self.shows(def.name)) {
+            self.fail_for("lacks the region", regions[group].name);
+        }
+        if let Some(group) = position!(successors, |def| !self.shows(def.name)) {
+            self.fail_for("lacks the successor", successors[group].name);
+        }
+        let mut group = 0;
+        while group < operands.len() {
+            self.check_type(Field::Operand(group));
+            group += 1;
+        }
+        group = 0;
+        while group < results.len() {
+            self.check_type(Field::Result(group));
+            group += 1;
+        }
+    }
+
+    /// Whether some step stands for the operands, regions or successors of a name.
+    const fn shows(&self, name: &str) -> bool {
+        let Signature { operands, regions, successors, .. } = *self.signature;
+        let step = position!(self.steps(), |step| match step.element {
+            Element::Operands(group) | Element::Mixed(group, _) =>
+                equal(operands[group].name, name),
+            Element::Regions(group) => equal(regions[group].name, name),
+            Element::Successors(group) => equal(successors[group].name, name),
             _ => false,
         });
-        is_spelled
-            || match def.rule {
-                TypeRule::Within(_) => false,
-                TypeRule::Fixed(_) => true,
-                TypeRule::Same(source) | TypeRule::Derived(source, _) => self.has_type(source),
-            }
+        step.is_some()
+    }
+
+    /// Panics unless the type of a field is spelled, or follows from one that is.
+    const fn check_type(&self, field: Field) {
+        let def: &ValueDef = match field {
+            Field::Operand(group) => &self.signature.operands[group],
+            Field::Result(group) => &self.signature.results[group],
+            Field::Attr(_) => return,
+        };
+        let spelling = position!(self.steps(), |step| match step.element {
+            Element::Types(typed) => typed.covers(field),
+            Element::Signature(inputs, results) => inputs.covers(field) || results.covers(field),
+            _ => false,
+        });
+        if spelling.is_some() {
+            return;
+        }
+        match def.rule {
+            TypeRule::Within(_) => self.fail_for("lacks the type of", def.name),
+            TypeRule::Fixed(_) => {}
+            TypeRule::Same(source) | TypeRule::Derived(source, _) => self.check_type(source),
+        }
+    }
+}
+
+impl Typed {
+    const fn covers(self, field: Field) -> bool {
+        match (self, field) {
+            (Self::AllOperands, Field::Operand(_)) | (Self::AllResults, Field::Result(_)) => true,
+            (Self::Group(Field::Operand(own)), Field::Operand(group))
+            | (Self::Group(Field::Result(own)), Field::Result(group)) => own == group,
+            _ => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Compiled;
+    use crate::builtin::Unregistered;
+
+    /// The message with which the Rust compiler would refuse a format.
+    fn refusal(text: &'static str) -> String {
+        let check = || Compiled::new("a.b", Unregistered::KIND.signature(), text).check_complete();
+        *std::panic::catch_unwind(check).unwrap_err().downcast().unwrap()
+    }
+
+    #[test]
+    fn a_wrong_format_says_what_is_wrong() {
+        let cases = [
+            ("$inputs", "lacks attr-dict"),
+            ("$input attr-dict", "names the undeclared 'input'"),
+            ("attr-dict", "lacks the operand 'inputs'"),
+            ("$inputs attr-dict", "lacks the region 'bodies'"),
+            ("$inputs $bodies attr-dict", "lacks the successor 'targets'"),
+            ("$inputs $bodies $targets attr-dict type($inputs)", "lacks the type of 'outputs'"),
+            ("type($bodies)", "needs an operand or a result in type(...), not 'bodies'"),
+            ("(to)?", "has an optional group without a field"),
+            ("signature($inputs)", "needs two arguments for signature(...)"),
+            ("[$inputs + $bodies]", "mixes something else than operands and an attribute"),
+        ];
+        for (text, problem) in cases {
+            assert_eq!(refusal(text), format!("the format of 'a.b' {problem}"));
+        }
     }
 }

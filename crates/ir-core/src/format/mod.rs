@@ -27,23 +27,35 @@
 //! $lhs, $rhs (fastmath<$fastmath>)? attr-dict : type($lhs)
 //! attr-dict ($values : type($values))?
 //! ```
+//!
+//! A wrong format is a compile error. This one "lacks the type of 'input'":
+//!
+//! ```compile_fail,E0080
+//! # use gyre_ir_core::types::constraints::ANY;
+//! gyre_ir_core::ops! {
+//!     /// Shows a value.
+//!     Show = "toy.show"(input: ANY) .format("$input attr-dict");
+//! }
+//! ```
 
 mod compile;
 mod parse;
 mod print;
+mod text;
 
+pub(crate) use self::compile::Compiled;
 pub(crate) use self::parse::Fields;
-use crate::def::{Field, OpKind, Slot, Syntax};
+use crate::def::{Field, OpKind, Slot};
 
 /// The operands or results whose types an element spells.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 enum Typed {
     Group(Field),
     AllOperands,
     AllResults,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 enum Element {
     Keyword(&'static str),
     Punctuation(&'static str),
@@ -65,7 +77,7 @@ enum Element {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Step {
     element: Element,
     space_before: bool,
@@ -80,26 +92,19 @@ pub(crate) struct Format {
 }
 
 impl Format {
-    /// The format of an op that has one. It is compiled on first use, to keep start-up short.
+    /// The format of an op, which has this text. It is compiled on first use, since steps for all
+    /// ops in the executable would slow its start.
     #[inline]
-    pub(crate) fn of(kind: OpKind) -> &'static Self {
-        kind.0.compiled_format.get_or_init(|| match Self::try_of(kind) {
-            Ok(format) => Box::new(format),
-            Err(problem) => panic!("the format of '{}' {problem}", kind.name()),
-        })
+    pub(crate) fn of(kind: OpKind, text: &'static str) -> &'static Self {
+        kind.0.compiled_format.get_or_init(|| Box::new(Self::new(kind, text)))
     }
 
-    fn try_of(kind: OpKind) -> Result<Self, String> {
-        let Syntax::Format(text) = kind.def().syntax else { return Err("is missing".into()) };
-        compile::compile(text, kind.signature())
-    }
-}
-
-/// Says what is wrong with an op's format, if it has one. A dialect's tests call this for each op.
-pub fn check(kind: OpKind) -> Result<(), String> {
-    if matches!(kind.def().syntax, Syntax::Format(_)) {
-        Format::try_of(kind).map(drop)
-    } else {
-        Ok(())
+    fn new(kind: OpKind, text: &'static str) -> Self {
+        let steps = Compiled::new(kind.name(), kind.signature(), text).steps().to_vec();
+        let shown_slot = |step: &Step| match step.element {
+            Element::Attr(slot) | Element::Mixed(_, slot) => Some(slot),
+            _ => None,
+        };
+        Self { shown: steps.iter().filter_map(shown_slot).collect(), steps }
     }
 }

@@ -30,7 +30,7 @@ impl<'s> OpParser<'s> {
             let kind = self.custom_name()?;
             state.reset(kind, offset);
             match kind.def().syntax {
-                Syntax::Format(_) => Format::of(kind).parse(self, &mut state)?,
+                Syntax::Format(text) => Format::of(kind, text).parse(self, &mut state)?,
                 Syntax::Custom(parse, _) => parse(self, &mut state)?,
                 Syntax::GenericOnly => {
                     return Err(self.error_at(offset, "this op has only the generic syntax"));

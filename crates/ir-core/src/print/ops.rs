@@ -309,7 +309,8 @@ impl<'a> OpPrinter<'a> {
         self.text(if can_shorten { &name[prefix + 1..] } else { name });
         match kind.def().syntax {
             Syntax::Custom(_, print) => print(self, op),
-            _ => Format::of(kind).print(self, op),
+            Syntax::Format(text) => Format::of(kind, text).print(self, op),
+            Syntax::GenericOnly => unreachable!("it has been printed above"),
         }
     }
 

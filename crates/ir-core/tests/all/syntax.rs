@@ -4,12 +4,7 @@ use gyre_ir_core::Source;
 use gyre_ir_core::print::PrintOptions;
 use pretty_assertions::assert_eq;
 
-use crate::toy::{TOY, read, refusal};
-
-#[test]
-fn every_format_is_well_formed() {
-    TOY.kinds().for_each(|kind| assert_eq!(gyre_ir_core::format::check(kind), Ok(()), "{kind:?}"));
-}
+use crate::toy::{read, refusal};
 
 #[test]
 fn files_read_back_from_every_form() {

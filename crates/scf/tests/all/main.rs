@@ -35,13 +35,6 @@ fn canonicalize(text: &str, order: Order) -> String {
 }
 
 #[test]
-fn every_format_is_well_formed() {
-    for kind in gyre_scf::DIALECT.kinds() {
-        assert_eq!(gyre_ir_core::format::check(kind), Ok(()), "{kind:?}");
-    }
-}
-
-#[test]
 fn both_forms_read_back() {
     let program = read(include_str!("../cases/syntax.mlir")).unwrap();
     let (custom, generic) = (

@@ -17,13 +17,6 @@ fn valid_files() -> Vec<String> {
 }
 
 #[test]
-fn every_format_is_well_formed() {
-    for kind in DIALECT.kinds() {
-        assert_eq!(gyre_ir_core::format::check(kind), Ok(()), "{kind:?}");
-    }
-}
-
-#[test]
 fn both_forms_read_back() {
     for text in valid_files() {
         let program = read(&text).unwrap();
