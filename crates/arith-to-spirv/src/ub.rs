@@ -16,7 +16,7 @@ pub fn populate(patterns: &mut Patterns) {
 
 fn unreachable(rewriter: &mut Rewriter, op: Unreachable, _: UnreachableOperands) -> Outcome {
     ops::Unreachable::create(rewriter);
-    rewriter.erase_op(*op);
+    rewriter.erase_on_commit(*op);
     Ok(())
 }
 

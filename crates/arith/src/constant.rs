@@ -28,12 +28,21 @@ pub static MATERIALIZE: MaterializeConstant = MaterializeConstant(|builder, valu
 });
 
 impl Constant {
-    /// Creates an integer of type `index` or of up to 64 bits. The value wraps around.
+    /// Creates the number that [`Attr::integer`] makes of a value.
     ///
     /// # Panics
-    /// If the type is any other.
+    /// If the type is not `index`, a float, or an integer of up to 64 bits.
     pub fn integer(builder: &mut Builder, ty: Type, value: i64) -> Value {
         let value = Attr::integer(builder, ty, value);
+        Self::build(builder, value)
+    }
+
+    /// Creates the float of some type that is nearest to a value.
+    ///
+    /// # Panics
+    /// If the type is not a float.
+    pub fn float(builder: &mut Builder, ty: Type, value: f64) -> Value {
+        let value = Attr::float(builder, ty, value);
         Self::build(builder, value)
     }
 

@@ -30,7 +30,7 @@ pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
 pub fn read_source(path: &Path) -> Result<Source> {
     let (name, bytes) = read_bytes(path)?;
     refuse_binary(&name, &bytes)?;
-    Source::from_bytes(name, bytes).map_err(|(source, error)| Failure::in_source(&source, error))
+    Source::from_bytes(name, bytes).map_err(Failure)
 }
 
 fn refuse_binary(name: &str, start: &[u8]) -> Result {

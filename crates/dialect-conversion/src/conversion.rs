@@ -16,6 +16,7 @@ use crate::types::TypeConverter;
 /// It goes through an op and all ops inside it in the order of the text. An op that isn't legal
 /// is folded if it can be. Otherwise its patterns are tried, best first, until one leaves only ops
 /// that are legal or can be made so in the same way.
+#[derive(Debug)]
 pub struct Conversion<'a, C> {
     /// Which ops may remain.
     pub target: &'a ConversionTarget<'a>,
@@ -28,13 +29,20 @@ pub struct Conversion<'a, C> {
 }
 
 impl<C: TypeConverter> Conversion<'_, C> {
-    /// Makes every op legal, or fails and leaves the IR as it was.
+    /// Makes every op legal.
+    ///
+    /// # Errors
+    /// If an op can't be made legal, a value can't be given the type that its user needs, or the IR
+    /// grows more than the target allows. The IR is as it was then.
     pub fn full(&self, ir: &mut Ir, root: Op) -> Result<(), ConversionError> {
         self.convert(ir, root, |_| false).map(drop)
     }
 
     /// Converts every illegal op, and each unknown op that it can. Returns the unknown ops that
-    /// remain, or fails and leaves the IR as it was.
+    /// remain.
+    ///
+    /// # Errors
+    /// As [`Conversion::full`], except for unknown ops.
     pub fn partial(&self, ir: &mut Ir, root: Op) -> Result<Vec<Op>, ConversionError> {
         self.convert(ir, root, |legality| *legality == Legality::Unknown)
     }

@@ -1,24 +1,26 @@
 //! Why a conversion failed, in a form that outlives the rollback.
 
+use std::fmt;
+
 use gyre_ir_core::builtin::UnrealizedCast;
 use gyre_ir_core::print::Printer;
-use gyre_ir_core::{Context, Diagnostic, Ir, Loc, Name, Op, Type, recursive};
+use gyre_ir_core::{Context, Diagnostic, Ir, Loc, Op, Type, recursive};
 
 use crate::reason::Reason;
 use crate::types::Materialization;
 
 /// An op as it was when something went wrong. It may have been rolled back since.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Culprit {
     /// The op's name.
-    pub name: Name,
+    pub name: String,
     /// The op's location.
     pub loc: Loc,
 }
 
 impl Culprit {
     pub(crate) fn new(ir: &Ir, op: Op) -> Self {
-        Self { name: ir.name(op.name(ir)), loc: op.loc(ir) }
+        Self { name: op.name(ir).to_owned(), loc: op.loc(ir) }
     }
 }
 
@@ -92,40 +94,50 @@ pub enum ConversionError {
     },
 }
 
+impl fmt::Display for ConversionError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Illegal(failure) => {
+                write!(f, "can't convert '{}': {}", failure.op.name, failure.cause())
+            }
+            Self::Unresolved(Unresolved { user, .. }) => {
+                write!(f, "a converted value doesn't have the type that '{}' needs", user.name)
+            }
+            Self::TooLarge { limit, .. } => {
+                write!(f, "the code up to here expands to over {limit} ops")
+            }
+        }
+    }
+}
+
+impl std::error::Error for ConversionError {}
+
 impl ConversionError {
-    /// The error for a person: the first cause in the first line, and the rest in notes.
+    /// The error with its place in the source: the first cause, and the rest in notes.
     pub fn diagnostic(&self, cx: &Context) -> Diagnostic {
         match self {
             Self::Illegal(failure) => {
-                let (name, cause) = (failure.op.name.as_str(cx), failure.cause(cx));
-                let error = Diagnostic::new(
-                    cx,
-                    failure.op.loc,
-                    format_args!("can't convert '{name}': {cause}"),
-                );
-                let error = match &failure.illegal_because {
-                    Some(reason) if !failure.attempts.is_empty() => {
-                        error.note(format_args!("it can't stay, since it {reason}"))
-                    }
-                    _ => error,
-                };
-                failure.explain(cx, error, 0)
+                let mut error = Diagnostic::new(cx, failure.op.loc, self);
+                if let Some(reason) = &failure.illegal_because
+                    && !failure.attempts.is_empty()
+                {
+                    error = error.note(format_args!("it can't stay, since it {reason}"));
+                }
+                failure.explain(error, 0)
             }
             Self::Unresolved(Unresolved { value, from, to, user, .. }) => {
                 let list = |types: &[Type]| {
                     Printer::render(cx, |printer| printer.result_types(types.iter().copied()))
                 };
                 let from = if from.is_empty() { "gone".to_owned() } else { list(from) };
-                let (to, name) = (list(to), user.name.as_str(cx));
+                let to = list(to);
                 let message = format_args!(
-                    "this value is {from} after conversion, but '{name}' needs it as {to}"
+                    "this value is {from} after conversion, but '{}' needs it as {to}",
+                    user.name
                 );
                 Diagnostic::new(cx, *value, message).note_at(cx, user.loc, "it is used here")
             }
-            &Self::TooLarge { reached, limit } => {
-                let message = format_args!("the code up to here expands to over {limit} ops");
-                Diagnostic::new(cx, reached, message)
-            }
+            Self::TooLarge { reached, .. } => Diagnostic::new(cx, *reached, self),
         }
     }
 }
@@ -133,40 +145,36 @@ impl ConversionError {
 impl Failure {
     /// The deepest reason in the attempt that got furthest.
     #[recursive]
-    fn cause(&self, cx: &Context) -> String {
-        let applied =
-            self.attempts.iter().find(|attempt| matches!(attempt.setback, Setback::LeftIllegal(_)));
-        match (
-            applied.or(self.attempts.first()).map(|attempt| &attempt.setback),
-            &self.illegal_because,
-        ) {
-            (Some(Setback::LeftIllegal(inner)), _) => match inner.illegal_because {
-                Some(ref reason) => format!("'{}' {reason}", inner.op.name.as_str(cx)),
-                None => {
-                    format!("it becomes '{}', and {}", inner.op.name.as_str(cx), inner.cause(cx))
-                }
+    fn cause(&self) -> String {
+        let has_applied = |attempt: &&Attempt| matches!(attempt.setback, Setback::LeftIllegal(_));
+        let furthest = self.attempts.iter().find(has_applied).or(self.attempts.first());
+        match (furthest.map(|attempt| &attempt.setback), &self.illegal_because) {
+            (Some(Setback::LeftIllegal(inner)), _) => match &inner.illegal_because {
+                Some(reason) => format!("'{}' {reason}", inner.op.name),
+                None => format!("it becomes '{}', and {}", inner.op.name, inner.cause()),
             },
             (Some(Setback::Declined(reason)), _) | (None, Some(reason)) => format!("it {reason}"),
             (None, None) => "no pattern converts it".to_owned(),
         }
     }
 
+    /// Adds a note for each attempt, indented by its depth in the search.
     #[recursive]
-    fn explain(&self, cx: &Context, mut error: Diagnostic, depth: usize) -> Diagnostic {
+    fn explain(&self, mut error: Diagnostic, depth: usize) -> Diagnostic {
         let indent = "  ".repeat(depth);
         for Attempt { pattern, setback } in &self.attempts {
-            error = match setback {
+            match setback {
                 Setback::Declined(reason) => {
-                    error.note(format_args!("{indent}{pattern} declined: it {reason}"))
+                    error = error.note(format_args!("{indent}{pattern} declined: it {reason}"));
                 }
                 Setback::LeftIllegal(inner) => {
-                    let name = inner.op.name.as_str(cx);
+                    let name = &inner.op.name;
                     let why = inner.illegal_because.clone().unwrap_or("is illegal".into());
-                    let error =
+                    error =
                         error.note(format_args!("{indent}{pattern} left '{name}', which {why}"));
-                    inner.explain(cx, error, depth + 1)
+                    error = inner.explain(error, depth + 1);
                 }
-            };
+            }
         }
         error
     }

@@ -91,7 +91,7 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
         };
         let replace = |rewriter: &mut Rewriter<C>| {
             let values = folded.materialize(rewriter, op).ok_or("folds to no constant")?;
-            rewriter.replace_op(op, &values);
+            rewriter.replace_on_commit(op, &values);
             Ok(())
         };
         self.step(op, None, replace).is_ok()

@@ -57,11 +57,13 @@
 //!
 //! let conversion =
 //!     Conversion { target: &target, patterns: &patterns, converter: &Narrow, folder: None };
-//! conversion.partial(&mut unit.ir, unit.root).map_err(|error| error.diagnostic(&cx))?;
+//! conversion.partial(&mut unit.ir, unit.root)?;
 //! assert!(Program::from(unit).to_string().contains("%0 = toy.read : i32\n  %1 = toy.add %0, %0"));
 //! # Ok(())
 //! # }
 //! ```
+
+#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
 
 mod casts;
 mod commit;

@@ -1,5 +1,6 @@
 //! Conversion patterns, and sets of them.
 
+use std::fmt;
 use std::sync::Arc;
 
 use gyre_ir_core::{DeclaredOp, Op, OpKind, Value};
@@ -24,6 +25,16 @@ pub struct ConversionPattern<C> {
     kinds: Option<SmallVec<[OpKind; 1]>>,
     may_recurse: bool,
     convert: Box<Convert<C>>,
+}
+
+impl<C> fmt::Debug for ConversionPattern<C> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("ConversionPattern")
+            .field("name", &(self.name)())
+            .field("benefit", &self.benefit)
+            .field("kinds", &self.kinds)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<C: TypeConverter> ConversionPattern<C> {
@@ -77,7 +88,7 @@ impl<C: TypeConverter> ConversionPattern<C> {
     {
         let convert = Box::new(move |rewriter: &mut Rewriter<C>, op| {
             if let Some(values) = convert(rewriter, op)?.values() {
-                rewriter.replace_op(op, values);
+                rewriter.replace_on_commit(op, values);
             }
             Ok(())
         });
@@ -134,6 +145,7 @@ pub(crate) fn converted_operands<C: TypeConverter>(
 
 /// Conversion patterns for converters of type `C`. One set serves any number of conversions, on
 /// any number of threads.
+#[derive(Debug)]
 pub struct ConversionPatterns<C>(ByBenefit<Arc<ConversionPattern<C>>>);
 
 impl<C> Default for ConversionPatterns<C> {

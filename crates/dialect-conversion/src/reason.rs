@@ -34,6 +34,8 @@ impl fmt::Display for Reason {
     }
 }
 
+impl std::error::Error for Reason {}
+
 /// Declines unless a condition holds: `require!(lanes <= 4, "has {lanes} lanes")`.
 #[macro_export]
 macro_rules! require {

@@ -14,6 +14,9 @@ use crate::types::TypeConverter;
 /// It fits functions, calls, returns, branches and structured control flow. Add it with
 /// [`ConversionPattern::raw`](crate::ConversionPattern::raw), and make those ops legal
 /// [if their types are](TypeConverter::check_types).
+///
+/// # Errors
+/// If a type can't be converted, or becomes more or fewer types than the op can have there.
 pub fn retype<C: TypeConverter>(rewriter: &mut Rewriter<C>, op: Op) -> Outcome {
     let (kind, lists) = (op.kind(rewriter), converted_operands(rewriter, op)?);
     let count =
@@ -70,6 +73,9 @@ fn take_converted<C: TypeConverter>(rewriter: &mut Rewriter<C>, old: Region) -> 
 
 /// Converts a function's declared types in place. Each new argument or result gets the attributes
 /// of the one that it stands for.
+///
+/// # Errors
+/// If a type can't be converted.
 pub fn convert_signature<C: TypeConverter>(
     rewriter: &mut Rewriter<C>,
     function: Function,

@@ -1,5 +1,6 @@
 //! What a conversion pattern works with.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use gyre_ir_core::{
@@ -18,15 +19,21 @@ use crate::{decline, require};
 /// All that a pattern does, through this or directly to the IR, is undone if the pattern declines
 /// or if an op that it created can't be made legal.
 ///
-/// The methods here that replace or erase take effect when the conversion commits. Those of
-/// [`Ir`](gyre_ir_core::Ir) act at once and know nothing of the replacements that are waiting, so
-/// they suit only ops and values that stand for no other.
+/// Patterns replace and erase ops with [`Rewriter::replace_on_commit`] and
+/// [`Rewriter::erase_on_commit`]. The methods of [`Ir`](gyre_ir_core::Ir) act at once and know
+/// nothing of the pending replacements, so they suit only ops that neither replace nor are replaced.
 pub struct Rewriter<'a, C> {
     pub(crate) builder: Builder<'a>,
     pub(crate) state: State,
     converter: &'a C,
     converted_types: HandleMap<Type, Option<Outcome<Types>>>,
     single_types: HandleMap<Type, Option<Type>>,
+}
+
+impl<C> fmt::Debug for Rewriter<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Rewriter").field("builder", &self.builder).finish_non_exhaustive()
+    }
 }
 
 impl<'a, C: TypeConverter> Rewriter<'a, C> {
@@ -41,12 +48,18 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     }
 
     /// The types that stand for a type.
+    ///
+    /// # Errors
+    /// If the converter declines the type.
     pub fn convert_types(&mut self, ty: Type) -> Outcome<&[Type]> {
         let convert = || self.converter.convert(&self.builder, ty);
         self.converted_types[ty].get_or_insert_with(convert).as_deref().map_err(Clone::clone)
     }
 
     /// The one type that stands for a type.
+    ///
+    /// # Errors
+    /// If the converter declines the type, or makes several types or none of it.
     #[inline]
     pub fn convert_type(&mut self, ty: Type) -> Outcome<Type> {
         self.single_types[ty].map_or_else(|| self.convert_new_type(ty), Ok)
@@ -61,6 +74,9 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     }
 
     /// The one type that stands for that of a value.
+    ///
+    /// # Errors
+    /// As [`Rewriter::convert_type`].
     #[inline]
     pub fn converted_type_of(&mut self, value: Value) -> Outcome<Type> {
         self.convert_type(value.ty(self))
@@ -69,6 +85,9 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     /// The values that stand for a value, in the types that stand for its type.
     ///
     /// Where its definition hasn't been converted, they come from a cast that is resolved later.
+    ///
+    /// # Errors
+    /// If the converter declines the value's type.
     #[inline(never)]
     pub fn converted_values(&mut self, value: Value) -> Outcome<Replacements> {
         let wanted = Types::from(self.convert_types(value.ty(self))?);
@@ -81,6 +100,9 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     }
 
     /// The one value that stands for a value. See [`Rewriter::converted_values`].
+    ///
+    /// # Errors
+    /// As [`Rewriter::convert_type`].
     #[inline]
     pub fn converted_value(&mut self, value: Value) -> Outcome<Value> {
         let wanted = self.converted_type_of(value)?;
@@ -130,15 +152,14 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
 
     /// Replaces each result of an op by one value, of any type. The op is erased, and its uses
     /// change, only when the conversion commits.
+    ///
+    /// Unless there is one replacement per result, the pattern counts as having declined.
     #[inline(never)]
-    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
+    pub fn replace_on_commit(&mut self, op: Op, values: &[Value]) {
         self.replace_op_with_many(op, values.iter().map(std::slice::from_ref));
     }
 
-    /// Replaces each result of an op by any number of values.
-    ///
-    /// # Panics
-    /// Unless there is one list of values per result.
+    /// As [`Rewriter::replace_on_commit`], with any number of values for each result.
     #[inline]
     pub fn replace_op_with_many<L: AsRef<[Value]>>(
         &mut self,
@@ -146,7 +167,10 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         lists: impl IntoIterator<Item = L, IntoIter: ExactSizeIterator>,
     ) {
         let (results, lists) = (op.results(self), lists.into_iter());
-        assert_eq!(results.len(), lists.len(), "each result needs a replacement");
+        if results.len() != lists.len() {
+            self.state.refusal = Some("would get too many or too few replacements");
+            return;
+        }
         for (result, list) in results.zip(lists) {
             self.state.map(result, list.as_ref());
         }
@@ -155,7 +179,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
 
     /// Erases an op when the conversion commits. By then, nothing may use those of its results
     /// that haven't been [replaced](Rewriter::replace_value).
-    pub fn erase_op(&mut self, op: Op) {
+    pub fn erase_on_commit(&mut self, op: Op) {
         for result in op.results(self) {
             if !self.state.is_mapped(result) {
                 self.state.map(result, &[]);
@@ -172,11 +196,13 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     /// Gives a block new arguments, as one conversion per old argument says, and then `extra` ones.
     /// The branches to the block are the caller's to convert.
     ///
-    /// # Panics
-    /// Unless there is one conversion per argument.
+    /// Unless there is one conversion per argument, the pattern counts as having declined.
     pub fn apply_signature(&mut self, block: Block, conversions: &[ArgConversion], extra: &[Type]) {
         let old_args = Replacements::from(block.args(self));
-        assert_eq!(old_args.len(), conversions.len(), "each argument needs a conversion");
+        if old_args.len() != conversions.len() {
+            self.state.refusal = Some("would get too many or too few conversions of arguments");
+            return;
+        }
         self.retain_args(block, |_| false);
         for (old, conversion) in old_args.into_iter().zip(conversions) {
             let loc = old.loc(self);
@@ -193,6 +219,9 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     }
 
     /// Converts the types of a block's arguments.
+    ///
+    /// # Errors
+    /// If a type can't be converted.
     pub fn convert_block(&mut self, block: Block) -> Outcome {
         let mut conversions = smallvec::SmallVec::<[_; 4]>::new();
         let mut changes = false;
@@ -209,6 +238,9 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     }
 
     /// Converts the types of the arguments of each block in a region.
+    ///
+    /// # Errors
+    /// If a type can't be converted.
     pub fn convert_region(&mut self, region: Region) -> Outcome {
         let mut next = region.entry(self);
         while let Some(block) = next {
@@ -220,7 +252,15 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
 
     /// Moves a block's ops to a place, lets `args` of any types stand for its arguments, and
     /// removes it.
-    pub fn inline_block(&mut self, block: Block, args: &[Value], to: InsertPoint) -> Outcome {
+    ///
+    /// # Errors
+    /// Unless there is one value for each argument.
+    pub fn inline_converted_block(
+        &mut self,
+        block: Block,
+        args: &[Value],
+        to: InsertPoint,
+    ) -> Outcome {
         require!(block.args(self).len() == args.len(), "has the wrong number of block arguments");
         let replaced = |&arg| ArgConversion::Replaced([arg].into_iter().collect());
         self.apply_signature(block, &Vec::from_iter(args.iter().map(replaced)), &[]);
@@ -237,6 +277,28 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
     /// What a pattern has [remembered](Rewriter::remember) under a key.
     pub fn recall<K: MemoKey>(&self, key: &K) -> Option<K::Value> {
         self.state.recall(key)
+    }
+}
+
+/// These hide the methods of `Ir` with the same names, so that no call means "at once" or "on
+/// commit" by the type of its receiver without a warning.
+#[doc(hidden)]
+impl<C: TypeConverter> Rewriter<'_, C> {
+    #[deprecated(note = "use `erase_on_commit`, or `Ir::erase_op(rewriter, ..)` to act at once")]
+    pub fn erase_op(&mut self, op: Op) {
+        self.erase_on_commit(op);
+    }
+
+    #[deprecated(
+        note = "use `replace_on_commit`, or `Ir::replace_op(rewriter, ..)` to act at once"
+    )]
+    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
+        self.replace_on_commit(op, values);
+    }
+
+    #[deprecated(note = "use `inline_converted_block`, or `Ir::inline_block(rewriter, ..)`")]
+    pub fn inline_block(&mut self, block: Block, args: &[Value], to: InsertPoint) -> Outcome {
+        self.inline_converted_block(block, args, to)
     }
 }
 

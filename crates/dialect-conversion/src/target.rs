@@ -1,5 +1,6 @@
 //! Which ops may remain after a conversion.
 
+use std::fmt;
 use std::rc::Rc;
 
 use gyre_ir_core::{DeclaredOp, Dialect, HandleMap, Ir, Op, OpKind};
@@ -13,6 +14,20 @@ type Check<'a> = dyn Fn(&Ir, Op) -> Outcome + 'a;
 pub struct Rule<'a> {
     verdict: Verdict<'a>,
     is_recursive: bool,
+}
+
+impl fmt::Debug for Rule<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verdict = match self.verdict {
+            Verdict::Legal => "legal",
+            Verdict::Illegal => "illegal",
+            Verdict::Depends(_) => "depends",
+        };
+        f.debug_struct("Rule")
+            .field("verdict", &verdict)
+            .field("is_recursive", &self.is_recursive)
+            .finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone)]
@@ -67,7 +82,7 @@ impl Legality {
 }
 
 /// The rules for ops, for dialects and for all else. The most specific one decides.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ConversionTarget<'a> {
     ops: HandleMap<OpKind, Option<Rule<'a>>>,
     dialects: Vec<(&'static Dialect, Rule<'a>)>,

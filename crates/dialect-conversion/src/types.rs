@@ -30,6 +30,9 @@ pub enum Materialization {
 /// target. A [`Rewriter`](crate::Rewriter) asks about each type only once.
 pub trait TypeConverter {
     /// The types that stand for a type. A legal type stands for itself.
+    ///
+    /// # Errors
+    /// If the target has nothing for the type. The reason follows the name of an op that uses it.
     fn convert(&self, cx: &Context, ty: Type) -> Outcome<Types>;
 
     /// Builds values of the types `to` from `inputs`, if it knows how.
@@ -48,6 +51,9 @@ pub trait TypeConverter {
     }
 
     /// Converts each type of a list, and joins the results.
+    ///
+    /// # Errors
+    /// For the first type that can't be converted.
     fn convert_all(&self, cx: &Context, types: impl IntoIterator<Item = Type>) -> Outcome<Vec<Type>>
     where
         Self: Sized,
@@ -59,6 +65,9 @@ pub trait TypeConverter {
     }
 
     /// Converts the types of a function's arguments and results.
+    ///
+    /// # Errors
+    /// For the first type that can't be converted.
     fn convert_signature(&self, cx: &Context, signature: &FunctionType) -> Outcome<FunctionType>
     where
         Self: Sized,
@@ -72,6 +81,9 @@ pub trait TypeConverter {
 
     /// Accepts an op if no type of its operands, its results, the arguments of its blocks or its
     /// signature as a function would change. It fits [`Rule::legal_if`](crate::Rule::legal_if).
+    ///
+    /// # Errors
+    /// For the first type that would change or can't be converted.
     fn check_types(&self, ir: &Ir, op: Op) -> Outcome {
         let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
         let signature = op.get::<Function>(ir).map(|function| function.signature(ir));

@@ -6,6 +6,8 @@
 //! assert_eq!(tester.run(gyre_passes::PASSES, "canonicalize", text), "module {\n}\n");
 //! ```
 
+#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use gyre_rewrite_driver::{Folder, GreedyDriver, PatternSet};
 use pretty_assertions::assert_eq;
 
 /// Some dialects under test. Ops of other dialects are allowed in the generic syntax.
+#[derive(Debug)]
 pub struct Tester {
     cx: Arc<Context>,
     patterns: PatternSet,
@@ -32,6 +35,9 @@ impl Tester {
     }
 
     /// Parses and verifies a program.
+    ///
+    /// # Errors
+    /// As [`Program::read`].
     pub fn read(&self, text: &str) -> Result<Program, Diagnostics> {
         let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
         Program::read(&self.cx, &Source::new("test.mlir", text), options)
@@ -44,6 +50,9 @@ impl Tester {
 
     /// Asserts that a text has every op of some dialects, and that it is printed as it is, also by
     /// way of the generic syntax.
+    ///
+    /// # Panics
+    /// If any of that isn't so, or the text is invalid.
     pub fn check_syntax(&self, dialects: &[&Dialect], text: &str) {
         let program = self.read_valid(text);
         let generic = program.to_text(PrintOptions { generic: true, ..PrintOptions::default() });
@@ -54,7 +63,10 @@ impl Tester {
         }
     }
 
-    /// The error for each paragraph of a text. It asserts that each has one.
+    /// The error for each paragraph of a text.
+    ///
+    /// # Panics
+    /// If a paragraph is accepted.
     pub fn refusals(&self, text: &str) -> String {
         let refusal = |case: &str| match self.read(case) {
             Ok(_) => panic!("this is accepted:\n{case}"),
@@ -63,8 +75,10 @@ impl Tester {
         text.split("\n\n").map(refusal).collect()
     }
 
-    /// What a pipeline makes of a text, or its errors. It asserts that the result is valid, and
-    /// can be read again.
+    /// What a pipeline makes of a text, or its errors.
+    ///
+    /// # Panics
+    /// If the pipeline or the text is invalid, or the result is invalid or can't be read again.
     pub fn run(&self, passes: &[&'static PassDef], pipeline: &str, text: &str) -> String {
         let catalog = Catalog { passes, registry: self.cx.registry() };
         let pipeline = catalog.parse(&format!("builtin.module({pipeline})")).expect("it is one");
@@ -79,13 +93,19 @@ impl Tester {
     }
 
     /// As [`Tester::run`], for a file whose first line is a comment with the pipeline.
+    ///
+    /// # Panics
+    /// As [`Tester::run`], and if the file can't be read or lacks that comment.
     pub fn run_file(&self, passes: &[&'static PassDef], path: &Path) -> String {
         let text = std::fs::read_to_string(path).expect("the file is text");
         let pipeline = text.lines().next().and_then(|line| line.strip_prefix("// "));
         self.run(passes, pipeline.expect("the first line names the passes"), &text)
     }
 
-    /// A program with every fold and pattern applied. It asserts that the result is valid.
+    /// A program with every fold and pattern applied.
+    ///
+    /// # Panics
+    /// If the text or the result is invalid, or the rewrites don't converge.
     pub fn canonicalize(&self, text: &str) -> Program {
         let mut unit = self.read_valid(text).into_unit();
         let (patterns, folder) = (&self.patterns, Some(&self.folder));

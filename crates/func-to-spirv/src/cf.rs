@@ -43,7 +43,7 @@ fn branch(rewriter: &mut Rewriter, op: Op, kind: OpKind, operands: &[Value]) -> 
     let edges: Vec<Edge> = op.edges(rewriter).to_vec();
     let region = op.block(rewriter).and_then(|block| block.region(rewriter));
     convert_targets(rewriter, region.expect("a branch is in a region"))?;
-    rewriter.erase_op(op);
+    rewriter.erase_on_commit(op);
     Ok(rewriter.create(NewOp { edges: &edges, ..NewOp::new(kind, operands, &[]) }))
 }
 

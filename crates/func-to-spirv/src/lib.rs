@@ -79,7 +79,7 @@ pub fn lower_function(rewriter: &mut Rewriter, op: Function) -> Outcome<ops::Fun
     rewriter.set_discardable(*lowered, attrs);
     gyre_dialect_conversion::convert_signature(rewriter, lowered.as_function())?;
     rewriter.move_blocks(from, BlockPoint::End(to));
-    rewriter.erase_op(*op);
+    rewriter.erase_on_commit(*op);
     Ok(lowered)
 }
 
@@ -96,7 +96,7 @@ pub fn return_from_function(rewriter: &mut Rewriter, op: Op, values: &[Value]) -
             ops::ReturnValue::create(rewriter, all);
         }
     }
-    rewriter.erase_op(op);
+    rewriter.erase_on_commit(op);
     Ok(())
 }
 

@@ -55,6 +55,9 @@ impl Module {
     }
 
     /// The block that holds the module's ops.
+    ///
+    /// # Panics
+    /// If the module has no block, which the verifier refuses.
     pub fn body_block(self, ir: &Ir) -> Block {
         self.body(ir).entry(ir).expect("a module has a block")
     }

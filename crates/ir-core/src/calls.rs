@@ -6,7 +6,7 @@ use crate::def::{Interface, Slot};
 use crate::ir::{Block, Builder, Ir, Op, Value};
 
 /// An op that calls a [`Function`](crate::Function) with its operands, and has its results.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct CallsFunction {
     /// The slot of the reference to the callee, which is in the nearest symbol table.
     pub callee: Slot,
@@ -26,7 +26,7 @@ impl CallsFunction {
 }
 
 /// A terminator that leaves its function, with its operands as the results.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Returns;
 
 impl Interface for Returns {}
@@ -43,7 +43,7 @@ pub enum InlineAt {
 }
 
 /// Limits where a function can be inlined, as the function itself or as any op in it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct LimitsInlining(pub fn(&Ir, Op) -> InlineAt);
 
 impl Interface for LimitsInlining {}

@@ -95,12 +95,18 @@ pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
     /// Succeeds if there are no errors.
+    ///
+    /// # Errors
+    /// All that it is given.
     pub fn check(errors: impl IntoIterator<Item = Diagnostic>) -> Result<(), Self> {
         let errors = Vec::from_iter(errors);
         if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
     }
 
     /// All the values, or else all the errors.
+    ///
+    /// # Errors
+    /// If any result is an error.
     pub fn collect<T, E: Into<Self>>(
         results: impl IntoIterator<Item = Result<T, E>>,
     ) -> Result<Vec<T>, Self> {

@@ -53,11 +53,17 @@ impl Function {
     pub const SLOTS: [Slot; 4] = [Self::NAME, Self::TYPE, Self::ARG_ATTRS, Self::RESULT_ATTRS];
 
     /// The function's name.
+    ///
+    /// # Panics
+    /// If it has none, which the verifier refuses.
     pub fn sym_name(self, ir: &Ir) -> Name {
         *self.attr(ir, Self::NAME).and_then(|name| name.get(ir)).expect("a function has a name")
     }
 
     /// The types of the arguments and the results.
+    ///
+    /// # Panics
+    /// If it has no function type, which the verifier refuses.
     pub fn signature(self, ir: &Ir) -> &FunctionType {
         let ty = self.attr(ir, Self::TYPE).and_then(|attr| attr.get::<Type>(ir));
         ty.and_then(|ty| ty.get(ir)).expect("a function has a function type")
@@ -117,6 +123,9 @@ impl Function {
     }
 
     /// Reads `private @name(%arg: type) -> type`, and returns the arguments if they have names.
+    ///
+    /// # Errors
+    /// If the text holds something else, or only some arguments have names.
     pub fn parse_header<'s>(
         parser: &mut OpParser<'s>,
         state: &mut OpState,
@@ -161,6 +170,9 @@ impl Function {
     }
 
     /// Reads `attributes {...}` and the body, both optional.
+    ///
+    /// # Errors
+    /// If either is malformed, or the body is `{}`.
     pub fn parse_rest<'s>(
         parser: &mut OpParser<'s>,
         state: &mut OpState,
@@ -179,6 +191,9 @@ impl Function {
     }
 
     /// Reads the usual syntax of a function.
+    ///
+    /// # Errors
+    /// As [`Function::parse_header`] and [`Function::parse_rest`].
     pub fn parse(parser: &mut OpParser, state: &mut OpState) -> Result {
         let args = Self::parse_header(parser, state)?;
         let slot = state.kind().signature().slot(Visibility::ATTR);
@@ -266,6 +281,9 @@ impl Function {
     }
 
     /// Checks that the body has no more arguments than the signature.
+    ///
+    /// # Errors
+    /// If it has.
     pub fn verify_no_extra_args(ir: &Ir, function: Self) -> Result {
         let declared = function.signature(ir).inputs.len();
         let found = function.entry(ir).map_or(declared, |entry| entry.args(ir).len());
@@ -274,6 +292,9 @@ impl Function {
     }
 
     /// Checks that an op directly inside a function has the function's results as its operands.
+    ///
+    /// # Errors
+    /// If the op is elsewhere, or the types differ.
     pub fn verify_return(ir: &Ir, op: Op) -> Result {
         let Some(function) = op.parent(ir).and_then(|parent| parent.get::<Self>(ir)) else {
             return Err(op.error(ir, "must be directly inside a function"));

@@ -41,6 +41,8 @@
 //! | declare ops | [`ops!`], [`def::OpDef`], [`mod@format`], [`Dialect`] |
 //! | declare types, attributes | [`types::DialectType`], [`attrs::DialectAttr`], [`enum_attr!`] |
 
+#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
 // Lets `ops!` name this crate from inside it.
 extern crate self as gyre_ir_core;
 
@@ -57,6 +59,7 @@ mod function;
 mod generic;
 mod handle;
 mod ir;
+mod keyword;
 mod location;
 mod number;
 pub mod parse;
@@ -94,7 +97,7 @@ pub mod verify;
 /// | `x = Type::I1` | one of a fixed type |
 /// | `xs: [ANY]`, `xs = [Type::INDEX]` | any number of them |
 /// | `x?: ANY`, `x? = y` | none or one |
-/// | `attrs(a: i64)` | an attribute, by its [`AttrCodec`](attrs::AttrCodec) |
+/// | `attrs(a: i64)` | an attribute, by its [`AttrCodec`](attrs::AttrCodec): `f32`, `Type`, ... |
 /// | `attrs(a as "textName": Option<i64>)` | an optional one, with another name in the text |
 /// | `attrs(a: i64 = 1)` | one with a default |
 /// | `attrs(a: Flag)` | a unit attribute, seen as a `bool` |
@@ -138,6 +141,7 @@ pub use self::ir::{
     Block, BlockPoint, Builder, Change, Checkpoint, Cloner, Definition, Edge, InsertPoint, Ir,
     NewOp, Op, Region, Use, Value, Values, Walk,
 };
+pub use self::keyword::UnknownKeyword;
 pub use self::location::Loc;
 pub use self::number::{Float, FloatFormat, Int};
 pub use self::program::{Program, Unit};

@@ -1,5 +1,6 @@
 //! A whole program, as units that threads can work on independently.
 
+use std::fmt;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -16,6 +17,7 @@ use crate::source::Source;
 const UNIT_OPS: usize = 2_000;
 
 /// A top-level op in an IR of its own.
+#[derive(Debug)]
 pub struct Unit {
     /// The storage.
     pub ir: Ir,
@@ -25,6 +27,9 @@ pub struct Unit {
 
 impl Unit {
     /// A unit with a copy of an op that uses no value from outside itself.
+    ///
+    /// # Panics
+    /// If the op does use such a value.
     pub fn copy_of(source: &Ir, op: Op) -> Self {
         let mut ir = Ir::new(source.context());
         let root = Cloner::from(source).clone_op(&mut ir, op, InsertPoint::Detached);
@@ -92,6 +97,12 @@ pub struct Program {
     pub(crate) resources: Resources,
 }
 
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Program").field("units", &self.units).finish_non_exhaustive()
+    }
+}
+
 impl From<Unit> for Program {
     fn from(unit: Unit) -> Self {
         Self::from_units(vec![unit])
@@ -104,6 +115,9 @@ impl Program {
     }
 
     /// Parses and verifies a program.
+    ///
+    /// # Errors
+    /// Those of [`Program::parse`], or else those of [`Program::verify`].
     pub fn read(
         cx: &Arc<Context>,
         source: &Source,
@@ -158,6 +172,9 @@ impl Program {
     }
 
     /// Makes the program one unit, for work that must see all of it.
+    ///
+    /// # Panics
+    /// If a job has replaced the root of a unit by an op without a body.
     pub fn join(&mut self) -> &mut Unit {
         let mut units = std::mem::take(&mut self.units).into_iter();
         let mut whole = units.next().expect("a program has a unit");

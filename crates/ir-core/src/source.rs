@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::parse::SUFFIX;
+use crate::report::Report;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -38,22 +39,26 @@ impl Source {
         Self::part(name.into(), text, 0)
     }
 
-    /// A source from a file's bytes. If they are not UTF-8, the error comes with the text before
-    /// the first bad byte, so that it can be shown.
-    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, (Self, Diagnostic)> {
+    /// A source from a file's bytes.
+    ///
+    /// # Errors
+    /// If they are not UTF-8. The report points at the first bad byte.
+    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, Report> {
         match String::from_utf8(bytes) {
             Ok(text) => Ok(Self::new(name, text)),
             Err(error) => {
                 let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
                 let source = Self::new(name, String::from_utf8_lossy(valid));
                 let error = Diagnostic::at(source.len(), "the input is not UTF-8 text");
-                Err((source, error))
+                Err(Report::new(&[error], Some(&source)))
             }
         }
     }
 
-    /// A source with all the text of a regular file, which is read now. It is an error if that is
-    /// not UTF-8.
+    /// A source with all the text of a regular file, which is read now.
+    ///
+    /// # Errors
+    /// If the file can't be read, or is not UTF-8.
     pub fn in_file(name: impl Into<String>, mut file: File) -> io::Result<Self> {
         let mut text = String::new();
         file.rewind()?;

@@ -40,7 +40,7 @@ pub fn operands_struct(family: &Family, name: &Ident) -> (TokenStream, TokenStre
     let doc = format!("Stand-ins for the operands of [`{}`], by name.", family.name);
     let item = quote! {
         #[doc = #doc]
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, Debug)]
         pub struct #name<'a, V = ::gyre_ir_core::Value> {
             #(#fields,)*
             /// For every operand.

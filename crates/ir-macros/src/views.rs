@@ -101,7 +101,7 @@ impl View<'_> {
         let Self { docs, name, inner, matches, kinds, operands, name_operands } = self;
         quote! {
             #(#docs)*
-            #[derive(Clone, Copy)]
+            #[derive(Clone, Copy, Debug)]
             pub struct #name(#inner);
 
             impl ::core::ops::Deref for #name {

@@ -142,8 +142,8 @@ pub(crate) fn generic_update(
 fn apply_body(rewriter: &mut Rewriter, op: GenericAtomicRmw, old: Value) -> Outcome<Value> {
     let body = op.body(rewriter).single_block(rewriter).ok_or("has unstructured control flow")?;
     let end = body.last(rewriter).expect("the body ends with a yield");
-    rewriter.inline_block(body, &[old], rewriter.at)?;
-    rewriter.erase_op(end);
+    rewriter.inline_converted_block(body, &[old], rewriter.at)?;
+    rewriter.erase_on_commit(end);
     rewriter.converted_value(end.operands(rewriter)[0])
 }
 

@@ -24,6 +24,7 @@ pub static CANONICALIZE: PassDef = PassDef::new(
 .on_parts();
 
 /// Runs the greedy driver with all folds and canonicalization patterns of a registry.
+#[derive(Debug)]
 pub struct Canonicalize {
     /// The patterns.
     pub patterns: PatternSet,

@@ -10,7 +10,7 @@ use crate::pipeline::{Anchor, Pipeline};
 const MAX_DEPTH: usize = 64;
 
 /// The passes and the ops that a pipeline can name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Catalog<'a> {
     /// The passes.
     pub passes: &'a [&'static PassDef],
@@ -20,6 +20,9 @@ pub struct Catalog<'a> {
 
 impl Catalog<'_> {
     /// The pass of a name.
+    ///
+    /// # Errors
+    /// If there is none.
     pub fn pass(&self, name: &str) -> Result<&'static PassDef, PipelineError> {
         self.passes.iter().copied().find(|def| def.name == name).ok_or_else(|| {
             let hint = did_you_mean(name, self.passes.iter().map(|def| def.name));
@@ -28,6 +31,9 @@ impl Catalog<'_> {
     }
 
     /// Adds a pass to a pipeline, by its name and the text of its options.
+    ///
+    /// # Errors
+    /// If there is no such pass, or it refuses the options.
     pub fn add(
         &self,
         pipeline: &mut Pipeline,
@@ -40,6 +46,9 @@ impl Catalog<'_> {
     }
 
     /// Reads a pipeline such as `builtin.module(func.func(canonicalize{top-down=false}), cse)`.
+    ///
+    /// # Errors
+    /// If the text is malformed, names an unknown op or pass, or has options that a pass refuses.
     pub fn parse(&self, text: &str) -> Result<Pipeline, PipelineError> {
         self.nested(text.trim(), 0)?.ok_or_else(|| {
             PipelineError(format!(

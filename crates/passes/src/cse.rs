@@ -1,6 +1,7 @@
 //! Common subexpression elimination.
 
 use std::cell::Cell;
+use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use gyre_ir_core::analysis::DeadOps;
@@ -50,6 +51,14 @@ pub struct CommonSubexpressions {
     scopes: Vec<Scope>,
     /// How many ops that may write memory have been passed.
     writes: u32,
+}
+
+impl fmt::Debug for CommonSubexpressions {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("CommonSubexpressions")
+            .field("greatest_effects", &self.greatest_effects)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Visitor for CommonSubexpressions {

@@ -16,6 +16,8 @@
 //! # }
 //! ```
 
+#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
 mod canonicalize;
 mod catalog;
 mod cse;

@@ -57,6 +57,9 @@ fn unquote(value: &str) -> &str {
 
 impl<'a> Options<'a> {
     /// Reads the options for a pass.
+    ///
+    /// # Errors
+    /// If the text names an option that the pass doesn't have.
     pub fn parse(def: &PassDef, text: &'a str) -> Result<Self, PipelineError> {
         let option = |part: &'a str| {
             let (name, value) = part
@@ -84,11 +87,17 @@ impl<'a> Options<'a> {
     }
 
     /// An option that is true or false.
+    ///
+    /// # Errors
+    /// If its text is anything else.
     pub fn flag(&self, name: &str, default: bool) -> Result<bool, PipelineError> {
         self.choice(name, default, &[("true", true), ("false", false), ("1", true), ("0", false)])
     }
 
     /// An option that is one of some keywords.
+    ///
+    /// # Errors
+    /// If its text is none of them.
     pub fn choice<T: Copy>(
         &self,
         name: &str,
@@ -103,6 +112,9 @@ impl<'a> Options<'a> {
     }
 
     /// An option that is a number.
+    ///
+    /// # Errors
+    /// If its text is no `T`.
     pub fn number<T: FromStr>(&self, name: &str, default: T) -> Result<T, PipelineError> {
         self.text(name)
             .map_or(Ok(default), |text| text.parse().map_err(|_| self.invalid(name, "a number")))

@@ -10,6 +10,9 @@ use crate::options::{OptionDef, Options, PipelineError};
 /// is inside, and the op's own attributes.
 pub trait Pass: Send + Sync {
     /// Transforms one op.
+    ///
+    /// # Errors
+    /// If the op holds something that the pass can't handle. The IR may be invalid then.
     fn run(&self, ir: &mut Ir, op: Op) -> Result;
 }
 
@@ -40,7 +43,7 @@ pub enum Reach {
 pub type CreatePass = fn(&Registry, &Options) -> Result<Box<dyn Pass>, PipelineError>;
 
 /// A pass as the command line knows it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct PassDef {
     /// The name, as in `--name` or in a pipeline.
     pub name: &'static str,
@@ -104,6 +107,9 @@ impl PassDef {
 }
 
 /// A pass from a function, for [`CreatePass`] to return.
+///
+/// # Errors
+/// None. It returns a `Result` so that it can end a [`CreatePass`].
 pub fn pass(
     run: impl Fn(&mut Ir, Op) -> Result + Send + Sync + 'static,
 ) -> Result<Box<dyn Pass>, PipelineError> {

@@ -1,5 +1,6 @@
 //! Sequences of passes, and how they are run.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use gyre_ir_core::{Diagnostics, Ir, Op, OpKind, Program, Result, Traits, Unit, ensure, recursive};
@@ -20,7 +21,10 @@ pub trait Observer: Sync {
     /// Called before a pass runs on an op.
     fn before_pass(&self, _pass: &PassDef, _ir: &Ir, _op: Op) {}
 
-    /// Called after a pass has run on an op. An error ends the pipeline.
+    /// Called after a pass has run on an op.
+    ///
+    /// # Errors
+    /// Any error ends the pipeline.
     fn after_pass(&self, pass: &PassDef, ir: &Ir, op: Op, time: Duration) -> Result;
 
     /// Whether a pass on the top-level op may run on one unit of it at a time.
@@ -40,7 +44,17 @@ enum Step {
     Nested(Pipeline),
 }
 
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Pass(def, _) => f.write_str(def.name),
+            Self::Nested(pipeline) => pipeline.fmt(f),
+        }
+    }
+}
+
 /// Passes to run on an op, and pipelines to run on the ops directly inside it.
+#[derive(Debug)]
 pub struct Pipeline {
     anchor: Anchor,
     steps: Vec<Step>,
@@ -72,7 +86,6 @@ impl Pipeline {
     /// Consecutive steps whose [`Reach`] allows it work on the program's units in parallel.
     ///
     /// # Errors
-    ///
     /// If the pipeline is for another kind of top-level op, if a pass or the observer fails, or if
     /// the passes leave invalid IR. The program may be partly transformed then.
     pub fn run(&self, program: &mut Program, observer: &dyn Observer) -> Result<(), Diagnostics> {
@@ -108,7 +121,6 @@ impl Pipeline {
     /// Runs the pipeline on one op, whatever its anchor.
     ///
     /// # Errors
-    ///
     /// The first error of a pass or of the observer.
     #[recursive]
     pub fn run_on(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {

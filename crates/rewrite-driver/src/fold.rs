@@ -1,5 +1,6 @@
 //! Folds: rewrites that replace an op by values that exist, or by constants.
 
+use std::fmt;
 use std::sync::Arc;
 
 use gyre_ir_core::{
@@ -45,7 +46,7 @@ pub(crate) struct Fold(pub(crate) Arc<FoldFn>);
 impl Interface for Fold {}
 
 /// Creates the constant op for a [`Folded::Constant`]. A dialect lists it in its interfaces.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct MaterializeConstant(pub fn(&mut Builder, Attr, Type) -> Option<Value>);
 
 impl Interface for MaterializeConstant {}
@@ -53,6 +54,12 @@ impl Interface for MaterializeConstant {}
 /// The folds of every op in a registry, ready to be applied.
 pub struct Folder {
     folds: HandleMap<OpKind, SmallVec<[Fold; 1]>>,
+}
+
+impl fmt::Debug for Folder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Folder").finish_non_exhaustive()
+    }
 }
 
 impl Folder {

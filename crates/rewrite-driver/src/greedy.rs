@@ -92,6 +92,7 @@ impl std::error::Error for NotConverged {}
 ///
 /// After each rewrite it reads the IR's journal to learn which ops to look at again, so a pattern
 /// needs to announce nothing.
+#[derive(Debug)]
 pub struct GreedyDriver<'a> {
     /// The patterns to apply.
     pub patterns: &'a PatternSet,
@@ -103,11 +104,17 @@ pub struct GreedyDriver<'a> {
 
 impl GreedyDriver<'_> {
     /// Simplifies everything inside `root`, but not `root` itself.
+    ///
+    /// # Errors
+    /// If the IR still changes when a limit of the [`GreedyConfig`] is reached.
     pub fn run(&self, ir: &mut Ir, root: Op) -> Result<Statistics, NotConverged> {
         self.run_with(ir, root, &mut |_: &Ir, _| {})
     }
 
     /// As [`GreedyDriver::run`], with a listener.
+    ///
+    /// # Errors
+    /// As [`GreedyDriver::run`].
     pub fn run_with(
         &self,
         ir: &mut Ir,

@@ -1,5 +1,6 @@
 //! Rewrite patterns, and sets of them.
 
+use std::fmt;
 use std::sync::Arc;
 
 use gyre_ir_core::{
@@ -55,7 +56,7 @@ type Rewrite = dyn Fn(&mut Builder, Op) -> Option<()> + Send + Sync;
 /// A rewrite of one op and what is around it.
 ///
 /// It gets a builder that inserts before the op. If it returns `None`, whatever it changed is
-/// undone, so it may give up at any point.
+/// undone, so it may give up at any point. So it is if it returns a wrong number of values.
 #[derive(Clone)]
 pub struct Pattern {
     name: fn() -> &'static str,
@@ -63,6 +64,16 @@ pub struct Pattern {
     /// `None` for a pattern that is tried on every op.
     kinds: Option<&'static [OpKind]>,
     rewrite: Arc<Rewrite>,
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("name", &self.name())
+            .field("benefit", &self.benefit)
+            .field("kinds", &self.kinds)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Interface for Pattern {}
@@ -83,6 +94,11 @@ impl Pattern {
         let rewrite = move |builder: &mut Builder, op: Op| {
             let view = op.get(builder)?;
             if let Some(values) = rewrite(builder, view)?.values() {
+                if values.len() != op.results(builder).len() {
+                    let pattern = function_name::<F>();
+                    tracing::warn!(pattern, "gives too many or too few values, and is undone");
+                    return None;
+                }
                 // In a graph region, an op can be its own operand.
                 if values.iter().any(|value| value.defining_op(builder) == Some(op)) {
                     return None;
@@ -113,6 +129,7 @@ impl Pattern {
 }
 
 /// Items by the kind of op that they apply to, each list in order of benefit.
+#[derive(Debug)]
 pub struct ByBenefit<T> {
     by_kind: HandleMap<OpKind, Vec<(Benefit, T)>>,
     for_any_op: Vec<(Benefit, T)>,
@@ -149,7 +166,7 @@ impl<T: Clone> ByBenefit<T> {
 }
 
 /// Patterns, indexed by the ops that they apply to.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct PatternSet(ByBenefit<Pattern>);
 
 impl PatternSet {

@@ -9,6 +9,7 @@ use crate::pattern::PatternSet;
 ///
 /// It doesn't fold, erase dead ops, or look at the ops that patterns create. That makes it the
 /// cheapest driver, and right for rewrites that don't feed each other.
+#[derive(Debug)]
 pub struct WalkDriver<'a> {
     /// The patterns to apply.
     pub patterns: &'a PatternSet,

@@ -97,7 +97,7 @@ impl Construct {
 pub(crate) fn take_terminator(rewriter: &mut Rewriter, block: Block) -> Outcome<Values> {
     let terminator = block.last(rewriter).expect("a block of scf has a terminator");
     (rewriter.at, rewriter.loc) = (InsertPoint::Before(terminator), terminator.loc(rewriter));
-    rewriter.erase_op(terminator);
+    rewriter.erase_on_commit(terminator);
     let operands = terminator.operand_uses(rewriter);
     operands.map(|operand| rewriter.converted_value(operand.value(rewriter))).collect()
 }

@@ -68,6 +68,6 @@ pub(crate) fn execute_region(
     let block = op.body(rewriter).single_block(rewriter).ok_or("has unstructured control flow")?;
     require!(block.last(rewriter).is_some_and(|last| last.is::<Yield>(rewriter)), "never yields");
     let yielded = take_terminator(rewriter, block)?;
-    rewriter.inline_block(block, &[], InsertPoint::Before(*op))?;
+    rewriter.inline_converted_block(block, &[], InsertPoint::Before(*op))?;
     Ok(yielded.into_vec())
 }

@@ -17,7 +17,7 @@ pub(crate) fn rearrange(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outco
     let (origins, ty) = (origins(rewriter, op)?, rewriter.converted_type_of(op.result(rewriter))?);
     if op.is::<Insert>(rewriter) || op.is::<InsertStridedSlice>(rewriter) {
         let updated = insert(rewriter, new[0], new[1], &origins);
-        rewriter.replace_op(op, &[updated]);
+        rewriter.replace_on_commit(op, &[updated]);
         return Ok(());
     }
     let sources = if op.is::<Extract>(rewriter) { &new[..1] } else { new };

@@ -100,7 +100,7 @@ fn an_unconverted_value_with_a_converted_user() {
 #[test]
 fn an_erased_value_with_a_user() {
     let erase = |rewriter: Toy, op| {
-        rewriter.erase_op(op);
+        rewriter.erase_on_commit(op);
         Ok(())
     };
     let text = format!("{TWICE}\ntoy.take %y : i32");
@@ -114,6 +114,20 @@ fn an_erased_value_with_a_user() {
     3 | toy.take %y : i32
       | ^^^^^^^^
     ");
+}
+
+#[test]
+fn a_wrong_number_of_replacements() {
+    fn two_values(_: Toy, _: old::Twice, new: old::UnaryOperands) -> Outcome<[Value; 2]> {
+        Ok([new.input; 2])
+    }
+    let mut setup = Setup::new();
+    setup.patterns.add(two_values);
+    let error = setup.refused(TWICE);
+    assert!(
+        error.contains("'old.twice': it would get too many or too few replacements"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_recursively_legal_op_covers_what_it_holds_while_it_is_legal() {
     let mut setup = Setup::new().with_neg().rule::<new::Scope>(rule).pattern(
         ConversionPattern::new(|rewriter: Toy, op: new::Scope, _| {
             let (body, at) = (op.body(rewriter).entry(rewriter).unwrap(), rewriter.at);
-            rewriter.inline_block(body, &[], at).map(|()| [])
+            rewriter.inline_converted_block(body, &[], at).map(|()| [])
         }),
     );
     setup.folds = true;

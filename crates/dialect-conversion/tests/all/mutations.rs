@@ -102,9 +102,9 @@ pub fn mutate(r: Toy, function: Op, own: Op, (kind, [x, y, z]): Mutation) -> Opt
             let (from, to) = (*op.regions(r).first()?, Scope::create(r).body(r));
             r.move_blocks(from, BlockPoint::End(to));
         }
-        26 => r.replace_op(op, &results),
+        26 => r.replace_on_commit(op, &results),
         27 => r.replace_op_with_many(op, results.iter().map(|&first| [first, another])),
-        28 => r.erase_op(op),
+        28 => r.erase_on_commit(op),
         29 => r.replace_value(value, &[another, another][..x % 3]),
         30 => _ = r.converted_values(value),
         31 => r.convert_region(region).ok()?,
@@ -112,7 +112,7 @@ pub fn mutate(r: Toy, function: Op, own: Op, (kind, [x, y, z]): Mutation) -> Opt
             let split = ArgConversion::Types(smallvec![ty; y % 3]);
             r.apply_signature(block, &vec![split; args.len()], &[ty]);
         }
-        33 => r.inline_block(spare_block?, &args, before).ok()?,
+        33 => r.inline_converted_block(spare_block?, &args, before).ok()?,
         34 => r.remember(Favourite, value),
         _ => r.set_discardable(op, None),
     }

@@ -125,7 +125,7 @@ fn ops_go_with_the_op_around_them_unless_they_are_moved_out() {
     ");
 
     let erase_then_move = |rewriter: Toy, op: old::Scope, _: old::ScopeOperands| {
-        rewriter.erase_op(*op);
+        rewriter.erase_on_commit(*op);
         let (from, to) = (op.body(rewriter), new::Scope::create(rewriter).body(rewriter));
         rewriter.move_blocks(from, BlockPoint::End(to));
         Ok(())
@@ -144,7 +144,7 @@ fn results_can_be_replaced_one_by_one() {
     let forward = |rewriter: Toy, op: old::Twice, new: old::UnaryOperands| {
         let result = op.result(rewriter);
         rewriter.replace_value(result, &[new.input]);
-        rewriter.erase_op(**op);
+        rewriter.erase_on_commit(**op);
         Ok(())
     };
     assert_snapshot!(Setup::new().pattern(ConversionPattern::new(forward)).converted(TWICE), @r"

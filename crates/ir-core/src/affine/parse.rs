@@ -10,6 +10,9 @@ use crate::recursive;
 
 impl AffineExpr {
     /// Takes an expression. `variable` takes each dimension or symbol in it.
+    ///
+    /// # Errors
+    /// If the text is no affine expression, or nests too deeply.
     pub fn parse<'s, P: AsMut<Parser<'s>>>(
         parser: &mut P,
         variable: &mut impl FnMut(&mut P) -> Result<Self>,
@@ -132,6 +135,9 @@ impl<'s> Inputs<'s> {
 
 impl AffineMap {
     /// Takes `(i, j)[n] -> (i + n, j)`.
+    ///
+    /// # Errors
+    /// If the text is no map, or uses a name that it doesn't declare.
     pub fn parse_body(parser: &mut Parser) -> Result<Self> {
         let inputs = Inputs::parse(parser)?;
         parser.expect("->")?;

@@ -67,7 +67,7 @@ impl Op {
 ///
 /// It remembers the write that keeps each op alive. If that has been moved out since, it takes the
 /// op for alive all the same, so a walk that must find every dead op starts with a new one.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct DeadOps {
     write_inside: HashMap<Op, Op>,
 }

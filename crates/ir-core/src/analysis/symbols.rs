@@ -1,5 +1,8 @@
 //! Symbols: ops that are referred to by name.
 
+use std::fmt;
+use std::str::FromStr;
+
 use hashbrown::HashMap;
 
 use crate::attrs::SymbolRef;
@@ -7,6 +10,7 @@ use crate::context::Name;
 use crate::def::{Interface, Traits};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Ir, Op};
+use crate::keyword::UnknownKeyword;
 
 /// From where a symbol may be referred to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +36,18 @@ impl Visibility {
     }
 }
 
+impl FromStr for Visibility {
+    type Err = UnknownKeyword;
+
+    fn from_str(word: &str) -> Result<Self, UnknownKeyword> {
+        let keywords = Self::KEYWORDS.map(|(keyword, _)| keyword);
+        Self::from_keyword(word).ok_or_else(|| UnknownKeyword::new(word, "visibility", keywords))
+    }
+}
+
 /// Lets a symbol table pick the members that may be named from outside it even if they are private,
 /// as a launch names a kernel.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Exports(pub fn(&Ir, Op) -> bool);
 
 impl Interface for Exports {}
@@ -110,7 +123,7 @@ impl SymbolTable {
 }
 
 /// A symbol together with its IR, which may be that of another [`Unit`](crate::Unit).
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Symbol<'a> {
     /// The IR that holds it.
     pub ir: &'a Ir,
@@ -157,6 +170,12 @@ impl<'a> SymbolTables<'a> {
 pub struct Symbols<'a> {
     tables: &'a SymbolTables<'a>,
     unit: usize,
+}
+
+impl fmt::Debug for Symbols<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Symbols").field("unit", &self.unit).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Symbols<'a> {

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use super::{ArrayAttr, Attr, DenseArrayAttr, DictionaryAttr, SymbolRef};
 use crate::context::{Context, Name};
 use crate::diagnostic::Result;
+use crate::number::{Float, FloatFormat};
 use crate::parse::Parser;
 use crate::print::Printer;
 use crate::types::{Extent, FunctionType, Shape, Type};
@@ -23,6 +24,9 @@ pub trait AttrCodec: 'static {
     fn encode(cx: &Context, value: Self::Value) -> Attr;
 
     /// Reads the short form, which by default is the full one.
+    ///
+    /// # Errors
+    /// If the text holds something else.
     fn parse(parser: &mut Parser) -> Result<Attr> {
         parser.attr()
     }
@@ -80,6 +84,7 @@ attr_codec! {
 }
 
 /// An attribute that has a type, such as `1 : i32`.
+#[derive(Debug)]
 pub struct Typed;
 
 attr_codec! {
@@ -89,6 +94,7 @@ attr_codec! {
 }
 
 /// A unit attribute. An op's accessor for it says whether it is present.
+#[derive(Debug)]
 pub struct Flag;
 
 attr_codec! {
@@ -121,7 +127,43 @@ attr_codec! {
     print: |printer, value| printer.integer(value),
 }
 
+macro_rules! float_codecs {
+    ($float:ty, $format:ident, $description:literal, $array_description:literal) => {
+        attr_codec! {
+            $float => $float, $description,
+            decode: |cx, attr| {
+                Some(<$float>::from_bits(attr.as_float_of(cx, Type::$format)?.bits() as _))
+            },
+            encode: |cx, value| cx.attr(Float::from(value)),
+            parse: |parser| Ok(<$float>::from_bits(parser.float(FloatFormat::$format)?.bits() as _)),
+            print: |printer, value| printer.display(Float::from(value)),
+        }
+
+        attr_codec! {
+            DenseArray<$float> => Vec<$float>, $array_description,
+            decode: |cx, attr| {
+                let array = attr.get::<DenseArrayAttr>(cx).filter(|a| a.element == Type::$format)?;
+                Some(array.bits.iter().map(|&bits| <$float>::from_bits(bits as _)).collect())
+            },
+            encode: |cx, values| {
+                let bits = values.iter().map(|&value| Float::from(value).bits() as u64).collect();
+                cx.attr(DenseArrayAttr { element: Type::$format, bits })
+            },
+            parse: |parser| parser.delimited("[", "]", |parser| {
+                Ok(<$float>::from_bits(parser.float(FloatFormat::$format)?.bits() as _))
+            }),
+            print: |printer, values| {
+                printer.delimited("[", "]", values.into_iter().map(Float::from), Printer::display);
+            },
+        }
+    };
+}
+
+float_codecs!(f32, F32, "an f32", "an array<f32>");
+float_codecs!(f64, F64, "an f64", "an array<f64>");
+
 /// An integer attribute of type `index`.
+#[derive(Debug)]
 pub struct IndexAttr;
 
 attr_codec! {
@@ -149,6 +191,7 @@ attr_codec! {
 }
 
 /// The string that names a symbol. Its short form is `@name`.
+#[derive(Debug)]
 pub struct SymbolName;
 
 attr_codec! {
@@ -160,6 +203,7 @@ attr_codec! {
 }
 
 /// A reference of one name, to a symbol in the nearest symbol table.
+#[derive(Debug)]
 pub struct FlatSymbolRef;
 
 attr_codec! {
@@ -195,6 +239,7 @@ attr_codec! {
 }
 
 /// An array whose elements are all of one class.
+#[derive(Debug)]
 pub struct ArrayOf<C>(PhantomData<C>);
 
 impl<C: AttrCodec> AttrCodec for ArrayOf<C> {
@@ -210,7 +255,8 @@ impl<C: AttrCodec> AttrCodec for ArrayOf<C> {
     }
 }
 
-/// `array<i32: ...>` or `array<i64: ...>`. Its short form is `[1, 2]`.
+/// `array<i32: ...>`, or the same of `i64`, `f32` or `f64`. Its short form is `[1, 2]`.
+#[derive(Debug)]
 pub struct DenseArray<T>(PhantomData<T>);
 
 macro_rules! dense_array_codec {
@@ -235,6 +281,7 @@ dense_array_codec!(i32, u32, Type::I32, "an array<i32>");
 dense_array_codec!(i64, u64, Type::I64, "an array<i64>");
 
 /// An `array<i64: ...>` in which the lowest number stands for a value that an operand gives.
+#[derive(Debug)]
 pub struct Extents;
 
 attr_codec! {

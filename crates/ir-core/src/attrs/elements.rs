@@ -67,6 +67,9 @@ impl ElementsAttr {
     }
 
     /// The type of an element.
+    ///
+    /// # Panics
+    /// If the constant belongs to another context.
     pub fn element_type(&self, cx: &Context) -> Type {
         self.ty.element(cx).expect("the type has a shape")
     }

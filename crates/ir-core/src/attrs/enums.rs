@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use super::{Attr, AttrCodec};
 use crate::context::Context;
-use crate::diagnostic::{Result, did_you_mean};
+use crate::diagnostic::Result;
+use crate::keyword::UnknownKeyword;
 use crate::parse::Parser;
 use crate::print::Printer;
 use crate::types::Type;
@@ -44,7 +45,14 @@ impl EnumDef {
         self.cases.iter().find(|case| case.1 == value).map(|case| case.0)
     }
 
+    fn unknown(&self, word: &str) -> UnknownKeyword {
+        UnknownKeyword::new(word, self.name, self.cases.iter().map(|case| case.0))
+    }
+
     /// Reads a keyword, or for flags several.
+    ///
+    /// # Errors
+    /// If a word is missing, or is none of the keywords.
     pub fn parse_keywords(&self, parser: &mut Parser) -> Result<u32> {
         let mut value = 0;
         loop {
@@ -53,11 +61,12 @@ impl EnumDef {
                 true => parser.string_literal()?,
                 false => parser.identifier("a keyword")?.as_bytes().into(),
             };
-            value |= self.value_of(&keyword).ok_or_else(|| {
-                let keyword = String::from_utf8_lossy(&keyword);
-                let hint = did_you_mean(&keyword, self.cases.iter().map(|case| case.0));
-                parser.error_at(offset, format_args!("'{keyword}' is not a {}{hint}", self.name))
-            })?;
+            let Some(case) = self.value_of(&keyword) else {
+                return Err(
+                    parser.error_at(offset, self.unknown(&String::from_utf8_lossy(&keyword)))
+                );
+            };
+            value |= case;
             if !self.separator.is_some_and(|separator| parser.eat(separator.trim_end())) {
                 return Ok(value);
             }
@@ -128,6 +137,23 @@ pub trait Keywords: Copy + 'static {
     fn from_value(value: u32) -> Option<Self>;
     /// The number for a Rust value.
     fn value(self) -> u32;
+
+    /// The Rust value for a keyword, or for flags with their separator between them.
+    ///
+    /// # Errors
+    /// If a word is no keyword.
+    fn from_keywords(text: &str) -> Result<Self, UnknownKeyword> {
+        let def = Self::DEF;
+        let words = match def.separator {
+            Some(separator) => Vec::from_iter(text.split(separator.trim_end()).map(str::trim)),
+            None => vec![text],
+        };
+        let mut value = 0;
+        for word in words {
+            value |= def.value_of(word).ok_or_else(|| def.unknown(word))?;
+        }
+        Self::from_value(value).ok_or_else(|| def.unknown(text))
+    }
 }
 
 /// An attribute that holds an enum: the enum's own, or one that a dialect names after itself.
@@ -186,7 +212,8 @@ impl<S: Spelling> AttrCodec for S {
 ///         WRITE = 2 => "write",
 ///     }
 /// }
-/// assert!((Access::READ | Access::WRITE).contains(Access::READ));
+/// assert_eq!("y".parse(), Ok(Axis::Y));
+/// assert_eq!("read, write".parse(), Ok(Access::READ | Access::WRITE));
 /// ```
 #[macro_export]
 macro_rules! enum_attr {
@@ -216,6 +243,8 @@ macro_rules! enum_attr {
                 self as u32
             }
         }
+
+        $crate::enum_attr!(@from_str $name);
     };
     (
         $(#[$meta:meta])*
@@ -240,6 +269,18 @@ macro_rules! enum_attr {
 
             fn value(self) -> u32 {
                 self.bits()
+            }
+        }
+
+        $crate::enum_attr!(@from_str $name);
+    };
+    (@from_str $name:ident) => {
+        impl ::core::str::FromStr for $name {
+            type Err = $crate::UnknownKeyword;
+
+            #[inline]
+            fn from_str(text: &str) -> ::core::result::Result<Self, $crate::UnknownKeyword> {
+                <Self as $crate::attrs::Keywords>::from_keywords(text)
             }
         }
     };

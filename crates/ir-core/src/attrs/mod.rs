@@ -108,13 +108,28 @@ impl Attr {
         if value { Self::TRUE } else { Self::FALSE }
     }
 
-    /// An integer of type `index` or of up to 64 bits. The value wraps around.
+    /// An integer of type `index` or of up to 64 bits, to which the value wraps around. For a float
+    /// type, it is the nearest float.
     ///
     /// # Panics
-    /// If the type is any other.
+    /// If the type is any other. [`Attr::from_bits`] takes any type.
     pub fn integer(cx: &Context, ty: Type, value: i64) -> Self {
-        let width = ty.constant_width(cx).expect("an integer attribute has an integer type");
+        let width = match *ty.kind(cx) {
+            TypeKind::Index(_) => 64,
+            TypeKind::Integer(integer) => integer.width,
+            TypeKind::Float(format) => return cx.attr(Float::from_signed(format, value)),
+            _ => panic!("{} is not the type of a number", ty.display(cx)),
+        };
         cx.attr(IntegerAttr { ty, value: Int::from_signed(value, width) })
+    }
+
+    /// The float of some type that is nearest to a value.
+    ///
+    /// # Panics
+    /// If the type is not a float. [`Attr::from_bits`] takes any type.
+    pub fn float(cx: &Context, ty: Type, value: f64) -> Self {
+        let Some(&format) = ty.get(cx) else { panic!("{} is not a float type", ty.display(cx)) };
+        cx.attr(Float::from_f64(format, value))
     }
 
     /// A string.
@@ -190,6 +205,18 @@ impl Attr {
     #[inline]
     pub fn as_int_of(self, cx: &Context, ty: Type) -> Option<Int> {
         self.get::<IntegerAttr>(cx).filter(|integer| integer.ty == ty).map(|integer| integer.value)
+    }
+
+    /// The value of a float.
+    #[inline]
+    pub fn as_float(self, cx: &Context) -> Option<Float> {
+        self.get(cx).copied()
+    }
+
+    /// The value of a float of exactly this type.
+    #[inline]
+    pub fn as_float_of(self, cx: &Context, ty: Type) -> Option<Float> {
+        self.as_float(cx).filter(|value| Type::float(value.format()) == ty)
     }
 
     /// The value of a float, or of every element of a splat of floats of up to 64 bits.

@@ -3,6 +3,7 @@
 mod interner;
 
 use std::any::TypeId;
+use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -47,6 +48,12 @@ pub struct Context {
     attrs: Interner<AttrKind>,
     has_file_scoped_items: AtomicBool,
     pub(crate) annotations: boxcar::Vec<Annotation>,
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Context").field("registry", &self.registry).finish_non_exhaustive()
+    }
 }
 
 impl Context {

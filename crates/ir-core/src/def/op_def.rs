@@ -1,6 +1,7 @@
 //! What the declaration of an op says.
 
 use std::any::Any;
+use std::fmt;
 
 use super::{Interface, OpKind, Signature, Slot};
 use crate::analysis::Symbols;
@@ -107,6 +108,16 @@ pub struct OpDef {
     pub(crate) default_dialect: &'static str,
     pub(crate) outside_properties: &'static [Slot],
     pub(crate) interfaces: [Option<&'static (dyn Any + Sync)>; Self::MAX_INTERFACES],
+}
+
+impl fmt::Debug for OpDef {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("OpDef")
+            .field("name", &self.name)
+            .field("traits", &self.traits)
+            .field("effects", &self.effects)
+            .finish_non_exhaustive()
+    }
 }
 
 macro_rules! trait_clauses {
@@ -217,6 +228,9 @@ impl OpDef {
     }
 
     /// Adds a check that runs once the op fits its declaration, before its regions are checked.
+    ///
+    /// # Panics
+    /// If the op has a verifier already. In a declaration, that is a compile error.
     pub const fn verify(mut self, verifier: Verifier) -> Self {
         assert!(self.verifier.is_none(), "an op has one verifier");
         self.verifier = Some(verifier);
@@ -267,6 +281,9 @@ impl OpDef {
     }
 
     /// Gives the op an interface. An op's own takes precedence over its family's.
+    ///
+    /// # Panics
+    /// If the op has four already. In a declaration, that is a compile error.
     pub const fn implements<I: Interface>(mut self, interface: &'static I) -> Self {
         let mut index = Self::MAX_INTERFACES - 1;
         assert!(self.interfaces[index].is_none(), "attach further interfaces in the registry");

@@ -22,6 +22,12 @@ pub struct OpRow {
     pub(crate) compiled_format: OnceLock<Box<Format>>,
 }
 
+impl fmt::Debug for OpRow {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("OpRow").field("def", &self.def).finish_non_exhaustive()
+    }
+}
+
 impl OpRow {
     /// The row of a definition. It belongs in a `static`.
     pub const fn new(def: &'static OpDef) -> Self {

@@ -1,6 +1,7 @@
 //! Dialects, and the set of them that a context knows.
 
 use std::any::{Any, TypeId};
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use hashbrown::HashMap;
@@ -51,6 +52,12 @@ pub struct Dialect {
     pub verify_attr: fn(&Ir, Op, AttrSite, NamedAttr) -> Result,
     /// Interfaces that each of its ops has, unless the op has its own.
     pub interfaces: &'static [&'static (dyn Any + Sync)],
+}
+
+impl fmt::Debug for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Dialect").field("name", &self.name).finish_non_exhaustive()
+    }
 }
 
 impl Dialect {
@@ -121,6 +128,12 @@ pub struct Registry {
     dialects: HashMap<&'static str, &'static Dialect>,
     by_name: HashMap<&'static str, OpKind>,
     ops: HandleMap<OpKind, Registered>,
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Registry").field("dialects", &self.dialects()).finish_non_exhaustive()
+    }
 }
 
 impl Default for Registry {

@@ -123,6 +123,7 @@ impl Ir {
 /// An [`Ir`] together with the place and the location for new ops.
 ///
 /// Each declared op has a `create` function that takes one, as in `Add::create(builder, x, y)`.
+#[derive(Debug)]
 pub struct Builder<'a> {
     ir: &'a mut Ir,
     /// Where new ops go.
@@ -178,7 +179,8 @@ impl Builder<'_> {
                     Field::Result(group) => result_types.get(group).copied(),
                     Field::Attr(slot) => attrs[usize::from(slot.0)]?.ty(self),
                 });
-                result_types.push(ty.expect("the operands decide the result's type"));
+                // With operands of the wrong types, there is none. The verifier will say so.
+                result_types.push(ty.unwrap_or(Type::NONE));
             }
         }
         let plain = NewOp { attrs, ..NewOp::new(kind, &operands, &result_types) };

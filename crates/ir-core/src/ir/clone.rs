@@ -1,5 +1,7 @@
 //! Copying ops, within one [`Ir`] or from another.
 
+use std::fmt;
+
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -23,6 +25,12 @@ pub struct Cloner<'a> {
     /// Stands in for such a value when it is in another IR.
     placeholder: Option<Value>,
     parts: Parts,
+}
+
+impl fmt::Debug for Cloner<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Cloner").field("source", &self.source).finish_non_exhaustive()
+    }
 }
 
 /// Copies between IRs are large and want an array. Copies within one are small and many.
@@ -83,6 +91,10 @@ impl<'a> Cloner<'a> {
     }
 
     /// Copies an op and everything in it.
+    ///
+    /// # Panics
+    /// If the op is in another IR, and uses a value from outside itself that has no copy and isn't
+    /// mapped.
     pub fn clone_op(&mut self, ir: &mut Ir, op: Op, to: InsertPoint) -> Op {
         let copy = self.copy_op(ir, op, to);
         self.resolve_pending(ir);

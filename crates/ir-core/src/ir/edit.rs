@@ -11,6 +11,9 @@ use crate::location::Loc;
 
 impl Ir {
     /// Sets or clears a declared attribute.
+    ///
+    /// # Panics
+    /// If the op declares no such slot.
     pub fn set_attr(&mut self, op: Op, slot: Slot, value: Option<Attr>) {
         let value = op.kind(self).signature().attrs[usize::from(slot.0)].stored(self, value);
         let old = std::mem::replace(self.slot_mut(op, slot), value);
@@ -42,6 +45,9 @@ impl Ir {
     }
 
     /// Changes the operand at a position.
+    ///
+    /// # Panics
+    /// If the op has no such operand.
     pub fn set_operand(&mut self, op: Op, position: usize, value: Value) {
         let operand = op.operand_uses(self).nth(position).expect("the op has that operand");
         self.set_use(operand, value);
@@ -89,6 +95,9 @@ impl Ir {
     }
 
     /// Makes the uses of each result of an op uses of another value, and erases the op.
+    ///
+    /// # Panics
+    /// Unless there is one value for each result.
     #[inline]
     pub fn replace_op(&mut self, op: Op, values: &[Value]) {
         assert_eq!(op.results(self).len(), values.len(), "each result needs a replacement");
@@ -118,6 +127,9 @@ impl Ir {
     }
 
     /// Moves a block's ops to a place, with `args` in place of its arguments, and erases it.
+    ///
+    /// # Panics
+    /// Unless there is one value for each argument, and the place is outside the block.
     pub fn inline_block(&mut self, block: Block, args: &[Value], to: InsertPoint) {
         assert_eq!(block.args(self).len(), args.len(), "each argument needs a replacement");
         for (index, &arg) in args.iter().enumerate() {

@@ -129,6 +129,9 @@ impl Ir {
     }
 
     /// Keeps the changes since a checkpoint. An enclosing checkpoint can still undo them.
+    ///
+    /// # Panics
+    /// If a later checkpoint is still open.
     #[inline]
     pub fn commit(&mut self, checkpoint: Checkpoint) {
         assert_eq!(checkpoint.depth, self.journal.open_checkpoints, "checkpoints nest");
@@ -141,6 +144,9 @@ impl Ir {
     }
 
     /// Undoes the changes since a checkpoint. Ops created since then count as erased.
+    ///
+    /// # Panics
+    /// If a later checkpoint is still open.
     #[inline]
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
         while self.journal.entries.len() > checkpoint.entries {
@@ -150,6 +156,9 @@ impl Ir {
     }
 
     /// Runs `change`, and undoes all that it did if it fails.
+    ///
+    /// # Errors
+    /// That of `change`.
     pub fn transaction<T, E>(
         &mut self,
         change: impl FnOnce(&mut Self) -> Result<T, E>,

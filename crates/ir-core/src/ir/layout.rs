@@ -72,6 +72,9 @@ impl Ir {
     }
 
     /// Moves all ops of a block to a place in another block, in order.
+    ///
+    /// # Panics
+    /// If the place is in the same block.
     pub fn move_ops(&mut self, from: Block, to: InsertPoint) {
         assert_ne!(to.block(self), Some(from), "a block can't be moved into itself");
         while let Some(op) = from.first(self) {
@@ -98,6 +101,9 @@ impl Ir {
     }
 
     /// Moves an op and the ops after it to a new block, which follows the old one.
+    ///
+    /// # Panics
+    /// If the op is in no block.
     pub fn split_block(&mut self, first_moved: Op) -> Block {
         let old = first_moved.block(self).expect("the op is in a block");
         let new = self.create_block();

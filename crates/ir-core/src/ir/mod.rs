@@ -20,6 +20,7 @@ mod region;
 mod value;
 mod walk;
 
+use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::{Arc, Mutex};
 
@@ -86,6 +87,15 @@ pub struct Ir {
     order: Box<Mutex<Order>>,
     journal: Journal,
     erased_ops: usize,
+}
+
+impl fmt::Debug for Ir {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Ir")
+            .field("live_ops", &self.live_ops())
+            .field("erased_ops", &self.erased_ops)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Ir {

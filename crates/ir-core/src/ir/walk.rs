@@ -3,7 +3,7 @@
 use super::{Block, Ir, Op, Region};
 
 /// An iterator over an op and all ops inside it, each before those that it holds.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Walk<'a> {
     ir: &'a Ir,
     root: Op,

@@ -74,7 +74,7 @@ impl Float {
 
     /// The float nearest to `value`.
     pub fn from_f64(format: FloatFormat, value: f64) -> Self {
-        Self::from_bits(FloatFormat::F64, value.to_bits().into()).round_to(format)
+        Self::from(value).round_to(format)
     }
 
     /// The float nearest to `value`.
@@ -241,6 +241,18 @@ impl Float {
     }
 }
 
+impl From<f32> for Float {
+    fn from(value: f32) -> Self {
+        Self::from_bits(FloatFormat::F32, value.to_bits().into())
+    }
+}
+
+impl From<f64> for Float {
+    fn from(value: f64) -> Self {
+        Self::from_bits(FloatFormat::F64, value.to_bits().into())
+    }
+}
+
 impl Neg for Float {
     type Output = Self;
 
@@ -255,7 +267,7 @@ mod tests {
     use super::*;
 
     fn single(value: f32) -> Float {
-        Float::from_bits(F32, value.to_bits().into())
+        value.into()
     }
 
     /// Bit patterns spread evenly over 64 bits.

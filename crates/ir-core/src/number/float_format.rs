@@ -1,5 +1,9 @@
 //! The float types of MLIR and how each lays out its bits.
 
+use std::str::FromStr;
+
+use crate::keyword::UnknownKeyword;
+
 /// How a format spells the values that are not finite numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Specials {
@@ -83,6 +87,15 @@ float_formats! {
     F6E2M3FN      "f6E2M3FN"        6     4          1  Absent;
     F6E3M2FN      "f6E3M2FN"        6     3          3  Absent;
     F4E2M1FN      "f4E2M1FN"        4     2          1  Absent;
+}
+
+impl FromStr for FloatFormat {
+    type Err = UnknownKeyword;
+
+    fn from_str(word: &str) -> Result<Self, UnknownKeyword> {
+        Self::from_keyword(word)
+            .ok_or_else(|| UnknownKeyword::new(word, "float type", Self::ALL.map(Self::keyword)))
+    }
 }
 
 impl FloatFormat {

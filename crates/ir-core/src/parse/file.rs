@@ -16,6 +16,9 @@ use crate::source::Source;
 
 impl Program {
     /// Reads a program, without verifying it.
+    ///
+    /// # Errors
+    /// The first syntax error, or with [`ParseOptions::keep_going`] the first in each function.
     pub fn parse(
         cx: &Arc<Context>,
         source: &Source,

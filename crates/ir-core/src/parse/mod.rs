@@ -3,6 +3,8 @@
 //! [`Program::parse`](crate::Program::parse) reads a file. Dialects use [`Parser`] for their types
 //! and attributes, and [`OpParser`] for ops whose syntax no [format](crate::format) describes.
 
+#![allow(clippy::missing_errors_doc, reason = "the parsers' docs say it once for all methods")]
+
 mod aliases;
 mod attrs;
 mod cursor;
@@ -18,6 +20,7 @@ mod state;
 mod types;
 mod values;
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -61,6 +64,10 @@ impl Default for ParseOptions {
 }
 
 /// Reads tokens, types and attributes.
+///
+/// # Errors
+/// A method that takes something fails if the text holds anything else there, or passes a limit
+/// such as [`MAX_NESTING`]. The error has the offset, and says what was expected.
 pub struct Parser<'s> {
     cx: &'s Context,
     options: ParseOptions,
@@ -79,6 +86,15 @@ pub struct Parser<'s> {
     recent_types: RecentTypes<'s>,
     open_types: Vec<Type>,
     pending_locations: Vec<PendingLocation>,
+}
+
+impl fmt::Debug for Parser<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Parser")
+            .field("offset", &self.offset())
+            .field("depth", &self.depth)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'s> Parser<'s> {
@@ -116,6 +132,10 @@ impl<'s> Parser<'s> {
 }
 
 /// Reads ops and their parts. It dereferences to a [`Parser`].
+///
+/// # Errors
+/// Its methods fail as those of a [`Parser`] do. Those that resolve or define a value also fail if
+/// its uses and its definition disagree, or if its name is taken.
 pub struct OpParser<'s> {
     base: Parser<'s>,
     ir: Ir,
@@ -129,6 +149,15 @@ pub struct OpParser<'s> {
     may_read_pieces: bool,
     /// What was read in parallel, and the block that it belongs to.
     pieces: Option<(Block, Vec<Piece>)>,
+}
+
+impl fmt::Debug for OpParser<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("OpParser")
+            .field("base", &self.base)
+            .field("ir", &self.ir)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'s> OpParser<'s> {

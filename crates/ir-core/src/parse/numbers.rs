@@ -140,6 +140,11 @@ impl<'s> Parser<'s> {
         value.ok_or_else(|| literal.error("this integer is out of range"))
     }
 
+    /// Takes a float without a type after it.
+    pub fn float(&mut self, format: FloatFormat) -> Result<Float> {
+        self.literal()?.float(format)
+    }
+
     /// Takes a number without a type after it, as a value of an integer or float type.
     pub fn number_of_type(&mut self, ty: Type) -> Result<Attr> {
         let literal = self.literal()?;

@@ -1,5 +1,7 @@
 //! The parts of an op while it is being read.
 
+use std::fmt;
+
 use crate::attrs::{Attr, DictionaryAttr, NamedAttr};
 use crate::builtin::Unregistered;
 use crate::context::Context;
@@ -24,6 +26,15 @@ pub struct OpState {
     pub(crate) discardable: Vec<NamedAttr>,
     attrs: Vec<Option<Attr>>,
     pub(crate) fields: crate::format::Fields,
+}
+
+impl fmt::Debug for OpState {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("OpState")
+            .field("kind", &self.kind)
+            .field("offset", &self.offset)
+            .finish_non_exhaustive()
+    }
 }
 
 impl OpState {

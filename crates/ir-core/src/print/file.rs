@@ -22,6 +22,9 @@ impl Op {
 
 impl Program {
     /// Writes the program's text. Units are printed in parallel.
+    ///
+    /// # Errors
+    /// If writing fails.
     pub fn print(&self, options: PrintOptions, out: &mut dyn io::Write) -> io::Result<()> {
         let cx = &self.units()[0].ir;
         let mut aliases = Aliases::default();
@@ -97,6 +100,9 @@ impl Program {
     }
 
     /// The program's text.
+    ///
+    /// # Panics
+    /// An op's own syntax may panic if the op is invalid. [`PrintOptions::GENERIC`] never does.
     pub fn to_text(&self, options: PrintOptions) -> String {
         let mut text = Vec::new();
         self.print(options, &mut text).expect("writing to memory doesn't fail");

@@ -13,7 +13,7 @@ mod names;
 mod ops;
 mod types;
 
-use std::fmt::{Display, Write};
+use std::fmt::{self, Display, Write};
 
 use self::aliases::{Aliasing, Mention};
 pub use self::ops::{OpPrinter, RegionStyle};
@@ -61,6 +61,12 @@ pub struct Printer<'a> {
     is_file_scoped: bool,
     aliasing: Aliasing<'a>,
     mentions: Vec<Mention>,
+}
+
+impl fmt::Debug for Printer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Printer").field("printed_bytes", &self.out.len()).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Printer<'a> {

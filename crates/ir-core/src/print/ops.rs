@@ -1,5 +1,6 @@
 //! Ops, blocks and regions.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
@@ -45,6 +46,15 @@ pub struct OpPrinter<'a> {
     default_dialect: &'static str,
     /// Where the last outermost region's closing line starts.
     body_end: usize,
+}
+
+impl fmt::Debug for OpPrinter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("OpPrinter")
+            .field("base", &self.base)
+            .field("depth", &self.depth)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> OpPrinter<'a> {

@@ -21,7 +21,10 @@ use crate::program::{Program, Unit, map_in_parallel};
 use crate::types::Type;
 
 impl Program {
-    /// Checks the program. It reports the first error in each isolated op, such as a function.
+    /// Checks the program.
+    ///
+    /// # Errors
+    /// The first error in each isolated op, such as a function.
     pub fn verify(&self) -> Result<(), Diagnostics> {
         let check = |unit: &Unit| structure::verify(&unit.ir, unit.root);
         conclude(&self.roots(), map_in_parallel(self.units().iter().collect(), check))
@@ -32,6 +35,9 @@ impl Program {
     ///
     /// # Panics
     /// If there are no parts.
+    ///
+    /// # Errors
+    /// Those of `build`, or else those of [`Program::verify`].
     pub fn from_parts<T: Send>(
         parts: Vec<T>,
         build: impl Fn(T) -> Result<Unit, Diagnostics> + Sync,
@@ -51,11 +57,17 @@ impl Program {
 
 impl Op {
     /// Checks an op that uses no value and no symbol from outside itself.
+    ///
+    /// # Errors
+    /// As [`Program::verify`].
     pub fn verify(self, ir: &Ir) -> Result<(), Diagnostics> {
         conclude(&[Symbol { ir, op: self }], vec![structure::verify(ir, self)])
     }
 
     /// Checks an op that uses no value from outside itself, but not the symbols that it refers to.
+    ///
+    /// # Errors
+    /// As [`Program::verify`].
     pub fn verify_without_symbols(self, ir: &Ir) -> Result<(), Diagnostics> {
         Diagnostics::check(structure::verify(ir, self).errors)
     }
@@ -90,7 +102,10 @@ pub(crate) fn dialect_attr(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> 
     dialect.map_or(Ok(()), |dialect| (dialect.verify_attr)(ir, op, site, attr))
 }
 
-/// Fails with an error about `op` unless two described lists of types are equal.
+/// Checks that two described lists of types are equal.
+///
+/// # Errors
+/// If they differ. The error is about `op`, and shows both lists.
 #[inline]
 pub fn same_types(
     ir: &Ir,

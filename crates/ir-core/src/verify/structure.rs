@@ -56,6 +56,9 @@ pub(super) fn verify(ir: &Ir, root: Op) -> Findings {
 
 impl Op {
     /// Checks the op itself: not its regions, its symbols, or whether its operands dominate it.
+    ///
+    /// # Errors
+    /// The first way in which it breaks its declaration, its traits or its own verifier.
     #[inline(always)]
     pub fn verify_alone(self, ir: &Ir) -> Result {
         declaration::verify(ir, self)?;

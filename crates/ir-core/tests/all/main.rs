@@ -1,6 +1,7 @@
 //! The IR and its text form, on a dialect that exists only here.
 
 mod affine;
+mod building;
 mod dominance;
 mod errors;
 mod files;

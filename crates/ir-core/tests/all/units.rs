@@ -86,7 +86,7 @@ fn the_first_error_is_found_in_any_piece() {
 fn pieces_give_the_same_errors() {
     let errors = |text: &str| {
         let source = Source::new("test.mlir", text);
-        Program::read(&context(), &source, Default::default()).err().expect("the text is invalid")
+        Program::read(&context(), &source, Default::default()).expect_err("the text is invalid")
     };
     let (first, all) = ("toy.func private @first()\n", plain());
     let broken = functions(|n| if n % 500 == 0 { "toy.return" } else { "" }.to_owned());

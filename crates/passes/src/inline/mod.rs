@@ -45,6 +45,9 @@ fn create(registry: &Registry, options: &Options) -> Result<Box<dyn Pass>, Pipel
 /// A call stays if its callee is recursive or has no body, if an interface in
 /// [`calls`](gyre_ir_core::calls) says so, if a callee of several blocks is called where only one
 /// may be, or once a million ops and 16 times the input have been copied.
+///
+/// # Errors
+/// The first error of `simplify`.
 pub fn inline_calls(
     ir: &mut Ir,
     root: Op,

@@ -26,6 +26,18 @@ fn each_op_is_rewritten_once_and_nothing_else_happens() {
 }
 
 #[test]
+fn a_pattern_that_gives_too_many_values_is_undone() {
+    let two_values = Pattern::new(|b: &mut Builder, op: Neg| {
+        let input = op.input(b);
+        Some([Neg::build(b, input); 2])
+    });
+    let mut unit = function("%x = read : i32  %y = neg %x : i32  end");
+    let before = show(&unit);
+    WalkDriver { patterns: &set([two_values]) }.run(&mut unit.ir, unit.root);
+    assert_eq!(show(&unit), before);
+}
+
+#[test]
 fn inner_ops_come_first_and_erased_ones_never() {
     let touch = Pattern::for_view(|b: &mut Builder, op: Op| {
         let loc = op.loc(b);

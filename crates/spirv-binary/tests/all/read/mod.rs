@@ -102,7 +102,7 @@ fn refusals_name_their_cause() {
         function("%x = OpIAdd %int %one %one"),
     ];
     let refusal = |case: String| {
-        let errors = read(&assemble(&format!("{PREAMBLE} {types} {case}"))).err().expect(&case);
+        let errors = read(&assemble(&format!("{PREAMBLE} {types} {case}"))).expect_err(&case);
         format!("{} (at byte {})\n", errors[0], errors[0].cause().offset.unwrap())
     };
     insta::assert_snapshot!("refusals", String::from_iter(cases.map(refusal)));
