@@ -31,30 +31,30 @@ impl<C: TypeConverter> Rewriter<'_, C> {
     }
 
     fn redirect_uses(&mut self, value: Value) {
-        let mut stand_ins = Replacements::new();
-        self.state.resolve(value, &mut stand_ins);
-        if let [only] = stand_ins[..]
+        let mut replacements = Replacements::new();
+        self.state.resolve(value, &mut replacements);
+        if let [only] = replacements[..]
             && only.ty(self) == value.ty(self)
         {
             self.replace_uses(value, only);
-        } else if let Some(at) = casts::after_all(self, &stand_ins) {
-            let cast = self.source_cast(value, at, &stand_ins);
+        } else if let Some(at) = casts::after_all(self, &replacements) {
+            let cast = self.source_cast(value, at, &replacements);
             self.replace_uses(value, cast);
         } else {
             for operand in Vec::from_iter(value.uses(self)) {
                 let at = InsertPoint::Before(operand.user(self));
-                let cast = self.source_cast(value, at, &stand_ins);
+                let cast = self.source_cast(value, at, &replacements);
                 self.set_use(operand, cast);
             }
         }
     }
 
-    fn source_cast(&mut self, value: Value, at: InsertPoint, stand_ins: &[Value]) -> Value {
+    fn source_cast(&mut self, value: Value, at: InsertPoint, replacements: &[Value]) -> Value {
         let kind = match value.definition(self) {
             Definition::Result(..) => Materialization::Source,
             Definition::Arg(..) => Materialization::Argument,
         };
-        self.placeholder(kind, at, value.loc(self), stand_ins, &[value.ty(self)]).result(self)
+        self.placeholder(kind, at, value.loc(self), replacements, &[value.ty(self)]).result(self)
     }
 
     /// Asks the converter for the real ops in place of a cast that is needed.
@@ -69,14 +69,12 @@ impl<C: TypeConverter> Rewriter<'_, C> {
         let to: Types = cast.results(self).types(self).collect();
         let converter = self.converter();
         let values = converter.materialize(&mut self.builder_before(cast), kind, &inputs, &to);
-        match values
-            .filter(|values| values.iter().map(|value| value.ty(self)).eq(to.iter().copied()))
-        {
-            Some(values) => {
+        match values {
+            Some(values) if values.iter().map(|value| value.ty(self)).eq(to.iter().copied()) => {
                 self.builder.replace_op(cast, &values);
                 Ok(())
             }
-            None => Err(ConversionError::Unresolved(Unresolved::new(self, cast, kind))),
+            _ => Err(ConversionError::Unresolved(Unresolved::new(self, cast, kind))),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The three ways to run a conversion.
 
-use gyre_ir_core::{InsertPoint, Ir, Loc, Op};
+use gyre_ir_core::{HandleMap, InsertPoint, Ir, Loc, Op};
 use gyre_rewrite_driver::Folder;
 
 use crate::failure::ConversionError;
@@ -65,10 +65,11 @@ impl<C: TypeConverter> Conversion<'_, C> {
     ) -> Result<Vec<Op>, ConversionError> {
         let mut remaining = Vec::new();
         ir.transaction(|ir| {
-            let (before, limit) = (ir.live_ops(), self.target.max_growth.unwrap_or(usize::MAX));
+            let ops_before = ir.live_ops();
+            let limit = self.target.max_growth.unwrap_or(usize::MAX);
             let (mut legalizer, ops) = self.start(ir, root);
             for op in ops {
-                if legalizer.rewriter.live_ops().saturating_sub(before) > limit {
+                if legalizer.rewriter.live_ops().saturating_sub(ops_before) > limit {
                     let reached = op.loc(&legalizer.rewriter);
                     return Err(ConversionError::TooLarge { reached, limit });
                 }
@@ -90,13 +91,19 @@ impl<C: TypeConverter> Conversion<'_, C> {
     fn start<'a>(&'a self, ir: &'a mut Ir, root: Op) -> (Legalizer<'a, C>, Vec<Op>) {
         let Self { target, patterns, converter, folder } = *self;
         let ops = Vec::from_iter(root.walk(ir));
-        let (rules, active, pending) = Default::default();
         // Most ops are replaced by one other. Lists that grow by copying would leave holes behind.
         ir.reserve_changes(3 * ops.len());
         let builder = ir.builder(InsertPoint::Detached, Loc::UNKNOWN);
         let rewriter = Rewriter::new(builder, converter, State::for_ops(ops.len()));
-        let mut legalizer =
-            Legalizer { rewriter, target, rules, patterns, folder, active, pending };
+        let mut legalizer = Legalizer {
+            rewriter,
+            target,
+            rules: HandleMap::new(),
+            patterns,
+            folder,
+            active: Vec::new(),
+            pending: Vec::new(),
+        };
         if target.has_recursive_rules() {
             ops.iter().for_each(|&op| legalizer.exempt_if_due(op));
         }

@@ -118,8 +118,10 @@ impl<'a, C: TypeConverter> Legalizer<'a, C> {
             return Err(Setback::Declined("ends a chain of patterns that is too long".into()));
         }
         let rewriter = &mut self.rewriter;
-        (rewriter.at, rewriter.loc) = (InsertPoint::Before(op), op.loc(rewriter));
-        let (checkpoint, mark) = (rewriter.checkpoint(), rewriter.state.mark());
+        rewriter.at = InsertPoint::Before(op);
+        rewriter.loc = op.loc(rewriter);
+        let checkpoint = rewriter.checkpoint();
+        let mark = rewriter.state.mark();
         self.active.push(pattern);
         let result = match change(rewriter).and_then(|()| self.accept_replacements(mark)) {
             Ok(()) => self.legalize_changes(op, &checkpoint),

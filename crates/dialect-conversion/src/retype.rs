@@ -1,6 +1,8 @@
 //! A pattern for ops that stay what they are, with converted types.
 
-use gyre_ir_core::{BlockPoint, Edge, Function, NewOp, Op, OpView, Region, Value};
+use std::ops::Range;
+
+use gyre_ir_core::{BlockPoint, Function, NewOp, Op, OpView, Region, Value};
 
 use crate::pattern::converted_operands;
 use crate::reason::Outcome;
@@ -18,21 +20,27 @@ use crate::types::TypeConverter;
 /// # Errors
 /// If a type can't be converted, or becomes more or fewer types than the op can have there.
 pub fn retype<C: TypeConverter>(rewriter: &mut Rewriter<C>, op: Op) -> Outcome {
-    let (kind, lists) = (op.kind(rewriter), converted_operands(rewriter, op)?);
-    let count =
-        |range: std::ops::Range<usize>| lists[range].iter().map(|list| list.len() as u32).sum();
+    let kind = op.kind(rewriter);
+    let lists = converted_operands(rewriter, op)?;
+    let operands: Vec<Value> = lists.concat();
+    // How many values replace the operands at some positions.
+    let new_count = |old: Range<usize>| lists[old].iter().map(|list| list.len() as u32).sum();
+
     let mut segments = Vec::new();
     for (group, def) in kind.signature().operands.iter().enumerate() {
-        let size: u32 = count(op.operand_range(rewriter, group));
+        let size: u32 = new_count(op.operand_range(rewriter, group));
         require!(def.arity.allows(size as usize), "can't take {size} values for '{}'", def.name);
-        segments.extend(kind.signature().segmented.then_some(size));
+        if kind.signature().segmented {
+            segments.push(size);
+        }
     }
-    let edges = op.edges(rewriter).iter().enumerate();
-    let edges =
-        edges.map(|(index, edge)| Edge { args: count(op.edge_range(rewriter, index)), ..*edge });
-    let (edges, operands): (Vec<_>, Vec<Value>) = (edges.collect(), lists.concat());
+    let mut edges = op.edges(rewriter).to_vec();
+    for (index, edge) in edges.iter_mut().enumerate() {
+        edge.args = new_count(op.edge_range(rewriter, index));
+    }
 
-    let (mut result_types, mut result_counts) = (Vec::new(), Vec::new());
+    let mut result_types = Vec::new();
+    let mut result_counts = Vec::new();
     for result in op.results(rewriter) {
         let types = rewriter.convert_types(result.ty(rewriter))?;
         result_types.extend(types);
@@ -44,10 +52,12 @@ pub fn retype<C: TypeConverter>(rewriter: &mut Rewriter<C>, op: Op) -> Outcome {
         require!(def.arity.allows(size), "can't give {size} values for '{}'", def.name);
     }
 
-    let regions =
-        Vec::from(op.regions(rewriter)).into_iter().map(|old| take_converted(rewriter, old));
-    let regions = regions.collect::<Outcome<Vec<_>>>()?;
-    let (attrs, discardable) = (op.attrs(rewriter).to_vec(), op.discardable(rewriter));
+    let mut regions = op.regions(rewriter).to_vec();
+    for region in &mut regions {
+        *region = take_converted(rewriter, *region)?;
+    }
+    let attrs = op.attrs(rewriter).to_vec();
+    let discardable = op.discardable(rewriter);
     let new = rewriter.create(NewOp {
         segments: &segments,
         attrs: &attrs,
@@ -72,7 +82,7 @@ fn take_converted<C: TypeConverter>(rewriter: &mut Rewriter<C>, old: Region) -> 
 }
 
 /// Converts a function's declared types in place. Each new argument or result gets the attributes
-/// of the one that it stands for.
+/// of the one that it replaces.
 ///
 /// # Errors
 /// If a type can't be converted.

@@ -21,7 +21,7 @@ use crate::{decline, require};
 ///
 /// Patterns replace and erase ops with [`Rewriter::replace_on_commit`] and
 /// [`Rewriter::erase_on_commit`]. The methods of [`Ir`](gyre_ir_core::Ir) act at once and know
-/// nothing of the pending replacements, so they suit only ops that neither replace nor are replaced.
+/// nothing of the pending replacements, so they suit only ops that have no part in one.
 pub struct Rewriter<'a, C> {
     pub(crate) builder: Builder<'a>,
     pub(crate) state: State,
@@ -38,8 +38,13 @@ impl<C> fmt::Debug for Rewriter<'_, C> {
 
 impl<'a, C: TypeConverter> Rewriter<'a, C> {
     pub(crate) fn new(builder: Builder<'a>, converter: &'a C, state: State) -> Self {
-        let (converted_types, single_types) = Default::default();
-        Self { builder, state, converter, converted_types, single_types }
+        Self {
+            builder,
+            state,
+            converter,
+            converted_types: HandleMap::new(),
+            single_types: HandleMap::new(),
+        }
     }
 
     /// The conversion's type converter.
@@ -47,7 +52,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         self.converter
     }
 
-    /// The types that stand for a type.
+    /// The types that replace a type.
     ///
     /// # Errors
     /// If the converter declines the type.
@@ -56,7 +61,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         self.converted_types[ty].get_or_insert_with(convert).as_deref().map_err(Clone::clone)
     }
 
-    /// The one type that stands for a type.
+    /// The one type that replaces a type.
     ///
     /// # Errors
     /// If the converter declines the type, or makes several types or none of it.
@@ -73,7 +78,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         }
     }
 
-    /// The one type that stands for that of a value.
+    /// The one converted type of a value.
     ///
     /// # Errors
     /// As [`Rewriter::convert_type`].
@@ -82,7 +87,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         self.convert_type(value.ty(self))
     }
 
-    /// The values that stand for a value, in the types that stand for its type.
+    /// The replacements of a value, in its converted types.
     ///
     /// Where its definition hasn't been converted, they come from a cast that is resolved later.
     ///
@@ -99,7 +104,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         Ok(self.target_cast(value.loc(self), current, wanted))
     }
 
-    /// The one value that stands for a value. See [`Rewriter::converted_values`].
+    /// The one replacement of a value. See [`Rewriter::converted_values`].
     ///
     /// # Errors
     /// As [`Rewriter::convert_type`].
@@ -124,15 +129,16 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         // A cast follows its inputs and serves all users, if there is such a place.
         let shared_point = casts::after_all(self, &inputs);
         let key = CastKey(inputs, to);
-        let cast =
-            self.state.recall(&key).filter(|cast| !cast.is_erased(self)).unwrap_or_else(|| {
-                let at = shared_point.unwrap_or(self.builder.at);
-                let cast = self.placeholder(Materialization::Target, at, loc, &key.0, &key.1);
-                if shared_point.is_some() {
-                    self.state.remember(key, cast);
-                }
-                cast
-            });
+        if let Some(earlier) = self.state.recall(&key)
+            && !earlier.is_erased(self)
+        {
+            return earlier.results(self).collect();
+        }
+        let at = shared_point.unwrap_or(self.builder.at);
+        let cast = self.placeholder(Materialization::Target, at, loc, &key.0, &key.1);
+        if shared_point.is_some() {
+            self.state.remember(key, cast);
+        }
         cast.results(self).collect()
     }
 
@@ -188,9 +194,9 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         self.state.set_status(op, Status::Replaced);
     }
 
-    /// Makes other values, of any types, stand for a value in all of its uses.
-    pub fn replace_value(&mut self, value: Value, stand_ins: &[Value]) {
-        self.state.map(value, stand_ins);
+    /// Replaces a value in all of its uses by other values, of any types.
+    pub fn replace_value(&mut self, value: Value, replacements: &[Value]) {
+        self.state.map(value, replacements);
     }
 
     /// Gives a block new arguments, as one conversion per old argument says, and then `extra` ones.
@@ -206,13 +212,13 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         self.retain_args(block, |_| false);
         for (old, conversion) in old_args.into_iter().zip(conversions) {
             let loc = old.loc(self);
-            let stand_ins = match conversion {
+            let replacements = match conversion {
                 ArgConversion::Types(types) => {
                     types.iter().map(|&ty| self.add_arg(block, ty, loc)).collect()
                 }
                 ArgConversion::Replaced(values) => values.clone(),
             };
-            self.state.map(old, &stand_ins);
+            self.state.map(old, &replacements);
         }
         let loc = self.builder.loc;
         extra.iter().for_each(|&ty| _ = self.add_arg(block, ty, loc));
@@ -250,7 +256,7 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         Ok(())
     }
 
-    /// Moves a block's ops to a place, lets `args` of any types stand for its arguments, and
+    /// Moves a block's ops to a place, replaces its arguments by `args` of any types, and
     /// removes it.
     ///
     /// # Errors

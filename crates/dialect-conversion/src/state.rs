@@ -1,6 +1,6 @@
 //! What a conversion knows besides the IR, with a journal of its own.
 //!
-//! Replacing an op only records what stands for its results. The op and its uses stay until the
+//! Replacing an op only records what replaces its results. The op and its uses stay until the
 //! conversion commits, so patterns always see the original operands beside the converted ones.
 
 use std::any::{Any, TypeId};
@@ -32,7 +32,7 @@ pub(crate) enum Status {
     Placeholder(Materialization),
 }
 
-/// What stands for a value.
+/// What replaces a value.
 #[derive(Clone, Copy, Default)]
 enum Mapping {
     #[default]
@@ -62,7 +62,7 @@ pub(crate) struct State {
     /// Each op that got a status, oldest first, with the one that it had.
     pub(crate) marked: Vec<(Op, Status)>,
     mappings: HandleMap<Value, Mapping>,
-    /// The values that have stand-ins, oldest first.
+    /// The values that have replacements, oldest first.
     pub(crate) mapped: Vec<Value>,
     lists: Vec<Replacements>,
     memos: Memos,
@@ -80,7 +80,7 @@ impl MemoKey for CastKey {
 }
 
 impl State {
-    /// A state with room for the replacements of some ops.
+    /// A state with capacity for the replacements of some ops.
     pub(crate) fn for_ops(ops: usize) -> Self {
         Self { marked: Vec::with_capacity(ops), mapped: Vec::with_capacity(ops), ..Self::default() }
     }
@@ -99,14 +99,14 @@ impl State {
         }
     }
 
-    /// Records what stands for a value from now on, or else a [refusal](State::refusal).
+    /// Records what replaces a value from now on, or else a [refusal](State::refusal).
     #[inline]
-    pub(crate) fn map(&mut self, value: Value, stand_ins: &[Value]) {
-        // Following stand-ins now keeps chains short, and shows a cycle before it is closed.
-        let only = if let &[only] = stand_ins { self.resolve_single(only) } else { None };
+    pub(crate) fn map(&mut self, value: Value, replacements: &[Value]) {
+        // Following replacements now keeps chains short, and shows a cycle before it is closed.
+        let only = if let &[only] = replacements { self.resolve_single(only) } else { None };
         let (mapping, is_cycle) = match only {
             Some(only) => (Mapping::One(only), only == value),
-            None => self.add_list(value, stand_ins),
+            None => self.add_list(value, replacements),
         };
         let slot = &mut self.mappings[value];
         if !matches!(slot, Mapping::Itself) {
@@ -120,11 +120,11 @@ impl State {
         }
     }
 
-    /// The mapping to any number of stand-ins, and whether `value` is among them.
+    /// The mapping to any number of replacements, and whether `value` is among them.
     #[inline(never)]
-    fn add_list(&mut self, value: Value, stand_ins: &[Value]) -> (Mapping, bool) {
+    fn add_list(&mut self, value: Value, replacements: &[Value]) -> (Mapping, bool) {
         let mut resolved = Replacements::new();
-        self.resolve_each(stand_ins, &mut resolved);
+        self.resolve_each(replacements, &mut resolved);
         let is_cycle = resolved.contains(&value);
         if let [only] = resolved[..] {
             return (Mapping::One(only), is_cycle);
@@ -138,7 +138,7 @@ impl State {
         !matches!(self.mappings[value], Mapping::Itself)
     }
 
-    /// Adds the values that stand for `value` now to a list. Stand-ins can be replaced in turn.
+    /// Adds the values that replace `value` now to a list. Replacements can be replaced in turn.
     #[inline]
     pub(crate) fn resolve(&self, mut value: Value, resolved: &mut Replacements) {
         loop {
@@ -156,7 +156,7 @@ impl State {
         values.iter().for_each(|&value| self.resolve(value, resolved));
     }
 
-    /// The one value that stands for `value` now, if there is exactly one.
+    /// The one value that replaces `value` now, if there is exactly one.
     #[inline]
     pub(crate) fn resolve_single(&self, mut value: Value) -> Option<Value> {
         loop {
@@ -195,12 +195,16 @@ impl State {
 
     pub(crate) fn roll_back(&mut self, mark: Mark) {
         self.refusal = None;
-        self.marked.drain(mark.marked..).rev().for_each(|(op, old)| self.statuses[op] = old);
-        self.mapped
-            .drain(mark.mapped..)
-            .for_each(|value| self.mappings[value] = Mapping::default());
+        for (op, old_status) in self.marked.drain(mark.marked..).rev() {
+            self.statuses[op] = old_status;
+        }
+        for value in self.mapped.drain(mark.mapped..) {
+            self.mappings[value] = Mapping::Itself;
+        }
         self.lists.truncate(mark.lists);
-        self.forget.drain(mark.forget..).rev().for_each(|forget| forget(&mut self.memos));
+        for forget in self.forget.drain(mark.forget..).rev() {
+            forget(&mut self.memos);
+        }
     }
 }
 

@@ -7,10 +7,10 @@ use smallvec::{SmallVec, smallvec};
 use crate::reason::Outcome;
 use crate::require;
 
-/// The types that stand for one type: usually one, but there may be several or none.
+/// The types that replace one type: usually one, but there may be several or none.
 pub type Types = SmallVec<[Type; 2]>;
 
-/// The values that stand for one value.
+/// The values that replace one value.
 pub type Replacements = SmallVec<[Value; 2]>;
 
 /// Why values must be turned into values of other types.
@@ -29,7 +29,7 @@ pub enum Materialization {
 /// Patterns can reach the converter, so it is also the place for what they need to know of the
 /// target. A [`Rewriter`](crate::Rewriter) asks about each type only once.
 pub trait TypeConverter {
-    /// The types that stand for a type. A legal type stands for itself.
+    /// The types that replace a type. A legal type maps to itself.
     ///
     /// # Errors
     /// If the target has nothing for the type. The reason follows the name of an op that uses it.
@@ -111,8 +111,8 @@ impl TypeConverter for KeepTypes {
 /// What becomes of one argument of a block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ArgConversion {
-    /// New arguments of these types stand for it.
+    /// New arguments of these types replace it.
     Types(Types),
-    /// It goes, and these values stand for it.
+    /// It goes, and these values replace it.
     Replaced(Replacements),
 }

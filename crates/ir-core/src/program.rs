@@ -64,16 +64,22 @@ impl Unit {
     /// A unit with a copy of this root around copies of some of its ops.
     fn part(&self, ops: &[Op]) -> Self {
         let mut ir = Ir::new(self.ir.context());
-        let (body, mut cloner) = (ir.create_block(), Cloner::from(&self.ir));
-        ops.iter().for_each(|&op| _ = cloner.clone_op(&mut ir, op, InsertPoint::End(body)));
+        let body = ir.create_block();
+        let mut cloner = Cloner::from(&self.ir);
+        for &op in ops {
+            cloner.clone_op(&mut ir, op, InsertPoint::End(body));
+        }
         self.sibling(ir, body)
     }
 
     /// The ops of the body in runs of about [`UNIT_OPS`], if they share no values.
     fn runs(&self) -> Option<Vec<Vec<Op>>> {
-        let (mut runs, mut size) = (Vec::<Vec<Op>>::new(), UNIT_OPS);
+        let mut runs = Vec::<Vec<Op>>::new();
+        let mut size = UNIT_OPS;
         for op in self.body()?.ops(&self.ir) {
-            op.results(&self.ir).is_empty().then_some(())?;
+            if !op.results(&self.ir).is_empty() {
+                return None;
+            }
             if size >= UNIT_OPS {
                 runs.push(Vec::new());
                 size = 0;

@@ -37,7 +37,7 @@ pub fn operands_struct(family: &Family, name: &Ident) -> (TokenStream, TokenStre
             (quote!(#[doc = #doc] pub #name: #ty), quote!(#name: #value))
         })
         .unzip();
-    let doc = format!("Stand-ins for the operands of [`{}`], by name.", family.name);
+    let doc = format!("The operands of [`{}`] or their replacements, by name.", family.name);
     let item = quote! {
         #[doc = #doc]
         #[derive(Clone, Copy, Debug)]

@@ -27,12 +27,17 @@ pub static CSE: PassDef = PassDef::new("cse", "Reuse the results of equal ops", 
 pub fn eliminate_common_subexpressions(ir: &mut Ir, root: Op) {
     let mut dead = DeadOps::default();
     let erase_if_dead = |ir: &mut Ir, op: Op| {
-        Step::changed_if(dead.contains(ir, op).then(|| ir.erase_op(op)).is_some())
+        let is_dead = dead.contains(ir, op);
+        if is_dead {
+            ir.erase_op(op);
+        }
+        Step::changed_if(is_dead)
     };
     sweep(ir, root, erase_if_dead.then(CommonSubexpressions::up_to(Effects::Reads)));
 }
 
-/// When an op's results can be reused: always, or for a read, only in this stretch of a block.
+/// When an op's results can be reused: always, or for a read, only in its block and until the
+/// number of writes changes.
 type Validity = Option<(Block, u32)>;
 
 #[derive(Clone, Copy, Default)]
@@ -63,7 +68,8 @@ impl fmt::Debug for CommonSubexpressions {
 
 impl Visitor for CommonSubexpressions {
     fn enter(&mut self, ir: &mut Ir, arrival: Arrival) {
-        let (start, outer) = (self.table.height(), self.scopes.last().copied().unwrap_or_default());
+        let start = self.table.height();
+        let outer = self.scopes.last().copied().unwrap_or_default();
         let is_isolated = arrival.edges.is_empty()
             && arrival.block.parent(ir).is_some_and(|op| op.may_be_isolated(ir));
         self.scopes.push(Scope { start, hidden: if is_isolated { start } else { outer.hidden } });
@@ -82,16 +88,21 @@ impl Visitor for CommonSubexpressions {
             return Step::Kept;
         }
         let is_local = effects == Effects::Reads || op.has(ir, Traits::CONVERGENT);
-        let stretch = op.block(ir).filter(|_| is_local);
-        self.reuse_or_add(ir, op, stretch.map(|block| (block, self.writes)))
+        let only_in = op.block(ir).filter(|_| is_local);
+        self.reuse_or_add(ir, op, only_in.map(|block| (block, self.writes)))
     }
 }
 
 impl CommonSubexpressions {
     /// Deals with the ops that have at most some effects. None that does more than read is reused.
     pub fn up_to(effects: Effects) -> Self {
-        let (hasher, table, scopes, writes) = Default::default();
-        Self { greatest_effects: effects.min(Effects::Reads), hasher, table, scopes, writes }
+        Self {
+            greatest_effects: effects.min(Effects::Reads),
+            hasher: DefaultHashBuilder::default(),
+            table: StackTable::default(),
+            scopes: Vec::new(),
+            writes: 0,
+        }
     }
 
     #[inline]
@@ -113,8 +124,9 @@ impl CommonSubexpressions {
         match found {
             Some((earlier, _)) if earlier == op => Step::Kept,
             Some((earlier, _)) => {
-                let pairs = op.results(ir).zip(earlier.results(ir));
-                pairs.for_each(|(old, new)| ir.replace_uses(old, new));
+                for (old, new) in op.results(ir).zip(earlier.results(ir)) {
+                    ir.replace_uses(old, new);
+                }
                 ir.erase_op(op);
                 Step::Changed
             }
@@ -129,12 +141,16 @@ impl CommonSubexpressions {
     fn hash(&self, ir: &Ir, op: Op, validity: Validity) -> u64 {
         let mut hasher = self.hasher.build_hasher();
         op.kind(ir).hash(&mut hasher);
-        validity.inspect(|stretch| stretch.hash(&mut hasher));
+        if let Some(limit) = validity {
+            limit.hash(&mut hasher);
+        }
         let mut add = |first: usize, second: usize| {
             hasher.write_u64((first as u64) << 32 | second as u64);
         };
         for (slot, attr) in op.attrs(ir).iter().chain([&op.discardable(ir)]).enumerate() {
-            attr.inspect(|attr| add(slot, attr.index()));
+            if let Some(attr) = attr {
+                add(slot, attr.index());
+            }
         }
         op.results(ir).types(ir).for_each(|ty| add(0, ty.index()));
         match *op.operands(ir) {

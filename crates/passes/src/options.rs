@@ -27,8 +27,8 @@ pub struct OptionDef(pub &'static str, pub &'static str);
 #[derive(Clone, Debug)]
 pub struct Options<'a> {
     pass: &'static str,
-    /// An option without a value has `None`.
-    given: Vec<(&'a str, Option<&'a str>)>,
+    /// Each name with its value.
+    given: Vec<(&'a str, &'a str)>,
 }
 
 /// Splits at each separator that is outside all brackets and quotes.
@@ -61,23 +61,26 @@ impl<'a> Options<'a> {
     /// # Errors
     /// If the text names an option that the pass doesn't have.
     pub fn parse(def: &PassDef, text: &'a str) -> Result<Self, PipelineError> {
-        let option = |part: &'a str| {
-            let (name, value) = part
-                .split_once('=')
-                .map_or((part, None), |(name, value)| (name, Some(unquote(value))));
-            if def.options.iter().any(|option| option.0 == name) {
-                return Ok((name, value));
+        let known_names = || def.options.iter().map(|&OptionDef(name, _)| name);
+        let mut given = Vec::new();
+        for option in split_outside_brackets(unquote(text), char::is_whitespace) {
+            let (name, value) = match option.split_once('=') {
+                Some((name, value)) => (name, unquote(value)),
+                None => (option, "true"),
+            };
+            if !known_names().any(|known| known == name) {
+                let hint = did_you_mean(name, known_names());
+                let message = format!("the pass '{}' has no option '{name}'{hint}", def.name);
+                return Err(PipelineError(message));
             }
-            let hint = did_you_mean(name, def.options.iter().map(|option| option.0));
-            Err(PipelineError(format!("the pass '{}' has no option '{name}'{hint}", def.name)))
-        };
-        let given = split_outside_brackets(unquote(text), char::is_whitespace).map(option);
-        Ok(Self { pass: def.name, given: given.collect::<Result<_, _>>()? })
+            given.push((name, value));
+        }
+        Ok(Self { pass: def.name, given })
     }
 
     /// The text of an option, if it was given. The last one counts, and a bare name is `true`.
     pub fn text(&self, name: &str) -> Option<&'a str> {
-        self.given.iter().rfind(|given| given.0 == name).map(|given| given.1.unwrap_or("true"))
+        self.given.iter().rfind(|&&(given, _)| given == name).map(|&(_, value)| value)
     }
 
     /// The items of an option that is a list with commas.

@@ -21,8 +21,14 @@ pub static SYMBOL_DCE: PassDef =
 
 /// Erases the symbols in a table, and in the tables inside it, that nothing can reach.
 pub fn remove_unused_symbols(ir: &mut Ir, table: Op) {
-    let (tables, live, pending, candidates) = Default::default();
-    let mut search = Search { ir, root: table, tables, live, pending, candidates };
+    let mut search = Search {
+        ir,
+        root: table,
+        tables: HashMap::new(),
+        live: HashSet::new(),
+        pending: Vec::new(),
+        candidates: Vec::new(),
+    };
     search.run();
     let Search { live, candidates, .. } = search;
     for symbol in candidates.into_iter().filter(|symbol| !live.contains(symbol)) {
@@ -58,7 +64,9 @@ impl Search<'_> {
                     let own = Some(op).filter(|op| op.has(ir, Traits::SYMBOL_TABLE));
                     let outer = op.parent(ir).filter(|_| op != self.root);
                     let outer = outer.and_then(|parent| parent.nearest_symbol_table(ir));
-                    own.into_iter().chain(outer).for_each(|table| _ = self.follow(table, path));
+                    for table in own.into_iter().chain(outer) {
+                        self.follow(table, path);
+                    }
                 });
             }
         }

@@ -17,7 +17,8 @@ pub(crate) struct Constants {
 impl Constants {
     pub(crate) fn clear(&mut self) {
         self.known.clear();
-        (self.last_in_place, self.recent_home) = (None, None);
+        self.last_in_place = None;
+        self.recent_home = None;
     }
 
     /// Replaces a constant op by an equal one from earlier, or else hoists it and returns true.

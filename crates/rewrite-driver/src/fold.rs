@@ -120,7 +120,10 @@ impl Folded {
     /// Some constants may have been created then.
     pub fn materialize(&self, builder: &mut Builder, op: Op) -> Option<SmallVec<[Value; 2]>> {
         let each = if let Self::Each(each) = self { each } else { std::slice::from_ref(self) };
-        let results = Some(op.results(builder)).filter(|results| results.len() == each.len())?;
+        let results = op.results(builder);
+        if results.len() != each.len() {
+            return None;
+        }
         let values = results.zip(each).map(|(result, folded)| {
             let ty = result.ty(builder);
             let value = match *folded {

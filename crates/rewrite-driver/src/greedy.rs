@@ -121,18 +121,17 @@ impl GreedyDriver<'_> {
         root: Op,
         listener: &mut impl Listener,
     ) -> Result<Statistics, NotConverged> {
-        let (worklist, constants, dead, ops, statistics, budget) = Default::default();
         let mut run = Run {
             driver: self,
             ir,
             root,
             listener,
-            worklist,
-            constants,
-            dead,
-            ops,
-            statistics,
-            budget,
+            worklist: Worklist::default(),
+            constants: Constants::default(),
+            dead: DeadOps::default(),
+            ops: Vec::new(),
+            statistics: Statistics::default(),
+            budget: 0,
         };
         while run.statistics.iterations < self.config.max_iterations {
             run.statistics.iterations += 1;
@@ -176,30 +175,37 @@ impl<L: Listener> Run<'_, L> {
         {
             self.visit(op);
         }
-        let (root, rewrites) = (self.root, self.statistics.rewrites);
+        let root = self.root;
         let simplified = self.announce(|ir| simplify_regions(ir, root, regions));
-        simplified || rewrites > before || self.budget == 0
+        simplified || self.statistics.rewrites > before || self.budget == 0
     }
 
+    /// Fills the worklist with every op, in the configured order.
     fn seed(&mut self) {
-        let (root, config) = (self.root, self.driver.config);
+        let config = self.driver.config;
         self.dead = DeadOps::default();
         self.ops.clear();
-        self.ops.extend(root.walk(self.ir).skip(1));
+        self.ops.extend(self.root.walk(self.ir).skip(1));
         if config.hoist_constants {
-            let (mut ops, mut constants) =
-                (std::mem::take(&mut self.ops), std::mem::take(&mut self.constants));
-            constants.clear();
-            ops.retain(|&op| {
-                !op.has(self.ir, Traits::CONSTANT)
-                    || self.announce(|ir| constants.keep(ir, op, root))
-            });
-            (self.ops, self.constants) = (ops, constants);
+            self.hoist_constants();
         }
         if config.order == Order::BottomUp {
             self.ops.reverse();
         }
         self.worklist.seed(&self.ops);
+    }
+
+    /// Hoists the constants among `ops`, and drops those that were merged into others.
+    fn hoist_constants(&mut self) {
+        let root = self.root;
+        let mut ops = std::mem::take(&mut self.ops);
+        let mut constants = std::mem::take(&mut self.constants);
+        constants.clear();
+        ops.retain(|&op| {
+            !op.has(self.ir, Traits::CONSTANT) || self.announce(|ir| constants.keep(ir, op, root))
+        });
+        self.ops = ops;
+        self.constants = constants;
     }
 
     /// From the bottom, a chain of folds would hand ever more uses from each value to the next.
@@ -210,8 +216,10 @@ impl<L: Listener> Run<'_, L> {
                 && !op.is_erased(self.ir)
                 && self.may_change(op)
                 && self.announce(|ir| folder.apply(ir, op));
-            self.statistics.rewrites += usize::from(folds);
-            self.budget -= usize::from(folds);
+            if folds {
+                self.statistics.rewrites += 1;
+                self.budget -= 1;
+            }
         }
     }
 
@@ -219,9 +227,9 @@ impl<L: Listener> Run<'_, L> {
     fn announce<T>(&mut self, change: impl FnOnce(&mut Ir) -> T) -> T {
         let checkpoint = self.ir.checkpoint();
         let result = change(self.ir);
-        self.ir
-            .changes_since(&checkpoint)
-            .for_each(|change| self.listener.changed(self.ir, change));
+        for change in self.ir.changes_since(&checkpoint) {
+            self.listener.changed(self.ir, change);
+        }
         self.ir.commit(checkpoint);
         result
     }
@@ -229,15 +237,18 @@ impl<L: Listener> Run<'_, L> {
     #[inline]
     fn visit(&mut self, op: Op) {
         let Some(block) = op.block(self.ir).filter(|_| self.may_change(op)) else { return };
-        let (checkpoint, operands) = (self.ir.checkpoint(), op.operands(self.ir).len());
+        let cost = 1 + op.operands(self.ir).len().saturating_sub(FREE_OPERANDS);
+        let checkpoint = self.ir.checkpoint();
         if self.simplify(op) {
-            self.budget = self.budget.saturating_sub(1 + operands.saturating_sub(FREE_OPERANDS));
+            self.budget = self.budget.saturating_sub(cost);
             self.statistics.rewrites += 1;
             for change in self.ir.changes_since(&checkpoint) {
                 self.worklist.notice(self.ir, change);
                 self.listener.changed(self.ir, change);
             }
-            block.parent(self.ir).into_iter().for_each(|parent| self.worklist.push_later(parent));
+            if let Some(parent) = block.parent(self.ir) {
+                self.worklist.push_later(parent);
+            }
         }
         self.ir.commit(checkpoint);
     }

@@ -24,11 +24,17 @@ impl WalkDriver<'_> {
     /// As [`WalkDriver::run`], with a listener.
     pub fn run_with(&self, ir: &mut Ir, root: Op, listener: &mut impl Listener) -> Statistics {
         let mut rewrites = 0;
-        for op in nested_inside_out(ir, root) {
+        for op in post_order(ir, root) {
+            // A pattern for an earlier op may have erased it.
+            if op.is_erased(ir) {
+                continue;
+            }
             let checkpoint = ir.checkpoint();
-            if !op.is_erased(ir) && self.patterns.apply(ir, op).is_some() {
+            if self.patterns.apply(ir, op).is_some() {
                 rewrites += 1;
-                ir.changes_since(&checkpoint).for_each(|change| listener.changed(ir, change));
+                for change in ir.changes_since(&checkpoint) {
+                    listener.changed(ir, change);
+                }
             }
             ir.commit(checkpoint);
         }
@@ -36,13 +42,20 @@ impl WalkDriver<'_> {
     }
 }
 
-/// The ops inside `root`, each after those that it holds, and otherwise in the order of the text.
-fn nested_inside_out(ir: &Ir, root: Op) -> Vec<Op> {
-    let (mut order, mut open) = (Vec::new(), Vec::new());
+/// The ops inside `root` in post-order, without those directly in opaque regions.
+fn post_order(ir: &Ir, root: Op) -> Vec<Op> {
+    let mut order = Vec::new();
+    // The ops that the pre-order walk has entered and not yet left, outermost first.
+    let mut open = Vec::new();
     for op in root.walk(ir).skip(1) {
         let parent = op.parent(ir);
-        order.extend(std::iter::from_fn(|| open.pop_if(|top| Some(*top) != parent)));
-        open.extend(parent.is_none_or(|it| !it.has(ir, Traits::OPAQUE_REGIONS)).then_some(op));
+        while let Some(finished) = open.pop_if(|innermost| Some(*innermost) != parent) {
+            order.push(finished);
+        }
+        let is_opaque = parent.is_some_and(|parent| parent.has(ir, Traits::OPAQUE_REGIONS));
+        if !is_opaque {
+            open.push(op);
+        }
     }
     order.extend(open.into_iter().rev());
     order

@@ -152,7 +152,7 @@ fn a_use_that_is_converted_before_its_definition_needs_no_materialization() {
 }
 
 #[test]
-fn stand_ins_from_several_blocks_are_joined_where_all_are_defined() {
+fn replacements_from_several_blocks_are_joined_where_all_are_defined() {
     let join = |rewriter: Toy, op: Op| {
         let halves = op.operands(rewriter).to_vec();
         rewriter.replace_op_with_many(op, [halves]);

@@ -25,7 +25,7 @@ impl AffineExpr {
             }
             let term = Self::parse_product(parser, variable)?;
             sum = Self::binary(Add, sum, if is_negative { -term } else { term });
-            parser.as_mut().check_room(sum.depth())?;
+            parser.as_mut().check_depth(sum.depth())?;
         }
     }
 
@@ -48,7 +48,7 @@ impl AffineExpr {
                 return Err(parser.as_mut().error_at(start, message));
             }
             product = Self::binary(operator, product, factor);
-            parser.as_mut().check_room(product.depth())?;
+            parser.as_mut().check_depth(product.depth())?;
         }
     }
 

@@ -48,7 +48,9 @@ fn simplify(operator: AffineOperator, lhs: &AffineExpr, rhs: &AffineExpr) -> Opt
 /// `x * a + x * b = x * (a + b)`
 fn like_terms(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     let [(x, a), (y, b)] = [lhs, rhs].map(|term| term.with_constant(Mul).unwrap_or((term, 1)));
-    (x == y).then_some(())?;
+    if x != y {
+        return None;
+    }
     Some(x.clone() * a.checked_add(b)?)
 }
 

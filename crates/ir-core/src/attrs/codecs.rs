@@ -135,7 +135,9 @@ macro_rules! float_codecs {
                 Some(<$float>::from_bits(attr.as_float_of(cx, Type::$format)?.bits() as _))
             },
             encode: |cx, value| cx.attr(Float::from(value)),
-            parse: |parser| Ok(<$float>::from_bits(parser.float(FloatFormat::$format)?.bits() as _)),
+            parse: |parser| {
+                Ok(<$float>::from_bits(parser.float(FloatFormat::$format)?.bits() as _))
+            },
             print: |printer, value| printer.display(Float::from(value)),
         }
 

@@ -46,7 +46,9 @@ impl ElementsAttr {
         let part = element.get(cx).map_or(element, |&ComplexType(part)| part);
         let (width, size) = (part.constant_width(cx)? as usize, Self::element_size(cx, part)?);
         if width == 1 && part == element && !matches!(data[..], [0 | 0xFF]) {
-            (data.len() as u64 == len.div_ceil(8)).then_some(())?;
+            if data.len() as u64 != len.div_ceil(8) {
+                return None;
+            }
             data = (0..len as usize).map(|index| data[index / 8] >> (index % 8)).collect();
         }
         let mask = (0xFFu16 >> (8 * size - width)) as u8;
@@ -122,7 +124,9 @@ impl StringElementsAttr {
     /// A constant of a statically shaped type, from every element or from a splat.
     pub fn new(cx: &Context, ty: Type, mut strings: Vec<Box<[u8]>>) -> Option<Self> {
         let len = element_count(&ty.shape(cx)?)?;
-        (strings.len() as u64 == len || strings.len() == 1).then_some(())?;
+        if strings.len() as u64 != len && strings.len() != 1 {
+            return None;
+        }
         if strings.iter().all(|string| *string == strings[0]) {
             strings.truncate(len.min(1) as usize);
         }

@@ -216,7 +216,7 @@ impl OpDef {
         self
     }
 
-    /// Prints the ops that `test` picks in the generic syntax, since the custom one can't hold them.
+    /// Prints the ops that `test` picks in the generic syntax, as the custom one can't hold them.
     pub const fn generic_if(mut self, test: fn(&Ir, Op) -> bool) -> Self {
         self.needs_generic_syntax = Some(test);
         self

@@ -158,7 +158,7 @@ pub trait DeclaredOp: OpView {
     /// A struct with one field per group of operands.
     type Operands<'a, V: 'a>;
 
-    /// Sorts stand-ins for the op's operands, one for each, into their named groups.
+    /// Sorts a list with one item per operand, such as their replacements, into named groups.
     fn name_operands<'a, V: Copy>(self, ir: &Ir, values: &'a [V]) -> Self::Operands<'a, V>;
 }
 

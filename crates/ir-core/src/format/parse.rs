@@ -45,7 +45,8 @@ impl Format {
         fields.types.clear();
         fields.groups.clear();
         fields.groups.resize(signature.operands.len() + signature.results.len(), Group::default());
-        (fields.all_operand_types, fields.all_result_types) = (None, None);
+        fields.all_operand_types = None;
+        fields.all_result_types = None;
 
         let mut steps = &self.steps[..];
         while let Some(step) = steps.split_off_first() {
@@ -152,11 +153,13 @@ fn parse_rare_element(element: &Element, parser: &mut OpParser, state: &mut OpSt
         Element::Mixed(group, slot) => {
             let Fields { operands, groups, .. } = &mut state.fields;
             let start = operands.len();
-            let extents = parser.delimited("[", "]", |parser| match parser.at("%") {
-                true => {
-                    parser.operand().map(|value| operands.push(value)).map(|()| Extent::Dynamic)
+            let extents = parser.delimited("[", "]", |parser| {
+                if parser.at("%") {
+                    operands.push(parser.operand()?);
+                    Ok(Extent::Dynamic)
+                } else {
+                    Ok(Extent::Static(parser.integer()?))
                 }
-                false => parser.integer().map(Extent::Static),
             })?;
             groups[group].operands = start..operands.len();
             state.set(slot, Extents::encode(parser.context(), extents.into()));

@@ -5,7 +5,7 @@ use crate::attrs::{AttrCodec, Extents};
 use crate::def::{Arity, Field, PartDef};
 use crate::ir::{Ir, Op, Value};
 use crate::print::{OpPrinter, RegionStyle};
-use crate::types::Type;
+use crate::types::{Extent, Type};
 
 /// The positions of the regions or successors in a group.
 fn part_range(groups: &[PartDef], group: usize, total: usize) -> std::ops::Range<usize> {
@@ -89,20 +89,15 @@ fn print_rare_element(element: &Element, printer: &mut OpPrinter, op: Op) {
         Element::Mixed(group, slot) => {
             let extents = op.attr(ir, slot).and_then(|attr| Extents::decode(ir, attr));
             let mut values = op.operand_group(ir, group).iter();
-            printer.delimited(
-                "[",
-                "]",
-                extents.unwrap_or_default(),
-                |printer, extent| match extent
-                    .as_static()
-                    .is_none()
-                    .then(|| values.next())
-                    .flatten()
+            printer.delimited("[", "]", extents.unwrap_or_default(), |printer, extent| {
+                if extent == Extent::Dynamic
+                    && let Some(&value) = values.next()
                 {
-                    Some(&value) => printer.value(value),
-                    None => printer.extent(extent),
-                },
-            );
+                    printer.value(value);
+                } else {
+                    printer.extent(extent);
+                }
+            });
         }
         Element::Regions(group) => {
             let regions =

@@ -38,8 +38,16 @@ impl<'a> NewOp<'a> {
     /// An op with only operands and results.
     #[inline]
     pub fn new(kind: OpKind, operands: &'a [Value], result_types: &'a [Type]) -> Self {
-        let (segments, attrs, regions, edges) = Default::default();
-        Self { kind, operands, segments, result_types, attrs, discardable: None, regions, edges }
+        Self {
+            kind,
+            operands,
+            segments: &[],
+            result_types,
+            attrs: &[],
+            discardable: None,
+            regions: &[],
+            edges: &[],
+        }
     }
 }
 
@@ -58,7 +66,7 @@ impl Ir {
         let data = OpData {
             kind,
             loc,
-            links: self.make_room(op, at),
+            links: self.link_neighbours(op, at),
             operands: Span::new(self.operands.len(), new.operands.len()),
             results: Span::new(self.values.len(), new.result_types.len()),
             attrs: self.start_attrs(new.discardable),
@@ -97,7 +105,8 @@ impl Ir {
         for (position, &region) in (0..).zip(regions) {
             let region = &mut self.regions[region];
             debug_assert!(region.parent.is_none(), "a region belongs to one op");
-            (region.parent, region.position) = (Some(op), position);
+            region.parent = Some(op);
+            region.position = position;
         }
         let structure = self.structures.push(Structure {
             regions: Span::append(&mut self.lists.regions, regions),

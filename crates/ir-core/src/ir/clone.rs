@@ -22,7 +22,7 @@ pub struct Cloner<'a> {
     blocks: HashMap<Block, Block>,
     /// Operands whose values had no copy yet when their op was copied.
     pending: Vec<(Use, Value)>,
-    /// Stands in for such a value when it is in another IR.
+    /// Used in place of such a value when it is in another IR.
     placeholder: Option<Value>,
     parts: Parts,
 }
@@ -65,8 +65,14 @@ impl<'a> Cloner<'a> {
     }
 
     fn new(source: Option<&'a Ir>, values: ValueMap) -> Self {
-        let (blocks, pending, parts) = Default::default();
-        Self { source, values, blocks, pending, placeholder: None, parts }
+        Self {
+            source,
+            values,
+            blocks: HashMap::new(),
+            pending: Vec::new(),
+            placeholder: None,
+            parts: Parts::default(),
+        }
     }
 
     /// Makes copies use `new` where the originals use `old`.
@@ -194,7 +200,7 @@ impl<'a> Cloner<'a> {
 }
 
 impl Ir {
-    /// A value that nothing defines, to stand in until the real one exists.
+    /// A value that nothing defines, to be used until the real one exists.
     pub fn create_placeholder(&mut self, ty: Type) -> Value {
         let block = self.create_block();
         self.add_arg(block, ty, crate::Loc::UNKNOWN)

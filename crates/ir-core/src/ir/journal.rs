@@ -98,7 +98,7 @@ impl Ir {
         Checkpoint { entries: self.journal.entries.len(), depth: self.journal.open_checkpoints }
     }
 
-    /// Makes room to record about this many more changes.
+    /// Reserves capacity to record about this many more changes.
     pub fn reserve_changes(&mut self, changes: usize) {
         self.journal.entries.reserve(changes);
     }

@@ -118,12 +118,12 @@ impl Ir {
 
     #[inline]
     pub(super) fn link_op(&mut self, op: Op, at: InsertPoint) {
-        self.ops[op].links = self.make_room(op, at);
+        self.ops[op].links = self.link_neighbours(op, at);
     }
 
     /// Makes the neighbours of a place point to an op, and returns the op's own links.
     #[inline(always)]
-    pub(super) fn make_room(&mut self, op: Op, at: InsertPoint) -> Links {
+    pub(super) fn link_neighbours(&mut self, op: Op, at: InsertPoint) -> Links {
         let Some(block) = at.block(self) else { return Links::default() };
         let (prev, next) = match at {
             InsertPoint::Before(next) => (self.ops[next].links.prev.replace(op), Some(next)),

@@ -119,7 +119,7 @@ impl Ir {
         }
     }
 
-    /// Makes room for about this many more ops.
+    /// Reserves capacity for about this many more ops.
     pub fn reserve(&mut self, ops: usize) {
         self.ops.reserve(ops);
         self.values.reserve(ops);
@@ -128,7 +128,7 @@ impl Ir {
         self.uses.reserve(2 * ops);
     }
 
-    /// Gives back the room for more ops, except a few.
+    /// Frees the spare capacity, except for a few more ops.
     pub fn shrink_to_fit(&mut self) {
         self.ops.shrink_to_fit();
         self.structures.shrink_to_fit();

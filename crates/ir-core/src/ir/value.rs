@@ -278,7 +278,8 @@ impl Ir {
             self.uses[next].prev = Some(operand);
         }
         let links = &mut self.uses[operand];
-        (links.prev, links.next) = (prev, next);
+        links.prev = prev;
+        links.next = next;
     }
 
     /// The use keeps its own links, from which an erased op's uses are put back.

@@ -54,7 +54,9 @@ impl<'s> Parser<'s> {
             return Err(self.error_at(start, "a name with a dot is reserved for dialects"));
         }
         self.expect("=")?;
-        (self.deepest, self.expansion, self.recent_types) = (0, Some(0), Default::default());
+        self.deepest = 0;
+        self.expansion = Some(0);
+        self.recent_types = Default::default();
         let value = parse(self)?;
         let length = self.expansion.take().unwrap_or(0).saturating_add(self.previous_end() - start);
         if length > self.text_end + MAX_ALIAS_GROWTH {
@@ -123,7 +125,7 @@ impl<'s> Parser<'s> {
             return Err(self.error_at(start, format_args!("'{name}' is not defined{hint}")));
         };
         // The use itself has already counted one level.
-        self.check_room(depth.saturating_sub(1))?;
+        self.check_depth(depth.saturating_sub(1))?;
         self.expansion = self.expansion.map(|before| before.saturating_add(length));
         Ok(value)
     }

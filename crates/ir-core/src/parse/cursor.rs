@@ -28,7 +28,8 @@ impl ByteSet {
 
     const fn and(mut self, mut bytes: &[u8]) -> Self {
         while let [byte, others @ ..] = bytes {
-            (self.0[*byte as usize], bytes) = (true, others);
+            self.0[*byte as usize] = true;
+            bytes = others;
         }
         self
     }
@@ -386,7 +387,7 @@ impl<'s> Parser<'s> {
 
     /// Fails unless something that nests `levels` deep fits here.
     #[inline]
-    pub(crate) fn check_room(&mut self, levels: usize) -> Result {
+    pub(crate) fn check_depth(&mut self, levels: usize) -> Result {
         if self.depth + levels > MAX_NESTING {
             return Err(self.error(format_args!("nesting is limited to {MAX_NESTING} levels")));
         }
@@ -396,7 +397,7 @@ impl<'s> Parser<'s> {
 
     #[inline]
     pub(crate) fn descend(&mut self, levels: usize) -> Result {
-        self.check_room(levels).map(|()| self.depth += levels)
+        self.check_depth(levels).map(|()| self.depth += levels)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pieces::Piece;
+use super::chunks::Chunk;
 use super::{OpParser, ParseOptions, Parser};
 use crate::builtin::{self, Module};
 use crate::context::Context;
@@ -30,7 +30,7 @@ impl Program {
         let text = Parser::starting_at(cx, source.text(), 0, options);
         let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
         let top = parser.ir.create_block();
-        parser.may_read_pieces = true;
+        parser.may_read_chunks = true;
         parser.reserve_for(source.len());
         let resources = match parser.top_level(top) {
             Ok(resources) => resources,
@@ -39,11 +39,11 @@ impl Program {
             }
             Err(first) => return Err(first.into()),
         };
-        let OpParser { mut ir, pieces, .. } = parser;
-        let (pieces_go_to, pieces) = pieces.unwrap_or((top, Vec::new()));
+        let OpParser { mut ir, chunks, .. } = parser;
+        let (chunks_go_to, chunks) = chunks.unwrap_or((top, Vec::new()));
 
         let is_alone =
-            top.first(&ir) == top.last(&ir) && (pieces_go_to != top || pieces.is_empty());
+            top.first(&ir) == top.last(&ir) && (chunks_go_to != top || chunks.is_empty());
         let root = match top.first(&ir).filter(|_| is_alone) {
             Some(op) if op.is::<Module>(&ir) || !options.implicit_module => op,
             _ if options.implicit_module => {
@@ -54,24 +54,24 @@ impl Program {
             _ => return Err(Diagnostic::at(0, "the input must be exactly one op").into()),
         };
         ir.move_op(root, InsertPoint::Detached);
-        let mut program = assemble(Unit { ir, root }, pieces_go_to, pieces);
+        let mut program = assemble(Unit { ir, root }, chunks_go_to, chunks);
         program.resources = resources;
         Ok(program)
     }
 }
 
-/// Makes a unit of each piece of the root's body. Pieces of any other block are copied into it.
-fn assemble(mut main: Unit, block: Block, pieces: Vec<Piece>) -> Program {
+/// Makes a unit of each chunk of the root's body. Chunks of any other block are copied into it.
+fn assemble(mut main: Unit, block: Block, chunks: Vec<Chunk>) -> Program {
     if main.body() != Some(block) {
         let start = InsertPoint::start(&main.ir, block);
-        for Piece { ir, ops } in pieces {
+        for Chunk { ir, ops } in chunks {
             let mut cloner = Cloner::from(&ir);
             ops.ops(&ir).for_each(|op| _ = cloner.clone_op(&mut main.ir, op, start));
         }
         return main.into();
     }
     let mut units =
-        Vec::from_iter(pieces.into_iter().map(|piece| main.sibling(piece.ir, piece.ops)));
+        Vec::from_iter(chunks.into_iter().map(|chunk| main.sibling(chunk.ir, chunk.ops)));
     if units.is_empty() || block.first(&main.ir).is_some() {
         units.push(main);
     }
@@ -79,7 +79,7 @@ fn assemble(mut main: Unit, block: Block, pieces: Vec<Piece>) -> Program {
 }
 
 impl OpParser<'_> {
-    /// Makes room for the ops that a text of some length is likely to hold.
+    /// Reserves capacity for the ops that a text of some length is likely to hold.
     pub(super) fn reserve_for(&mut self, bytes: usize) {
         self.ir.reserve((bytes / 36).min(1 << 18));
     }
@@ -91,7 +91,7 @@ impl OpParser<'_> {
             && !self.at("\"builtin.module\"")
             && self.options.implicit_module
         {
-            self.read_pieces(block);
+            self.read_chunks(block);
         }
         self.alias_definitions()?;
         let mut resources = Resources::default();

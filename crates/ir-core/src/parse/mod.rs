@@ -7,13 +7,13 @@
 
 mod aliases;
 mod attrs;
+mod chunks;
 mod cursor;
 mod elements;
 mod file;
 mod locations;
 mod numbers;
 mod ops;
-mod pieces;
 mod recovery;
 mod regions;
 mod state;
@@ -25,9 +25,9 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use self::aliases::Aliases;
+use self::chunks::Chunk;
 pub(crate) use self::cursor::{IDENTIFIER, SUFFIX};
 use self::locations::PendingLocation;
-use self::pieces::Piece;
 use self::regions::Labels;
 pub use self::state::OpState;
 use self::types::RecentTypes;
@@ -145,10 +145,10 @@ pub struct OpParser<'s> {
     /// Boxed, since each is taken out and put back for every op.
     #[allow(clippy::vec_box)]
     spare_states: Vec<Box<OpState>>,
-    /// Only a parser of the whole input reads pieces in parallel, and only once.
-    may_read_pieces: bool,
+    /// Only a parser of the whole input reads chunks in parallel, and only once.
+    may_read_chunks: bool,
     /// What was read in parallel, and the block that it belongs to.
-    pieces: Option<(Block, Vec<Piece>)>,
+    chunks: Option<(Block, Vec<Chunk>)>,
 }
 
 impl fmt::Debug for OpParser<'_> {
@@ -162,8 +162,16 @@ impl fmt::Debug for OpParser<'_> {
 
 impl<'s> OpParser<'s> {
     fn new(base: Parser<'s>, ir: Ir, default_dialect: &'static str) -> Self {
-        let (names, labels, spare_states, may_read_pieces, pieces) = Default::default();
-        Self { base, ir, names, labels, default_dialect, spare_states, may_read_pieces, pieces }
+        Self {
+            base,
+            ir,
+            names: Names::default(),
+            labels: Labels::default(),
+            default_dialect,
+            spare_states: Vec::new(),
+            may_read_chunks: false,
+            chunks: None,
+        }
     }
 
     /// The IR that is being built.

@@ -112,7 +112,8 @@ impl<'s> Parser<'s> {
         if length == 0 {
             return Err(self.expected("a number"));
         } else if self.ahead(length) == b'.' {
-            (notation, length) = (Notation::Float, digits_from(length + 1));
+            notation = Notation::Float;
+            length = digits_from(length + 1);
             let exponent = length + 1 + usize::from(matches!(self.ahead(length + 1), b'+' | b'-'));
             if self.ahead(length) | 0x20 == b'e' && self.ahead(exponent).is_ascii_digit() {
                 length = digits_from(exponent);
@@ -121,7 +122,8 @@ impl<'s> Parser<'s> {
             && self.ahead(2).is_ascii_hexdigit()
         {
             self.rest = digits;
-            (notation, length) = (Notation::Hexadecimal, self.scan(0, |b| b.is_ascii_hexdigit()));
+            notation = Notation::Hexadecimal;
+            length = self.scan(0, |byte| byte.is_ascii_hexdigit());
         }
         if length > MAX_LITERAL_LENGTH {
             let message = format_args!("a number is limited to {MAX_LITERAL_LENGTH} characters");

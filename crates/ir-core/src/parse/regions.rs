@@ -43,7 +43,8 @@ impl<'s> OpParser<'s> {
         }
 
         self.default_dialect = outer_dialect;
-        (self.labels.scope, self.labels.undefined) = (outer_scope, outer_undefined);
+        self.labels.scope = outer_scope;
+        self.labels.undefined = outer_undefined;
         self.names.close_scope(outer_names);
         self.depth -= 1;
         Ok(region)
@@ -90,7 +91,7 @@ impl<'s> OpParser<'s> {
             let entry = self.ir.append_block(region, &[]);
             args.iter().try_for_each(|arg| self.add_argument(entry, arg))?;
             if self.depth == 1 && parent.has(Traits::SPLITTABLE) && args.is_empty() {
-                self.read_pieces(entry);
+                self.read_chunks(entry);
             }
             self.ops(entry)?;
         }

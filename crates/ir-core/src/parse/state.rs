@@ -39,27 +39,25 @@ impl fmt::Debug for OpState {
 
 impl OpState {
     pub(super) fn new() -> Self {
-        let (operands, result_types, regions, segments) = Default::default();
-        let (edges, edge_args, discardable, attrs, fields) = Default::default();
-        let (kind, offset) = (Unregistered::KIND, 0);
         Self {
-            kind,
-            offset,
-            operands,
-            result_types,
-            regions,
-            segments,
-            edges,
-            edge_args,
-            discardable,
-            attrs,
-            fields,
+            kind: Unregistered::KIND,
+            offset: 0,
+            operands: Vec::new(),
+            result_types: Vec::new(),
+            regions: Vec::new(),
+            segments: Vec::new(),
+            edges: Vec::new(),
+            edge_args: Vec::new(),
+            discardable: Vec::new(),
+            attrs: Vec::new(),
+            fields: Default::default(),
         }
     }
 
     #[inline]
     pub(crate) fn reset(&mut self, kind: OpKind, offset: usize) {
-        (self.kind, self.offset) = (kind, offset);
+        self.kind = kind;
+        self.offset = offset;
         self.operands.clear();
         self.result_types.clear();
         self.regions.clear();

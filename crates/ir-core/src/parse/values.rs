@@ -82,9 +82,9 @@ impl Binding<'_> {
 pub(super) struct Names<'s> {
     bindings: StackTable<Binding<'s>>,
     hasher: DefaultHashBuilder,
-    /// A stand-in and the first use of each value that is not defined yet.
+    /// A placeholder and the first use of each value that is not defined yet.
     undefined: HashMap<(&'s str, u32), (Value, Operand)>,
-    /// The uses that were given a stand-in. Those of the innermost open region come last.
+    /// The uses that were given a placeholder. Those of the innermost open region come last.
     early_uses: Vec<Operand>,
     /// Whether a use has come before its definition, and so may have to be read again.
     has_missed: bool,
@@ -226,7 +226,7 @@ impl<'s> OpParser<'s> {
         Ok(())
     }
 
-    /// What has been defined since a use was read, or else a stand-in.
+    /// What has been defined since a use was read, or else a placeholder.
     #[cold]
     fn resolve_late(&mut self, operand: Operand, ty: Type) -> Result<Value> {
         let name = self.name_of(operand);
@@ -287,7 +287,11 @@ impl<'s> OpParser<'s> {
         }
         let binding = Binding { name: name.bytes, first, count };
         self.names.bindings.push(hash, binding);
-        if self.names.undefined.is_empty() { Ok(()) } else { self.replace_stand_ins(name, binding) }
+        if self.names.undefined.is_empty() {
+            Ok(())
+        } else {
+            self.replace_placeholders(name, binding)
+        }
     }
 
     #[cold]
@@ -298,14 +302,14 @@ impl<'s> OpParser<'s> {
     }
 
     #[cold]
-    fn replace_stand_ins(&mut self, name: ValueName<'s>, binding: Binding) -> Result {
+    fn replace_placeholders(&mut self, name: ValueName<'s>, binding: Binding) -> Result {
         let (offset, name) = (name.offset, name.text());
         for member in 0..binding.count {
-            let Some((stand_in, operand)) = self.names.undefined.remove(&(name, member)) else {
+            let Some((placeholder, operand)) = self.names.undefined.remove(&(name, member)) else {
                 continue;
             };
             let value = Value::at(binding.first.index() + member as usize);
-            let (used, defined) = (stand_in.ty(&self.ir), value.ty(&self.ir));
+            let (used, defined) = (placeholder.ty(&self.ir), value.ty(&self.ir));
             if used != defined {
                 let (used, defined) = (used.display(self.cx), defined.display(self.cx));
                 let message = format_args!("'{name}' has type {defined}, but was used as {used}");
@@ -316,7 +320,7 @@ impl<'s> OpParser<'s> {
                     "it was used here",
                 ));
             }
-            self.ir.replace_uses(stand_in, value);
+            self.ir.replace_uses(placeholder, value);
         }
         Ok(())
     }

@@ -201,7 +201,11 @@ impl Printer<'_> {
             }
             Aliasing::Named(aliases) => {
                 let entry = aliases.positions.get(&item).map(|&at| &aliases.entries[at]);
-                entry.and_then(|entry| entry.alias.as_ref()).map(|name| self.text(name)).is_some()
+                let Some(alias) = entry.and_then(|entry| entry.alias.as_ref()) else {
+                    return false;
+                };
+                self.text(alias);
+                true
             }
         }
     }

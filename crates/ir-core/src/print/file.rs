@@ -102,7 +102,7 @@ impl Program {
     /// The program's text.
     ///
     /// # Panics
-    /// An op's own syntax may panic if the op is invalid. [`PrintOptions::GENERIC`] never does.
+    /// An op's own syntax may panic if the op is invalid. [`PrintOptions::GENERIC`] is safe then.
     pub fn to_text(&self, options: PrintOptions) -> String {
         let mut text = Vec::new();
         self.print(options, &mut text).expect("writing to memory doesn't fail");

@@ -71,8 +71,16 @@ impl fmt::Debug for Printer<'_> {
 
 impl<'a> Printer<'a> {
     fn new(cx: &'a Context, options: PrintOptions<'a>, aliasing: Aliasing<'a>) -> Self {
-        let (out, open_types, is_in_type, is_file_scoped, mentions) = Default::default();
-        Self { cx, options, out, open_types, is_in_type, is_file_scoped, aliasing, mentions }
+        Self {
+            cx,
+            options,
+            out: String::new(),
+            open_types: Vec::new(),
+            is_in_type: false,
+            is_file_scoped: false,
+            aliasing,
+            mentions: Vec::new(),
+        }
     }
 
     /// What `print` prints.

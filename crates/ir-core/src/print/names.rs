@@ -54,9 +54,16 @@ pub(super) struct Names {
 impl Names {
     /// Names everything in an op, counting on from `counters`.
     pub(super) fn new(ir: &Ir, root: Op, is_generic: bool, counters: &mut Counters) -> Self {
-        let (values, blocks, hasher, taken, pending) = Default::default();
-        let names = Self { values, blocks, texts: UNKNOWN.into() };
-        let mut namer = Namer { ir, is_generic, names, hasher, taken, pending };
+        let names =
+            Self { values: HandleMap::new(), blocks: HandleMap::new(), texts: UNKNOWN.into() };
+        let mut namer = Namer {
+            ir,
+            is_generic,
+            names,
+            hasher: DefaultHashBuilder::default(),
+            taken: StackTable::default(),
+            pending: Vec::new(),
+        };
         namer.results(root, counters);
         namer.pending.extend(root.regions(ir));
         namer.pending_regions(0, counters);
@@ -92,7 +99,9 @@ struct Namer<'a> {
 impl Namer<'_> {
     #[recursive]
     fn pending_regions(&mut self, keep: usize, counters: &mut Counters) {
-        while let Some(region) = (self.pending.len() > keep).then(|| self.pending.pop()).flatten() {
+        while self.pending.len() > keep
+            && let Some(region) = self.pending.pop()
+        {
             let (outer_names, outer_pending) = (self.taken.height(), self.pending.len());
             let mut inner = *counters;
             self.region(region, &mut inner);

@@ -71,7 +71,8 @@ impl<'a> OpPrinter<'a> {
 
     /// The text of the ops in the root's body.
     pub(super) fn body(mut self, root: Op) -> Printer<'a> {
-        (self.depth, self.default_dialect) = (1, root.kind(self.ir).def().default_dialect);
+        self.depth = 1;
+        self.default_dialect = root.kind(self.ir).def().default_dialect;
         let ir = self.ir;
         self.base.out.reserve(64 * ir.live_ops());
         root.regions(ir)[0].ops(ir).for_each(|op| self.op_line(op));

@@ -44,9 +44,15 @@ struct Verifier<'a> {
 }
 
 pub(super) fn verify(ir: &Ir, root: Op) -> Findings {
-    let (findings, seen_in, open_in, tree) = Default::default();
-    let mut verifier =
-        Verifier { ir, findings, seen_in, open_in, scope: Scope(1), scopes: 1, tree };
+    let mut verifier = Verifier {
+        ir,
+        findings: Findings::default(),
+        seen_in: HandleMap::new(),
+        open_in: HandleMap::new(),
+        scope: Scope(1),
+        scopes: 1,
+        tree: DominatorTree::default(),
+    };
     if let Err(error) = verifier.op(root) {
         verifier.findings.errors.push(error);
         verifier.findings.gave_up = true;

@@ -7,7 +7,7 @@ use crate::toy::{context, read, refusal};
 
 const FUNCTIONS: usize = 1_500;
 
-/// Enough functions for several pieces. `extra` gives more ops for each.
+/// Enough functions for several chunks. `extra` gives more ops for each.
 pub fn functions(extra: impl Fn(usize) -> String) -> String {
     let function = |n| {
         format!(
@@ -40,7 +40,7 @@ fn assert_same_text(a: &Program, b: &Program) {
 }
 
 #[test]
-fn pieces_give_the_same_text() {
+fn chunks_give_the_same_text() {
     let maps = functions(|n| format!("toy.mix [] {{tag = affine_map<(i) -> (i + {})>}}", n % 700));
     let header = "module attributes {toy.map = affine_map<() -> (7)>}";
     for text in [plain(), format!("module {{\n{}}}", plain()), format!("{header} {{\n{maps}}}")] {
@@ -58,7 +58,7 @@ fn wrong_guesses_of_the_cuts_change_nothing() {
         // The lines that look like cuts are inside another op.
         format!("{first}module @inner {{\n{all}}}\n"),
         format!("{all}module @inner {{\n{all}}}\ntoy.func private @last()\n"),
-        // The pieces share a value.
+        // The chunks share a value.
         format!("{first}%a = toy.constant 1 : i8\n{all}toy.add %a, %a : i8\n"),
         format!("{first}toy.add %a, %a : i8\n{all}%a = toy.constant 1 : i8\n"),
         // Nothing looks like a cut.
@@ -69,7 +69,7 @@ fn wrong_guesses_of_the_cuts_change_nothing() {
 }
 
 #[test]
-fn the_first_error_is_found_in_any_piece() {
+fn the_first_error_is_found_in_any_chunk() {
     let text = functions(|n| if n < 1_000 { "" } else { "toy.nothing" }.to_owned());
     assert!(refusal(&text).starts_with("test.mlir:7005:3: error: there is no op 'toy.nothing'"));
 
@@ -83,7 +83,7 @@ fn the_first_error_is_found_in_any_piece() {
 
 /// The errors must be those of the same text on one line, in the same order.
 #[test]
-fn pieces_give_the_same_errors() {
+fn chunks_give_the_same_errors() {
     let errors = |text: &str| {
         let source = Source::new("test.mlir", text);
         Program::read(&context(), &source, Default::default()).expect_err("the text is invalid")
@@ -110,7 +110,7 @@ fn of_many_errors_the_first_hundred_are_shown() {
 }
 
 #[test]
-fn location_aliases_after_the_pieces_reach_them() {
+fn location_aliases_after_the_chunks_reach_them() {
     let text = functions(|_| "toy.mix [] loc(#late)".into()) + "#late = loc(\"late\")";
     let (program, source) = (read(&text), Source::new("test.mlir", &text));
     let options =

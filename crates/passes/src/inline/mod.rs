@@ -63,7 +63,9 @@ pub fn inline_calls(
         functions.iter().try_for_each(|&function| simplify(ir, function))?;
 
         let (mut inliner, order) = Inliner::new(ir, table, &functions, &mut budget);
-        others.into_iter().for_each(|op| _ = inliner.expand(ir, op));
+        for op in others {
+            inliner.expand(ir, op);
+        }
         for function in order.into_iter().map(|index| functions[index]) {
             let is_private =
                 function.visibility(ir) == Visibility::Private && !function.is_exported(ir);
@@ -81,16 +83,20 @@ pub fn inline_calls(
 pub fn find_recursion(ir: &Ir, table: Op) -> Option<Function> {
     let members = table.regions(ir).iter().flat_map(|region| region.ops(ir));
     let functions = Vec::from_iter(members.filter_map(|op| op.get::<Function>(ir)));
-    Some(functions[call_order(ir, &functions).is_recursive.into_iter().position(|is| is)?])
+    let Order { is_recursive, .. } = call_order(ir, &functions);
+    let position = is_recursive.iter().position(|&is_recursive| is_recursive)?;
+    Some(functions[position])
 }
 
 fn call_order(ir: &Ir, functions: &[Function]) -> Order {
     let names = functions.iter().map(|function| function.sym_name(ir));
     let positions: HashMap<Name, usize> = names.zip(0..).collect();
-    Order::of(&Vec::from_iter(functions.iter().map(|function| {
-        let callees = Call::all_in(ir, **function).map(|call| positions.get(&call.callee));
-        callees.flatten().copied().collect()
-    })))
+    let mut call_graph = Vec::new();
+    for function in functions {
+        let calls = Call::all_in(ir, **function);
+        call_graph.push(calls.filter_map(|call| positions.get(&call.callee).copied()).collect());
+    }
+    Order::of(&call_graph)
 }
 
 fn is_defined(ir: &Ir, op: Op) -> bool {
@@ -172,7 +178,8 @@ impl<'a> Inliner<'a> {
     /// Inlines the calls in an op, and those that this brings in. Returns whether there were any.
     fn expand(&mut self, ir: &mut Ir, op: Op) -> bool {
         // Going backwards, splitting a block at a call moves each op only once.
-        let (mut calls, before) = (Vec::from_iter(Call::all_in(ir, op)), *self.budget);
+        let mut calls = Vec::from_iter(Call::all_in(ir, op));
+        let budget_before = *self.budget;
         while let Some(Call { op: call, callee: name, interface }) = calls.pop() {
             let callee = self.callees.get(&name).filter(|callee| {
                 callee.size <= *self.budget
@@ -186,6 +193,6 @@ impl<'a> Inliner<'a> {
             *self.budget -= callee.size;
             callee.inline(ir, call, interface, |ir, copy| calls.extend(Call::all_in(ir, copy)));
         }
-        *self.budget < before
+        *self.budget < budget_before
     }
 }

@@ -10,20 +10,29 @@ pub(super) struct Order {
 impl Order {
     /// Finds strongly connected components as Kosaraju does. `edges` lists each node's targets.
     pub(super) fn of(edges: &[Vec<usize>]) -> Self {
-        let mut callers = vec![Vec::new(); edges.len()];
-        for (caller, callees) in edges.iter().enumerate() {
-            callees.iter().for_each(|&callee| callers[callee].push(caller));
+        let mut seen = vec![false; edges.len()];
+        let mut callers_first = Vec::new();
+        for node in 0..edges.len() {
+            postorder(edges, node, &mut seen, &mut callers_first);
         }
-        let (mut seen, mut callers_first) = (vec![false; edges.len()], Vec::new());
-        (0..edges.len()).for_each(|node| postorder(edges, node, &mut seen, &mut callers_first));
         callers_first.reverse();
 
-        let (mut is_recursive, mut component) = (vec![false; edges.len()], Vec::new());
+        let mut callers = vec![Vec::new(); edges.len()];
+        for (caller, callees) in edges.iter().enumerate() {
+            for &callee in callees {
+                callers[callee].push(caller);
+            }
+        }
+        // In reverse post-order, a search along reversed edges finds exactly one component.
+        let mut is_recursive = vec![false; edges.len()];
+        let mut component = Vec::new();
         seen.fill(false);
         for &node in &callers_first {
             postorder(&callers, node, &mut seen, &mut component);
             let is_cycle = component.len() > 1 || edges[node].contains(&node);
-            component.drain(..).for_each(|member| is_recursive[member] = is_cycle);
+            for member in component.drain(..) {
+                is_recursive[member] = is_cycle;
+            }
         }
         Self { callers_first, is_recursive }
     }

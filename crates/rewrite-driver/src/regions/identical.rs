@@ -57,10 +57,13 @@ fn describe(ir: &Ir, block: Block) -> Option<(Vec<Fact>, Candidate)> {
 
 /// Each group of equal blocks, in the order of the text.
 fn groups(ir: &Ir, region: Region) -> Vec<Vec<Candidate>> {
-    let (mut groups, mut by_facts) = (Vec::<Vec<Candidate>>::new(), HashMap::new());
+    let mut groups = Vec::<Vec<Candidate>>::new();
+    let mut by_facts = HashMap::new();
     for (facts, candidate) in region.blocks(ir).skip(1).filter_map(|block| describe(ir, block)) {
-        let index = *by_facts.entry(facts).or_insert(groups.len());
-        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        let index = *by_facts.entry(facts).or_insert_with(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
         groups[index].push(candidate);
     }
     groups.retain(|group| group.len() > 1);

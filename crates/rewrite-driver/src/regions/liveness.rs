@@ -88,11 +88,16 @@ pub(super) fn erase_dead(ir: &mut Ir, root: Op) -> bool {
     removable.retain(|&op| !liveness.is_needed[op]);
     removable.iter().for_each(|&op| ir.erase_op(op));
 
-    let target = |incoming: &Incoming| incoming.branch.edges(ir)[incoming.edge].target;
-    let has_dead_arg = |block: Block| block.args(ir).iter().any(|&arg| !liveness.is_live[arg]);
-    let affected = liveness.edges.iter().filter(|&incoming| has_dead_arg(target(incoming)));
-    let (mut branches, blocks): (Vec<_>, Vec<_>) =
-        affected.map(|edge| (edge.branch, target(edge))).unzip();
+    // The blocks that have dead arguments, and the branches to them.
+    let mut blocks = Vec::new();
+    let mut branches = Vec::new();
+    for &Incoming { branch, edge, .. } in &liveness.edges {
+        let target = branch.edges(ir)[edge].target;
+        if target.args(ir).iter().any(|&arg| !liveness.is_live[arg]) {
+            blocks.push(target);
+            branches.push(branch);
+        }
+    }
     branches.dedup();
     for branch in branches {
         let targets = branch.edges(ir).iter().map(|edge| liveness.is_arg_live(ir, edge.target));
