@@ -4,19 +4,23 @@ use std::sync::LazyLock;
 
 use gyre_compiler::{CompileOptions, Compiler, Optimization, Source};
 
+use crate::Platform;
+
 static COMPILERS: LazyLock<[Compiler; 2]> = LazyLock::new(|| {
-    let options = |optimization| CompileOptions { optimization, ..Default::default() };
+    let target = Platform::current().target();
+    let options = |optimization| CompileOptions { optimization, target, ..Default::default() };
     [Optimization::Off, Optimization::On].map(options).map(Compiler::with_options)
 });
 
-/// Compiles the one module in `text` to SPIR-V words, or returns the errors as a user sees them.
+/// Compiles the one module in `text` for the current [`Platform`], or returns the errors as a user
+/// sees them.
 pub fn try_compile(text: &str) -> Result<Vec<u32>, String> {
     try_compile_at(Optimization::On, text)
 }
 
 pub(crate) fn try_compile_at(level: Optimization, text: &str) -> Result<Vec<u32>, String> {
     let binary = COMPILERS[level as usize].compile_one(&Source::new("test.mlir", text));
-    binary.map(|binary| binary.words).map_err(|error| error.to_string())
+    binary.map(|binary| Platform::current().admit(binary)).map_err(|error| error.to_string())
 }
 
 /// As [`try_compile`], and panics on an error.

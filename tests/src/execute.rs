@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use bytemuck::Pod;
-use gyre_runner::{Device, DeviceChoice, Dispatch, Error};
+use gyre_runner::{Device, DeviceChoice, Error};
 
-use crate::validate;
+use crate::Platform;
 
 /// The CPU device, shared by all tests of a binary. Panics if there is none.
 #[track_caller]
@@ -41,8 +41,8 @@ impl<T: Pod, const N: usize> Buffer for [T; N] {
     }
 }
 
-/// Validates a module and runs its entry point `main`, which updates `arguments` in place.
-/// Panics on any failure.
+/// Validates a module and runs its entry point `main` on the current [`Platform`]. That updates
+/// `arguments` in place. Panics on any failure.
 ///
 /// ```no_run
 /// # let saxpy: Vec<u32> = Vec::new();
@@ -52,10 +52,12 @@ impl<T: Pod, const N: usize> Buffer for [T; N] {
 /// ```
 #[track_caller]
 pub fn run(words: &[u32], groups: [u32; 3], arguments: &mut [&mut dyn Buffer]) {
-    validate(words);
+    let platform = Platform::current();
+    if let Err(errors) = platform.validate(words) {
+        panic!("spirv-val rejects the module:\n{errors}");
+    }
     let mut buffers: Vec<_> = arguments.iter_mut().map(|argument| argument.bytes()).collect();
-    let kernel = device().kernel(words, "main");
-    if let Err(error) = kernel.and_then(|k| k.run(Dispatch::groups(groups), &mut buffers)) {
+    if let Err(error) = platform.load(words).and_then(|launch| launch(groups, &mut buffers)) {
         panic!("{error}");
     }
 }

@@ -5,6 +5,7 @@ mod compare;
 mod compile;
 mod execute;
 pub mod interpreter;
+mod platform;
 pub mod random;
 mod rng;
 mod validate;
@@ -12,6 +13,7 @@ mod validate;
 pub use compare::assert_close;
 pub use compile::{compile, try_compile};
 pub use execute::{Buffer, device, run};
+pub use platform::{Platform, webgpu};
 pub use rng::Rng;
 pub use validate::{validate, validate_for};
 

@@ -1,8 +1,10 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod bench;
+mod conda;
 mod dist;
 mod docs;
+mod drivers;
 mod e2e;
 mod files;
 mod fuzz;
@@ -26,6 +28,14 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Task {
     /// Run every test, after installing spirv-val and the CPU Vulkan driver if they are missing
     Test,
+    /// Run the executed tests on other drivers and targets, after installing those with micromamba
+    Drivers {
+        /// Which ones [default: all]
+        drivers: Vec<drivers::Driver>,
+        /// Arguments for the tests, such as a filter
+        #[arg(last = true)]
+        filter: Vec<String>,
+    },
     /// Compile, validate and execute every example, and check its results
     E2e,
     /// Compile, validate and execute random programs, and shrink those that go wrong
@@ -75,6 +85,7 @@ enum Task {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test => test::run(),
+        Task::Drivers { drivers, filter } => drivers::run(&drivers, &filter),
         Task::E2e => e2e::run(),
         Task::Fuzz { seed, count, driver_every } => fuzz::run(seed, count, driver_every),
         Task::FuzzReader { reader, minutes } => fuzz_reader::run(reader, minutes),

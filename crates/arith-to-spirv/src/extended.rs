@@ -3,7 +3,7 @@
 use gyre_arith::{AddUIExtended, MulSIExtended, MulUIExtended};
 use gyre_ir_core::{Op, Type, Value};
 use gyre_spirv_conversion::integers::{Extension, extend, to_register};
-use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};
+use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter};
 use gyre_spirv_dialect::ops::*;
 
 use crate::elementwise;
@@ -25,13 +25,17 @@ fn add(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
             let sum = lhs + rhs;
             return [sum.value, sum.ge(1 << width).value];
         }
+        if lhs.api() == Api::OpenCl {
+            let sum = lhs + rhs;
+            return [sum.value, sum.compare(ULessThan::KIND, lhs).value];
+        }
         let [sum, carry] = lhs.two_results(IAddCarry::KIND, &[rhs.value], lhs.scalar);
         [sum.value, carry.eq(1).value]
     });
     Ok([to_register(rewriter, sum, source), overflow])
 }
 
-/// Drivers can be relied on only for the instructions of 32 bits.
+/// Vulkan's drivers can be relied on only for the instructions of 32 bits, and PoCL for none.
 fn multiply(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
     let (source, is_signed) = (source_type(rewriter, op), op.is::<MulSIExtended>(rewriter));
     let (extension, widen, instruction) = match is_signed {
@@ -46,7 +50,9 @@ fn multiply(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2
                 let product = lhs.convert(widen, Type::I32) * rhs.convert(widen, Type::I32);
                 [product, product >> i64::from(width)].map(|half| half.convert(widen, lhs.scalar))
             }
-            32 => lhs.two_results(instruction, &[rhs.value], lhs.scalar),
+            32 if lhs.api() == Api::Vulkan => {
+                lhs.two_results(instruction, &[rhs.value], lhs.scalar)
+            }
             _ if is_signed => [lhs * rhs, signed_high_half(lhs, rhs)],
             _ => [lhs * rhs, high_half(lhs, rhs)],
         };
@@ -55,16 +61,17 @@ fn multiply(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2
     Ok(halves.map(|half| to_register(rewriter, half, source)))
 }
 
-/// The top 64 bits of an unsigned product, by long multiplication with digits of 32 bits.
+/// The top half of an unsigned product, by long multiplication with digits of half the width.
 fn high_half<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
-    let digits = |x: Num<'e>| (x >> 32, x & 0xFFFF_FFFF);
+    let half = i64::from(lhs.width() / 2);
+    let digits = |x: Num<'e>| (x >> half, x & ((1 << half) - 1));
     let ((a1, a0), (b1, b0)) = (digits(lhs), digits(rhs));
-    let (carry, middle) = digits(a1 * b0 + ((a0 * b0) >> 32));
-    a1 * b1 + carry + ((a0 * b1 + middle) >> 32)
+    let (carry, middle) = digits(a1 * b0 + ((a0 * b0) >> half));
+    a1 * b1 + carry + ((a0 * b1 + middle) >> half)
 }
 
-/// Read as unsigned, a negative factor is too great by 2^64.
+/// Read as unsigned, a negative factor is too great by 2 to the power of its width.
 fn signed_high_half<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
-    let sign = |x: Num<'e>| x.combine(ShiftRightArithmetic::KIND, 63);
+    let sign = |x: Num<'e>| x.combine(ShiftRightArithmetic::KIND, i64::from(x.width() - 1));
     high_half(lhs, rhs) - (sign(lhs) & rhs) - (sign(rhs) & lhs)
 }

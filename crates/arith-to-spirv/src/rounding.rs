@@ -29,7 +29,9 @@ fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     };
     let narrow = to.scalar(rewriter);
     rewriter.converter().check_native(rewriter, narrow, None)?;
-    if rewriter.converter().api() == Api::OpenCl {
+    // PoCL has no conversion to `f16` with a mode.
+    let is_expanded = narrow == Type::F16 && rewriter.converter().options().exact_floats;
+    if rewriter.converter().api() == Api::OpenCl && !is_expanded {
         return decorated_conversion(rewriter, new[0], ty, mode);
     }
     require!(matches!(narrow, Type::F16 | Type::F32), "has a rounding mode for an unusual float");

@@ -4,13 +4,13 @@
 //! `x / 0` for any number, whatever the module declares. So such a constant is selected by a
 //! condition that always holds, but that no compiler knows: that there is a workgroup.
 
-use gyre_ir_core::analysis::SymbolTable;
-use gyre_ir_core::types::VectorType;
 use gyre_ir_core::{Builder, Float, Function, InsertPoint, Ir, Op, OpKind, PagedMap, Type, Value};
 use gyre_rewrite_driver::lanes;
-use gyre_spirv_dialect::enums::{BuiltIn, LoopControl, StorageClass};
+use gyre_spirv_dialect::enums::{BuiltIn, LoopControl};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
+
+use crate::built_ins::Coordinates;
 
 const ARITHMETIC: [OpKind; 5] = [FAdd::KIND, FSub::KIND, FMul::KIND, FDiv::KIND, gl::Fma::KIND];
 
@@ -21,14 +21,16 @@ pub(crate) fn hide(ir: &mut Ir, module: Module) {
     for function in Vec::from_iter(functions) {
         let zeros = possible_zeros(ir, function, &mut is_known);
         let Some(entry) = function.entry(ir).filter(|_| !zeros.is_empty()) else { continue };
-        let counts = *group_counts.get_or_insert_with(|| group_count_variable(ir, module));
+        let counts = *group_counts
+            .get_or_insert_with(|| Coordinates::of(ir, module, BuiltIn::NumWorkgroups, Type::I32));
         let start = InsertPoint::start(ir, entry);
         let is_running = has_workgroups(&mut ir.builder(start, function.loc(ir)), counts);
         for op in zeros {
             let zero = op.result(ir);
             let uses = Vec::from_iter(zero.uses(ir).filter(|it| computes(ir, it.user(ir))));
             let b = &mut ir.builder(InsertPoint::after(ir, op), op.loc(ir));
-            let never = Constant::float(b, zero.ty(b), f64::NAN);
+            // Drivers know a selection of 0 and 1 as a conversion, and simplify products with it.
+            let never = Constant::float(b, zero.ty(b), 3.0);
             let hidden = Select::lane_by_lane(b, is_running, zero, never);
             uses.into_iter().for_each(|operand| ir.set_use(operand, hidden));
         }
@@ -58,32 +60,21 @@ fn possible_zeros(ir: &Ir, function: Function, is_known: &mut PagedMap<Value, bo
 
 /// Whether an op is exact arithmetic, or starts a loop that the driver will unroll into some.
 fn computes(ir: &Ir, op: Op) -> bool {
-    if ARITHMETIC.contains(&op.kind(ir)) {
-        return op.attr_named(ir, "no_contraction").is_some();
+    if is_exact_arithmetic(ir, op) {
+        return true;
     }
     let construct = op.block(ir).and_then(|block| block.parent(ir)?.get::<Loop>(ir));
     op.is::<Branch>(ir) && construct.is_some_and(|it| it.control(ir).contains(LoopControl::UNROLL))
 }
 
-fn group_count_variable(ir: &mut Ir, module: Module) -> GlobalVariable {
-    let body = module.body_block(ir);
-    let is_wanted = |it: &GlobalVariable| it.built_in(ir) == Some(BuiltIn::NumWorkgroups);
-    if let Some(variable) = body.ops(ir).filter_map(|op| op.get(ir)).find(is_wanted) {
-        return variable;
-    }
-    let name = SymbolTable::new(ir, *module).unused_name(ir, "__builtin__NumWorkgroups__");
-    let ty = types::pointer(ir, ir.ty(VectorType::flat(3, Type::I32)), StorageClass::Input);
-    let builder = &mut ir.builder(InsertPoint::start(ir, body), module.loc(ir));
-    let variable = GlobalVariable::create(builder, name, ty);
-    variable.set_built_in(builder, BuiltIn::NumWorkgroups);
-    variable
+/// Whether an op is float arithmetic that a driver must do as written.
+pub(crate) fn is_exact_arithmetic(ir: &Ir, op: Op) -> bool {
+    ARITHMETIC.contains(&op.kind(ir)) && op.attr_named(ir, "no_contraction").is_some()
 }
 
-fn has_workgroups(b: &mut Builder, group_counts: GlobalVariable) -> Value {
-    let (name, pointer_type) = (group_counts.sym_name(b), group_counts.ty(b));
-    let pointer = AddressOf::build(b, name, pointer_type);
-    let counts = Load::build(b, pointer);
-    let count = CompositeExtract::at(b, counts, &[0]);
+/// A condition that always holds, and that no compiler knows.
+pub(crate) fn has_workgroups(b: &mut Builder, group_counts: Coordinates) -> Value {
+    let count = group_counts.load_x(b);
     let none = Constant::integer(b, Type::I32, 0);
     INotEqual::build(b, count, none)
 }

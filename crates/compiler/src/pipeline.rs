@@ -3,7 +3,6 @@
 use gyre_ir_core::{Ir, Op, OpView, Registry, Result, Source};
 use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
 use gyre_spirv_dialect::attrs::TARGET_ENV;
-use gyre_spirv_dialect::enums::ClientApi;
 use gyre_spirv_dialect::{TargetEnv, ops};
 use gyre_spirv_optimize::{Buffers, Optimizer};
 
@@ -12,7 +11,7 @@ use crate::prepare::{Steps, prepare};
 use crate::reflection::{Signatures, declared_entry_points};
 use crate::{
     Binary, CompileOptions, Floats, Optimization, authored, bindings, coherence, faults,
-    float_controls, hidden_zeros, interface, memory_model, target, webgpu,
+    float_controls, hidden_zeros, interface, memory_model, opencl, target, webgpu,
 };
 
 pub(crate) struct Pipeline {
@@ -59,29 +58,37 @@ impl Pipeline {
             }
             None => self.lower(ir, OpView::assume(source), &converter, &mut origin)?,
         };
-        if converter.target().attr().client_api == ClientApi::WebGpu {
+        if converter.is_webgpu() {
+            if self.options.floats != Floats::Fast {
+                webgpu::compare_bits(ir, module);
+            }
             gyre_spirv_passes::prepare_for_webgpu(ir, *module);
-            // WGSL refuses arithmetic on constants that overflows, so it must be folded.
+            // The steps above leave much to fold, and WGSL refuses what overflows unfolded.
             self.optimizer.run(ir, module, Buffers::Keep);
-            webgpu::adapt_to_wgsl(ir, module)?;
         } else if self.options.optimization == Optimization::On {
             self.optimizer.run(ir, module, Buffers::Adapt);
         }
         // This comes after the optimizer, which leaves a `Coherent` buffer alone.
-        if is_lowered && converter.target().attr().client_api != ClientApi::WebGpu {
+        if is_lowered && !converter.is_webgpu() {
             coherence::mark_coherent_buffers(ir, module);
         }
-        if is_lowered && float_controls::preserves_special_values(ir, module) {
+        if is_lowered
+            && (converter.is_webgpu() || float_controls::preserves_special_values(ir, module))
+        {
             hidden_zeros::hide(ir, module);
         }
-        if converter.api() == Api::Vulkan {
-            faults::work_around(ir, module);
+        match converter.api() {
+            Api::Vulkan => faults::work_around(ir, module),
+            Api::OpenCl => opencl::work_around_faults(ir, module),
+        }
+        if converter.is_webgpu() {
+            webgpu::keep_roundings(ir, module);
+            webgpu::adapt_to_wgsl(ir, module)?;
         }
         // What a module's author declared is checked, and stays.
-        let declared = module.vce(ir);
-        gyre_spirv_passes::update_vce(ir, module, converter.target())?;
-        if declared.is_some() {
-            module.set_vce(ir, declared);
+        match module.vce(ir) {
+            Some(declared) => gyre_spirv_passes::check_vce(ir, module, declared)?,
+            None => gyre_spirv_passes::update_vce(ir, module, converter.target())?,
         }
         Binary::write(ir, module, origin, &self.options)
     }
@@ -98,6 +105,9 @@ impl Pipeline {
         let steps = prepare(ir, source, converter)?;
         let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
         origin.entry_points = signatures.place(ir, module, converter.api());
+        if converter.api() == Api::OpenCl {
+            opencl::check_parameters(ir, module)?;
+        }
         gyre_spirv_passes::lower_abi(ir, module)?;
         if converter.api() == Api::Vulkan {
             bindings::check(ir, module)?;
@@ -107,6 +117,12 @@ impl Pipeline {
         }
         if self.options.floats != Floats::Fast {
             float_controls::declare(ir, module, converter.target());
+        }
+        if converter.api() == Api::OpenCl && self.options.floats == Floats::Exact {
+            opencl::forbid_contraction(ir, module);
+        }
+        if converter.is_webgpu() {
+            webgpu::replace_push_constants(ir, module, &mut origin.entry_points);
         }
         Ok(module)
     }

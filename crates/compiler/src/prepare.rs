@@ -54,7 +54,7 @@ pub(crate) fn prepare(ir: &mut Ir, module: Module, converter: &Converter) -> Res
         gyre_structurize::lift_cf_to_scf(ir, *module)?;
     }
     if steps.contains(Steps::EXPAND_ALL_REDUCES) {
-        gyre_gpu_to_spirv::expand_all_reduces(ir, *module, converter.api())?;
+        gyre_gpu_to_spirv::expand_all_reduces(ir, *module, converter)?;
     }
     if steps.contains(Steps::UNROLL_VECTORS) {
         vector::unroll(ir, *module)?;

@@ -2,27 +2,28 @@
 
 use std::collections::HashMap;
 
-use gyre_arith::{AddI, CmpI, Constant, IntPredicate, MulI};
+use gyre_arith::{AddI, CmpI, CombiningKind, Constant, IntPredicate, MulI};
 use gyre_gpu::{AddressSpace, AllReduce, Dimension, ThreadId};
 use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Cloner, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure};
 use gyre_memref::{Alloc, Load, Store};
 use gyre_scf::If;
-use gyre_spirv_conversion::Api;
-use gyre_spirv_dialect::enums::{MemorySemantics, Scope};
+use gyre_spirv_conversion::{Api, Converter};
+use gyre_spirv_dialect::enums::{Capability, MemorySemantics, Scope};
 use gyre_spirv_dialect::ops::ControlBarrier;
 
 use crate::ids::{NO_SIZE, shared_workgroup_size, stated_workgroup_size};
 use crate::uniformity::is_reached_by_all;
 
-/// Replaces each `gpu.all_reduce` in a module that an API has no instruction for.
-pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
+/// Replaces each `gpu.all_reduce` in a module that a target has no instruction for.
+pub fn expand_all_reduces(ir: &mut Ir, module: Op, converter: &Converter) -> Result {
     let shared_size = shared_workgroup_size(ir, module);
     // Workgroup memory is scarce, so a function's reductions of one type take turns in it.
     let mut scratches = HashMap::new();
     for op in Vec::from_iter(module.walk(ir).filter_map(|op| op.get::<AllReduce>(ir))) {
-        if api == Api::OpenCl && op.reduction(ir).is_some() {
+        let size = stated_workgroup_size(ir, *op).or(shared_size);
+        if has_instruction(ir, op, converter, size.is_some()) {
             continue;
         }
         ensure!(
@@ -34,7 +35,6 @@ pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
         let is_simple = op.body(ir).blocks(ir).count() <= 1
             && !op.walk(ir).skip(1).any(|nested| nested.is::<AllReduce>(ir));
         ensure!(ir, op, is_simple, "needs a body of one block, without another such reduction");
-        let size = stated_workgroup_size(ir, *op).or(shared_size);
         let size = size.ok_or_else(|| op.error(ir, NO_SIZE))?;
         let count = size.iter().try_fold(1u32, |count, &size| count.checked_mul(size));
         let count = count.ok_or_else(|| op.error(ir, "is in a block of too many threads"))?;
@@ -48,6 +48,17 @@ pub fn expand_all_reduces(ir: &mut Ir, module: Op, api: Api) -> Result {
         ir.replace_op(*op, &[total]);
     }
     Ok(())
+}
+
+/// OpenCL's own reductions are sums and extrema of 32 or 64 bits that all threads reach.
+fn has_instruction(ir: &Ir, op: AllReduce, converter: &Converter, can_expand: bool) -> bool {
+    use CombiningKind::{And, Mul, Or, Xor};
+    let Some(reduction) = op.reduction(ir).filter(|_| converter.api() == Api::OpenCl) else {
+        return false;
+    };
+    let is_wide = op.value(ir).ty(ir).bit_width(ir).is_some_and(|bits| bits >= 32);
+    let is_core = op.uniform(ir) && is_wide && !matches!(reduction, And | Mul | Or | Xor);
+    is_core || !can_expand || converter.target().has(Capability::GroupNonUniformArithmetic)
 }
 
 fn allocate(b: &mut Builder, element: Type, count: u32) -> Value {

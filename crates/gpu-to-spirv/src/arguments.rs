@@ -1,4 +1,4 @@
-//! Where the arguments of a kernel for Vulkan come from.
+//! Where the arguments of a kernel come from.
 
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::{Function, Type};
@@ -42,6 +42,16 @@ pub(crate) fn bind(rewriter: &mut Rewriter, source: Function, lowered: Function)
     let dictionaries = Function::dictionaries(rewriter, dictionaries);
     rewriter.set_attr(*lowered, Function::ARG_ATTRS, dictionaries);
     lowered.set_signature(rewriter, signature);
+    Ok(())
+}
+
+/// OpenCL passes arguments as they are, but has no boolean parameter.
+pub(crate) fn pass_booleans_as_integers(rewriter: &mut Rewriter, kernel: Function) -> Outcome {
+    let mut signature = kernel.signature(rewriter).clone();
+    for ty in signature.inputs.iter_mut().filter(|ty| ty.scalar(rewriter) == Type::I1) {
+        *ty = passed_type(rewriter, *ty, Some(StorageClass::CrossWorkgroup))?;
+    }
+    kernel.set_signature(rewriter, signature);
     Ok(())
 }
 

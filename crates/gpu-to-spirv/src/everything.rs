@@ -54,7 +54,7 @@ impl Pass for ConvertAll {
         }
         for module in modules {
             let converter = converter_for(ir, module, lowering);
-            expand_all_reduces(ir, *module, converter.api())?;
+            expand_all_reduces(ir, *module, &converter)?;
             lower_module(ir, module, lowering, &converter)?;
         }
         lowering.run(ir, root)

@@ -15,8 +15,9 @@ pub(crate) fn function(rewriter: &mut Rewriter, op: Func, _: FuncOperands) -> Ou
         crate::barrier::note_writes(rewriter, lowered);
         crate::shared_words::note_overlaps(rewriter, lowered, &args);
         set_entry_point_abi(rewriter, op, lowered)?;
-        if rewriter.converter().api() == Api::Vulkan {
-            crate::arguments::bind(rewriter, source, lowered)?;
+        match rewriter.converter().api() {
+            Api::Vulkan => crate::arguments::bind(rewriter, source, lowered)?,
+            Api::OpenCl => crate::arguments::pass_booleans_as_integers(rewriter, lowered)?,
         }
     }
 

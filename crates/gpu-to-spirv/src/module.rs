@@ -64,7 +64,7 @@ pub(crate) fn lower_copy(
     unroll: bool,
 ) -> Result<ops::Module> {
     let copy = Cloner::within().clone_op(ir, *module, InsertPoint::Before(*module));
-    crate::expand_all_reduces(ir, copy, converter.api())?;
+    crate::expand_all_reduces(ir, copy, converter)?;
     if unroll {
         gyre_legalize::vector::unroll(ir, copy)?;
     }

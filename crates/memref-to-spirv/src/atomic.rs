@@ -13,6 +13,8 @@ use gyre_spirv_conversion::{
 use gyre_spirv_dialect::enums::{Capability, Enum, LoopControl, MemorySemantics, Scope};
 use gyre_spirv_dialect::ops::*;
 
+use crate::exchange::{self, NO_COMPARE_EXCHANGE};
+
 /// The instruction that makes an update, if the target has one for a buffer's elements.
 fn instruction(converter: &Converter, ir: &Ir, op: AtomicRmw, buffer: &Buffer) -> Option<OpKind> {
     let bits = buffer.stored_type.bit_width(ir).filter(|&bits| bits >= 32)?;
@@ -26,6 +28,8 @@ fn instruction(converter: &Converter, ir: &Ir, op: AtomicRmw, buffer: &Buffer) -
         AtomicKind::AndI => AtomicAnd::KIND,
         AtomicKind::OrI => AtomicOr::KIND,
         AtomicKind::XOrI => AtomicXor::KIND,
+        // naga takes the sign from the type of the buffer.
+        AtomicKind::MaxS | AtomicKind::MinS if converter.is_webgpu() => return None,
         AtomicKind::MaxS => AtomicSMax::KIND,
         AtomicKind::MaxU => AtomicUMax::KIND,
         AtomicKind::MinS => AtomicSMin::KIND,
@@ -38,7 +42,7 @@ fn instruction(converter: &Converter, ir: &Ir, op: AtomicRmw, buffer: &Buffer) -
 }
 
 /// The op that gives the new element from the old one and the operand.
-fn arithmetic(operation: AtomicKind) -> Option<OpKind> {
+pub(crate) fn arithmetic(operation: AtomicKind) -> Option<OpKind> {
     Some(match operation {
         AtomicKind::Assign => return None,
         AtomicKind::AddF => arith::AddF::KIND,
@@ -65,7 +69,7 @@ fn is_word(ty: Type) -> bool {
 
 /// An update is indivisible, and orders no other access. Some drivers treat one that does as a
 /// barrier, and lose updates if the invocations make different numbers of them.
-const RELAXED: MemorySemantics = MemorySemantics::empty();
+pub(crate) const RELAXED: MemorySemantics = MemorySemantics::empty();
 
 /// Gives each buffer that needs compare-exchange a memory space in which it is made of integers.
 ///
@@ -112,6 +116,12 @@ pub(crate) fn update(
         let update = NewOp { attrs: &attrs, ..NewOp::new(kind, &operands, &types) };
         return Ok(rewriter.create(update).result(rewriter));
     }
+    if let Some(scope) = atomic_scope(buffer.storage_class)
+        && rewriter.converter().is_webgpu()
+    {
+        let element = Element::at(rewriter, memref, new.memref, new.indices)?;
+        return exchange::update(rewriter, op, &element, new.value, scope);
+    }
     let (ty, indices) = (value.ty(rewriter), op.indices(rewriter).to_vec());
     let generic = GenericAtomicRmw::create(rewriter, memref, &indices);
     let region = generic.body(rewriter);
@@ -131,6 +141,7 @@ pub(crate) fn generic_update(
 ) -> Outcome<Value> {
     let element = Element::at(rewriter, op.memref(rewriter), new.memref, new.indices)?;
     if let Some(scope) = atomic_scope(element.buffer.storage_class) {
+        require!(!rewriter.converter().is_webgpu(), "{NO_COMPARE_EXCHANGE}");
         return compare_exchange(rewriter, op, &element, scope);
     }
     let old = element.load(rewriter)?;

@@ -26,6 +26,7 @@
 mod access;
 mod allocation;
 mod atomic;
+mod exchange;
 mod global;
 mod map_spaces;
 mod pointer;

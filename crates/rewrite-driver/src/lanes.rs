@@ -86,7 +86,7 @@ pub fn lane<L: Lane>(cx: &Context, constant: Attr, index: u64) -> Option<L> {
 
 /// How many lanes of a constant can differ: one for a scalar or a splat.
 #[inline]
-fn distinct_lanes(cx: &Context, constant: Attr) -> u64 {
+pub fn distinct_lanes(cx: &Context, constant: Attr) -> u64 {
     constant.get::<ElementsAttr>(cx).filter(|all| !all.is_splat()).map_or(1, ElementsAttr::len)
 }
 

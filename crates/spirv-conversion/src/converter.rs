@@ -9,7 +9,7 @@ use gyre_ir_core::builtin::UnrealizedCast;
 use gyre_ir_core::types::element_count;
 use gyre_ir_core::types::{ComplexType, IntegerType, TensorType, TypeKind, VectorType};
 use gyre_ir_core::{Builder, Context, HandleMap, Type, Value};
-use gyre_spirv_dialect::enums::{Capability, StorageClass};
+use gyre_spirv_dialect::enums::{Capability, ClientApi, StorageClass};
 use gyre_spirv_dialect::{TargetEnv, types};
 
 use crate::buffer::Buffer;
@@ -122,6 +122,11 @@ impl Converter {
     /// Which kind of module the target takes.
     pub fn api(&self) -> Api {
         if self.target.has(Capability::Kernel) { Api::OpenCl } else { Api::Vulkan }
+    }
+
+    /// Whether the module is translated to WGSL. Its [API](Converter::api) is then Vulkan's.
+    pub fn is_webgpu(&self) -> bool {
+        self.target.attr().client_api == ClientApi::WebGpu
     }
 
     /// The type that stands for `index`.

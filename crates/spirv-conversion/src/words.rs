@@ -94,11 +94,7 @@ impl Field {
     }
 
     /// A word with only a scalar in the field, and the mask of the other bits if there are any.
-    pub(crate) fn place(
-        self,
-        rewriter: &mut Rewriter,
-        value: Value,
-    ) -> Outcome<(Value, Option<Value>)> {
+    pub fn place(self, rewriter: &mut Rewriter, value: Value) -> Outcome<(Value, Option<Value>)> {
         let low = to_word(rewriter, value, self.word_type)?;
         let Some((shift, bits)) = self.part else { return Ok((low, None)) };
         let low_mask = Constant::integer(rewriter, self.word_type, (1 << bits) - 1);

@@ -46,7 +46,7 @@ pub use self::aliases::unify_aliased_resources;
 pub use self::inserts::rewrite_inserts;
 pub use self::layout::{laid_out, lay_out_buffers};
 pub use self::scalars::SPEC_ID;
-pub use self::vce::update_vce;
+pub use self::vce::{check_vce, update_vce};
 pub use self::webgpu::prepare_for_webgpu;
 
 /// `--spirv-lower-abi-attrs`. See [`lower_abi`].

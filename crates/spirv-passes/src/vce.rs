@@ -6,7 +6,7 @@ use std::mem::replace;
 
 use gyre_ir_core::attrs::NamedAttr;
 use gyre_ir_core::{Attr, HandleMap, Ir, Op, OpKind, PagedMap, Result, Type, recursive};
-use gyre_spirv_dialect::attrs::decoration_named;
+use gyre_spirv_dialect::attrs::{Vce, decoration_named};
 use gyre_spirv_dialect::enums::{
     AddressingModel, Capability, Enum, Extension, FPFastMathMode, FPRoundingMode, StorageClass,
 };
@@ -18,8 +18,21 @@ use crate::variable_pointers;
 ///
 /// It is an error, at the first op that needs it, if the target lacks any of them.
 pub fn update_vce(ir: &mut Ir, module: ops::Module, target: &TargetEnv) -> Result {
+    let vce = needs(ir, module, target, "the target")?;
+    module.set_vce(ir, Some(vce));
+    Ok(())
+}
+
+/// Checks that a module's code needs no more than its `requires` clause declares.
+pub fn check_vce(ir: &Ir, module: ops::Module, declared: Vce) -> Result {
+    needs(ir, module, &TargetEnv::new(declared), "the module's 'requires' clause").map(drop)
+}
+
+/// `bound` is what an error calls the target.
+fn needs(ir: &Ir, module: ops::Module, target: &TargetEnv, bound: &'static str) -> Result<Vce> {
     let mut survey = Survey {
         ir,
+        bound,
         vce: MinimalVce::new(target),
         is_logical: !matches!(
             module.addressing_model(ir),
@@ -30,9 +43,7 @@ pub fn update_vce(ir: &mut Ir, module: ops::Module, target: &TargetEnv) -> Resul
         seen_types: PagedMap::default(),
     };
     survey.op(*module)?;
-    let vce = survey.vce.finish();
-    module.set_vce(ir, Some(vce));
-    Ok(())
+    Ok(survey.vce.finish())
 }
 
 /// Adds the capabilities that those of a module imply, as MLIR lists them. They mean nothing more.
@@ -69,6 +80,7 @@ pub(crate) fn with_core_extensions_listed(target: &TargetEnv) -> TargetEnv {
 /// Most ops repeat a kind, attributes and types that have been seen, and cost a few lookups.
 struct Survey<'a> {
     ir: &'a Ir,
+    bound: &'static str,
     vce: MinimalVce<'a>,
     is_logical: bool,
     kinds: HandleMap<OpKind, Kind>,
@@ -157,6 +169,8 @@ impl Survey<'_> {
 
     fn add(&mut self, op: Op, cause: impl Display, needed: &Requirements) -> Result {
         let added = self.vce.add(needed);
-        added.map_err(|missing| op.error(self.ir, format_args!("{cause}{missing}")))
+        added.map_err(|missing| {
+            op.error(self.ir, format_args!("{cause}{}", missing.lacked_by(self.bound)))
+        })
     }
 }

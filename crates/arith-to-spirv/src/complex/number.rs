@@ -123,6 +123,13 @@ impl<'e> Complex<'e> {
         Self { re: (z.re + z.im * ratio) / divisor, im: im.negated_if(is_steep) }
     }
 
+    fn scaled_quotient(self, other: Self) -> Self {
+        let (dividend, above) = self.moderated(Room::ForSums);
+        let (divisor, below) = other.moderated(Room::ForSums);
+        let factor = self.re.power_of_two(above - below);
+        dividend.moderate_quotient(divisor).map(|part| part * factor)
+    }
+
     /// The squares of the parts could overflow or underflow.
     pub(super) fn abs(self) -> Num<'e> {
         let [greater, ratio] = self.proportions();
@@ -153,9 +160,9 @@ impl Mul for Complex<'_> {
         }
         let is_doubtful = !(product.re + product.im).is_finite();
         let [re, im] = unless_rarely(product.parts(), is_doubtful, || {
-            let root = 2f64.powi(self.re.max_exponent() as i32 / 2 + 2);
-            let [z, w] = [self, other].map(|number| number.map(|part| part * root.recip()));
-            let again = z.moderate_product(w).map(|part| part * root * root);
+            let (z, first_excess) = self.moderated(Room::ForProducts);
+            let (w, second_excess) = other.moderated(Room::ForProducts);
+            let again = z.moderate_product(w).scale(first_excess + second_excess);
             [(product.re, again.re), (product.im, again.im)]
                 .map(|(first, second)| first.is_finite().select(first, second))
         });
@@ -170,9 +177,6 @@ impl Div for Complex<'_> {
         if self.re.may_approximate() {
             return self.moderate_quotient(other);
         }
-        let (dividend, above) = self.moderated(Room::ForSums);
-        let (divisor, below) = other.moderated(Room::ForSums);
-        let factor = self.re.power_of_two(above - below);
-        dividend.moderate_quotient(divisor).map(|part| part * factor)
+        self.scaled_quotient(other)
     }
 }

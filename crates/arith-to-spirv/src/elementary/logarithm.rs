@@ -29,9 +29,9 @@ pub(super) fn rough_log(x: Num) -> Num {
 
 pub(crate) fn log2(x: Num) -> Num {
     match x.api() {
-        Api::OpenCl => scaled_log(x, LOG2_E),
         Api::Vulkan if trusts_driver(x) => x.apply(gl::Log2::KIND),
-        Api::Vulkan => at_any_number(x, positive_log2(x)),
+        Api::OpenCl if x.may_approximate() => scaled_log(x, LOG2_E),
+        _ => at_any_number(x, positive_log2(x)),
     }
 }
 

@@ -30,9 +30,14 @@ impl Num<'_> {
 
     /// `[m, e]` such that this positive, finite number is `m * 2^e`, with `m` in [0.5, 1).
     pub(crate) fn decompose(self) -> [Self; 2] {
-        let is_tiny = self.lt(2f64.powi(-64));
-        let [mantissa, exponent] = self.unless(is_tiny, self * 2f64.powi(64)).decompose_normal();
-        [mantissa, exponent.unless(is_tiny, exponent - 64)]
+        let is_tiny = self.lt(self.by_precision(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE));
+        // The bits of a denormal count the least ones. Arithmetic on an `f32` might flush it.
+        let (raised, raised_by) = match self.scalar {
+            Type::F32 => (self.convert(Bitcast::KIND, Type::I32).to_float(Type::F32), 149),
+            _ => (self * 2f64.powi(64), 64),
+        };
+        let [mantissa, exponent] = self.unless(is_tiny, raised).decompose_normal();
+        [mantissa, exponent.unless(is_tiny, exponent - raised_by)]
     }
 
     /// As [`Num::decompose`], for a number that is no denormal.

@@ -4,7 +4,9 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use gyre_compiler::Binary;
-use gyre_compiler::reflection::{Access, Binding, EntryPoint, Part, Passed};
+use gyre_compiler::reflection::{
+    Access, Binding, EntryPoint, Part, Passed, PushConstant, Uniforms,
+};
 use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, KernelOptions, Slot};
 
 use super::value::Value;
@@ -38,12 +40,13 @@ impl<'a> Launch<'a> {
         let options = KernelOptions { constants: &constants, subgroup_size: entry.subgroup_size };
         let kernel = device.kernel_with(&binary.words, &entry.name, options)?;
 
-        let mut push_constants = vec![0; entry.push_constant_bytes() as usize];
-        for member in &entry.push_constants {
-            let bytes = arguments.bytes(member.passed, member.bytes)?;
-            push_constants[member.offset as usize..][..bytes.len()].copy_from_slice(&bytes);
-        }
+        let push_constants = arguments.block(&entry.push_constants, entry.push_constant_bytes())?;
         let mut buffers = Bindings::new();
+        if let Some(Uniforms { set, binding, bytes, members, .. }) = &entry.uniforms {
+            let mut buffer = Buffer::new(device, *bytes as usize)?;
+            buffer.copy_from_slice(&arguments.block(members, *bytes)?);
+            buffers.insert(Slot { set: *set, binding: *binding }, buffer);
+        }
         for binding in &entry.bindings {
             if buffers.insert(slot(binding), arguments.buffer(device, binding)?).is_some() {
                 let Binding { set, binding, .. } = binding;
@@ -104,6 +107,16 @@ impl Arguments<'_> {
         }
         let mut buffer = Buffer::new(device, length.max(least))?;
         self.fill(index, &mut buffer).map(|()| buffer)
+    }
+
+    /// The bytes of a block of constants.
+    fn block(&mut self, members: &[PushConstant], length: u32) -> Result<Vec<u8>> {
+        let mut block = vec![0; length as usize];
+        for member in members {
+            let bytes = self.bytes(member.passed, member.bytes)?;
+            block[member.offset as usize..][..bytes.len()].copy_from_slice(&bytes);
+        }
+        Ok(block)
     }
 
     /// The bytes of a constant.

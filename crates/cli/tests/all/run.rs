@@ -344,3 +344,16 @@ fn only_the_header_of_a_plain_array_is_parsed() {
     }
     assert!(refusal(b"\x93NUMPY\x02\x00\xFF\xFF\xFF\xFF{").contains("is not a .npy file"));
 }
+
+#[test]
+fn webgpu_gets_its_sizes_from_a_uniform_buffer() {
+    let body = "%two = arith.constant 2 : index
+        %inside = arith.cmpi ult, %i, %two : index
+        scf.if %inside {
+          %size = memref.dim %m, %i : memref<?x?xindex>
+          memref.store %size, %m[%i, %i] : memref<?x?xindex>
+        }";
+    let text = kernel("k", "%m: memref<?x?xindex>", body);
+    let printed = run(&Folder::new(), &text, "--target webgpu [[0,0,0],[0,0,0]]").text();
+    assert_eq!(String::from_iter(printed.split_whitespace()), "m=[[2,0,0],[0,3,0]]");
+}

@@ -45,6 +45,8 @@ pub struct EntryPoint {
     pub bindings: Vec<Binding>,
     /// The members of the block of push constants.
     pub push_constants: Vec<PushConstant>,
+    /// For WebGPU, the buffer that takes the place of push constants.
+    pub uniforms: Option<Uniforms>,
     /// The constants to set when the pipeline is made.
     pub spec_constants: Vec<SpecConstant>,
     /// For OpenCL, what each parameter of the kernel takes.
@@ -117,6 +119,21 @@ pub struct PushConstant {
     /// What it holds.
     #[cfg_attr(feature = "serde", serde(flatten))]
     pub passed: Passed,
+}
+
+/// A uniform buffer with what would else be push constants.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Uniforms {
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding in that set.
+    pub binding: u32,
+    /// The least number of bytes to bind.
+    pub bytes: u32,
+    /// What it holds.
+    pub members: Vec<PushConstant>,
 }
 
 /// A specialization constant.

@@ -44,16 +44,23 @@ pub enum Missing {
     Version(Option<Version>, &'static [Extension]),
 }
 
-impl Display for Missing {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let choices: Vec<_> = match *self {
+impl Missing {
+    /// The message, with another name for the target.
+    pub fn lacked_by(self, target: &str) -> String {
+        let choices: Vec<_> = match self {
             Self::Capability(all) => all.iter().map(|one| one.keyword().to_owned()).collect(),
             Self::Version(version, extensions) => {
                 let version = version.map(|version| format!("SPIR-V 1.{}", version.word()));
                 extensions.iter().map(|one| one.keyword().to_owned()).chain(version).collect()
             }
         };
-        write!(f, "needs {}, which the target lacks", choices.join(" or "))
+        format!("needs {}, which {target} lacks", choices.join(" or "))
+    }
+}
+
+impl Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.lacked_by("the target"))
     }
 }
 

@@ -1,10 +1,11 @@
-//! Each target's binaries pass that target's validator. The CPU device can't run most of them.
+//! Each target's binaries pass that target's validator. `cargo xtask drivers` executes the
+//! other tests for OpenCL and WebGPU.
 
 use std::fs;
 
-use gyre_compiler::{CompileOptions, Compiler, Source, Target};
-use gyre_tests::{run, validate_for};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use gyre_compiler::reflection::Part;
+use gyre_compiler::{CompileOptions, Compiler, Scalars, Source, Target};
+use gyre_tests::{run, validate_for, webgpu};
 
 fn compile_for(target: Target, text: &str) -> Result<Vec<u32>, String> {
     let source = Source::new("test.mlir", text);
@@ -51,11 +52,7 @@ fn vulkan_and_opencl_binaries_are_valid() {
 }
 
 fn to_wgsl(words: Vec<u32>) -> String {
-    let module = naga::front::spv::Frontend::new(words.into_iter(), &Default::default()).parse();
-    let module = module.unwrap();
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-    let flags = naga::back::wgsl::WriterFlags::empty();
-    naga::back::wgsl::write_string(&module, &info.unwrap(), flags).unwrap()
+    webgpu::to_wgsl(&words).unwrap()
 }
 
 #[test]
@@ -81,6 +78,59 @@ fn signs_and_infinities_survive_in_wgsl() {
     assert_eq!(data, [-2; 32]);
     let wgsl = to_wgsl(words);
     assert!(wgsl.contains("/ bitcast<i32>(3u)") && wgsl.contains("f32(bitcast<i32>("), "{wgsl}");
+}
+
+#[test]
+fn webgpu_has_a_uniform_buffer_for_push_constants() {
+    let body = "%x = memref.load %m[%i, %i] : memref<?x?xf32>
+                %y = arith.mulf %x, %k : f32
+                memref.store %y, %m[%i, %i] : memref<?x?xf32>";
+    let (target, scalars) = (Some(Target::WebGpu), Scalars::PushConstants);
+    let compiler = Compiler::with_options(CompileOptions { target, scalars, ..Default::default() });
+    let source = Source::new("test.mlir", kernel("%m: memref<?x?xf32>, %k: f32", body));
+    let binary = compiler.compile_one(&source).unwrap();
+
+    let entry = &binary.reflection.entry_points[0];
+    let uniforms = entry.uniforms.as_ref().unwrap();
+    assert_eq!((uniforms.binding, uniforms.bytes, entry.push_constants.len()), (2, 16, 0));
+    let members = Vec::from_iter(uniforms.members.iter().map(|it| (it.offset, it.passed.part)));
+    assert_eq!(members, [(0, Part::Value), (4, Part::Size(0)), (8, Part::Size(1))]);
+
+    let words = webgpu::from_wgsl(&to_wgsl(binary.words)).unwrap();
+    let (mut matrix, mut block) = ([1.0_f32; 32 * 33], [3.0_f32.to_bits(), 32, 33, 0]);
+    run(&words, [1; 3], &mut [&mut matrix, &mut [0], &mut block]);
+    assert_eq!(matrix, std::array::from_fn(|at| if at % 34 == 0 { 3.0 } else { 1.0 }));
+}
+
+#[test]
+fn webgpu_never_relies_on_compare_exchange() {
+    let update = "%one = arith.constant 1.0 : f32
+                  %old = memref.atomic_rmw addf %one, %sum[] : (f32, memref<f32>) -> f32";
+    let compile = |body: &str| compile_for(Target::WebGpu, &kernel("%sum: memref<f32>", body));
+    assert!(!to_wgsl(compile(update).unwrap()).contains("CompareExchange"));
+    let error = compile(&format!("{update} memref.store %old, %sum[] : memref<f32>")).unwrap_err();
+    assert!(error.contains("compare-exchange"), "{error}");
+}
+
+#[test]
+fn opencl_has_no_boolean_parameter_and_no_contraction() {
+    let words = compile_for(Target::OpenCl, &kernel("%flag: i1", "")).unwrap();
+    let module = rspirv::dr::load_words(words).unwrap();
+    let parameter = module.functions[0].parameters[0].result_type;
+    let ty = module.types_global_values.iter().find(|ty| ty.result_id == parameter).unwrap();
+    assert_eq!(ty.operands, [8_u32.into(), 0_u32.into()]);
+    let forbidden = rspirv::spirv::ExecutionMode::ContractionOff.into();
+    assert!(module.execution_modes.iter().any(|mode| mode.operands.contains(&forbidden)));
+}
+
+#[test]
+fn what_a_requires_clause_lacks_is_blamed_on_it() {
+    let text = r#"spirv.module Physical64 OpenCL requires #spirv.vce<v1.0, [Kernel, Addresses], []> {
+        spirv.func @main(%x: i16) "None" { spirv.Return }
+        spirv.EntryPoint "Kernel" @main
+    }"#;
+    let error = compile_for(Target::OpenCl, text).unwrap_err();
+    assert!(error.contains("needs Int16, which the module's 'requires' clause lacks"), "{error}");
 }
 
 #[test]

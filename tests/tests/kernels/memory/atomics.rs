@@ -133,3 +133,44 @@ fn no_update_is_lost_when_subgroups_make_different_numbers_of_them() {
     run(&compile(&text.replace("i32: 8,", "i32: 64,")), [1; 3], &mut [&mut counts, &mut sums]);
     assert_eq!((counts, sums), ([2016], [2016.0]));
 }
+
+/// Each of 256 invocations updates cell `i % 4` with value `i`, and drops the result.
+fn check_totals<T: bytemuck::Pod + PartialEq + std::fmt::Debug>(
+    (kind, apply): Kind<T>,
+    value: fn(usize) -> T,
+) {
+    let ty = std::any::type_name::<T>();
+    let body = format!(
+        "%value = memref.load %values[%i] : memref<256x{ty}>
+        %cell = arith.remui %i, %c4 : index
+        %old = memref.atomic_rmw {kind} %value, %cells[%cell] : ({ty}, memref<4x{ty}>) -> {ty}"
+    );
+    let words = plain(&format!("(%values: memref<256x{ty}>, %cells: memref<4x{ty}>)"), &body);
+    let mut values = Vec::from_iter((0..256).map(value));
+    let mut cells = [0, 1, 2, 3].map(|cell| value(cell + 300));
+    let expected =
+        [0, 1, 2, 3].map(|cell| (cell..256).step_by(4).map(value).fold(cells[cell], apply));
+    run(&words, [32, 1, 1], &mut [&mut values, &mut cells]);
+    assert_eq!(cells, expected, "{kind} of {ty}");
+}
+
+#[test]
+fn updates_without_a_result_reach_their_totals() {
+    let varied = |i: usize| (i * 37 % 101) as f32 - 50.0;
+    check_totals(("addf", |a, b| a + b), varied);
+    check_totals(("maximumf", f32::max), varied);
+    check_totals(("minimumf", f32::min), varied);
+    check_totals(("maxnumf", f32::max), varied);
+    check_totals(("minnumf", f32::min), varied);
+    check_totals(("mulf", |a, b| a * b), |i| [2.0_f32, -1.0, 0.5][i % 3]);
+    check_totals(("assign", |_, b| b), |i| (i % 4) as f32 + (i / 300) as f32);
+    let odd = |i: usize| (i as i32).wrapping_mul(0x3779_B9A7) | 1;
+    check_totals(("muli", i32::wrapping_mul), odd);
+    check_totals(("maxs", i32::max), odd);
+    check_totals(("mins", i32::min), odd);
+    check_totals(("addi", i8::wrapping_add), |i| (i * 37) as i8);
+    check_totals(("addi", i16::wrapping_add), |i| (i * 3779) as i16);
+    check_totals(("xori", |a, b| a ^ b), |i| (i * i / 3) as i8);
+    check_totals(("ori", |a, b| a | b), |i| 1_i8 << (i % 4 + i / 100));
+    check_totals(("andi", |a, b| a & b), |i| !(1_i8 << (i % 4 + i / 100)));
+}

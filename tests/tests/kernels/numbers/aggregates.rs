@@ -1,4 +1,4 @@
-//! Tensors, and calls with several results.
+//! Tensors, tables, calls with several results, and numbers in unusual places.
 
 use gyre_tests::{compile, run};
 
@@ -85,4 +85,60 @@ fn a_sum_that_starts_from_zero_is_not_minus_zero() {
     let mut data = [-0.0_f32; 4];
     run(&kernel("%data: memref<4xf32>", body, ""), [1; 3], &mut [&mut data]);
     assert_eq!(data[0].to_bits(), 0);
+}
+
+#[test]
+fn a_boolean_argument_is_a_byte() {
+    let body = "%one = arith.constant 1 : i32
+        %two = arith.constant 2 : i32
+        %chosen = arith.select %flag, %one, %two : i32
+        memref.store %chosen, %out[%i] {alignment = 4} : memref<1xi32>";
+    let words = kernel("%flag: i1, %out: memref<1xi32>", body, "");
+    for (flag, expected) in [(1_u32, 1), (0, 2)] {
+        let mut out = [0];
+        run(&words, [1; 3], &mut [&mut [flag], &mut out]);
+        assert_eq!(out, [expected]);
+    }
+}
+
+#[test]
+fn a_table_may_hold_infinities() {
+    let table = "memref.global constant @mask : memref<2xf32> = dense<[1.5, 0xFF800000]>";
+    let body = "%mask = memref.get_global @mask : memref<2xf32>
+        %x = memref.load %mask[%i] : memref<2xf32>
+        memref.store %x, %out[%i] : memref<2xf32>";
+    let mut out = [0.0; 2];
+    run(&kernel("%out: memref<2xf32>", body, table), [2, 1, 1], &mut [&mut out]);
+    assert_eq!(out, [1.5, f32::NEG_INFINITY]);
+}
+
+#[test]
+fn code_that_never_runs_may_be_undefined() {
+    let body = "%x = memref.load %data[%i] : memref<1xi32>
+        %zero = arith.constant 0 : i32
+        %never = arith.cmpi slt, %x, %zero : i32
+        scf.if %never {
+          %far = arith.constant 40 : i32
+          %outside = arith.constant 9 : index
+          %quotient = arith.divui %x, %zero : i32
+          %shifted = arith.shli %quotient, %far : i32
+          memref.store %shifted, %data[%outside] : memref<1xi32>
+        }";
+    let mut data = [7];
+    run(&kernel("%data: memref<1xi32>", body, ""), [1; 3], &mut [&mut data]);
+    assert_eq!(data, [7]);
+}
+
+#[test]
+fn the_rounding_error_of_a_sum_can_be_recovered() {
+    let body = "%big = memref.load %data[%i] : memref<2xf32>
+        %last = arith.constant 1 : index
+        %small = memref.load %data[%last] : memref<2xf32>
+        %sum = arith.addf %big, %small : f32
+        %added = arith.subf %sum, %big : f32
+        %lost = arith.subf %small, %added : f32
+        memref.store %lost, %data[%i] : memref<2xf32>";
+    let mut data = [1e8_f32, 1.0];
+    run(&kernel("%data: memref<2xf32>", body, ""), [1; 3], &mut [&mut data]);
+    assert_eq!(data[0], 1.0);
 }

@@ -3,16 +3,16 @@
 use gyre_ir_core::{Float, FloatFormat};
 use gyre_tests::Rng;
 
-use super::table::{Form, NATIVE, Op, Table, width};
+use super::table::{Form, NATIVE, Op, Table, carrier, is_computable, width};
 
 /// Targets that have `f16` and a rounding mode, only `f16`, and neither.
 const TARGETS: [&str; 3] =
     [NATIVE, "Shader, Int16, Int64, Float16, Float64", "Shader, Int64, Float64"];
 
-const FORMATS: [FloatFormat; 6] = {
+fn formats() -> impl Iterator<Item = FloatFormat> {
     use FloatFormat::*;
-    [F8E5M2, F8E4M3FN, BF16, F16, F32, F64]
-};
+    [F8E5M2, F8E4M3FN, BF16, F16, F32, F64].into_iter().filter(|it| it.width() <= width(carrier()))
+}
 
 /// Converts the operands on each target, and compares with the bits that `reference` gives.
 fn check(
@@ -42,9 +42,9 @@ fn check(
 #[test]
 fn integers_round_once() {
     let mut rng = Rng::new(3);
-    for from in ["i32", "i64"] {
+    for from in ["i32", "i64"].into_iter().filter(|ty| is_computable(ty)) {
         let unused = 64 - width(from);
-        for to in FORMATS {
+        for to in formats() {
             let mut inputs = vec![0, 1, u64::MAX, 1 << (width(from) - 1)];
             // Numbers at a tie, and just beside it.
             for shift in 0..width(from).saturating_sub(to.precision()) {
@@ -67,8 +67,8 @@ fn integers_round_once() {
 #[test]
 fn floats_round_once() {
     let mut rng = Rng::new(4);
-    for from in [FloatFormat::F32, FloatFormat::F64] {
-        for to in FORMATS.into_iter().filter(|to| to.width() < from.width()) {
+    for from in formats().filter(|format| format.width() >= 32) {
+        for to in formats().filter(|to| to.width() < from.width()) {
             let special = [0.0, 464.0, 65519.0, 65520.0, 1e300, f64::INFINITY, f64::NAN];
             let mut sizes = Vec::from(special);
             for _ in 0..2000 {

@@ -4,9 +4,9 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use gyre_ir_core::{Float, FloatFormat};
-use gyre_tests::Rng;
+use gyre_tests::{Platform, Rng};
 
-use super::table::{Form, NATIVE, Op, Row, Table, all_known, width};
+use super::table::{Form, NATIVE, Op, Row, Table, all_known, is_computable, width};
 
 /// A row that is known when compiling is code, so such tests take a sample.
 const MOST_FOLDED_ROWS: usize = 240;
@@ -300,6 +300,10 @@ fn check(ty: &'static str, form: Form, cases: &[Case]) {
     let mut rows = rows(ty);
     if form == Form::Constants {
         rows = Vec::from_iter((0..8).map(|index| rows[index * 311 + 14]));
+        // WGSL lets a driver assume that a constant is a number.
+        if Platform::current() == Platform::WebGpu {
+            rows.retain(|row| !decode(ty, row[0]).is_nan());
+        }
     }
     let ops = cases.iter().map(|case| &case.op).collect();
     let table = Table { capabilities: NATIVE, form, operand: ty, ops };
@@ -329,8 +333,21 @@ fn compare(table: &Table, cases: &[Case], rows: &[Row], results: Vec<Vec<Option<
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
+fn is_available(op: &Op) -> bool {
+    match Platform::current() {
+        Platform::Vulkan => true,
+        Platform::OpenCl => !op.text.contains("away") || op.result == "f16",
+        // WGSL lets a driver take `x - x` for 0.
+        Platform::WebGpu => is_computable(&op.text) && !op.text.contains("%a, %a"),
+    }
+}
+
 fn all_cases(ty: &'static str) -> Vec<Case> {
-    [exact, with_zero, tests, casts, elementary].iter().flat_map(|cases| cases(ty)).collect()
+    [exact, with_zero, tests, casts, elementary]
+        .iter()
+        .flat_map(|cases| cases(ty))
+        .filter(|case| is_available(&case.op))
+        .collect()
 }
 
 fn check_all(ty: &'static str) {
@@ -358,7 +375,7 @@ fn double() {
 
 #[test]
 fn constant_operands() {
-    for ty in ["f16", "f32", "f64"] {
+    for ty in ["f16", "f32", "f64"].into_iter().filter(|ty| is_computable(ty)) {
         check(ty, Form::Constants, &all_cases(ty));
     }
 }

@@ -32,7 +32,7 @@ impl Table<'_> {
     fn function(&self, number: usize, &[a, b, c]: &Row) -> String {
         let constant = |(name, bits): (&str, u64)| {
             let value = if self.operand == "index" { i64::from(bits as i32) } else { bits as i64 };
-            format!("%{name}_bits = arith.constant {value} : i64\n")
+            format!("%{name}_bits = arith.constant {value} : <W>\n")
         };
         let mut body = [("a", a), ("b", b), ("c", c), ("top", 0)].map(constant).concat();
         body += &self.operands();
@@ -44,7 +44,7 @@ impl Table<'_> {
             };
             let own = format!("%r{k}_");
             body += &format!("{}\n{widen}\n", op.text).replace("%r", &own);
-            let ty = if op.result == "index" { "i32" } else { "i64" };
+            let ty = if op.result == "index" { "i32" } else { "<W>" };
             results.push((bits.replace("%r", &own), ty));
         }
         let (values, types): (Vec<_>, Vec<_>) = results.into_iter().unzip();

@@ -1,6 +1,8 @@
 //! The ops on integers, for all pairs of boundary values: executed, and folded.
 
-use super::table::{EMULATED, Form, NATIVE, Op, Row, Table, all_known, width};
+use gyre_tests::Platform;
+
+use super::table::{EMULATED, Form, NATIVE, Op, Row, Table, all_known, is_computable, width};
 
 const TYPES: [&str; 8] = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index"];
 
@@ -188,6 +190,7 @@ fn check(ty: &'static str, capabilities: &str, form: Form) {
     comparisons(&mut cases, form);
     bits_and_extended(&mut cases);
     casts(&mut cases, form);
+    cases.all.retain(|(op, _)| is_computable(&op.text));
     let mut rows = rows(ty);
     if form == Form::Constants {
         // Each row is code, so these are a sample.
@@ -196,7 +199,9 @@ fn check(ty: &'static str, capabilities: &str, form: Form) {
     let ops = cases.all.iter().map(|case| &case.0).collect();
     let table = Table { capabilities, form, operand: ty, ops };
     let mut outcomes = Vec::from_iter(table.run(&rows).into_iter().map(all_known).enumerate());
-    if form == Form::Scalars && (capabilities == NATIVE || width(ty) < 8) {
+    // Folding is the same for every platform.
+    let is_default = Platform::current() == Platform::Vulkan;
+    if is_default && form == Form::Scalars && (capabilities == NATIVE || width(ty) < 8) {
         outcomes.extend(table.fold(&rows).into_iter().enumerate());
     }
     let unused = 128 - width(ty);
@@ -216,7 +221,7 @@ fn check(ty: &'static str, capabilities: &str, form: Form) {
 
 #[test]
 fn native() {
-    for ty in ["i8", "i16", "i32", "i64", "index"] {
+    for ty in ["i8", "i16", "i32", "i64", "index"].into_iter().filter(|ty| is_computable(ty)) {
         check(ty, NATIVE, Form::Scalars);
         check(ty, NATIVE, Form::Vectors);
     }
@@ -232,6 +237,9 @@ fn emulated() {
 
 #[test]
 fn constant_operands() {
-    TYPES.into_iter().for_each(|ty| check(ty, EMULATED, Form::Constants));
+    TYPES
+        .into_iter()
+        .filter(|ty| is_computable(ty))
+        .for_each(|ty| check(ty, EMULATED, Form::Constants));
     ["i8", "i16"].into_iter().for_each(|ty| check(ty, NATIVE, Form::Constants));
 }

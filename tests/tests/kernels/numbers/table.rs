@@ -1,10 +1,11 @@
-//! One kernel that applies many ops to each row of a table. Every value travels as 64 bits.
+//! One kernel that applies many ops to each row of a table. Every value travels in the
+//! widest integer that the platform has.
 
 use std::fmt::Write;
 
 use gyre_compiler::{CompileOptions, Compiler, Source, Target};
 use gyre_ir_core::FloatFormat;
-use gyre_tests::{compile, run};
+use gyre_tests::{Platform, compile, run};
 use regex_lite::Regex;
 
 /// The operands `%a`, `%b` and `%c`.
@@ -41,7 +42,19 @@ pub struct Table<'a> {
 }
 
 pub fn width(ty: &str) -> u32 {
-    ty[1..].parse().unwrap_or(32)
+    let index = if Platform::current() == Platform::OpenCl { 64 } else { 32 };
+    ty[1..].parse().unwrap_or(index)
+}
+
+/// The integer that values travel in, which `<W>` stands for.
+pub fn carrier() -> &'static str {
+    if Platform::current() == Platform::WebGpu { "i32" } else { "i64" }
+}
+
+/// Whether the platform computes with all types in a text.
+pub fn is_computable(text: &str) -> bool {
+    let lacked = ["i64", "f16", "f64"];
+    Platform::current() != Platform::WebGpu || !lacked.iter().any(|ty| text.contains(ty))
 }
 
 /// Executed results in the form of [folded ones](Table::fold).
@@ -56,21 +69,24 @@ impl Table<'_> {
         let column = |index| (0..len).map(move |row| rows[row % rows.len()][index]);
         // The fourth column has only the top bit of an operand.
         let top_bit = std::iter::repeat_n(1 << (width(self.operand) - 1), len);
-        let mut inputs = Vec::from_iter((0..3).flat_map(column).chain(top_bit));
-        let mut outputs = vec![0_u64; len * self.ops.len()];
+        let inputs = Vec::from_iter((0..3).flat_map(column).chain(top_bit));
         let groups = if self.form == Form::Constants { 1 } else { len / self.lanes() };
         let words = compile(&self.kernel(&inputs));
-        run(&words, [groups as u32, 1, 1], &mut [&mut inputs, &mut outputs]);
-        outputs.chunks(len).map(<[u64]>::to_vec).collect()
+
+        let size = width(carrier()) as usize / 8;
+        let bytes = inputs.iter().flat_map(|input| input.to_le_bytes().into_iter().take(size));
+        let mut outputs = vec![0_u8; size * len * self.ops.len()];
+        run(&words, [groups as u32, 1, 1], &mut [&mut Vec::from_iter(bytes), &mut outputs]);
+        let join = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        outputs.chunks(size * len).map(|results| results.chunks(size).map(join).collect()).collect()
     }
 
     /// Asserts that the ops also have a valid form for OpenCL.
     pub fn validate_for_opencl(&self) {
-        let options = CompileOptions { target: Target::named("opencl"), ..Default::default() };
+        let options = CompileOptions { target: Some(Target::OpenCl), ..Default::default() };
         let source = Source::new("test.mlir", self.kernel(&[0; 16]));
-        let binaries = Compiler::with_options(options).compile(&source);
-        let binaries = binaries.unwrap();
-        gyre_tests::validate_for("spv1.3", &binaries[0].words);
+        let binary = Compiler::with_options(options).compile_one(&source).unwrap();
+        gyre_tests::validate_for("opencl2.2", &binary.words);
     }
 
     fn lanes(&self) -> usize {
@@ -79,10 +95,8 @@ impl Table<'_> {
 
     fn kernel(&self, inputs: &[u64]) -> String {
         let items = inputs.len() / 4 / self.lanes();
-        let (input, output) = (
-            format!("memref<4x{items}x<i64>>"),
-            format!("memref<{}x{items}x<i64>>", self.ops.len()),
-        );
+        let (input, output) =
+            (format!("memref<4x{items}x<W>>"), format!("memref<{}x{items}x<W>>", self.ops.len()));
         let mut body = String::new();
         for k in 0..self.ops.len().max(4) {
             _ = writeln!(body, "%k{k} = arith.constant {k} : index");
@@ -98,7 +112,7 @@ impl Table<'_> {
                     Form::Constants => {
                         let lanes = &inputs[(k * items + copy) * 4..][..4];
                         let lanes = Vec::from_iter(lanes.iter().map(|&lane| lane as i64));
-                        format!("arith.constant dense<{lanes:?}> : <i64>")
+                        format!("arith.constant dense<{lanes:?}> : <W>")
                     }
                     _ => format!("memref.load %in[%k{k}, %i] : {input}"),
                 };
@@ -136,24 +150,27 @@ impl Table<'_> {
         let (ty, bits) = (self.operand, width(self.operand));
         let is_narrow = ty.starts_with('i') && (2..32).contains(&bits);
         let operand = |x: &str| match ty {
-            "i64" => format!("%{x} = arith.ori %{x}_bits, %{x}_bits : <i64>\n"),
-            "f64" => format!("%{x} = arith.bitcast %{x}_bits : <i64> to <T>\n"),
-            "index" => format!("%{x} = arith.index_cast %{x}_bits : <i64> to <T>\n"),
+            _ if ty == carrier() => format!("%{x} = arith.ori %{x}_bits, %{x}_bits : <W>\n"),
+            "index" => format!("%{x} = arith.index_cast %{x}_bits : <W> to <T>\n"),
+            _ if bits == width(carrier()) => {
+                format!("%{x} = arith.bitcast %{x}_bits : <W> to <T>\n")
+            }
             "f16" | "f32" => format!(
-                "%{x}_int = arith.trunci %{x}_bits : <i64> to <i{bits}>
+                "%{x}_int = arith.trunci %{x}_bits : <W> to <i{bits}>
                  %{x} = arith.bitcast %{x}_int : <i{bits}> to <T>\n"
             ),
             _ if is_narrow && x != "top" => format!(
-                "%{x}_clean = arith.trunci %{x}_bits : <i64> to <T>
+                "%{x}_clean = arith.trunci %{x}_bits : <W> to <T>
                  %{x}_zero = arith.muli %top, %top : <T>
                  %{x} = arith.subi %{x}_clean, %{x}_zero : <T>\n"
             ),
-            _ => format!("%{x} = arith.trunci %{x}_bits : <i64> to <T>\n"),
+            _ => format!("%{x} = arith.trunci %{x}_bits : <W> to <T>\n"),
         };
         ["top", "a", "b", "c"].map(operand).concat()
     }
 
     pub fn with_types(&self, text: String) -> String {
+        let text = text.replace("<W>", &format!("<{}>", carrier()));
         let splat = if self.lanes() == 1 { "$1" } else { "dense<$1>" };
         let text = Regex::new("<splat (.*?)>").unwrap().replace_all(&text, splat).into_owned();
         let types = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index"].into_iter();
@@ -165,17 +182,19 @@ impl Table<'_> {
     }
 }
 
-/// The lines that turn `%r` into 64 bits, and the name of those.
+/// The lines that turn `%r` into the [`carrier`], and the name of that.
 pub fn to_bits(ty: &str) -> (String, &'static str) {
     let lines = match (ty, width(ty)) {
-        ("i64", _) => return (String::new(), "%r"),
-        ("f64", _) => "%rbits = arith.bitcast %r : <f64> to <i64>".to_owned(),
-        ("index", _) => "%rbits = arith.index_castui %r : <index> to <i64>".to_owned(),
+        _ if ty == carrier() => return (String::new(), "%r"),
+        ("index", _) => "%rbits = arith.index_castui %r : <index> to <W>".to_owned(),
+        (_, bits) if bits == width(carrier()) => {
+            format!("%rbits = arith.bitcast %r : <{ty}> to <W>")
+        }
         ("f16" | "f32", bits) => format!(
             "%rint = arith.bitcast %r : <{ty}> to <i{bits}>
-             %rbits = arith.extui %rint : <i{bits}> to <i64>"
+             %rbits = arith.extui %rint : <i{bits}> to <W>"
         ),
-        _ => format!("%rbits = arith.extui %r : <{ty}> to <i64>"),
+        _ => format!("%rbits = arith.extui %r : <{ty}> to <W>"),
     };
     (lines, "%rbits")
 }

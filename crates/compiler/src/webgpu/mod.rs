@@ -1,11 +1,17 @@
 //! Makes a module mean the same after its translation to WGSL.
 
+mod comparisons;
+mod constants;
+mod roundings;
+mod uniforms;
+
 use gyre_ir_core::types::{IntegerType, Signedness};
-use gyre_ir_core::{Attr, Float, Function, InsertPoint, Ir, Op, OpKind, Result, Type, ensure};
-use gyre_rewrite_driver::lanes;
-use gyre_spirv_dialect::enums::StorageClass;
+use gyre_ir_core::{InsertPoint, Ir, Op, OpKind, Result, Slot, Type, ensure};
 use gyre_spirv_dialect::ops::*;
-use gyre_spirv_dialect::types;
+
+pub(crate) use self::comparisons::compare_bits;
+pub(crate) use self::roundings::keep_roundings;
+pub(crate) use self::uniforms::replace_push_constants;
 
 /// The instructions that read or give signed numbers, apart from comparisons. In WGSL the type
 /// says that, and naga goes by the type alone.
@@ -28,16 +34,41 @@ const SIGNED: &[OpKind] = &[
 
 /// This comes last, since canonicalization would undo some of it.
 pub(crate) fn adapt_to_wgsl(ir: &mut Ir, module: Module) -> Result {
+    constants::hide_refused(ir, module);
     for op in Vec::from_iter(module.walk(ir)) {
         let is_signed_atomic = op.is::<AtomicSMax>(ir) || op.is::<AtomicSMin>(ir);
         ensure!(ir, op, !is_signed_atomic, "is signed, but for WebGPU buffers are unsigned");
+        let is_strong = op.is::<AtomicCompareExchange>(ir);
+        ensure!(ir, op, !is_strong, "must not fail by chance, but WebGPU's compare-exchange may");
         if SIGNED.contains(&op.kind(ir)) {
             use_signed_types(ir, op);
-        } else if let Some(constant) = op.get::<Constant>(ir) {
-            hide_if_not_finite(ir, constant);
+        } else if op.is::<LogicalAnd>(ir) || op.is::<LogicalOr>(ir) {
+            select_lanes(ir, op);
+        } else if op.is::<Load>(ir) {
+            drop_hints(ir, op, [Load::MEMORY_ACCESS, Load::ALIGNMENT]);
+        } else if op.is::<Store>(ir) {
+            drop_hints(ir, op, [Store::MEMORY_ACCESS, Store::ALIGNMENT]);
         }
     }
     Ok(())
+}
+
+/// naga makes `&&` and `||` of these ops, which take no vectors.
+fn select_lanes(ir: &mut Ir, op: Op) {
+    let &[lhs, rhs] = op.operands(ir) else { return };
+    if lhs.ty(ir) == Type::I1 {
+        return;
+    }
+    let [on_true, on_false] = if op.is::<LogicalAnd>(ir) { [rhs, lhs] } else { [lhs, rhs] };
+    let selected = Select::build(&mut ir.builder_before(op), lhs, on_true, on_false);
+    ir.replace_op(op, &[selected]);
+}
+
+/// WGSL has no hints for an access, and naga can't read one that states an alignment.
+fn drop_hints(ir: &mut Ir, access: Op, slots: [Slot; 2]) {
+    for slot in slots {
+        ir.set_attr(access, slot, None);
+    }
 }
 
 fn use_signed_types(ir: &mut Ir, op: Op) {
@@ -59,27 +90,4 @@ fn use_signed_types(ir: &mut Ir, op: Op) {
         ir.replace_uses_if(result, back.result(ir), |ir, operand| operand.user(ir) != *back);
         ir.set_type(result, ty);
     }
-}
-
-/// WGSL refuses a constant that is NaN or infinite, so its bits pass through a variable.
-fn hide_if_not_finite(ir: &mut Ir, op: Constant) -> Option<()> {
-    let (value, ty) = (op.result(ir), op.result(ir).ty(ir));
-    let is_finite = |lane: Float| !lane.is_nan() && !lane.is_infinite();
-    if ty.scalar(ir) != Type::F32 || lanes::all(ir, value, is_finite) {
-        return None;
-    }
-    let (words, entry) = (ty.with_scalar(ir, Type::I32), op.enclosing::<Function>(ir)?.entry(ir)?);
-    let each = (0..types::lanes(ir, ty)).map(|at| lanes::lane(ir, op.value(ir), at.into()));
-    let bits = Attr::from_bits(ir, words, each.collect::<Option<Vec<u64>>>()?)?;
-    let (pointer, start) =
-        (types::pointer(ir, words, StorageClass::Function), InsertPoint::start(ir, entry));
-    let b = &mut ir.builder_before(*op);
-    let variable =
-        b.with_point(start, |b| Variable::build(b, None, StorageClass::Function, pointer));
-    let bits = Constant::build(b, bits, words);
-    Store::create(b, variable, bits);
-    let loaded = Load::build(b, variable);
-    let float = Bitcast::build(b, loaded, ty);
-    ir.replace_op(*op, &[float]);
-    Some(())
 }
