@@ -11,7 +11,7 @@ use gyre_spirv_dialect::attrs::decoration_name;
 use gyre_spirv_dialect::enums::{Decoration, MemoryModel, MemorySemantics, StorageClass};
 use gyre_spirv_dialect::ops::{
     AccessChain, AddressOf, ArrayLength, ControlBarrier, Func, FunctionCall, GlobalVariable, Loop,
-    Module,
+    MemoryBarrier, Module,
 };
 use gyre_spirv_dialect::types::storage_class;
 
@@ -65,10 +65,12 @@ pub(crate) fn mark_coherent_buffers(ir: &mut Ir, module: Module) {
 }
 
 fn may_order_buffers(ir: &Ir, op: Op) -> bool {
-    match op.get::<ControlBarrier>(ir) {
-        Some(barrier) => barrier.memory_semantics(ir).contains(MemorySemantics::UNIFORM_MEMORY),
-        None => op.is::<FunctionCall>(ir),
-    }
+    let semantics = match (op.get::<ControlBarrier>(ir), op.get::<MemoryBarrier>(ir)) {
+        (Some(barrier), _) => barrier.memory_semantics(ir),
+        (_, Some(barrier)) => barrier.memory_semantics(ir),
+        _ => return op.is::<FunctionCall>(ir),
+    };
+    semantics.contains(MemorySemantics::UNIFORM_MEMORY)
 }
 
 /// How a function uses each of its storage buffers.

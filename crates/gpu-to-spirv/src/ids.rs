@@ -29,7 +29,7 @@ pub fn stated_workgroup_size(ir: &Ir, op: Op) -> Option<[u32; 3]> {
     let in_abi = EntryPointAbi::find(ir, op).and_then(|abi| abi.workgroup_size.as_deref());
     in_abi
         .map(|size| std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1)))
-        .or_else(|| op.get::<Func>(ir).or(op.enclosing(ir))?.known_block_size(ir))
+        .or_else(|| op.get::<Func>(ir).or(op.enclosing(ir))?.stated_block_size(ir))
 }
 
 /// The workgroup size of all kernels in a module, which so is that of the functions that they call.

@@ -47,7 +47,7 @@ fn receive(rewriter: &mut Rewriter, entry: Block, arg: Value, passed: Type) -> O
 
 fn set_entry_point_abi(rewriter: &mut Rewriter, op: Func, lowered: Function) -> Outcome {
     let given = EntryPointAbi::find(rewriter, *op).cloned();
-    let known = op.known_block_size(rewriter).map(Vec::from);
+    let known = op.stated_block_size(rewriter).map(Vec::from);
     let mut abi = given.clone().unwrap_or(EntryPointAbi {
         workgroup_size: None,
         subgroup_size: None,

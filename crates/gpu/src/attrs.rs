@@ -70,13 +70,16 @@ impl<E: AttrCodec> AttrCodec for Padded<E> {
     }
 }
 
+pub(crate) const KNOWN_BLOCK_SIZE: &str = "gpu.known_block_size";
+pub(crate) const KNOWN_GRID_SIZE: &str = "gpu.known_grid_size";
+
 pub(crate) fn verify(ir: &Ir, op: Op, _: AttrSite, attr: NamedAttr) -> Result {
     match attr.name.as_str(ir) {
         CONTAINER_MODULE if attr.value == Attr::UNIT => {
             let is_module = op.is::<builtin::Module>(ir);
             ensure!(ir, op, is_module, "can't have '{CONTAINER_MODULE}', which is for a module");
         }
-        name @ ("gpu.known_block_size" | "gpu.known_grid_size" | "gpu.known_cluster_size") => {
+        name @ (KNOWN_BLOCK_SIZE | KNOWN_GRID_SIZE | "gpu.known_cluster_size") => {
             let fits = Sizes::decode(ir, attr.value).is_some();
             ensure!(ir, op, fits, "needs {} for '{name}'", Sizes::DESCRIPTION);
         }

@@ -7,6 +7,7 @@ use gyre_ir_core::types::constraints::ANY;
 use gyre_ir_core::types::{FunctionType, MemRefType};
 use gyre_ir_core::{Attr, Function, Ir, Op, OpView, Result, Slot, Value, ensure, ops};
 
+use crate::attrs::{KNOWN_BLOCK_SIZE, KNOWN_GRID_SIZE};
 use crate::{AddressSpace, Module, Sizes};
 
 ops! {
@@ -42,6 +43,18 @@ impl Func {
     /// The view that all kinds of function share.
     pub fn as_function(self) -> Function {
         Function::assume(*self)
+    }
+
+    /// The threads of a block, from `known_block_size` or `gpu.known_block_size`.
+    pub fn stated_block_size(self, ir: &Ir) -> Option<[u32; 3]> {
+        let discardable = || Sizes::decode(ir, self.attr_named(ir, KNOWN_BLOCK_SIZE)?);
+        self.known_block_size(ir).or_else(discardable)
+    }
+
+    /// The blocks of the grid, from `known_grid_size` or `gpu.known_grid_size`.
+    pub fn stated_grid_size(self, ir: &Ir) -> Option<[u32; 3]> {
+        let discardable = || Sizes::decode(ir, self.attr_named(ir, KNOWN_GRID_SIZE)?);
+        self.known_grid_size(ir).or_else(discardable)
     }
 
     /// The buffers that the threads of a block share.

@@ -57,6 +57,8 @@ pub enum Error {
     },
     /// The driver ended a loop before its time, so the results would be wrong.
     LoopCutShort,
+    /// The kernel's branches and loops nest more deeply than the driver runs rightly.
+    NestedTooDeeply,
     /// The kernel needs NaN, infinities and negative zero, which the device may lose.
     UnsupportedSpecialValues {
         /// The bits of the floats in question.
@@ -198,6 +200,11 @@ impl fmt::Display for Error {
             Self::UnsupportedMatrix { wanted, available } => {
                 write!(f, "the device lacks {wanted}; it has {}", available.join(", "))
             }
+            Self::NestedTooDeeply => write!(
+                f,
+                "the driver runs branches and loops only {} levels deep; use another device",
+                crate::guards::MOST_LEVELS
+            ),
             Self::LoopCutShort => f.write_str(
                 "the driver cut a loop short: it allows an invocation 65,535 trips in all; \
                  use another device, or spread the work over more invocations",

@@ -230,7 +230,7 @@ fn properties(instance: &Instance, adapter: &Adapter, extensions: &mut Extension
         float_controls: float_controls(&floats),
         subgroup_sizes: can_choose.then_some(sizes.min_subgroup_size..=sizes.max_subgroup_size),
         most_subgroups: sizes.max_compute_workgroup_subgroups,
-        cuts_loops_short: driver.driver_id == vk::DriverId::MESA_LLVMPIPE,
+        is_llvmpipe: driver.driver_id == vk::DriverId::MESA_LLVMPIPE,
         ..Support::default()
     }
 }

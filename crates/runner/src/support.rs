@@ -25,8 +25,8 @@ pub(crate) struct Support {
     /// The most subgroups in the workgroup of a kernel that asks.
     pub most_subgroups: u32,
     pub products: Vec<Product>,
-    /// Whether the driver may end a loop before its time.
-    pub cuts_loops_short: bool,
+    /// Whether this is Mesa's CPU driver, which limits the trips and the depth of control flow.
+    pub is_llvmpipe: bool,
 }
 
 impl Support {

@@ -88,7 +88,8 @@ fn wide_division_is_exact_without_its_instructions() {
         let multiple = x / y * y;
         pairs.extend([x, multiple, multiple.wrapping_sub(1), -1].map(|x| [x, y]));
     }
-    let divisions: [(&str, fn(i64, i64) -> i64); 4] = [
+    type Reference = fn(i64, i64) -> i64;
+    let divisions: [(&str, Reference); 4] = [
         ("divsi", |x, y| x / y),
         ("remsi", |x, y| x % y),
         ("divui", |x, y| (x as u64 / y as u64) as i64),

@@ -21,7 +21,7 @@ use self::print::PrintFlags;
 use self::watch::{Times, WatchFlags, Watcher};
 use crate::failure::{Failure, Result};
 use crate::input;
-use crate::output::{Form, Outputs};
+use crate::output::{Form, Outputs, Root};
 use crate::parts::PartFlags;
 
 const EXAMPLES: &str = "\
@@ -83,7 +83,8 @@ pub fn run(arguments: Arguments) -> Result {
         catalog.pass(name).map_err(Failure::message)?;
     }
     let mut outputs = Outputs::new([&*arguments.input]);
-    let output = outputs.add(&arguments.output, Form::Transformed)?;
+    let root = if arguments.no_implicit_module { Root::Any } else { Root::Module };
+    let output = outputs.add(&arguments.output, Form::Transformed(root))?;
     let source = input::read_source(&arguments.input)?;
     let threads = arguments.mlir_disable_threading.then_some(NonZeroUsize::MIN);
     input::start_threads(source.len(), threads)?;

@@ -27,12 +27,19 @@ pub enum Form {
     /// MLIR text with a `spirv.module` at the top.
     SpirvModule,
     /// The input after some passes. It may take the input's place.
-    Transformed,
+    Transformed(Root),
+}
+
+/// The op at the top of transformed text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Root {
+    Module,
+    Any,
 }
 
 impl Form {
     pub(super) fn is_mlir(self) -> bool {
-        matches!(self, Self::SpirvModule | Self::Transformed)
+        matches!(self, Self::SpirvModule | Self::Transformed(_))
     }
 
     pub(super) fn is_binary(self) -> bool {
@@ -56,13 +63,18 @@ impl Form {
         let is_preamble = |line: &&str| {
             line.is_empty() || line.starts_with(['#', '!']) || line.starts_with(SPLIT_MARKER)
         };
-        let mut lines = start.trim_start_matches('\u{feff}').lines().map(str::trim_start);
-        let Some(first) = lines.find(|line| !is_preamble(line)) else { return true };
+        let lines = start.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+        let mut lines = lines.filter(|line| !is_preamble(line)).peekable();
+        let Some(first) = lines.peek() else { return true };
         let starts_alike = match self {
             Self::SpirvModule => first.starts_with("spirv.module"),
-            _ => !first.starts_with("//"),
+            Self::Transformed(Root::Module) => ["module", "\"builtin.module", "spirv.module"]
+                .iter()
+                .any(|op| first.starts_with(op)),
+            _ => true,
         };
-        starts_alike && !has_named_argument(start)
+        // The printer writes no comment on a line of its own.
+        starts_alike && !lines.any(|line| line.starts_with("//")) && !has_named_argument(start)
     }
 }
 

@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf, is_separator};
 
 use file_id::{FileId, get_file_id};
 
-pub use self::form::Form;
 use self::form::has_ending;
+pub use self::form::{Form, Root};
 use self::place::{Place, Resolver, STANDARD_ERROR, STANDARD_OUTPUT};
 use crate::failure::{Failure, Result};
 
@@ -71,7 +71,8 @@ impl Outputs {
         let (place, existing) = self.resolver.resolve(path).map_err(failure)?;
         let id = regular_file_id(&place.path());
         let is_input = id.is_some_and(|id| self.inputs.contains(&id));
-        let is_in_place = is_input && form == Form::Transformed && matches!(place, Place::File(_));
+        let is_in_place =
+            is_input && matches!(form, Form::Transformed(_)) && matches!(place, Place::File(_));
         if is_input && !is_in_place {
             return Err(would_replace(path, "an input"));
         } else if form.is_binary() && is_terminal(&place) {

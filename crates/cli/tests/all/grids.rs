@@ -47,8 +47,10 @@ fn run(text: &str, flags: &str) -> Outcome {
 
 #[test]
 fn the_grid_comes_from_the_file_unless_it_is_given() {
-    let known = format!("{ONE_THREAD}, known_grid_size = array<i32: 4, 1, 1>");
-    assert_eq!(run(&kernel(&known, "gpu.grid_dim x"), "").text(), "out = [4, 4, 4, 4]\n");
+    for name in ["known_grid_size", "gpu.known_grid_size"] {
+        let known = format!("{ONE_THREAD}, {name} = array<i32: 4, 1, 1>");
+        assert_eq!(run(&kernel(&known, "gpu.grid_dim x"), "").text(), "out = [4, 4, 4, 4]\n");
+    }
     assert_eq!(run(&kernel(ONE_THREAD, "gpu.grid_dim x"), "").text(), "out = [1, 0, 0, 0]\n");
     assert_eq!(run(&launched(&["%c3", "%c3"]), "").text(), "out = [3, 3, 3, 0]\n");
     assert_eq!(run(&launched(&["%c3"]), "--groups 2").text(), "out = [2, 2, 0, 0]\n");

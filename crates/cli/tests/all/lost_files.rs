@@ -22,6 +22,8 @@ fn project() -> Folder {
     }
     folder.write("nested.mlir", format!("module {{\n{}}}", iota()));
     folder.write("noted.mlir", "// Mine.\nspirv.module Logical GLSL450 {}");
+    folder.write("plain.mlir", "func.func @f(%arg0: i32) { return }");
+    folder.write("inner.mlir", "module {\n  // Mine.\n}");
     folder.write("log", "first\n");
     folder.write("data.npy", b"\x93NUMPY");
     folder.gyre("compile k.mlir").text();
@@ -67,6 +69,8 @@ fn a_command_that_would_lose_a_file_changes_nothing() {
         ("translate --deserialize-spirv -o k.spv - < /dev/null", "would replace a source"),
         ("compile k.mlir -o data.npy", "would replace a source"),
         ("opt -o nested.mlir k.mlir", "would replace a source"),
+        ("opt -o plain.mlir k.mlir", "would replace a source"),
+        ("opt -o inner.mlir k.mlir", "would replace a source"),
         ("opt -o noted.mlir k.mlir", "would replace a source"),
         ("compile - -o in.txt < in.txt", "would replace an input"),
         ("compile /dev/stdin -o in.txt < in.txt", "would replace an input"),

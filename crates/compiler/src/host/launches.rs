@@ -31,7 +31,7 @@ impl DialectAttr for GridAttr {
 
 /// The grid that a kernel or its launches state. A count that isn't one constant is `None`.
 pub(crate) fn launched_grid(ir: &Ir, kernel: Func) -> Option<[Option<u32>; 3]> {
-    if let Some(known) = kernel.known_grid_size(ir) {
+    if let Some(known) = kernel.stated_grid_size(ir) {
         return Some(known.map(Some));
     }
     Some(kernel.attr_named(ir, GRID)?.get::<GridAttr>(ir)?.0)

@@ -6,9 +6,9 @@ use gyre_gpu::*;
 use gyre_ir_core::attrs::SymbolRef;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{
-    BlockPoint, Cloner, Function, InsertPoint, Ir, Name, Op, Result, Value, ensure,
+    BlockPoint, Cloner, Effects, Function, InsertPoint, Ir, Name, Op, Result, Value, ensure,
 };
-use gyre_memref::{GetGlobal, Global, Load};
+use gyre_memref::{GetGlobal, Global};
 
 use super::symbols::{Tables, host_ops};
 
@@ -21,7 +21,7 @@ impl Outliner {
     pub(super) fn new(ir: &Ir, root: Op) -> Self {
         let mut written_globals = HashMap::new();
         for op in host_ops(ir, root).filter_map(|op| op.get::<GetGlobal>(ir)) {
-            let only_loads = op.result(ir).users(ir).all(|user| user.is::<Load>(ir));
+            let only_loads = op.result(ir).users(ir).all(|it| it.own_effects(ir) == Effects::Reads);
             if !only_loads && op.enclosing::<Launch>(ir).is_none() {
                 written_globals.insert(op.global(ir), op);
             }

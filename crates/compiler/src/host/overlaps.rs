@@ -10,14 +10,31 @@ use gyre_ir_core::analysis::Visibility;
 use gyre_ir_core::attrs::SymbolRef;
 use gyre_ir_core::calls::{CallsFunction, Returns};
 use gyre_ir_core::types::constraints::is_memref;
-use gyre_ir_core::{Effects, Function, Ir, Name, Op, Traits, Value};
-use gyre_memref::{ExtractAlignedPointerAsIndex, GetGlobal, Store};
+use gyre_ir_core::{Effects, Function, Ir, Name, Op, OpKind, Traits, Value};
+use gyre_memref::GetGlobal;
 use petgraph::unionfind::UnionFind;
 
 use super::symbols::host_ops;
 use crate::aliasing::is_restricted;
 
-/// Something in the host's code that holds a memref.
+/// Ops that use the elements or the sizes of a memref. Any other op that does more than read, and
+/// gives out no memref, may leave the memref itself somewhere.
+const USERS_OF_CONTENTS: &[OpKind] = &[
+    gyre_gpu::Dealloc::KIND,
+    gyre_gpu::LaunchFunc::KIND,
+    gyre_gpu::Memcpy::KIND,
+    gyre_gpu::Memset::KIND,
+    gyre_memref::CopyElements::KIND,
+    gyre_memref::Dealloc::KIND,
+    gyre_memref::Dim::KIND,
+    gyre_memref::Store::KIND,
+    gyre_memref::affine::Store::KIND,
+    gyre_vector::Store::KIND,
+    gyre_vector::TransferWrite::KIND,
+];
+
+/// Something in the host's code that holds a memref. Symbols of one name in several modules are
+/// taken for one, which only joins more.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Holder {
     Value(Value),
@@ -89,9 +106,15 @@ impl Overlaps {
         let callee = op.interface::<CallsFunction>(ir).and_then(|calls| calls.callee_of(ir, op));
         if let Some(function) = op.get::<Function>(ir) {
             self.enter(ir, function, callees);
-        } else if let Some(callee) = callee.filter(|name| !callees.external.contains(name)) {
-            self.hand(ir, operands, |at| Holder::Parameter(callee, at));
-            self.hand(ir, &results, |at| Holder::Result(callee, at));
+        } else if let Some(callee) = callee {
+            if callees.defined.contains(&callee) {
+                self.hand(ir, operands, |at| Holder::Parameter(callee, at));
+                self.hand(ir, &results, |at| Holder::Result(callee, at));
+            }
+            if callees.declared.contains(&callee) {
+                self.escape(ir, operands);
+                self.import(ir, &results);
+            }
         } else if op.interface::<Returns>(ir).is_some()
             && let Some(function) = op.enclosing::<Function>(ir)
         {
@@ -99,11 +122,7 @@ impl Overlaps {
         } else if let Some(global) = op.get::<GetGlobal>(ir) {
             self.hand(ir, &results, |_| Holder::Global(global.global(ir)));
             self.escape(ir, &results);
-        } else if let Some(store) = op.get::<Store>(ir) {
-            self.escape(ir, &[store.value(ir)]);
-        } else if op.is::<ExtractAlignedPointerAsIndex>(ir) {
-            self.escape(ir, operands);
-        } else if callee.is_some() || op.is::<gyre_func::CallIndirect>(ir) {
+        } else if op.is::<gyre_func::CallIndirect>(ir) {
             self.escape(ir, operands);
             self.import(ir, &results);
         } else if op.own_effects(ir) != Effects::Allocates && !op.is::<gyre_gpu::Alloc>(ir) {
@@ -115,7 +134,7 @@ impl Overlaps {
         let Some(entry) = function.entry(ir) else { return };
         let name = function.sym_name(ir);
         self.hand(ir, entry.args(ir), |at| Holder::Parameter(name, at));
-        if function.visibility(ir) != Visibility::Private || callees.indirect.contains(&name) {
+        if callees.has_unseen_callers(ir, function) {
             for (index, &arg) in entry.args(ir).iter().enumerate() {
                 if !is_restricted(ir, function, index) {
                     self.import(ir, &[arg]);
@@ -133,7 +152,12 @@ impl Overlaps {
             taken.extend(block.terminator(ir).map_or(&[][..], |end| end.operands(ir)));
         }
         taken.retain(|value| is_memref(ir, value.ty(ir)));
-        let Some(&first) = given.iter().find(|value| is_memref(ir, value.ty(ir))) else { return };
+        let Some(&first) = given.iter().find(|value| is_memref(ir, value.ty(ir))) else {
+            if may_keep_memrefs(ir, op) {
+                self.escape(ir, &taken);
+            }
+            return;
+        };
         self.hand(ir, &taken, |_| Holder::Value(first));
         self.hand(ir, &given, |_| Holder::Value(first));
         let only_computes =
@@ -173,11 +197,27 @@ impl Overlaps {
     }
 }
 
-/// The functions whose calls don't show both sides.
+/// Whether an op that gives out no memref may leave one where other code finds it.
+fn may_keep_memrefs(ir: &Ir, op: Op) -> bool {
+    let mut elements = op.operands(ir).iter().filter_map(|operand| operand.ty(ir).element(ir));
+    if elements.any(|element| is_memref(ir, element)) {
+        return true;
+    }
+    // What a terminator hands on is followed where it arrives.
+    let is_harmless = op.has(ir, Traits::TERMINATOR)
+        || op.own_effects(ir) == Effects::Reads
+        || USERS_OF_CONTENTS.contains(&op.kind(ir));
+    !is_harmless
+}
+
+/// How the host's functions are defined and used.
 #[derive(Default)]
 struct Callees {
+    /// Those with a body.
+    defined: HashSet<Name>,
     /// Those that are defined elsewhere.
-    external: HashSet<Name>,
+    declared: HashSet<Name>,
+    called: HashSet<Name>,
     /// The symbols that an op names other than to call them.
     indirect: HashSet<Name>,
 }
@@ -186,13 +226,26 @@ impl Callees {
     fn of(ir: &Ir, root: Op) -> Self {
         let mut callees = Self::default();
         for op in host_ops(ir, root) {
-            if let Some(function) = op.get::<Function>(ir).filter(|it| it.entry(ir).is_none()) {
-                callees.external.insert(function.sym_name(ir));
-            } else if op.interface::<CallsFunction>(ir).is_none() {
+            if let Some(function) = op.get::<Function>(ir) {
+                match function.entry(ir) {
+                    Some(_) => callees.defined.insert(function.sym_name(ir)),
+                    None => callees.declared.insert(function.sym_name(ir)),
+                };
+            } else if let Some(calls) = op.interface::<CallsFunction>(ir) {
+                callees.called.extend(calls.callee_of(ir, op));
+            } else {
                 let symbols = op.attrs(ir).iter().filter_map(|attr| attr.as_ref()?.get(ir));
                 callees.indirect.extend(symbols.map(SymbolRef::leaf));
             }
         }
         callees
+    }
+
+    /// A private function that nothing calls counts, since no call shows what it is given.
+    fn has_unseen_callers(&self, ir: &Ir, function: Function) -> bool {
+        let name = function.sym_name(ir);
+        function.visibility(ir) != Visibility::Private
+            || self.indirect.contains(&name)
+            || !self.called.contains(&name)
     }
 }

@@ -2,13 +2,15 @@
 
 mod bounds;
 mod loop_probe;
+mod nesting;
 
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder};
 use rspirv::spirv::{Op, Word};
 
 pub(crate) use self::loop_probe::LoopProbe;
-use crate::error::{Malformed, Result};
+pub(crate) use self::nesting::MOST_LEVELS;
+use crate::error::{Error, Malformed, Result};
 use crate::module::Module;
 use crate::{Device, DeviceKind};
 
@@ -24,12 +26,13 @@ pub(crate) fn guard(device: &Device, module: &Module, kernel: &str) -> Result<Op
         return Ok(None);
     }
     let loaded = dr::load_words(module.words).map_err(|_| Malformed::Operands)?;
+    if device.support.is_llvmpipe && nesting::is_too_deep(&loaded, kernel) {
+        return Err(Error::NestedTooDeeply);
+    }
     let mut builder = Builder::new_from_module(loaded);
     bounds::clamp_indices(&mut builder);
     let mut probe = None;
-    if device.support.cuts_loops_short
-        && module.instructions.iter().any(|it| it.op == Op::LoopMerge)
-    {
+    if device.support.is_llvmpipe && module.instructions.iter().any(|it| it.op == Op::LoopMerge) {
         probe = Some(LoopProbe::add(&mut builder, kernel).map_err(|_| Malformed::Operands)?);
     }
     Ok(Some(Guarded { words: builder.module().assemble(), probe }))

@@ -42,6 +42,27 @@ fn a_long_loop_gives_the_right_result_or_an_error() {
 }
 
 #[test]
+fn deep_branches_give_the_right_result_or_an_error() {
+    let nest = |depth: u32| {
+        let level = |level| {
+            format!(
+                "%bound{level} = arith.constant {level} : index
+                 %goes_on{level} = arith.cmpi ugt, %n, %bound{level} : index
+                 scf.if %goes_on{level} {{
+                   %old{level} = memref.atomic_rmw addf %one, %out[%c0]
+                     : (f32, memref<1xf32>) -> f32
+                "
+            )
+        };
+        let body = String::from_iter((0..depth).map(level)) + &"}".repeat(depth as usize);
+        result(&compile(Target::Vulkan1_1, "", &body), depth - 2)
+    };
+    assert_eq!(nest(70), Ok(16.0 * 68.0));
+    let deep = nest(90);
+    assert!(deep == Ok(16.0 * 88.0) || deep == Err(Error::NestedTooDeeply), "{deep:?}");
+}
+
+#[test]
 fn an_index_stays_inside_workgroup_memory() {
     let words = compile(
         Target::Vulkan1_1,

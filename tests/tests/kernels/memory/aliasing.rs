@@ -101,6 +101,8 @@ fn launches_with_distinct_allocations_are_a_proof() {
     let distinct = [
         "%second = memref.cast %q : !m to !m",
         "%second = memref.cast %given : !m to !m",
+        "%second = memref.cast %given : !m to !m
+         memref.copy %given, %p : !m to !m",
         "%second = memref.get_global @global : !m",
         "%second = func.call @fetch() : () -> !m",
         "%second = memref.cast %q : !m to !m
@@ -125,6 +127,11 @@ fn a_launch_that_may_pass_one_buffer_twice_is_no_proof() {
         "%box = memref.alloca() : memref<!m>
          memref.store %p, %box[] : memref<!m>
          %second = memref.load %box[] : memref<!m>",
+        "%box = memref.alloca() : memref<1x!m>
+         affine.store %p, %box[0] : memref<1x!m>
+         %second = affine.load %box[0] : memref<1x!m>",
+        "%address = builtin.unrealized_conversion_cast %p : !m to i64
+         %second = builtin.unrealized_conversion_cast %address : i64 to !m",
         "%second = memref.cast %q : !m to !m
          %f = func.constant @go : (!m, !m) -> !m
          func.call_indirect %f(%p, %p) : (!m, !m) -> !m",
@@ -132,7 +139,14 @@ fn a_launch_that_may_pass_one_buffer_twice_is_no_proof() {
     for body in overlapping {
         assert_eq!(aliased(Aliasing::UnlessProven, &called_with(body)), [0, 1], "{body}");
     }
-    assert_eq!(aliased(Aliasing::UnlessProven, &host("", "")), [0, 1]);
+    let namesake = called_with(
+        "%second = memref.cast %p : !m to !m
+         builtin.module { func.func private @go(!m, !m) -> !m }",
+    );
+    assert!(aliased(Aliasing::UnlessProven, &namesake).starts_with(&[0, 1]));
+    for uncalled in [host("", ""), host("private", "")] {
+        assert_eq!(aliased(Aliasing::UnlessProven, &uncalled), [0, 1]);
+    }
 }
 
 #[test]

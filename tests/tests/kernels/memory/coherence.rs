@@ -37,6 +37,11 @@ fn only_memory_that_crosses_a_barrier_is_coherent() {
     assert_eq!(coherent(APART, format!("{WRITE} {READ} {KEEP}")), [0; 0]);
     let through_b = format!("memref.store %own, %b[%i] : memref<8xi32> gpu.barrier {READ} {KEEP}");
     assert_eq!(coherent(OVERLAPPING, through_b), [0, 1]);
+    let in_two_steps = format!(
+        "{WRITE} spirv.MemoryBarrier <Device>, <AcquireRelease|UniformMemory>
+         spirv.ControlBarrier <Workgroup>, <Workgroup>, <None> {READ} {KEEP}"
+    );
+    assert_eq!(coherent(APART, in_two_steps), [0]);
     let next_trip = format!(
         "scf.for %round = %c0 to %c2 step %c1 {{
            gpu.barrier {READ} gpu.barrier
