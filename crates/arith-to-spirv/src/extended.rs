@@ -25,7 +25,8 @@ fn add(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
             let sum = lhs + rhs;
             return [sum.value, sum.ge(1 << width).value];
         }
-        if lhs.api() == Api::OpenCl {
+        // The instruction is as unreliable as those for products.
+        if lhs.api() == Api::OpenCl || width > 32 {
             let sum = lhs + rhs;
             return [sum.value, sum.compare(ULessThan::KIND, lhs).value];
         }

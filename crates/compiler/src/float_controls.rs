@@ -35,8 +35,13 @@ pub(crate) fn declare(ir: &mut Ir, module: ops::Module, target: &TargetEnv) {
 
 /// Whether a module asks for NaN, infinities and -0.
 pub(crate) fn preserves_special_values(ir: &Ir, module: ops::Module) -> bool {
+    declares(ir, module, ExecutionMode::SignedZeroInfNanPreserve)
+}
+
+/// Whether any entry point of a module has a mode.
+pub(crate) fn declares(ir: &Ir, module: ops::Module, mode: ExecutionMode) -> bool {
     let mut modes = module.body_block(ir).ops(ir).filter_map(|op| op.get::<ops::ExecutionMode>(ir));
-    modes.any(|op| op.execution_mode(ir) == ExecutionMode::SignedZeroInfNanPreserve)
+    modes.any(|op| op.execution_mode(ir) == mode)
 }
 
 fn widths_in_use(ir: &Ir, module: ops::Module) -> Vec<i32> {

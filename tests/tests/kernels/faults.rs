@@ -136,6 +136,30 @@ fn the_lowest_bit_is_a_field_where_doubles_are_divided() {
 }
 
 #[test]
+fn wide_arithmetic_is_hidden_where_floats_are_divided_exactly() {
+    let body = "%real = arith.sitofp %y32 : i32 to f64
+        %quotient = arith.divf %real, %real : f64
+        %whole = arith.fptosi %quotient : f64 to i32
+        %scaled = arith.muli %x32, %whole : i32
+        %wide = arith.extsi %scaled : i32 to i64
+        %r = math.absi %wide : i64";
+    let pairs = [0, 1, -1, 5, -5, 77, i32::MAX, i32::MIN].map(|x| [i64::from(x), 4]);
+    let words = check(body, &pairs, |x, _| x.abs());
+    assert_eq!(count(&words, Op::BitwiseXor), 2, "the extension and the magnitude");
+}
+
+#[test]
+fn a_signed_bound_follows_an_unsigned_one() {
+    let body = "%raised = arith.maxui %x32, %one : i32
+        %lowered = arith.minsi %raised, %one : i32
+        %bit = arith.andi %lowered, %one : i32
+        %r = arith.extsi %bit : i32 to i64";
+    let pairs = [0, 1, 2, 3, -1, -2, -123, -124].map(|x| [x, 0]);
+    let words = check(body, &pairs, |x, _| if x < 0 { x & 1 } else { 1 });
+    assert_eq!(count(&words, Op::ExtInst), 1, "only the first bound is one");
+}
+
+#[test]
 fn a_divisor_may_be_selected_from_a_vector_with_a_zero() {
     let body = "%risky = arith.constant dense<[3, 0]> : vector<2xi32>
         %ones = arith.constant dense<1> : vector<2xi32>

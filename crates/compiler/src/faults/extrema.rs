@@ -1,7 +1,7 @@
 //! Choosing the minimum or the maximum of integers with a comparison.
 //!
 //! NVIDIA's driver fuses two of their instructions into one. It then loses the negation of an
-//! operand, and in vectors it confuses an unsigned bound of zero with a signed one.
+//! operand, and it confuses an unsigned bound with a signed one.
 
 use gyre_ir_core::{Ir, Op};
 use gyre_spirv_dialect::ops::gl::{SMax, SMin, UMax, UMin};
@@ -12,13 +12,21 @@ fn is_signed(ir: &Ir, op: Op) -> bool {
     op.is::<SMin>(ir) || op.is::<SMax>(ir)
 }
 
+fn is_unsigned(ir: &Ir, op: Op) -> bool {
+    op.is::<UMin>(ir) || op.is::<UMax>(ir)
+}
+
 /// Bounding a scalar by a constant is common and safe, so it keeps its instruction.
 pub(super) fn is_affected(ir: &Ir, op: Op) -> bool {
-    if !is_signed(ir, op) && !op.is::<UMin>(ir) && !op.is::<UMax>(ir) {
+    if !is_signed(ir, op) && !is_unsigned(ir, op) {
         return false;
     }
-    let has_constant = op.operands(ir).iter().any(|it| it.defined_by::<Constant>(ir).is_some());
-    types::is_vector(ir, op.result(ir).ty(ir)) || is_signed(ir, op) && !has_constant
+    let sources = || op.operands(ir).iter().filter_map(|operand| operand.defining_op(ir));
+    let has_constant = sources().any(|source| source.is::<Constant>(ir));
+    let has_other_sign = if is_signed(ir, op) { is_unsigned } else { is_signed };
+    types::is_vector(ir, op.result(ir).ty(ir))
+        || is_signed(ir, op) && !has_constant
+        || sources().any(|source| has_other_sign(ir, source))
 }
 
 pub(super) fn select(ir: &mut Ir, op: Op) {

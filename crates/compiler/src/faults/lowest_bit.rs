@@ -1,17 +1,11 @@
 //! Taking the lowest bit of an integer as a bit field.
 //!
-//! NVIDIA's driver divides `f64` with [the conversion that it gets wrong](super::wide_conversion).
-//! That can't be avoided, so such a module avoids the masks that then go wrong.
+//! NVIDIA's driver gets a mask of that bit wrong in a shader that
+//! [divides floats exactly](super::wide_arithmetic), if the integer comes from an `i64`.
 
-use gyre_ir_core::{Int, Ir, Op, Type};
+use gyre_ir_core::{Int, Ir, Type};
 use gyre_rewrite_driver::lanes;
 use gyre_spirv_dialect::ops::*;
-
-/// Whether an op sets the fault off in its whole module.
-pub(super) fn is_trigger(ir: &Ir, op: Op) -> bool {
-    let kinds = [FDiv::KIND, FRem::KIND, FMod::KIND, gl::Sqrt::KIND, gl::InverseSqrt::KIND];
-    kinds.contains(&op.kind(ir)) && op.result(ir).ty(ir).scalar(ir) == Type::F64
-}
 
 pub(super) fn extract_as_fields(ir: &mut Ir, module: Module) {
     for op in Vec::from_iter(module.walk(ir).filter_map(|op| op.get::<BitwiseAnd>(ir))) {

@@ -8,6 +8,7 @@ mod integer_vectors;
 mod loop_exits;
 mod lowest_bit;
 mod private_indices;
+mod wide_arithmetic;
 mod wide_comparison;
 mod wide_conversion;
 mod wide_division;
@@ -15,8 +16,10 @@ mod wide_division;
 use gyre_ir_core::{Ir, Op, OpView};
 use gyre_spirv_conversion::Options;
 use gyre_spirv_dialect::TargetEnv;
-use gyre_spirv_dialect::enums::Capability;
+use gyre_spirv_dialect::enums::{Capability, ExecutionMode};
 use gyre_spirv_dialect::ops::{IntegerRemainder, Loop, Module, SDiv, UDiv};
+
+use crate::float_controls::declares;
 
 /// NVIDIA's driver loses the wrap-around of some arithmetic on `i8` and `i16`. Its registers have
 /// 32 bits anyway.
@@ -44,10 +47,11 @@ const WORKAROUNDS: &[Workaround] = &[
 /// This comes last, since the optimizer would undo it.
 pub(crate) fn work_around(ir: &mut Ir, module: Module) {
     let needed = |ir: &Ir, op| Some((op, WORKAROUNDS.iter().find(|it| (it.is_affected)(ir, op))?));
-    let (mut pending, mut divides_doubles) = (Vec::new(), false);
+    let has_rounding_mode = declares(ir, module, ExecutionMode::RoundingModeRTE);
+    let (mut pending, mut divides_exactly) = (Vec::new(), false);
     for op in module.walk(ir) {
         pending.extend(needed(ir, op));
-        divides_doubles |= lowest_bit::is_trigger(ir, op);
+        divides_exactly |= wide_arithmetic::is_trigger(ir, op, has_rounding_mode);
     }
     while let Some((op, workaround)) = pending.pop() {
         let (block, previous, next) = (op.block(ir), op.prev(ir), op.next(ir));
@@ -58,8 +62,9 @@ pub(crate) fn work_around(ir: &mut Ir, module: Module) {
         let built = following.take_while(|&new| new != op && Some(new) != next);
         pending.extend(built.filter_map(|new| needed(ir, new)));
     }
-    if divides_doubles {
+    if divides_exactly {
         lowest_bit::extract_as_fields(ir, module);
+        wide_arithmetic::hide_results(ir, module);
     }
 }
 

@@ -3,14 +3,14 @@
 //! NVIDIA's driver divides with [the conversion that it gets wrong](super::wide_conversion).
 //!
 //! Each round of the replacement estimates the quotient in `f32`, a little too low, and takes that
-//! multiple from the remainder. Vulkan bounds the error of an estimate by 5.5 units of 2⁻²³. So a
-//! margin of 8 keeps it low, and a round finds at least 19 bits. After four, at most 1 is missing.
+//! multiple from the remainder. Vulkan bounds the error of an estimate by 9 units of 2⁻²³. So a
+//! margin of 12 keeps it low, and a round finds at least 18 bits. After four, at most 1 is missing.
 
 use gyre_ir_core::{Builder, Ir, Op, Type, Value};
 use gyre_spirv_dialect::ops::*;
 
 const ROUNDS: usize = 4;
-const JUST_BELOW_ONE: f64 = 1.0 - 8.0 * f32::EPSILON as f64;
+const JUST_BELOW_ONE: f64 = 1.0 - 12.0 * f32::EPSILON as f64;
 
 pub(super) fn is_affected(ir: &Ir, op: Op) -> bool {
     super::is_division(ir, op) && op.result(ir).ty(ir).scalar(ir) == Type::I64
@@ -46,7 +46,10 @@ fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> (Value, Value) {
     let floats = ty.with_scalar(b, Type::F32);
     let scale = Constant::float(b, floats, JUST_BELOW_ONE);
     let float_divisor = ConvertUToF::build(b, divisor, floats);
-    let reciprocal = FDiv::build(b, scale, float_divisor);
+    // A division of floats would set the fault off as well.
+    let root = gl::InverseSqrt::build(b, float_divisor);
+    let scaled_root = FMul::build(b, root, scale);
+    let reciprocal = FMul::build(b, scaled_root, root);
 
     let mut quotient = Constant::integer(b, ty, 0);
     let mut remainder = dividend;
