@@ -156,7 +156,7 @@ fn a_signed_bound_follows_an_unsigned_one() {
         %r = arith.extsi %bit : i32 to i64";
     let pairs = [0, 1, 2, 3, -1, -2, -123, -124].map(|x| [x, 0]);
     let words = check(body, &pairs, |x, _| if x < 0 { x & 1 } else { 1 });
-    assert_eq!(count(&words, Op::ExtInst), 1, "only the first bound is one");
+    assert_eq!(count(&words, Op::ExtInst), 1, "only the signed bound is one");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Choosing the minimum or the maximum of integers with a comparison.
 //!
 //! NVIDIA's driver fuses two of their instructions into one. It then loses the negation of an
-//! operand, and it confuses an unsigned bound with a signed one.
+//! operand, and confuses an unsigned bound with a signed one. It also takes an unsigned maximum
+//! for a bound on the signed value.
 
 use gyre_ir_core::{Ir, Op};
 use gyre_spirv_dialect::ops::gl::{SMax, SMin, UMax, UMin};
@@ -16,17 +17,18 @@ fn is_unsigned(ir: &Ir, op: Op) -> bool {
     op.is::<UMin>(ir) || op.is::<UMax>(ir)
 }
 
-/// Bounding a scalar by a constant is common and safe, so it keeps its instruction.
+/// Bounding a scalar by a constant is common and mostly safe, so it keeps its instruction.
 pub(super) fn is_affected(ir: &Ir, op: Op) -> bool {
     if !is_signed(ir, op) && !is_unsigned(ir, op) {
         return false;
     }
-    let sources = || op.operands(ir).iter().filter_map(|operand| operand.defining_op(ir));
-    let has_constant = sources().any(|source| source.is::<Constant>(ir));
+    let has_constant = op.operands(ir).iter().any(|it| it.defined_by::<Constant>(ir).is_some());
+    let is_safe_alone = op.is::<UMin>(ir) || is_signed(ir, op) && has_constant;
     let has_other_sign = if is_signed(ir, op) { is_unsigned } else { is_signed };
-    types::is_vector(ir, op.result(ir).ty(ir))
-        || is_signed(ir, op) && !has_constant
-        || sources().any(|source| has_other_sign(ir, source))
+    let result = op.result(ir);
+    !is_safe_alone
+        || types::is_vector(ir, result.ty(ir))
+        || result.users(ir).any(|user| has_other_sign(ir, user))
 }
 
 pub(super) fn select(ir: &mut Ir, op: Op) {
