@@ -7,57 +7,29 @@ use std::sync::LazyLock;
 use pretty_assertions::assert_eq;
 use serde_json::Value;
 
-/// The folders under `crates/`. A crate uses only those before it.
-const ORDER: &[&str] = &[
-    "ir-macros",
-    "ir-core",
-    "rewrite-driver",
-    "dialect-conversion",
-    "passes",
-    "dialect-testing",
-    "arith",
-    "func",
-    "scf",
-    "memref",
-    "vector",
-    "gpu",
-    "builder",
-    "spirv-dialect",
-    "structurize",
-    "legalize",
-    "spirv-binary",
-    "vulkan-features",
-    "spirv-conversion",
-    "spirv-canonicalize",
-    "spirv-passes",
-    "spirv-optimize",
-    "func-to-spirv",
-    "arith-to-spirv",
-    "memref-to-spirv",
-    "scf-to-spirv",
-    "vector-to-spirv",
-    "gpu-to-spirv",
-    "compiler",
-    "runner",
-    "cli",
-];
-const FRAMEWORKS: &[&str] = &["rewrite-driver", "dialect-conversion", "passes"];
-const SOURCE_DIALECTS: &[&str] = &["arith", "func", "scf", "memref", "vector", "gpu"];
-const TARGET_DIALECT: &str = "spirv-dialect";
+/// The layers of crates, from the bottom. Each but the last is a folder under `crates/`.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+enum Layer {
+    Framework,
+    Dialects,
+    Transforms,
+    Spirv,
+    Lowerings,
+    Product,
+}
 
 struct Crate {
-    folder: String,
-    dependencies: Vec<Dependency>,
-}
-
-struct Dependency {
-    /// The folder of a crate in this workspace, or else the name of the package.
     name: String,
-    is_local: bool,
-    is_dev: bool,
+    layer: Layer,
 }
 
-static CRATES: LazyLock<Vec<Crate>> = LazyLock::new(|| {
+/// A dependency of one crate in `crates/` on another, apart from those of tests.
+struct Edge {
+    user: Crate,
+    used: Crate,
+}
+
+static EDGES: LazyLock<Vec<Edge>> = LazyLock::new(|| {
     let output = Command::new(env!("CARGO"))
         .args(["metadata", "--format-version=1", "--no-deps"])
         .output()
@@ -65,23 +37,35 @@ static CRATES: LazyLock<Vec<Crate>> = LazyLock::new(|| {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
     let root = path(&metadata["workspace_root"]).join("crates");
-    let packages = metadata["packages"].as_array().unwrap().iter();
-    let crates: Vec<_> = packages.filter_map(|package| read_crate(package, &root)).collect();
-    assert!(!crates.is_empty(), "no crates under {}", root.display());
-    crates
+    let mut edges = Vec::new();
+    for package in metadata["packages"].as_array().unwrap() {
+        let folder = path(&package["manifest_path"]).parent().unwrap();
+        let dependencies = package["dependencies"].as_array().unwrap().iter();
+        for dependency in dependencies.filter(|dependency| dependency["kind"] != "dev") {
+            let used = dependency.get("path").and_then(|it| Crate::at(path(it), &root));
+            if let (Some(user), Some(used)) = (Crate::at(folder, &root), used) {
+                edges.push(Edge { user, used });
+            }
+        }
+    }
+    assert!(!edges.is_empty(), "no crates under {}", root.display());
+    edges
 });
 
-fn read_crate(package: &Value, root: &Path) -> Option<Crate> {
-    let folder = path(&package["manifest_path"]).parent()?.strip_prefix(root).ok()?;
-    let dependencies = package["dependencies"].as_array().unwrap().iter().map(|dependency| {
-        let folder_or_name = path(dependency.get("path").unwrap_or(&dependency["name"]));
-        Dependency {
-            name: folder_or_name.file_name().unwrap().display().to_string(),
-            is_local: dependency.get("path").is_some(),
-            is_dev: dependency["kind"] == "dev",
-        }
-    });
-    Some(Crate { folder: folder.display().to_string(), dependencies: dependencies.collect() })
+impl Crate {
+    fn at(folder: &Path, root: &Path) -> Option<Self> {
+        let folder = folder.strip_prefix(root).ok()?;
+        let layer = match folder.parent()?.to_str()? {
+            "framework" => Layer::Framework,
+            "dialects" => Layer::Dialects,
+            "transforms" => Layer::Transforms,
+            "spirv" => Layer::Spirv,
+            "lowerings" => Layer::Lowerings,
+            "" => Layer::Product,
+            other => panic!("crates/{other} is no layer"),
+        };
+        Some(Self { name: folder.file_name()?.display().to_string(), layer })
+    }
 }
 
 fn path(value: &Value) -> &Path {
@@ -89,41 +73,28 @@ fn path(value: &Value) -> &Path {
 }
 
 #[track_caller]
-fn forbid(is_forbidden: impl Fn(&str, &Dependency) -> bool) {
-    let mut violations = Vec::new();
-    for Crate { folder, dependencies } in CRATES.iter() {
-        let forbidden = dependencies.iter().filter(|dependency| is_forbidden(folder, dependency));
-        violations.extend(forbidden.map(|dependency| format!("{folder} uses {}", dependency.name)));
-    }
-    assert_eq!(violations, Vec::<String>::new());
+fn forbid(is_forbidden: impl Fn(&Crate, &Crate) -> bool) {
+    let forbidden = EDGES.iter().filter(|edge| is_forbidden(&edge.user, &edge.used));
+    let violations = forbidden.map(|edge| format!("{} uses {}", edge.user.name, edge.used.name));
+    assert_eq!(Vec::from_iter(violations), Vec::<String>::new());
 }
 
 #[test]
-fn every_crate_has_a_place() {
-    for Crate { folder, .. } in CRATES.iter() {
-        assert!(ORDER.contains(&folder.as_str()), "add crates/{folder} to ORDER");
-    }
+fn no_crate_uses_a_higher_layer() {
+    forbid(|user, used| used.layer > user.layer);
 }
 
 #[test]
-fn crates_use_only_earlier_crates() {
+fn source_dialects_and_transforms_know_nothing_of_spirv() {
+    forbid(|user, used| user.layer <= Layer::Transforms && used.name.contains("spirv"));
+}
+
+#[test]
+fn no_lowering_needs_a_sibling() {
     forbid(|user, used| {
-        let mut earlier = ORDER.iter().take_while(|&&folder| folder != user);
-        used.is_local && !used.is_dev && !earlier.any(|&folder| folder == used.name)
+        let is_bundle = user.name == "convert-to-spirv";
+        user.layer == Layer::Lowerings && !is_bundle && used.name.ends_with("-to-spirv")
     });
-}
-
-#[test]
-fn frameworks_know_no_dialect() {
-    forbid(|user, used| {
-        let name = used.name.as_str();
-        FRAMEWORKS.contains(&user) && (SOURCE_DIALECTS.contains(&name) || name == TARGET_DIALECT)
-    });
-}
-
-#[test]
-fn source_dialects_know_nothing_of_spirv() {
-    forbid(|user, used| SOURCE_DIALECTS.contains(&user) && used.name.contains("spirv"));
 }
 
 #[test]

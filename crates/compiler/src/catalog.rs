@@ -21,6 +21,7 @@ pub fn passes() -> Vec<&'static PassDef> {
         [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES, gyre_spirv_passes::PASSES].concat();
     passes.extend(gyre_spirv_optimize::PASSES);
     passes.extend(gyre_arith_to_spirv::PASSES);
+    passes.extend(gyre_convert_to_spirv::PASSES);
     passes.extend([
         &gyre_structurize::LIFT_CF_TO_SCF,
         &gyre_func_to_spirv::cf::PASS,
@@ -28,11 +29,7 @@ pub fn passes() -> Vec<&'static PassDef> {
         &gyre_memref_to_spirv::PASS,
         &gyre_memref_to_spirv::MAP_STORAGE_CLASS,
         &gyre_legalize::LOWER_AFFINE,
-        &gyre_scf_to_spirv::PASS,
-        &gyre_vector_to_spirv::PASS,
-        &gyre_gpu_to_spirv::PASS,
         &gyre_gpu_to_spirv::ATTACH_TARGET,
-        &gyre_gpu_to_spirv::CONVERT_ALL,
         &gyre_gpu_to_spirv::TO_BINARY,
     ]);
     passes.sort_by_key(|pass| pass.name);

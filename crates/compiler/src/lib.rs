@@ -35,28 +35,19 @@
 //! ```
 
 mod aliasing;
-mod authored;
 mod binary;
-mod bindings;
-mod built_ins;
 mod catalog;
-mod coherence;
 mod compiler;
 mod error;
-mod faults;
-mod float_controls;
-mod hidden_zeros;
 mod host;
 mod interface;
-mod memory_model;
-mod opencl;
 mod options;
 mod pipeline;
 mod prepare;
 pub mod reflection;
 mod support;
 mod target;
-mod webgpu;
+mod uniforms;
 
 pub use gyre_ir_core::{Context, Diagnostic, FloatFormat, Position, Program, Source, report};
 pub use gyre_spirv_dialect::enums::{Capability, Extension};

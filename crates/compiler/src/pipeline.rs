@@ -1,18 +1,17 @@
 //! The way of one module to its binary.
 
+use gyre_driver_faults as faults;
 use gyre_ir_core::{Ir, Op, OpView, Registry, Result, Source};
 use gyre_spirv_conversion::{Api, Converter, Lowering, Options, Patterns};
 use gyre_spirv_dialect::attrs::TARGET_ENV;
+use gyre_spirv_dialect::enums::ExecutionMode;
 use gyre_spirv_dialect::{TargetEnv, ops};
 use gyre_spirv_optimize::{Buffers, Optimizer};
 
 use crate::binary::Origin;
 use crate::prepare::{Steps, prepare};
 use crate::reflection::{Signatures, declared_entry_points};
-use crate::{
-    Binary, CompileOptions, Floats, Optimization, authored, bindings, coherence, faults,
-    float_controls, hidden_zeros, interface, memory_model, opencl, target, webgpu,
-};
+use crate::{Binary, CompileOptions, Floats, Optimization, interface, target, uniforms};
 
 pub(crate) struct Pipeline {
     lowering: Lowering,
@@ -22,7 +21,7 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     pub(crate) fn new(registry: &Registry, options: CompileOptions) -> Self {
-        let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
+        let patterns = Patterns::new().with(gyre_convert_to_spirv::populate);
         let choices = Options { fast_math: options.floats.flags(), ..Options::complete() };
         let lowering = Lowering::new(registry, patterns, choices);
         let optimizer = Optimizer::new(registry);
@@ -47,12 +46,13 @@ impl Pipeline {
         let mut origin = Origin { source: text, name, offset, entry_points: Vec::new() };
         ir.set_attr_named(source, TARGET_ENV, Some(ir.attr(target.attr().clone())));
         let options = target::options_for(&target, self.lowering.options);
-        let options = faults::lowering_options(&target, options);
+        let widen_narrow_integers = faults::vulkan::needs_wide_integers(&target);
+        let options = Options { widen_narrow_integers, ..options };
         let converter = Converter::new(target, options);
         let is_lowered = !source.is::<ops::Module>(ir);
         let module = match source.get::<ops::Module>(ir) {
             Some(module) => {
-                authored::complete(ir, module)?;
+                gyre_vulkan_rules::complete_authored(ir, module)?;
                 origin.entry_points = declared_entry_points(ir, module);
                 module
             }
@@ -60,7 +60,7 @@ impl Pipeline {
         };
         if converter.is_webgpu() {
             if self.options.floats != Floats::Fast {
-                webgpu::compare_bits(ir, module);
+                gyre_webgpu_rules::compare_bits(ir, module);
             }
             gyre_spirv_passes::prepare_for_webgpu(ir, *module);
             // The steps above leave much to fold, and WGSL refuses what overflows unfolded.
@@ -70,20 +70,21 @@ impl Pipeline {
         }
         // This comes after the optimizer, which leaves a `Coherent` buffer alone.
         if is_lowered && !converter.is_webgpu() {
-            coherence::mark_coherent_buffers(ir, module);
+            gyre_vulkan_rules::mark_coherent_buffers(ir, module);
         }
         if is_lowered
-            && (converter.is_webgpu() || float_controls::preserves_special_values(ir, module))
+            && (converter.is_webgpu()
+                || module.declares(ir, ExecutionMode::SignedZeroInfNanPreserve))
         {
-            hidden_zeros::hide(ir, module);
+            faults::hidden_zeros::hide(ir, module);
         }
         match converter.api() {
-            Api::Vulkan => faults::work_around(ir, module),
-            Api::OpenCl => opencl::work_around_faults(ir, module),
+            Api::Vulkan => faults::vulkan::work_around(ir, module),
+            Api::OpenCl => faults::opencl::work_around(ir, module),
         }
         if converter.is_webgpu() {
-            webgpu::keep_roundings(ir, module);
-            webgpu::adapt_to_wgsl(ir, module)?;
+            gyre_webgpu_rules::keep_roundings(ir, module);
+            gyre_webgpu_rules::adapt_to_wgsl(ir, module)?;
         }
         // What a module's author declared is checked, and stays.
         match module.vce(ir) {
@@ -106,23 +107,23 @@ impl Pipeline {
         let module = gyre_gpu_to_spirv::lower_module(ir, source, &self.lowering, converter)?;
         origin.entry_points = signatures.place(ir, module, converter.api());
         if converter.api() == Api::OpenCl {
-            opencl::check_parameters(ir, module)?;
+            gyre_opencl_rules::check_parameters(ir, module)?;
         }
         gyre_spirv_passes::lower_abi(ir, module)?;
         if converter.api() == Api::Vulkan {
-            bindings::check(ir, module)?;
+            gyre_vulkan_rules::check_bindings(ir, module)?;
         }
         if steps.contains(Steps::USE_VULKAN_MEMORY_MODEL) && converter.api() == Api::Vulkan {
-            memory_model::use_vulkan_model(ir, module);
+            gyre_vulkan_rules::use_vulkan_model(ir, module);
         }
         if self.options.floats != Floats::Fast {
-            float_controls::declare(ir, module, converter.target());
+            gyre_vulkan_rules::declare_float_controls(ir, module, converter.target());
         }
         if converter.api() == Api::OpenCl && self.options.floats == Floats::Exact {
-            opencl::forbid_contraction(ir, module);
+            gyre_opencl_rules::forbid_contraction(ir, module);
         }
         if converter.is_webgpu() {
-            webgpu::replace_push_constants(ir, module, &mut origin.entry_points);
+            uniforms::replace_push_constants(ir, module, &mut origin.entry_points);
         }
         Ok(module)
     }

@@ -29,7 +29,7 @@ const REFUSED: &[OpKind] = &[
 
 /// The ops of a registry that can be compiled, in some form and for some target.
 pub fn supported_ops(registry: &Registry) -> Vec<OpKind> {
-    let patterns = Patterns::new().with(gyre_gpu_to_spirv::populate_all);
+    let patterns = Patterns::new().with(gyre_convert_to_spirv::populate);
     let is_supported = |&kind: &OpKind| {
         [gyre_spirv_dialect::DIALECT.name, cf::DIALECT.name].contains(&kind.dialect())
             || patterns.covers(kind) && !REFUSED.contains(&kind)

@@ -60,7 +60,8 @@ fn element(name: &str, element: &str, stride: usize) -> String {
 
 #[test]
 fn the_writers_own_cases_are_valid() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/spirv/spirv-binary/tests/cases/write");
+    let folder =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/spirv/spirv-binary/tests/cases/write");
     let files = Vec::from_iter(std::fs::read_dir(folder).unwrap());
     assert!(!files.is_empty());
     for file in files {

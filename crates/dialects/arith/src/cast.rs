@@ -2,7 +2,7 @@
 
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::types::constraints::{ANY, FLOAT_LIKE, SIGNLESS_LIKE, is_float, is_signless};
-use gyre_ir_core::{Ir, Op, Result, Type, ensure, ops};
+use gyre_ir_core::{Builder, Ir, Op, Result, Type, Value, ensure, ops};
 
 use crate::{FastMath, Overflow, RoundingMode};
 
@@ -126,4 +126,15 @@ fn verify_bitcast(ir: &Ir, op: Op) -> Result {
     let is_number = |ty| is_signless(ir, ty) || is_float(ir, ty);
     let is_allowed = is_number(from) && is_number(to) && from.bit_width(ir) == to.bit_width(ir);
     require(ir, op, is_allowed, "converts between signless integers and floats of one width")
+}
+
+/// Builds a cast to lanes of another type, unless a value has those already.
+pub fn cast_lanes(
+    b: &mut Builder,
+    cast: fn(&mut Builder, Value, Type) -> Value,
+    value: Value,
+    lane: Type,
+) -> Value {
+    let ty = value.ty(b).with_scalar(b, lane);
+    if value.ty(b) == ty { value } else { cast(b, value, ty) }
 }

@@ -1,7 +1,7 @@
 //! Lists like `[1, %a]`, which an op keeps as extents and an operand for each dynamic one.
 
 use gyre_ir_core::types::{Extent, Shape};
-use gyre_ir_core::{Attr, Ir, Op, Result, Type, Value, ensure};
+use gyre_ir_core::{Attr, Builder, Ir, Op, Result, Type, Value, ensure};
 use gyre_rewrite_driver::Folded;
 
 use crate::layout::dynamic_count;
@@ -16,6 +16,14 @@ pub enum Mixed {
 }
 
 impl Mixed {
+    /// The number as a value of type `index`.
+    pub fn to_value(self, b: &mut Builder) -> Value {
+        match self {
+            Self::Static(number) => gyre_arith::Constant::index(b, number),
+            Self::Dynamic(value) => value,
+        }
+    }
+
     /// The list that extents and their operands stand for.
     pub fn join(extents: &[Extent], operands: &[Value]) -> Vec<Self> {
         let mut operands = operands.iter().copied().map(Self::Dynamic);

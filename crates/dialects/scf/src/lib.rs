@@ -24,7 +24,8 @@ mod parallel;
 mod regions;
 mod while_loop;
 
-use gyre_ir_core::{Dialect, Registry};
+use gyre_ir_core::parse::MAX_NESTING;
+use gyre_ir_core::{Dialect, Ir, Op, Registry, Result, ensure};
 
 pub use self::branches::*;
 pub use self::for_loop::*;
@@ -46,4 +47,14 @@ pub static DIALECT: Dialect = Dialect {
 pub fn register(registry: &mut Registry) {
     registry.add(&DIALECT);
     canonicalize::register(registry);
+}
+
+/// Checks that an op can become some loops, one inside the other.
+///
+/// # Errors
+/// If the result would be too deep to read back.
+pub fn check_nesting(ir: &Ir, op: Op, loops: usize) -> Result {
+    let fits = op.ancestors(ir).count() + loops <= MAX_NESTING;
+    ensure!(ir, op, fits, "becomes loops that nest over {MAX_NESTING} levels");
+    Ok(())
 }

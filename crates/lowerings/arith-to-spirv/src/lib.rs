@@ -67,9 +67,8 @@ pub static PASS: PassDef =
     .reading_resources()
     .on_parts();
 
-/// The passes for all dialects of this crate.
-pub static PASSES: &[&PassDef] =
-    &[&PASS, &complex::PASS, &index::PASS, &math::PASS, &tensor::PASS, &ub::PASS];
+/// The passes of this crate. That for `tensor` is in `gyre-convert-to-spirv`.
+pub static PASSES: &[&PassDef] = &[&PASS, &complex::PASS, &index::PASS, &math::PASS, &ub::PASS];
 
 /// Adds the patterns for `arith`.
 pub fn populate(patterns: &mut Patterns) {

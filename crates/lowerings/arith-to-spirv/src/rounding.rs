@@ -1,9 +1,9 @@
 //! Converting between floats.
 
 use gyre_arith::{ExtF, FastMath, RoundingMode, TruncF};
+use gyre_emulate_floats::{may_round_twice, to_odd_f32};
 use gyre_ir_core::attrs::DictionaryAttr;
 use gyre_ir_core::{Op, OpKind, Type, Value};
-use gyre_legalize::{may_round_twice, to_odd_f32};
 use gyre_spirv_conversion::floats::{fast_math, rounding};
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, decline, require};
 use gyre_spirv_dialect::enums::{Enum, FPRoundingMode};

@@ -5,19 +5,10 @@ use gyre_ir_core::{Definition, InsertPoint, Op, Value};
 use gyre_memref::tensor::{
     Empty, EmptyOperands, Extract, ExtractOperands, FromElements, Insert, InsertOperands, Splat,
 };
-use gyre_passes::PassDef;
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, ArrayType};
-
-/// `--convert-tensor-to-spirv`, which also lowers `arith` and `func`, where tensors come from.
-pub static PASS: PassDef = pass!("convert-tensor-to-spirv", "Lower tensor to SPIR-V", |patterns| {
-    crate::populate(patterns);
-    gyre_func_to_spirv::populate(patterns);
-    populate(patterns);
-})
-.reading_resources();
 
 /// Adds the patterns for `tensor`.
 pub fn populate(patterns: &mut Patterns) {

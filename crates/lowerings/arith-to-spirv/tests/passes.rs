@@ -2,7 +2,6 @@
 //!
 //! A case is named after the dialect whose pass it is for.
 
-use gyre_arith_to_spirv::PASSES;
 use gyre_dialect_testing::Tester;
 
 #[test]
@@ -13,8 +12,10 @@ fn each_pass_lowers_its_dialect() {
         gyre_memref::register,
         gyre_spirv_dialect::register,
     ]);
+    let passes = [gyre_arith_to_spirv::PASSES, &[&gyre_convert_to_spirv::TENSOR]].concat();
     insta::glob!("cases/*.mlir", |path| {
         let pass = format!("convert-{}-to-spirv", path.file_prefix().unwrap().display());
-        insta::assert_snapshot!(tester.run(PASSES, &pass, &std::fs::read_to_string(path).unwrap()));
+        let text = std::fs::read_to_string(path).unwrap();
+        insta::assert_snapshot!(tester.run(&passes, &pass, &text));
     });
 }

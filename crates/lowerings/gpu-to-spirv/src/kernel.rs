@@ -10,7 +10,7 @@ pub(crate) fn function(rewriter: &mut Rewriter, op: Func, _: FuncOperands) -> Ou
     let source = op.as_function();
     let entry = source.entry(rewriter).ok_or("has no body")?;
     let args = entry.args(rewriter).to_vec();
-    let lowered = gyre_func_to_spirv::lower_function(rewriter, source)?.as_function();
+    let lowered = gyre_spirv_conversion::functions::lower_function(rewriter, source)?.as_function();
     if op.kernel(rewriter) {
         crate::barrier::note_writes(rewriter, lowered);
         crate::shared_words::note_overlaps(rewriter, lowered, &args);
@@ -27,7 +27,7 @@ pub(crate) fn function(rewriter: &mut Rewriter, op: Func, _: FuncOperands) -> Ou
     for (index, arg) in args.into_iter().enumerate() {
         let value = match passed.get(index) {
             Some(&passed) => receive(rewriter, entry, arg, passed)?,
-            None => gyre_memref_to_spirv::allocate(rewriter, arg)?,
+            None => gyre_spirv_conversion::allocate(rewriter, arg)?,
         };
         rewriter.replace_value(arg, &[value]);
     }

@@ -1,7 +1,8 @@
 //! The IR that the passes make. What it computes is tested in the workspace's tests.
 
+use gyre_convert_to_spirv::{EVERYTHING, GPU};
 use gyre_dialect_testing::Tester;
-use gyre_gpu_to_spirv::{ATTACH_TARGET, CONVERT_ALL, PASS, TO_BINARY};
+use gyre_gpu_to_spirv::{ATTACH_TARGET, TO_BINARY};
 
 /// The first line of each case names its passes.
 #[test]
@@ -15,6 +16,6 @@ fn cases() {
         gyre_gpu::register,
         gyre_spirv_dialect::register,
     ]);
-    let passes = [&PASS, &ATTACH_TARGET, &CONVERT_ALL, &TO_BINARY];
+    let passes = [&GPU, &ATTACH_TARGET, &EVERYTHING, &TO_BINARY];
     insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(tester.run_file(&passes, path)));
 }

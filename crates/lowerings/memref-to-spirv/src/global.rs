@@ -14,7 +14,7 @@ use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::{Constant, GlobalVariable, Variable};
 use gyre_spirv_dialect::types::{self, StructType};
 
-use crate::allocation::add_variable;
+use gyre_spirv_conversion::add_variable;
 
 /// A table is one instruction, and that has at most 65,535 words.
 const LARGEST_TABLE: u64 = 65_532;

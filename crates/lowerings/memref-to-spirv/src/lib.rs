@@ -34,7 +34,7 @@ mod pointer;
 use gyre_passes::{OptionDef, PassDef};
 use gyre_spirv_conversion::{Lowering, PASS_OPTIONS, Patterns};
 
-pub use self::allocation::{adds_global, allocate};
+pub use self::allocation::adds_global;
 pub use self::atomic::keep_in_words;
 pub use self::map_spaces::{MAP_STORAGE_CLASS, map_memory_spaces};
 

@@ -32,27 +32,8 @@ mod loops;
 mod selections;
 
 use gyre_ir_core::{Ir, Op, Result};
-use gyre_passes::{Pass, PassDef, pass};
 use gyre_scf::ExecuteRegion;
-use gyre_spirv_conversion::{Lowering, PASS_OPTIONS, Patterns};
-
-/// `--convert-scf-to-spirv`.
-pub static PASS: PassDef = PassDef::new(
-    "convert-scf-to-spirv",
-    "Lower scf to SPIR-V, and func, arith, index and memref with it",
-    |registry, options| {
-        let patterns = Patterns::new()
-            .with(populate)
-            .with(gyre_func_to_spirv::populate)
-            .with(gyre_arith_to_spirv::populate)
-            .with(gyre_arith_to_spirv::index::populate)
-            .with(gyre_memref_to_spirv::populate);
-        let lowering = Lowering::for_pass(registry, options, patterns)?;
-        pass(move |ir, op| structure_regions(ir, op).and_then(|()| lowering.run(ir, op)))
-    },
-)
-.with_options(PASS_OPTIONS)
-.on_parts_unless(gyre_memref_to_spirv::adds_global);
+use gyre_spirv_conversion::Patterns;
 
 /// Adds the patterns for `scf.for`, `while`, `if`, `index_switch` and `execute_region`.
 pub fn populate(patterns: &mut Patterns) {

@@ -13,7 +13,7 @@ fn each_op_becomes_its_construct() {
         gyre_spirv_dialect::register,
     ];
     let cx = Context::new(dialects.into_iter().fold(Registry::new(), Registry::with));
-    let catalog = Catalog { passes: &[&gyre_scf_to_spirv::PASS], registry: cx.registry() };
+    let catalog = Catalog { passes: &[&gyre_convert_to_spirv::SCF], registry: cx.registry() };
     let pipeline = catalog.parse("builtin.module(convert-scf-to-spirv)").unwrap();
     insta::glob!("cases/*.mlir", |path| {
         let source = Source::new("case.mlir", std::fs::read_to_string(path).unwrap());

@@ -18,11 +18,13 @@
 //! assert_eq!(refusal.to_string(), "uses f64, which needs Float64, which the target lacks");
 //! ```
 
+mod allocation;
 mod buffer;
 pub mod constants;
 mod converter;
 mod element;
 pub mod floats;
+pub mod functions;
 mod globals;
 pub mod integers;
 mod lowering;
@@ -32,6 +34,7 @@ pub mod words;
 
 pub use gyre_dialect_conversion::{Outcome, decline, require};
 
+pub use self::allocation::{add_variable, allocate};
 pub use self::buffer::{Buffer, Encoding};
 pub use self::converter::{Converter, IndexWidth, Options};
 pub use self::element::Element;

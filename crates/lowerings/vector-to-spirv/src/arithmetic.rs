@@ -3,9 +3,9 @@
 use gyre_arith::{FastMath, MulF, math};
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{Type, Value};
-use gyre_legalize::vector::{Accumulator, bitcast_by_shifts, is_ordered, reduce_in_turn};
 use gyre_spirv_conversion::{Outcome, Rewriter, require};
 use gyre_spirv_dialect::{ops, types};
+use gyre_unroll_vectors::{Accumulator, bitcast_by_shifts, is_ordered, reduce_in_turn};
 use gyre_vector::*;
 
 pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Bitcast, new: CastOperands) -> Outcome<Value> {

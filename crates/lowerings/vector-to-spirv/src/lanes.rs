@@ -1,10 +1,10 @@
 //! Making vectors, and moving their lanes. A vector of one lane is a scalar by now.
 
 use gyre_ir_core::{Op, Type, Value};
-use gyre_legalize::vector::origins;
 use gyre_spirv_conversion::{Outcome, Rewriter, require};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::lanes;
+use gyre_unroll_vectors::origins;
 use gyre_vector::{
     Extract, ExtractOperands, Insert, InsertOperands, InsertStridedSlice, Step, StepOperands,
 };

@@ -1,7 +1,7 @@
 //! Lowers MLIR's `vector` dialect to SPIR-V, for the vectors that SPIR-V has.
 //!
 //! Longer vectors, and the ops that have no pattern here, are for
-//! [`gyre_legalize::vector::unroll`]. The patterns leave scalar work to those for `arith`, `math`
+//! [`gyre_unroll_vectors::unroll`]. The patterns leave scalar work to those for `arith`, `math`
 //! and `memref`.
 //!
 //! ```
@@ -28,27 +28,8 @@ mod arithmetic;
 mod lanes;
 mod memory;
 
-use gyre_ir_core::Dialect;
-use gyre_legalize::vector::REARRANGEMENTS;
-use gyre_passes::PassDef;
-use gyre_spirv_conversion::{Lowering, PASS_OPTIONS, Pattern, Patterns};
-
-/// `--convert-vector-to-spirv`.
-pub static PASS: PassDef =
-    PassDef::new("convert-vector-to-spirv", "Lower vector to SPIR-V", |registry, options| {
-        static HELPERS: [&Dialect; 3] =
-            [&gyre_arith::DIALECT, &gyre_arith::math::DIALECT, &gyre_memref::DIALECT];
-        let patterns = Patterns::new()
-            .with(populate)
-            .with(gyre_arith_to_spirv::populate)
-            .with(gyre_arith_to_spirv::math::populate)
-            .with(gyre_arith_to_spirv::ub::populate)
-            .with(gyre_memref_to_spirv::populate);
-        let lowering = Lowering::for_pass(registry, options, patterns)?;
-        Ok(Box::new(Lowering { helpers: &HELPERS, ..lowering }))
-    })
-    .with_options(PASS_OPTIONS)
-    .on_parts();
+use gyre_spirv_conversion::{Pattern, Patterns};
+use gyre_unroll_vectors::REARRANGEMENTS;
 
 /// Adds the patterns for `vector`.
 pub fn populate(patterns: &mut Patterns) {

@@ -2,8 +2,8 @@
 //! pointers.
 
 use gyre_ir_core::Value;
-use gyre_legalize::vector::{self, is_wide};
 use gyre_spirv_conversion::{Outcome, Rewriter, require};
+use gyre_unroll_vectors::{self as vector, is_wide};
 use gyre_vector::{Load, LoadOperands, Store, StoreOperands};
 
 pub(crate) fn load(rewriter: &mut Rewriter, op: Load, _: LoadOperands) -> Outcome<Vec<Value>> {

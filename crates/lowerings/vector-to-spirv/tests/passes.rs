@@ -1,7 +1,7 @@
 //! The IR that the passes make. What it computes is tested in the workspace's tests.
 
+use gyre_convert_to_spirv::VECTOR;
 use gyre_dialect_testing::Tester;
-use gyre_vector_to_spirv::PASS;
 
 /// The first line of each case names its passes.
 #[test]
@@ -13,5 +13,5 @@ fn cases() {
         gyre_vector::register,
         gyre_spirv_dialect::register,
     ]);
-    insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(tester.run_file(&[&PASS], path)));
+    insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(tester.run_file(&[&VECTOR], path)));
 }

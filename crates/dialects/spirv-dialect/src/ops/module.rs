@@ -91,6 +91,12 @@ impl Module {
     pub fn body_block(self, ir: &Ir) -> Block {
         self.body(ir).entry(ir).expect("a module has a block")
     }
+
+    /// Whether any entry point has an execution mode.
+    pub fn declares(self, ir: &Ir, mode: enums::ExecutionMode) -> bool {
+        let mut modes = self.body_block(ir).ops(ir).filter_map(|op| op.get::<ExecutionMode>(ir));
+        modes.any(|op| op.execution_mode(ir) == mode)
+    }
 }
 
 impl ExecutionMode {

@@ -1,0 +1,153 @@
+//! From `affine` to `arith`, `scf`, `memref` and `vector`.
+//!
+//! ```
+//! use gyre_ir_core::{Context, Program, Registry, Source};
+//!
+//! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
+//! let text = "%i = arith.constant 9 : index
+//!             %lane = affine.apply affine_map<(i) -> (i mod 4)>(%i)";
+//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_memref::register));
+//! let source = Source::new("lane.mlir", text);
+//! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();
+//!
+//! gyre_lower_affine::lower_affine(&mut unit.ir, unit.root);
+//! assert!(Program::from(unit).to_string().contains("arith.andi %c9, %c3"));
+//! # Ok(())
+//! # }
+//! ```
+
+use gyre_arith::{
+    AddI, AndI, CeilDivSI, CmpI, Constant, FloorDivSI, IntPredicate, MaxSI, MinSI, MulI, RemSI,
+    Select, ShRSI,
+};
+use gyre_ir_core::affine::{AffineExpr, AffineMap, AffineOperator};
+use gyre_ir_core::{BlockPoint, Builder, Ir, Op, OpKind, Type, Value, recursive};
+use gyre_memref::affine::{self, Evaluate, For, If, Load, Max, Store, VectorLoad, VectorStore};
+use gyre_passes::{PassDef, pass};
+
+/// `--lower-affine`.
+pub static LOWER_AFFINE: PassDef =
+    PassDef::new("lower-affine", "Replace the ops of affine by arith, scf and memref", |_, _| {
+        pass(|ir, root| {
+            lower_affine(ir, root);
+            Ok(())
+        })
+    })
+    .on_parts();
+
+/// Whether [`lower_affine`] replaces the ops of a kind.
+pub fn is_affine(kind: OpKind) -> bool {
+    kind.dialect() == affine::DIALECT.name
+}
+
+/// Replaces each op of `affine` inside `root`.
+pub fn lower_affine(ir: &mut Ir, root: Op) {
+    for op in Vec::from_iter(root.walk(ir).skip(1)) {
+        if let Some(results) = lower(&mut ir.builder_before(op), op) {
+            ir.replace_op(op, &results);
+        }
+    }
+}
+
+fn lower(b: &mut Builder, op: Op) -> Option<Vec<Value>> {
+    let operands = op.operands(b).to_vec();
+    let new: Op = if let Some(op) = op.get::<Evaluate>(b) {
+        let kind = if op.is::<Max>(b) { MaxSI::KIND } else { MinSI::KIND };
+        return Some(vec![extreme(b, kind, op.map(b).clone(), &operands)]);
+    } else if let Some(op) = op.get::<Load>(b) {
+        let indices = results(b, op.map(b).clone(), &operands[1..]);
+        *gyre_memref::Load::create(b, operands[0], &indices)
+    } else if let Some(op) = op.get::<Store>(b) {
+        let indices = results(b, op.map(b).clone(), &operands[2..]);
+        *gyre_memref::Store::create(b, operands[0], operands[1], &indices)
+    } else if let Some(op) = op.get::<VectorLoad>(b) {
+        let (ty, indices) = (op.result(b).ty(b), results(b, op.map(b).clone(), &operands[1..]));
+        *gyre_vector::Load::create(b, operands[0], &indices, ty)
+    } else if let Some(op) = op.get::<VectorStore>(b) {
+        let indices = results(b, op.map(b).clone(), &operands[2..]);
+        *gyre_vector::Store::create(b, operands[0], operands[1], &indices)
+    } else if let Some(op) = op.get::<For>(b) {
+        counted_loop(b, op)
+    } else if let Some(op) = op.get::<If>(b) {
+        branch(b, op)
+    } else if op.is::<affine::Yield>(b) {
+        *gyre_scf::Yield::create(b, &operands)
+    } else {
+        return None;
+    };
+    for (from, to) in op.regions(b).to_vec().into_iter().zip(new.regions(b).to_vec()) {
+        b.move_blocks(from, BlockPoint::End(to));
+    }
+    Some(new.results(b).collect())
+}
+
+fn counted_loop(b: &mut Builder, op: For) -> Op {
+    let [lower_inputs, upper_inputs, inits] =
+        [op.lower_inputs(b), op.upper_inputs(b), op.inits(b)].map(<[Value]>::to_vec);
+    let lower = extreme(b, MaxSI::KIND, op.lower(b).clone(), &lower_inputs);
+    let upper = extreme(b, MinSI::KIND, op.upper(b).clone(), &upper_inputs);
+    let (step, types) = (op.step(b), Vec::from_iter(op.results(b).types(b)));
+    let step = Constant::index(b, step);
+    *gyre_scf::For::create(b, lower, upper, step, &inits, &types)
+}
+
+fn branch(b: &mut Builder, op: If) -> Op {
+    let (set, inputs) = (op.condition(b).clone(), op.inputs(b).to_vec());
+    let (zero, mut holds) = (Constant::index(b, 0), None);
+    for constraint in &set.constraints {
+        let value = evaluate(b, &constraint.expr, inputs.split_at(set.dims as usize));
+        let predicate = if constraint.is_equality { IntPredicate::Eq } else { IntPredicate::Sge };
+        let this = CmpI::build(b, value, zero, predicate);
+        holds = Some(holds.map_or(this, |others| AndI::build(b, others, this)));
+    }
+    let holds = holds.unwrap_or_else(|| Constant::bool(b, true));
+    let types = Vec::from_iter(op.results(b).types(b));
+    *gyre_scf::If::create(b, holds, &types)
+}
+
+/// The least or the greatest result of a map.
+fn extreme(b: &mut Builder, kind: OpKind, map: AffineMap, inputs: &[Value]) -> Value {
+    let all = results(b, map, inputs).into_iter();
+    all.reduce(|best, next| b.build(kind, &[best, next], Type::INDEX)).expect("there is a result")
+}
+
+fn results(b: &mut Builder, map: AffineMap, inputs: &[Value]) -> Vec<Value> {
+    map.results.iter().map(|expr| evaluate(b, expr, inputs.split_at(map.dims as usize))).collect()
+}
+
+#[recursive]
+fn evaluate(b: &mut Builder, expr: &AffineExpr, inputs: (&[Value], &[Value])) -> Value {
+    let binary = match *expr {
+        AffineExpr::Constant(number) => return Constant::index(b, number),
+        AffineExpr::Dim(position) => return inputs.0[position as usize],
+        AffineExpr::Symbol(position) => return inputs.1[position as usize],
+        AffineExpr::Binary(ref binary) => binary,
+    };
+    let lhs = evaluate(b, &binary.lhs, inputs);
+    let power_of_two = binary.rhs.as_constant().filter(|&rhs| rhs > 0 && rhs.count_ones() == 1);
+    let (kind, rhs) = match (binary.operator, power_of_two) {
+        (AffineOperator::Mod, Some(rhs)) => (AndI::KIND, Constant::index(b, rhs - 1)),
+        (AffineOperator::FloorDiv, Some(rhs @ ..=0x4000_0000)) => {
+            (ShRSI::KIND, Constant::index(b, rhs.ilog2().into()))
+        }
+        (operator, _) => {
+            let rhs = evaluate(b, &binary.rhs, inputs);
+            match operator {
+                AffineOperator::Add => (AddI::KIND, rhs),
+                AffineOperator::Mul => (MulI::KIND, rhs),
+                AffineOperator::FloorDiv => (FloorDivSI::KIND, rhs),
+                AffineOperator::CeilDiv => (CeilDivSI::KIND, rhs),
+                AffineOperator::Mod => return modulo(b, lhs, rhs),
+            }
+        }
+    };
+    b.build(kind, &[lhs, rhs], Type::INDEX)
+}
+
+/// The remainder that is never negative.
+fn modulo(b: &mut Builder, lhs: Value, rhs: Value) -> Value {
+    let (remainder, zero) = (RemSI::build(b, lhs, rhs), Constant::index(b, 0));
+    let is_negative = CmpI::build(b, remainder, zero, IntPredicate::Slt);
+    let raised = AddI::build(b, remainder, rhs);
+    Select::build(b, is_negative, raised, remainder)
+}
