@@ -1,7 +1,7 @@
 //! Makes each access name its buffer directly, and an element in it by one index.
 //!
 //! A GPU has no value that stands for a buffer, so a memref can't be computed or passed around.
-//! Its numbers can. Each memref gets a [`View`] of values of type `index`, which flow where the
+//! Its numbers can. Each memref gets a *view* of values of type `index`, which flow where the
 //! memref did. The buffers themselves are *roots*: arguments, allocations and globals.
 
 mod access;
