@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use gyre_compiler::{CompileOptions, Compiler, Optimization, Source};
+use gyre_passes::VerifyEach;
 
 use crate::Platform;
 
@@ -19,8 +20,11 @@ pub fn try_compile(text: &str) -> Result<Vec<u32>, String> {
 }
 
 pub(crate) fn try_compile_at(level: Optimization, text: &str) -> Result<Vec<u32>, String> {
-    let binary = COMPILERS[level as usize].compile_one(&Source::new("test.mlir", text));
-    binary.map(|binary| Platform::current().admit(binary)).map_err(|error| error.to_string())
+    let source = Source::new("test.mlir", text);
+    let binaries = COMPILERS[level as usize].compile_observed(&source, &VerifyEach);
+    let binaries = binaries.map_err(|error| error.to_string())?;
+    let [binary] = binaries.try_into().expect("a test has one module");
+    Ok(Platform::current().admit(binary))
 }
 
 /// As [`try_compile`], and panics on an error.

@@ -13,6 +13,7 @@ mod parts;
 mod run;
 mod terminal;
 mod translate;
+mod watch;
 
 use std::process::ExitCode;
 

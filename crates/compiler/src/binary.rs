@@ -1,5 +1,7 @@
 //! What a compilation gives.
 
+use std::sync::LazyLock;
+
 use gyre_ir_core::print::PrintOptions;
 use gyre_ir_core::{Ir, Result, Source};
 use gyre_spirv_binary::{WriteOptions, serialize};
@@ -32,21 +34,36 @@ pub(crate) struct Origin<'a> {
     pub(crate) entry_points: Vec<EntryPoint>,
 }
 
+/// The text that the lines of debug information are counted in.
+fn lines<'a>(source: Option<&'a Source>, options: &CompileOptions) -> Option<&'a Source> {
+    // Ops that weren't parsed can still have locations of their own.
+    static NO_TEXT: LazyLock<Source> = LazyLock::new(|| Source::new("", ""));
+    options.debug_info.then(|| source.unwrap_or(&NO_TEXT))
+}
+
+/// The text for [`Binary::mlir`].
+pub(crate) fn print(
+    ir: &Ir,
+    module: ops::Module,
+    source: Option<&Source>,
+    options: &CompileOptions,
+) -> String {
+    let locations = lines(source, options);
+    module.print(ir, PrintOptions { locations, local_scope: true, ..Default::default() }) + "\n"
+}
+
 impl Binary {
     pub(crate) fn write(
         ir: &Ir,
         module: ops::Module,
         Origin { source, name, offset, entry_points }: Origin,
+        mlir: Option<String>,
         options: &CompileOptions,
     ) -> Result<Self> {
-        // Ops that weren't parsed can still have locations of their own.
-        let no_text = Source::new("", "");
-        let lines = options.debug_info.then(|| source.unwrap_or(&no_text));
-        let words = serialize(ir, module, WriteOptions { names: options.debug_info, lines })?;
+        let lines = lines(source, options);
+        let words = serialize(ir, module, WriteOptions { names: true, lines })?;
         let declared = module.vce(ir).expect("a module that was written has one");
         let requires = Requirements::of(declared, &words, &entry_points);
-        let style = PrintOptions { locations: lines, local_scope: true, ..PrintOptions::default() };
-        let mlir = options.keep_mlir.then(|| module.print(ir, style) + "\n");
         tracing::debug!(module = name, words = words.len(), "compiled");
         Ok(Self { name, offset, words, reflection: Reflection { requires, entry_points }, mlir })
     }

@@ -3,16 +3,21 @@
 use gyre_ir_core::Registry;
 use gyre_passes::PassDef;
 
+use crate::passes::{kernels, program, spirv};
+
 /// A registry of every dialect, with all folds and canonicalization patterns.
 pub fn registry() -> Registry {
-    Registry::new()
-        .with(gyre_arith::register)
-        .with(gyre_func::register)
-        .with(gyre_scf::register)
-        .with(gyre_memref::register)
-        .with(gyre_vector::register)
-        .with(gyre_gpu::register)
-        .with(gyre_spirv_canonicalize::register)
+    Registry::new().with(register)
+}
+
+pub(crate) fn register(registry: &mut Registry) {
+    gyre_arith::register(registry);
+    gyre_func::register(registry);
+    gyre_scf::register(registry);
+    gyre_memref::register(registry);
+    gyre_vector::register(registry);
+    gyre_gpu::register(registry);
+    gyre_spirv_canonicalize::register(registry);
 }
 
 /// Every pass, sorted by name.
@@ -22,13 +27,14 @@ pub fn passes() -> Vec<&'static PassDef> {
     passes.extend(gyre_spirv_optimize::PASSES);
     passes.extend(gyre_arith_to_spirv::PASSES);
     passes.extend(gyre_convert_to_spirv::PASSES);
+    passes.extend(gyre_legalize::PASSES);
+    passes.extend([program::PASSES, kernels::PASSES, spirv::PASSES].concat());
     passes.extend([
         &gyre_structurize::LIFT_CF_TO_SCF,
         &gyre_func_to_spirv::cf::PASS,
         &gyre_func_to_spirv::PASS,
         &gyre_memref_to_spirv::PASS,
         &gyre_memref_to_spirv::MAP_STORAGE_CLASS,
-        &gyre_legalize::LOWER_AFFINE,
         &gyre_gpu_to_spirv::ATTACH_TARGET,
         &gyre_gpu_to_spirv::TO_BINARY,
     ]);

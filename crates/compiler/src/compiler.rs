@@ -1,16 +1,18 @@
 //! From a program to its modules, and from their errors to one report.
 
+use std::fmt;
 use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::{
     Context, Diagnostic, Diagnostics, Ir, Op, Program, Registry, Result, Source, Unit,
 };
-use gyre_spirv_dialect::ops;
+use gyre_passes::{Observer, PipelineError};
 use rayon::prelude::*;
 
-use crate::pipeline::Pipeline;
-use crate::{Binary, CompileOptions, Error, ErrorKind, host};
+use crate::builder::{CompilerBuilder, Extensions};
+use crate::stages::{Stages, nested};
+use crate::{Binary, CompileOptions, Error, ErrorKind, binary, host};
 
 /// Once a unit has held this many ops, each of its modules gets an IR and a thread of its own.
 const LARGE_UNIT: usize = 16_000;
@@ -21,7 +23,14 @@ const LARGE_UNIT: usize = 16_000;
 /// nothing behind in it.
 pub struct Compiler {
     registry: Arc<Registry>,
-    pipeline: Pipeline,
+    options: CompileOptions,
+    stages: Stages,
+}
+
+impl fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Compiler").field("options", &self.options).finish_non_exhaustive()
+    }
 }
 
 impl Default for Compiler {
@@ -38,18 +47,65 @@ impl Compiler {
 
     /// As [`Compiler::new`], with other choices than the default ones.
     pub fn with_options(options: CompileOptions) -> Self {
-        let registry = Arc::new(crate::registry());
-        Self { pipeline: Pipeline::new(&registry, options), registry }
+        Self::builder().options(options).build().expect("gyre's passes take gyre's options")
+    }
+
+    /// The start of a compiler that has further dialects, patterns or passes.
+    pub fn builder() -> CompilerBuilder {
+        CompilerBuilder::new()
+    }
+
+    pub(crate) fn from_parts(
+        registry: Registry,
+        options: CompileOptions,
+        extensions: Extensions,
+    ) -> Result<Self, PipelineError> {
+        let stages = Stages::new(&registry, &options, extensions)?;
+        Ok(Self { registry: Arc::new(registry), options, stages })
     }
 
     /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
     ///
     /// Modules are compiled in parallel, on the current `rayon` pool. The result is the same for
     /// any number of threads.
+    ///
+    /// # Errors
+    /// If the source is no valid MLIR, has no such module, or has one that can't be compiled.
     pub fn compile(&self, source: &Source) -> Result<Vec<Binary>, Error> {
-        let options = ParseOptions { keep_going: true, ..ParseOptions::default() };
-        let program = Program::parse(&self.context(), source, options);
-        self.program(program.map_err(ErrorKind::Syntax.in_source(Some(source)))?, Some(source))
+        self.compile_observed(source, &())
+    }
+
+    /// As [`Compiler::compile`], and tells an observer of each pass that runs.
+    pub fn compile_observed(
+        &self,
+        source: &Source,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Binary>, Error> {
+        self.program(self.parse(source)?, Some(source), observer)
+    }
+
+    /// The passes that compile a source, as `gyre opt --pass-pipeline` takes them.
+    ///
+    /// # Errors
+    /// If the source is no valid MLIR, or its launches can't be resolved.
+    pub fn pipeline(&self, source: &Source) -> Result<String, Error> {
+        let mut program = self.parse(source)?;
+        program.verify().map_err(ErrorKind::Invalid.in_source(Some(source)))?;
+        let steps = self.prepare(&mut program, &());
+        let mut steps = steps.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
+        steps.extend(self.stages.target.step_texts());
+        let Unit { ir, root } = program.join();
+        for module in host::device_modules(ir, *root) {
+            let mut text = self.stages.text_for(module.kind(ir));
+            let around = std::iter::successors(module.parent(ir), |op| op.parent(ir));
+            for op in around.take_while(|op| op != root) {
+                text = nested(op.kind(ir), vec![text]);
+            }
+            if !steps.contains(&text) {
+                steps.push(text);
+            }
+        }
+        Ok(nested(root.kind(ir), steps))
     }
 
     /// As [`Compiler::compile`], for a source that must hold exactly one module.
@@ -68,18 +124,38 @@ impl Compiler {
     /// As [`Compiler::compile`], for a program that was built in a [context](Compiler::context)
     /// of this compiler. It is verified first.
     ///
-    /// # Panics
-    /// If the program has another context.
+    /// # Errors
+    /// Also if the program has another context.
     pub fn compile_program(&self, program: Program) -> Result<Vec<Binary>, Error> {
-        let is_own = std::ptr::eq(program.units()[0].ir.registry(), &*self.registry);
-        assert!(is_own, "a program must be built in a context of its compiler");
-        self.program(program, None)
+        if !std::ptr::eq(program.units()[0].ir.registry(), &*self.registry) {
+            let error = Diagnostic::unplaced("the program wasn't built in this compiler's context");
+            return Err(ErrorKind::Invalid.in_source(None)(error.note(
+                "Compiler::builder adds dialects, and Compiler::context makes a context with them",
+            )));
+        }
+        self.program(program, None, &())
     }
 
-    fn program(&self, program: Program, text: Option<&Source>) -> Result<Vec<Binary>, Error> {
+    fn parse(&self, source: &Source) -> Result<Program, Error> {
+        let options = ParseOptions { keep_going: true, ..ParseOptions::default() };
+        let program = Program::parse(&self.context(), source, options);
+        program.map_err(ErrorKind::Syntax.in_source(Some(source)))
+    }
+
+    fn program(
+        &self,
+        mut program: Program,
+        text: Option<&Source>,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Binary>, Error> {
         program.verify().map_err(ErrorKind::Invalid.in_source(text))?;
-        let binaries =
-            self.modules(program, text).map_err(ErrorKind::Unsupported.in_source(text))?;
+        self.prepare(&mut program, observer).map_err(ErrorKind::Unsupported.in_source(text))?;
+        if !observer.accepts_units() {
+            program.join();
+        }
+        let results = program.map_units(|unit| self.unit(unit, text, observer));
+        let binaries = Diagnostics::collect(results.into_iter().flatten());
+        let binaries: Vec<_> = binaries.map_err(ErrorKind::Unsupported.in_source(text))?;
         if binaries.is_empty() {
             let error =
                 Diagnostic::unplaced("there is no gpu.module and no spirv.module to compile");
@@ -88,32 +164,45 @@ impl Compiler {
         Ok(binaries)
     }
 
-    fn modules(
+    /// Runs the passes over the whole program that it needs, and returns their texts.
+    fn prepare(
         &self,
-        mut program: Program,
-        text: Option<&Source>,
-    ) -> Result<Vec<Binary>, Diagnostics> {
+        program: &mut Program,
+        observer: &dyn Observer,
+    ) -> Result<Vec<String>, Diagnostics> {
         program.write_out_resources();
-        host::resolve_launches(&mut program, self.pipeline.options.aliasing)?;
-        Diagnostics::collect(program.map_units(|unit| self.unit(unit, text)).into_iter().flatten())
+        self.stages.program.run(program, observer)?;
+        let mut steps = Vec::from_iter(self.stages.program.step_texts());
+        if program.units().iter().any(|unit| host::has_launches(&unit.ir, unit.root)) {
+            self.stages.launches.run(program, observer)?;
+            steps.extend(self.stages.launches.step_texts());
+        }
+        Ok(steps)
     }
 
-    fn unit(&self, Unit { mut ir, root }: Unit, text: Option<&Source>) -> Vec<Result<Binary>> {
-        let modules = modules(&ir, root);
+    fn unit(
+        &self,
+        Unit { mut ir, root }: Unit,
+        text: Option<&Source>,
+        observer: &dyn Observer,
+    ) -> Vec<Result<Binary>> {
+        if let Err(error) = self.stages.target.run_on(&mut ir, root, observer) {
+            return vec![Err(error)];
+        }
+        let modules = host::device_modules(&ir, root);
         let mut binaries = Vec::new();
-        let is_small =
-            |ir: &Ir| modules.len() == 1 || ir.live_ops() + ir.erased_ops() <= LARGE_UNIT;
+        let stays_whole = modules.len() == 1 || !observer.accepts_units();
+        let is_small = |ir: &Ir| stays_whole || ir.live_ops() + ir.erased_ops() <= LARGE_UNIT;
         if is_small(&ir) {
             // The lowered ops are added to those of the source.
             ir.reserve(ir.live_ops() * 3 / 2);
         }
         while let Some(&module) = modules.get(binaries.len()).filter(|_| is_small(&ir)) {
-            let target = self.pipeline.target(&ir, module);
-            binaries.push(self.pipeline.run(&mut ir, module, target, text));
+            binaries.push(self.module(&mut ir, module, text, observer));
         }
         let compile_copy = |&module| {
             let mut copy = Unit::copy_of(&ir, module);
-            self.pipeline.run(&mut copy.ir, copy.root, self.pipeline.target(&ir, module), text)
+            self.module(&mut copy.ir, copy.root, text, observer)
         };
         // Even an empty parallel loop would start the threads.
         if let rest @ [_, ..] = &modules[binaries.len()..] {
@@ -121,10 +210,17 @@ impl Compiler {
         }
         binaries
     }
-}
 
-/// The outermost modules that become binaries. All else, such as the host's code, is left out.
-fn modules(ir: &Ir, root: Op) -> Vec<Op> {
-    let is_module = |op: &Op| op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir);
-    host::host_ops(ir, root).filter(is_module).collect()
+    fn module(
+        &self,
+        ir: &mut Ir,
+        source: Op,
+        text: Option<&Source>,
+        observer: &dyn Observer,
+    ) -> Result<Binary> {
+        let (module, origin) = self.stages.run(ir, source, text, observer)?;
+        let mlir = self.options.keep_mlir.then(|| binary::print(ir, module, text, &self.options));
+        self.stages.strip.run_on(ir, *module, observer)?;
+        Binary::write(ir, module, origin, mlir, &self.options)
+    }
 }

@@ -1,18 +1,27 @@
 //! Marks the arguments of kernels with how the host passes them. `docs/abi.md` has the rules.
 
 use gyre_gpu::{Func, Module};
-use gyre_ir_core::attrs::DictionaryAttr;
+use gyre_ir_core::attrs::{AttrCodec, DenseArray, DictionaryAttr};
 use gyre_ir_core::types::MemRefType;
-use gyre_ir_core::{Attr, Context, Ir, Result, Type, ensure};
-use gyre_legalize::Placement;
+use gyre_ir_core::{Attr, Context, Function, Ir, Result, Type, ensure};
+use gyre_legalize::{AddedExtent, Placement};
 use gyre_spirv_conversion::{Api, Converter, storage_class_for};
 use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi};
 use gyre_spirv_dialect::enums::{ClientApi, Enum, StorageClass};
 use gyre_spirv_passes::SPEC_ID;
 
 use crate::aliasing::mark_aliased;
-use crate::reflection::describe_extent;
 use crate::{CompileOptions, Scalars};
+
+/// Says which number of which memref an added argument holds.
+const EXTENT: &str = "gyre.extent";
+
+/// What an argument of a kernel holds, if flattening has added it.
+pub(crate) fn added_extent(ir: &Ir, kernel: Function, index: usize) -> Option<AddedExtent> {
+    let numbers = DenseArray::<i64>::decode(ir, kernel.arg_attr(ir, index, EXTENT)?)?;
+    let [argument, position] = numbers.try_into().ok()?;
+    Some(AddedExtent { argument: argument.try_into().ok()?, position: position.try_into().ok()? })
+}
 
 fn push_constant(cx: &Context) -> Attr {
     let storage_class = Some(StorageClass::PushConstant);
@@ -31,7 +40,9 @@ pub(crate) fn mark_arguments(
     let needs_aliased =
         api == Api::Vulkan && converter.target().attr().client_api != ClientApi::WebGpu;
     let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Func>(ir));
-    for kernel in Vec::from_iter(functions.filter(|function| function.kernel(ir))) {
+    let kernels = Vec::from_iter(functions.filter(|function| function.kernel(ir)));
+    ensure!(ir, module, !kernels.is_empty(), "has no kernel");
+    for kernel in kernels {
         let kernel = kernel.as_function();
         let inputs = kernel.signature(ir).inputs.iter();
         let is_scalar = Vec::from_iter(inputs.map(|ty| !ty.is::<MemRefType>(ir)));
@@ -68,9 +79,9 @@ pub(crate) fn flatten_buffers(ir: &mut Ir, module: Module, converter: &Converter
             matches!(class, Some(StorageClass::Private | StorageClass::Function))
         },
         has_length: &|ir, ty| converter.buffer(ir, ty).is_ok_and(|it| it.has_exact_length()),
-        extent_attrs: &|cx, extent| {
-            let (name, description) = describe_extent(cx, extent);
-            Some(cx.attr(pushed.with(cx, name, Some(description))))
+        extent_attrs: &|cx, AddedExtent { argument, position }| {
+            let numbers = DenseArray::<i64>::encode(cx, vec![argument as i64, position as i64]);
+            Some(cx.attr(pushed.with(cx, EXTENT, Some(numbers))))
         },
     };
     gyre_legalize::flatten_buffers(ir, module, &placement)

@@ -36,15 +36,16 @@
 
 mod aliasing;
 mod binary;
+mod builder;
 mod catalog;
 mod compiler;
 mod error;
 mod host;
 mod interface;
 mod options;
-mod pipeline;
-mod prepare;
+mod passes;
 pub mod reflection;
+mod stages;
 mod support;
 mod target;
 mod uniforms;
@@ -53,6 +54,7 @@ pub use gyre_ir_core::{Context, Diagnostic, FloatFormat, Position, Program, Sour
 pub use gyre_spirv_dialect::enums::{Capability, Extension};
 
 pub use self::binary::Binary;
+pub use self::builder::{CompilerBuilder, Stage};
 pub use self::catalog::{passes, registry};
 pub use self::compiler::Compiler;
 pub use self::error::{Error, ErrorKind};

@@ -1,6 +1,7 @@
 //! The choices that a user makes.
 
 use gyre_arith::FastMath;
+use gyre_passes::PipelineError;
 
 use crate::Target;
 
@@ -78,4 +79,42 @@ pub enum Scalars {
     Buffers,
     /// All in one block of push constants, in order.
     PushConstants,
+}
+
+/// A choice that a pass takes as an option.
+pub(crate) trait Keyword: Copy + Default + PartialEq + 'static {
+    /// The option's name.
+    const OPTION: &str;
+    const KEYWORDS: &[(&str, Self)];
+
+    fn read(options: &gyre_passes::Options) -> Result<Self, PipelineError> {
+        options.choice(Self::OPTION, Self::default(), Self::KEYWORDS)
+    }
+
+    /// The text of the option.
+    fn written(self) -> String {
+        let row = Self::KEYWORDS.iter().find(|row| row.1 == self);
+        format!("{}={}", Self::OPTION, row.expect("each choice has a keyword").0)
+    }
+}
+
+impl Keyword for Aliasing {
+    const OPTION: &str = "aliasing";
+    const KEYWORDS: &[(&str, Self)] = &[
+        ("unless-proven", Self::UnlessProven),
+        ("possible", Self::Possible),
+        ("never", Self::Never),
+    ];
+}
+
+impl Keyword for Floats {
+    const OPTION: &str = "floats";
+    const KEYWORDS: &[(&str, Self)] =
+        &[("exact", Self::Exact), ("contract", Self::Contract), ("fast", Self::Fast)];
+}
+
+impl Keyword for Scalars {
+    const OPTION: &str = "scalars";
+    const KEYWORDS: &[(&str, Self)] =
+        &[("buffers", Self::Buffers), ("push-constants", Self::PushConstants)];
 }

@@ -17,6 +17,8 @@ const TAKEN_ALONG: &[OpKind] = &[
     scf::InParallel::KIND,
     scf::Reduce::KIND,
     scf::ReduceReturn::KIND,
+    scf::Condition::KIND,
+    scf::Yield::KIND,
 ];
 
 /// Ops whose pattern only says why there is no lowering.
@@ -33,9 +35,17 @@ pub fn supported_ops(registry: &Registry) -> Vec<OpKind> {
     let is_supported = |&kind: &OpKind| {
         [gyre_spirv_dialect::DIALECT.name, cf::DIALECT.name].contains(&kind.dialect())
             || patterns.covers(kind) && !REFUSED.contains(&kind)
-            || crate::prepare::rewrites(kind)
+            || is_rewritten(kind)
             || TAKEN_ALONG.contains(&kind)
     };
     let kinds = registry.dialects().into_iter().flat_map(|dialect| dialect.kinds());
     kinds.filter(is_supported).collect()
+}
+
+/// Whether a pass before the conversion is there for ops of a kind.
+fn is_rewritten(kind: OpKind) -> bool {
+    gyre_legalize::is_affine(kind)
+        || gyre_legalize::needs_flattening(kind)
+        || gyre_legalize::PARALLEL_LOOPS.contains(&kind)
+        || gyre_legalize::vector::EXPANDED.contains(&kind)
 }

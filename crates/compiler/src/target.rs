@@ -1,12 +1,14 @@
 //! Which target a module is compiled for.
 
 use gyre_ir_core::{Ir, Op};
-use gyre_spirv_conversion::{IndexWidth, Options};
+use gyre_spirv_conversion::{Converter, IndexWidth, Options};
 use gyre_spirv_dialect::attrs::{TargetEnvAttr, Vce};
 use gyre_spirv_dialect::enums::Capability::{self, *};
 use gyre_spirv_dialect::enums::Extension::{self, *};
 use gyre_spirv_dialect::enums::{ClientApi, Version};
 use gyre_spirv_dialect::{TargetEnv, ops};
+
+use crate::Floats;
 
 /// An API with the optional features that kernels use. A binary declares only those that it needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,18 +110,23 @@ impl Target {
 
 /// The target of a module. A `spirv.module` that declares what it needs keeps that. Otherwise it
 /// is the user's choice, or the module's own, or that of a module around it, or the default.
-pub(crate) fn of(ir: &Ir, module: Op, chosen: Option<Target>) -> TargetEnv {
+pub(crate) fn of(ir: &Ir, module: Op, chosen: Option<Target>) -> TargetEnvAttr {
     if let Some(required) = module.get::<ops::Module>(ir).and_then(|module| module.vce(ir)) {
-        return TargetEnv::new(required);
+        return required.into();
     }
     let named = gyre_gpu_to_spirv::stated_target(ir, module).filter(|_| chosen.is_none());
-    TargetEnv::new(named.cloned().unwrap_or_else(|| chosen.unwrap_or_default().attr()))
+    named.cloned().unwrap_or_else(|| chosen.unwrap_or_default().attr())
 }
 
-/// The choices for a target: on OpenCL, `index` is as wide as an address can be.
-pub(crate) fn options_for(target: &TargetEnv, options: Options) -> Options {
-    match target.has(Kernel) && target.has(Int64) {
-        true => Options { index_width: IndexWidth::Bits64, ..options },
-        false => options,
-    }
+/// The converter for a module's target. On OpenCL, `index` is as wide as an address can be.
+pub(crate) fn converter(ir: &Ir, module: Op, floats: Floats) -> Converter {
+    let target = TargetEnv::of(ir, module);
+    let has_wide_addresses = target.has(Kernel) && target.has(Int64);
+    let options = Options {
+        index_width: if has_wide_addresses { IndexWidth::Bits64 } else { IndexWidth::Bits32 },
+        widen_narrow_integers: gyre_driver_faults::vulkan::needs_wide_integers(&target),
+        fast_math: floats.flags(),
+        ..Options::complete()
+    };
+    Converter::new(target, options)
 }

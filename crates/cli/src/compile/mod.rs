@@ -4,12 +4,14 @@ mod destinations;
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use gyre_compiler::{Binary, CompileOptions, Compiler};
-use gyre_ir_core::Source;
+use gyre_ir_core::{Registry, Source};
+use gyre_passes::{Catalog, Observer};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -17,7 +19,8 @@ use self::destinations::{Content, Destinations, File};
 use crate::failure::{Failure, Result};
 use crate::input;
 use crate::options::Options;
-use crate::output::{self, Outputs};
+use crate::output::{self, Form, Outputs};
+use crate::watch::{Times, WatchFlags, Watcher};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,8 +48,13 @@ pub struct Arguments {
     /// How many modules to compile at once, up to one per core, which is the default
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// Only print the passes that compile the file, for `gyre opt --pass-pipeline`
+    #[arg(long, conflicts_with_all = ["output", "reflect"])]
+    print_pipeline: bool,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    watch: WatchFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -68,11 +76,30 @@ struct Compiled<'a> {
     binaries: Vec<Binary>,
 }
 
-pub fn run(Arguments { inputs, output, emit, reflect, threads, options }: Arguments) -> Result {
-    let destinations = Destinations::new(&inputs, output, emit, reflect)?;
+pub fn run(arguments: Arguments) -> Result {
+    let Arguments { inputs, output, emit, reflect, mut threads, print_pipeline, options, watch } =
+        arguments;
+    let start = Instant::now();
     let options = CompileOptions { keep_mlir: emit == Emit::Mlir, ..options.into() };
     let compiler = Compiler::with_options(options);
-    let compiled = compile_all(&compiler, &inputs, threads)?;
+    if print_pipeline {
+        return print_pipelines(&compiler, &inputs);
+    }
+    let destinations = Destinations::new(&inputs, output, emit, reflect)?;
+    for name in watch.named_passes() {
+        let catalog = Catalog { passes: &gyre_compiler::passes(), registry: &Registry::new() };
+        catalog.pass(name).map_err(Failure::message)?;
+    }
+    let times = Times::default();
+    let watcher = Watcher { flags: &watch, options: Default::default(), times: &times };
+    if !watcher.accepts_units() {
+        threads = Some(NonZeroUsize::MIN);
+    }
+    let compiled = compile_all(&compiler, &inputs, threads, &watcher);
+    if watch.mlir_timing {
+        _ = io::stderr().write_all(times.report(start.elapsed()).as_bytes());
+    }
+    let compiled = compiled?;
 
     let mut outputs = Outputs::new(inputs.iter().map(PathBuf::as_path));
     let files = destinations.files(&compiled, &mut outputs)?;
@@ -89,13 +116,25 @@ pub fn run(Arguments { inputs, output, emit, reflect, threads, options }: Argume
     Ok(())
 }
 
+/// Prints one line for each file.
+fn print_pipelines(compiler: &Compiler, inputs: &[PathBuf]) -> Result {
+    let mut text = String::new();
+    for path in inputs {
+        text += &(compiler.pipeline(&input::read_source(path)?)? + "\n");
+    }
+    let mut outputs = Outputs::new(inputs.iter().map(PathBuf::as_path));
+    outputs.add(Path::new("-"), Form::OtherText)?.write(|out| out.write_all(text.as_bytes()))?;
+    outputs.commit()
+}
+
 fn compile_all<'a>(
     compiler: &Compiler,
     inputs: &'a [PathBuf],
     threads: Option<NonZeroUsize>,
+    observer: &dyn Observer,
 ) -> Result<Vec<Compiled<'a>>> {
     let compile = |path: &'a Path, source: Source| {
-        let binaries = compiler.compile(&source)?;
+        let binaries = compiler.compile_observed(&source, observer)?;
         tracing::info!(file = source.name(), modules = binaries.len(), "compiled");
         let stem = path.file_stem().filter(|_| !output::is_stream(path));
         Ok(Compiled { path, stem, source, binaries })

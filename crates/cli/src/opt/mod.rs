@@ -2,7 +2,6 @@
 
 mod passes;
 mod print;
-mod watch;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -18,11 +17,11 @@ use gyre_passes::{Catalog, Pipeline};
 
 use self::passes::PassFlags;
 use self::print::PrintFlags;
-use self::watch::{Times, WatchFlags, Watcher};
 use crate::failure::{Failure, Result};
 use crate::input;
 use crate::output::{Form, Outputs, Root};
 use crate::parts::PartFlags;
+use crate::watch::{Times, WatchFlags, Watcher};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,6 +10,7 @@ mod lost_files;
 mod messages;
 mod opt;
 mod outputs;
+mod pipeline;
 mod run;
 mod transforms;
 mod translate;

@@ -2,39 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use gyre_gpu::{Func, Launch, LaunchFunc};
+use gyre_gpu::{Func, Launch, LaunchFunc, Sizes, Wait};
 use gyre_gpu_to_spirv::stated_workgroup_size;
-use gyre_ir_core::attrs::DialectAttr;
-use gyre_ir_core::print::Printer;
-use gyre_ir_core::{Diagnostics, Handle, Ir, Op, Program, Result, Unit, Value};
+use gyre_ir_core::attrs::AttrCodec;
+use gyre_ir_core::{Handle, Ir, Op, Result, Value};
 
-use super::outline::Outliner;
+use super::outline::{Outliner, launch_by_name};
 use super::overlaps::Overlaps;
 use super::symbols::{Tables, host_ops};
 use crate::Aliasing;
 use crate::aliasing::mark_restricted;
 
-const GRID: &str = "gyre.grid";
+/// The workgroups that all launches of a kernel have along each axis, or [`VARYING`].
+pub(crate) const GRID: &str = "gyre.grid";
 
-/// The workgroups that all launches of a kernel have along each axis, where that is one constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct GridAttr([Option<u32>; 3]);
-
-impl DialectAttr for GridAttr {
-    fn print(&self, printer: &mut Printer) {
-        printer.delimited("[", "]", self.0, |printer, count| match count {
-            Some(count) => printer.display(count),
-            None => printer.text("?"),
-        });
-    }
-}
+/// Stands for a count that isn't one constant.
+const VARYING: u32 = u32::MAX;
 
 /// The grid that a kernel or its launches state. A count that isn't one constant is `None`.
 pub(crate) fn launched_grid(ir: &Ir, kernel: Func) -> Option<[Option<u32>; 3]> {
     if let Some(known) = kernel.stated_grid_size(ir) {
         return Some(known.map(Some));
     }
-    Some(kernel.attr_named(ir, GRID)?.get::<GridAttr>(ir)?.0)
+    let counts = Sizes::decode(ir, kernel.attr_named(ir, GRID)?)?;
+    Some(counts.map(|count| Some(count).filter(|&count| count != VARYING)))
 }
 
 /// A `gpu.launch` or a `gpu.launch_func`.
@@ -45,39 +36,54 @@ struct Site {
     args: Vec<Value>,
 }
 
+fn is_launch(ir: &Ir, op: Op) -> bool {
+    op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir)
+}
+
+/// Whether the host's code in an op launches a kernel.
+pub(crate) fn has_launches(ir: &Ir, root: Op) -> bool {
+    host_ops(ir, root).any(|op| is_launch(ir, op))
+}
+
 /// Makes a module of each `gpu.launch`, and tells each kernel what its launches have in common.
-pub(crate) fn resolve_launches(
-    program: &mut Program,
-    aliasing: Aliasing,
-) -> Result<(), Diagnostics> {
-    let is_launch = |ir: &Ir, op: Op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir);
-    let has_launch = |Unit { ir, root }: &Unit| host_ops(ir, *root).any(|op| is_launch(ir, op));
-    if !program.units().iter().any(has_launch) {
-        return Ok(());
-    }
-    // A launch may be in another unit than its kernel.
-    let Unit { ir, root } = program.join();
-    let mut overlaps = Overlaps::of(ir, *root);
-    let (outliner, mut tables) = (Outliner::new(ir, *root), Tables::default());
+pub(crate) fn resolve_launches(ir: &mut Ir, root: Op, aliasing: Aliasing) -> Result {
+    let mut overlaps = Overlaps::of(ir, root);
+    let (outliner, mut tables) = (Outliner::new(ir, root), Tables::default());
     let mut sites = BTreeMap::<usize, (Func, Vec<Site>)>::new();
-    let mut errors = Vec::new();
-    for op in Vec::from_iter(host_ops(ir, *root).filter(|&op| is_launch(ir, op))) {
-        match find_kernel(ir, op, &outliner, &mut tables) {
-            Ok(Some((kernel, site))) => {
-                sites.entry(kernel.index()).or_insert((kernel, Vec::new())).1.push(site);
-            }
-            Ok(None) => {}
-            Err(error) => errors.push(error),
+    for op in Vec::from_iter(host_ops(ir, root).filter(|&op| is_launch(ir, op))) {
+        if let Some((kernel, site)) = find_kernel(ir, op, &outliner, &mut tables)? {
+            sites.entry(kernel.index()).or_insert((kernel, Vec::new())).1.push(site);
         }
     }
-    for (kernel, sites) in sites.into_values() {
-        errors.extend(set_workgroup_size(ir, kernel, &sites).err());
-        set_grid(ir, kernel, &sites);
+    for (kernel, sites) in sites.values() {
+        set_workgroup_size(ir, *kernel, sites)?;
+        set_grid(ir, *kernel, sites);
         if aliasing == Aliasing::UnlessProven {
-            mark_distinct_buffers(ir, kernel, &sites, &mut overlaps);
+            mark_distinct_buffers(ir, *kernel, sites, &mut overlaps);
         }
     }
-    Diagnostics::check(errors)
+    // This comes last, so that errors name the op that the source has.
+    for (kernel, sites) in sites.into_values() {
+        for site in sites {
+            if let Some(launch) = site.op.get::<Launch>(ir) {
+                launch_by_name(ir, launch, kernel, &site.args);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Erases each `gpu.launch_func`. One with a token becomes a wait for what it has waited for.
+pub(crate) fn erase_launches(ir: &mut Ir, root: Op) {
+    for launch in Vec::from_iter(host_ops(ir, root).filter_map(|op| op.get::<LaunchFunc>(ir))) {
+        let Some(token) = launch.token(ir) else {
+            ir.erase_op(*launch);
+            continue;
+        };
+        let (dependencies, ty) = (launch.dependencies(ir).to_vec(), token.ty(ir));
+        let wait = Wait::create(&mut ir.builder_before(*launch), &dependencies, Some(ty));
+        ir.replace_op(*launch, &[wait.result(ir)]);
+    }
 }
 
 /// `None` for a kernel that has been compiled already.
@@ -127,7 +133,7 @@ fn set_grid(ir: &mut Ir, kernel: Func, sites: &[Site]) {
         let first = count(ir, sites[0].grid[axis]);
         first.filter(|_| sites.iter().all(|site| count(ir, site.grid[axis]) == first))
     });
-    let grid = ir.attr(GridAttr(grid));
+    let grid = Sizes::encode(ir, grid.map(|count| count.unwrap_or(VARYING)));
     ir.set_attr_named(*kernel, GRID, Some(grid));
 }
 

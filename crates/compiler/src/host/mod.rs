@@ -5,5 +5,7 @@ mod outline;
 mod overlaps;
 mod symbols;
 
-pub(crate) use self::launches::{launched_grid, resolve_launches};
-pub(crate) use self::symbols::host_ops;
+pub(crate) use self::launches::{
+    GRID, erase_launches, has_launches, launched_grid, resolve_launches,
+};
+pub(crate) use self::symbols::device_modules;

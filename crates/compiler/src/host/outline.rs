@@ -6,7 +6,7 @@ use gyre_gpu::*;
 use gyre_ir_core::attrs::SymbolRef;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{
-    BlockPoint, Cloner, Effects, Function, InsertPoint, Ir, Name, Op, Result, Value, ensure,
+    Attr, BlockPoint, Cloner, Effects, Function, InsertPoint, Ir, Name, Op, Result, Value, ensure,
 };
 use gyre_memref::{GetGlobal, Global};
 
@@ -30,7 +30,7 @@ impl Outliner {
     }
 
     /// Moves a launch's body into a new module before the host function, and returns the kernel
-    /// with the values of its arguments. The host's code is of no further use.
+    /// with the values of its arguments. The launch is invalid until [`launch_by_name`] replaces it.
     pub(super) fn outline(
         &self,
         ir: &mut Ir,
@@ -89,6 +89,39 @@ impl Outliner {
             None => Ok(()),
         }
     }
+}
+
+/// Replaces a `gpu.launch` whose body has become a kernel by a `gpu.launch_func`.
+pub(super) fn launch_by_name(ir: &mut Ir, launch: Launch, kernel: Func, args: &[Value]) {
+    let module = kernel.enclosing::<Module>(ir).expect("a kernel is in a module");
+    let container = module.parent(ir).expect("it was put beside the host's function");
+    ir.set_attr_named(container, CONTAINER_MODULE, Some(Attr::UNIT));
+    let path = SymbolRef { root: module.sym_name(ir), nested: [kernel.sym_name(ir)][..].into() };
+    let [grid_x, grid_y, grid_z] = launch.grid(ir);
+    let [block_x, block_y, block_z] = launch.block_size(ir);
+    let dependencies = launch.dependencies(ir).to_vec();
+    let shared_bytes = launch.shared_memory_size(ir);
+    let token = launch.token(ir).map(|token| token.ty(ir));
+    let call = LaunchFunc::create(
+        &mut ir.builder_before(*launch),
+        &dependencies,
+        grid_x,
+        grid_y,
+        grid_z,
+        block_x,
+        block_y,
+        block_z,
+        None,
+        None,
+        None,
+        shared_bytes,
+        args,
+        None,
+        path,
+        token,
+    );
+    let results = Vec::from_iter(call.results(ir));
+    ir.replace_op(*launch, &results);
 }
 
 /// The values that a launch's body takes from around it, in the order of their first use.

@@ -35,3 +35,8 @@ impl Tables {
         self.of(ir, module).get(path.leaf())
     }
 }
+
+/// The outermost modules that become binaries.
+pub(crate) fn device_modules(ir: &Ir, root: Op) -> Vec<Op> {
+    host_ops(ir, root).filter(|op| op.is::<Module>(ir) || op.is::<ops::Module>(ir)).collect()
+}

@@ -2,37 +2,21 @@
 
 use std::collections::HashMap;
 
-use gyre_ir_core::attrs::DialectAttr;
-use gyre_ir_core::print::Printer;
-use gyre_ir_core::{Attr, Context, Function, Ir, Name, Source, Type, Value};
+use gyre_ir_core::{Context, Function, Ir, Name, Source, Type, Value};
 use gyre_legalize::AddedExtent;
-use gyre_spirv_conversion::{Api, Converter};
 use gyre_spirv_dialect::attrs::{ALIASED, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi};
-use gyre_spirv_dialect::enums::StorageClass;
+use gyre_spirv_dialect::enums::{ClientApi, StorageClass};
 use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{PointerType, StructType};
 use gyre_spirv_passes::SPEC_ID;
 
 use super::usage::{access_through, binding_kind, bytes, members};
-use super::{Access, Argument, Binding, EntryPoint, Part, Passed, PushConstant, SpecConstant};
+use super::{
+    Access, Argument, Binding, EntryPoint, Part, Passed, PushConstant, SpecConstant, Uniforms,
+};
 use crate::host::launched_grid;
-
-const EXTENT: &str = "gyre.extent";
-
-/// Says which number of which memref an added argument holds.
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct ExtentAttr([usize; 2]);
-
-impl DialectAttr for ExtentAttr {
-    fn print(&self, printer: &mut Printer) {
-        printer.delimited("[", "]", self.0, |printer, number| printer.display(number));
-    }
-}
-
-/// The name and the value of the attribute by which reflection knows an added argument.
-pub(crate) fn describe_extent(cx: &Context, extent: AddedExtent) -> (&'static str, Attr) {
-    (EXTENT, cx.attr(ExtentAttr([extent.argument, extent.position])))
-}
+use crate::interface::added_extent;
+use crate::uniforms;
 
 /// What the source says of each kernel, before its arguments are flattened and converted.
 pub(crate) struct Signatures(HashMap<Name, EntryPoint>);
@@ -42,11 +26,11 @@ impl Signatures {
         ir: &Ir,
         module: gyre_gpu::Module,
         source: Option<&Source>,
-        converter: &Converter,
+        index_type: Type,
     ) -> Self {
         let argument = |arg: &Value| {
             let name = source.and_then(|source| source.value_name_at(arg.loc(ir).offset(ir)?));
-            Argument::new(ir, name.as_deref(), arg.ty(ir), converter.index_type())
+            Argument::new(ir, name.as_deref(), arg.ty(ir), index_type)
         };
         let signature = |kernel: gyre_gpu::Func| {
             let (grid, kernel) = (launched_grid(ir, kernel), kernel.as_function());
@@ -60,7 +44,8 @@ impl Signatures {
     }
 
     /// The interfaces, from a lowered module whose kernels still have their arguments.
-    pub(crate) fn place(mut self, ir: &Ir, module: ops::Module, api: Api) -> Vec<EntryPoint> {
+    pub(crate) fn place(mut self, ir: &Ir, module: ops::Module) -> Vec<EntryPoint> {
+        let api = module.client_api(ir);
         let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
         let entry_point = |function: Function| {
             Some(entry_point(ir, function, self.0.remove(&function.sym_name(ir))?, api))
@@ -69,7 +54,7 @@ impl Signatures {
     }
 }
 
-fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: Api) -> EntryPoint {
+fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: ClientApi) -> EntryPoint {
     let abi = EntryPointAbi::find(ir, *kernel);
     let size = abi.and_then(|abi| abi.workgroup_size.as_deref());
     let mut entry = EntryPoint {
@@ -82,13 +67,13 @@ fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: Api) -> Entry
     let mut pushed = Vec::new();
     for (index, &arg) in args.iter().enumerate() {
         let attr = |name| kernel.arg_attr(ir, index, name);
-        let passed = match attr(EXTENT).and_then(|extent| extent.get(ir)) {
-            Some(&ExtentAttr([argument, position])) => extent(&entry, argument, position),
+        let passed = match added_extent(ir, kernel, index) {
+            Some(AddedExtent { argument, position }) => extent(&entry, argument, position),
             None => Passed { argument: index, part: Part::Value },
         };
         let abi = attr(INTERFACE_VAR_ABI).and_then(|abi| abi.get::<InterfaceVarAbi>(ir));
         let id = attr(SPEC_ID).and_then(|id| id.as_int(ir));
-        match (abi.filter(|_| api == Api::Vulkan), id) {
+        match (abi.filter(|_| api != ClientApi::OpenCL), id) {
             (None, _) => entry.parameters.push(passed),
             (_, Some(id)) => {
                 let (id, bytes) = (id.unsigned() as u32, bytes(ir, arg.ty(ir)));
@@ -108,6 +93,14 @@ fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: Api) -> Entry
         let layout = entry.arguments[binding.argument].layout.as_ref();
         let is_dynamic = layout.is_some_and(|layout| layout.shape.contains(&None));
         binding.gives_size = is_dynamic && !has_pushed[binding.argument];
+    }
+    if api == ClientApi::WebGpu && !pushed.is_empty() {
+        entry.uniforms = Some(Uniforms {
+            set: uniforms::SET,
+            binding: uniforms::free_binding(ir, kernel),
+            bytes: entry.push_constant_bytes().next_multiple_of(uniforms::ALIGNMENT),
+            members: std::mem::take(&mut entry.push_constants),
+        });
     }
     entry
 }

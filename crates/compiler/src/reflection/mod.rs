@@ -10,7 +10,7 @@ mod usage;
 
 pub use self::argument::{Argument, Element, Layout, Number};
 pub(crate) use self::declared::declared_entry_points;
-pub(crate) use self::kernels::{Signatures, describe_extent};
+pub(crate) use self::kernels::Signatures;
 pub use self::requirements::Requirements;
 
 /// The interface of a binary.

@@ -2,7 +2,7 @@
 
 use gyre_ir_core::{Registry, did_you_mean, recursive};
 
-use crate::options::{Options, PipelineError, split_outside_brackets};
+use crate::options::{PipelineError, split_outside_brackets};
 use crate::pass::PassDef;
 use crate::pipeline::{Anchor, Pipeline};
 
@@ -40,9 +40,7 @@ impl Catalog<'_> {
         name: &str,
         options: &str,
     ) -> Result<(), PipelineError> {
-        let def = self.pass(name)?;
-        pipeline.add(def, (def.create)(self.registry, &Options::parse(def, options)?)?);
-        Ok(())
+        pipeline.create(self.registry, self.pass(name)?, options)
     }
 
     /// Reads a pipeline such as `builtin.module(func.func(canonicalize{top-down=false}), cse)`.

@@ -20,8 +20,10 @@
 
 mod canonicalize;
 mod catalog;
+mod census;
 mod cse;
 mod inline;
+mod observer;
 mod options;
 mod pass;
 mod pipeline;
@@ -30,11 +32,13 @@ mod symbol_dce;
 
 pub use self::canonicalize::{CANONICALIZE, Canonicalize};
 pub use self::catalog::Catalog;
+pub use self::census::Census;
 pub use self::cse::{CSE, CommonSubexpressions, eliminate_common_subexpressions};
 pub use self::inline::{INLINE, find_recursion, inline_calls};
+pub use self::observer::{Observer, VerifyEach};
 pub use self::options::{OptionDef, Options, PipelineError};
 pub use self::pass::{CreatePass, Pass, PassDef, Reach, pass};
-pub use self::pipeline::{Anchor, Observer, Pipeline};
+pub use self::pipeline::{Anchor, Pipeline};
 pub use self::symbol_dce::{SYMBOL_DCE, remove_unused_symbols};
 
 /// `--reconcile-unrealized-casts`.

@@ -2,6 +2,7 @@
 
 use gyre_ir_core::{Ir, Op, OpKind, Registry, Result};
 
+use crate::census::Census;
 use crate::options::{OptionDef, Options, PipelineError};
 
 /// A transformation of an op and what is inside it. A closure is one.
@@ -57,6 +58,8 @@ pub struct PassDef {
     pub reach: Reach,
     /// Whether it needs the elements of `dense_resource` constants.
     pub reads_resources: bool,
+    /// Whether an op gives it something to do. Without this test, it always runs.
+    pub is_needed: Option<fn(&Ir, &Census) -> bool>,
     /// Makes the pass.
     pub create: CreatePass,
 }
@@ -71,6 +74,7 @@ impl PassDef {
             anchor: None,
             reach: Reach::WholeModule,
             reads_resources: false,
+            is_needed: None,
             create,
         }
     }
@@ -83,6 +87,11 @@ impl PassDef {
     /// The same for a pass that needs the elements of `dense_resource` constants.
     pub const fn reading_resources(self) -> Self {
         Self { reads_resources: true, ..self }
+    }
+
+    /// The same for a pass that is skipped unless the census of its op passes a test.
+    pub const fn only_if(self, is_needed: fn(&Ir, &Census) -> bool) -> Self {
+        Self { is_needed: Some(is_needed), ..self }
     }
 
     /// The same for only one kind of op.

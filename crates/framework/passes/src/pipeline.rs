@@ -1,10 +1,15 @@
 //! Sequences of passes, and how they are run.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use gyre_ir_core::{Diagnostics, Ir, Op, OpKind, Program, Result, Traits, Unit, ensure, recursive};
+use gyre_ir_core::{
+    Diagnostics, Ir, Op, OpKind, Program, Registry, Result, Traits, Unit, ensure, recursive,
+};
 
+use crate::census::Census;
+use crate::observer::Observer;
+use crate::options::{Options, PipelineError};
 use crate::pass::{Pass, PassDef, Reach};
 
 /// The ops that a pipeline runs on.
@@ -16,48 +21,44 @@ pub enum Anchor {
     Kind(OpKind),
 }
 
-/// Is told of each run of a pass, from the thread that made it.
-pub trait Observer: Sync {
-    /// Called before a pass runs on an op.
-    fn before_pass(&self, _pass: &PassDef, _ir: &Ir, _op: Op) {}
-
-    /// Called after a pass has run on an op.
-    ///
-    /// # Errors
-    /// Any error ends the pipeline.
-    fn after_pass(&self, pass: &PassDef, ir: &Ir, op: Op, time: Duration) -> Result;
-
-    /// Whether a pass on the top-level op may run on one unit of it at a time.
-    fn accepts_units(&self) -> bool {
-        true
-    }
-}
-
-impl Observer for () {
-    fn after_pass(&self, _: &PassDef, _: &Ir, _: Op, _: Duration) -> Result {
-        Ok(())
-    }
-}
-
 enum Step {
-    Pass(&'static PassDef, Box<dyn Pass>),
+    Pass { def: &'static PassDef, options: String, pass: Box<dyn Pass> },
     Nested(Pipeline),
 }
 
-impl fmt::Debug for Step {
+impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Pass(def, _) => f.write_str(def.name),
-            Self::Nested(pipeline) => pipeline.fmt(f),
+            Self::Pass { def, options, .. } if options.is_empty() => f.write_str(def.name),
+            Self::Pass { def, options, .. } => write!(f, "{}{{{options}}}", def.name),
+            Self::Nested(pipeline) => write!(f, "{pipeline}"),
         }
     }
 }
 
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 /// Passes to run on an op, and pipelines to run on the ops directly inside it.
+///
+/// It displays as the text that [`Catalog::parse`](crate::Catalog::parse) reads.
 #[derive(Debug)]
 pub struct Pipeline {
     anchor: Anchor,
     steps: Vec<Step>,
+}
+
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let anchor = match self.anchor {
+            Anchor::Any => "any",
+            Anchor::Kind(kind) => kind.name(),
+        };
+        write!(f, "{anchor}({})", Vec::from_iter(self.step_texts()).join(", "))
+    }
 }
 
 impl Pipeline {
@@ -68,7 +69,32 @@ impl Pipeline {
 
     /// Appends a pass.
     pub fn add(&mut self, def: &'static PassDef, pass: Box<dyn Pass>) {
-        self.steps.push(Step::Pass(def, pass));
+        self.add_made_with(def, "", pass);
+    }
+
+    /// Appends a pass, with the text of the options that would make the same.
+    pub fn add_made_with(&mut self, def: &'static PassDef, options: &str, pass: Box<dyn Pass>) {
+        self.steps.push(Step::Pass { def, options: options.to_owned(), pass });
+    }
+
+    /// Makes a pass from the text of its options, and appends it.
+    ///
+    /// # Errors
+    /// If the pass refuses the options.
+    pub fn create(
+        &mut self,
+        registry: &Registry,
+        def: &'static PassDef,
+        options: &str,
+    ) -> Result<(), PipelineError> {
+        let pass = (def.create)(registry, &Options::parse(def, options)?)?;
+        self.add_made_with(def, options, pass);
+        Ok(())
+    }
+
+    /// The text of each pass and each nested pipeline.
+    pub fn step_texts(&self) -> impl Iterator<Item = String> {
+        self.steps.iter().map(Step::to_string)
     }
 
     /// Appends a pipeline for the ops directly inside this one's op.
@@ -124,8 +150,9 @@ impl Pipeline {
     /// The first error of a pass or of the observer.
     #[recursive]
     pub fn run_on(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
+        let mut census = None;
         for step in &self.steps {
-            step.run(ir, op, observer)?;
+            step.run(ir, op, &mut census, observer)?;
         }
         Ok(())
     }
@@ -144,9 +171,14 @@ fn can_batch(earlier: Reach, later: Reach) -> bool {
 /// Takes each unit through some steps, without waiting for the other units in between.
 fn run_batch(steps: &[Step], program: &mut Program, observer: &dyn Observer) -> Result {
     let results = program.for_each_unit(|unit| {
+        let mut census = None;
         for (position, step) in steps.iter().enumerate() {
-            step.run(&mut unit.ir, unit.root, observer).map_err(|error| (position, error))?;
-            unit.compact();
+            let result = step.run(&mut unit.ir, unit.root, &mut census, observer);
+            result.map_err(|error| (position, error))?;
+            // A census names its op, whose handle changes in compaction.
+            if census.is_none() {
+                unit.compact();
+            }
         }
         Ok(())
     });
@@ -161,7 +193,7 @@ fn run_batch(steps: &[Step], program: &mut Program, observer: &dyn Observer) -> 
 impl Step {
     fn reads_resources(&self) -> bool {
         match self {
-            Self::Pass(def, _) => def.reads_resources,
+            Self::Pass { def, .. } => def.reads_resources,
             Self::Nested(pipeline) => pipeline.steps.iter().any(Self::reads_resources),
         }
     }
@@ -169,7 +201,7 @@ impl Step {
     /// How much of a top-level op of some kind the step must see at once.
     fn reach(&self, root: OpKind) -> Reach {
         match self {
-            Self::Pass(def, _) if def.anchor.is_none_or(|kind| kind == root) => def.reach,
+            Self::Pass { def, .. } if def.anchor.is_none_or(|kind| kind == root) => def.reach,
             _ if self.ignores_siblings() => Reach::Parts,
             _ => Reach::WholeModule,
         }
@@ -178,24 +210,36 @@ impl Step {
     /// Whether the step is sure to look at none of the ops beside the op that it runs on.
     fn ignores_siblings(&self) -> bool {
         match self {
-            Self::Pass(def, _) => matches!(def.reach, Reach::OwnOp | Reach::Parts),
+            Self::Pass { def, .. } => matches!(def.reach, Reach::OwnOp | Reach::Parts),
             Self::Nested(pipeline) => pipeline.steps.iter().all(Self::ignores_siblings),
         }
     }
 
-    fn run(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
+    /// `census` is that of the op if one has been taken. It is dropped once the op may change.
+    fn run(
+        &self,
+        ir: &mut Ir,
+        op: Op,
+        census: &mut Option<Census>,
+        observer: &dyn Observer,
+    ) -> Result {
         match self {
             Self::Nested(pipeline) => {
                 for child in children(ir, op, pipeline.anchor) {
                     pipeline.run_on(ir, child, observer)?;
                 }
             }
-            Self::Pass(PassDef { anchor: Some(kind), .. }, _) if *kind != op.kind(ir) => {
+            Self::Pass { def: PassDef { anchor: Some(kind), .. }, .. } if *kind != op.kind(ir) => {
                 for child in children(ir, op, Anchor::Kind(*kind)) {
-                    self.run(ir, child, observer)?;
+                    self.run(ir, child, &mut None, observer)?;
                 }
             }
-            Self::Pass(def, pass) => {
+            Self::Pass { def, pass, .. } => {
+                if let Some(is_needed) = def.is_needed
+                    && !is_needed(ir, census.get_or_insert_with(|| Census::of(ir, op)))
+                {
+                    return Ok(());
+                }
                 observer.before_pass(def, ir, op);
                 let _span = tracing::debug_span!("pass", name = def.name).entered();
                 let start = Instant::now();
@@ -203,6 +247,7 @@ impl Step {
                 observer.after_pass(def, ir, op, start.elapsed())?;
             }
         }
+        *census = None;
         Ok(())
     }
 }

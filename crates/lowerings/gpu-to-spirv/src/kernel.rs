@@ -31,8 +31,11 @@ pub(crate) fn function(rewriter: &mut Rewriter, op: Func, _: FuncOperands) -> Ou
         };
         rewriter.replace_value(arg, &[value]);
     }
-    let body = lowered.body(rewriter);
-    rewriter.convert_region(body)
+    // The entry block keeps the types that the caller passes, which may be narrow.
+    for block in Vec::from_iter(lowered.body(rewriter).blocks(rewriter).skip(1)) {
+        rewriter.convert_block(block)?;
+    }
+    Ok(())
 }
 
 /// Adds an argument of the type that the caller passes, and returns what stands for `arg`.

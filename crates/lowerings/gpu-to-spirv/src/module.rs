@@ -1,7 +1,7 @@
 //! From a `gpu.module` to a `spirv.module`.
 
 use gyre_gpu::Module;
-use gyre_ir_core::{Attr, BlockPoint, Ir, Op, Result, Type};
+use gyre_ir_core::{Attr, BlockPoint, InsertPoint, Ir, Op, Result, Type};
 use gyre_spirv_conversion::{Api, Converter, Lowering};
 use gyre_spirv_dialect::attrs::{TARGET_ENV, TargetEnvAttr};
 use gyre_spirv_dialect::enums::{AddressingModel, MemoryModel};
@@ -25,6 +25,19 @@ pub fn lower_module(
     lowering: &Lowering,
     converter: &Converter,
 ) -> Result<ops::Module> {
+    let lowered = lower_inside(ir, module, lowering, converter)?;
+    ir.move_op(*lowered, InsertPoint::Before(*module));
+    ir.erase_op(*module);
+    Ok(lowered)
+}
+
+/// As [`lower_module`], but the `gpu.module` stays, with the result as its only op.
+pub fn lower_inside(
+    ir: &mut Ir,
+    module: Module,
+    lowering: &Lowering,
+    converter: &Converter,
+) -> Result<ops::Module> {
     let (addressing, memory) = match converter.api() {
         Api::Vulkan => (AddressingModel::Logical, MemoryModel::GLSL450),
         Api::OpenCl if converter.index_type() == Type::I64 => {
@@ -33,7 +46,9 @@ pub fn lower_module(
         Api::OpenCl => (AddressingModel::Physical32, MemoryModel::OpenCL),
     };
     ir.transaction(|ir| {
-        let lowered = ops::Module::create(&mut ir.builder_before(*module), addressing, memory);
+        let (source, body) = (module.body_block(ir), ir.append_block(module.body(ir), &[]));
+        let builder = &mut ir.builder(InsertPoint::End(body), module.loc(ir));
+        let lowered = ops::Module::create(builder, addressing, memory);
         let name = ir.name(&format!("__spv__{}", module.sym_name(ir).as_str(ir)));
         lowered.set_sym_name(ir, Some(name));
         ir.set_discardable(*lowered, module.discardable(ir));
@@ -41,8 +56,7 @@ pub fn lower_module(
         if let Some(target) = listed_target(ir, *module).filter(is_used) {
             ir.set_attr_named(*lowered, TARGET_ENV, Some(target));
         }
-        ir.move_blocks(module.body(ir), BlockPoint::End(lowered.body(ir)));
-        ir.erase_op(*module);
+        ir.move_block(source, BlockPoint::End(lowered.body(ir)));
         lowering.lower(ir, *lowered, converter).map(|()| lowered)
     })
 }

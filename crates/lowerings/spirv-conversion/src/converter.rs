@@ -96,17 +96,27 @@ impl Options {
     }
 }
 
+/// Gives a type of another dialect the builtin or SPIR-V type that stands for it, or `None` if it
+/// doesn't know the type.
+pub type TypeRule = fn(&Context, Type) -> Option<Type>;
+
 /// Converts types for one target. Patterns also ask it what that target has.
 pub struct Converter {
     target: TargetEnv,
     options: Options,
+    type_rules: Vec<TypeRule>,
     buffers: RefCell<HandleMap<Type, Option<Rc<Buffer>>>>,
 }
 
 impl Converter {
     /// A converter for a target.
     pub fn new(target: TargetEnv, options: Options) -> Self {
-        Self { target, options, buffers: RefCell::default() }
+        Self { target, options, type_rules: Vec::new(), buffers: RefCell::default() }
+    }
+
+    /// The same with rules for the types that it doesn't know. The first that applies counts.
+    pub fn with_type_rules(self, type_rules: Vec<TypeRule>) -> Self {
+        Self { type_rules, ..self }
     }
 
     /// What the target has.
@@ -149,6 +159,11 @@ impl Converter {
             TypeKind::MemRef(_) => Ok(self.buffer(cx, ty)?.pointer_type),
             _ if let Some(&matrix) = ty.get(cx) => crate::matrix::convert(self, cx, matrix),
             _ if types::is_spirv(cx, ty) => Ok(ty),
+            _ if let Some(other) = self.type_rules.iter().find_map(|rule| rule(cx, ty))
+                && other != ty =>
+            {
+                self.convert_type(cx, other)
+            }
             _ => decline!("uses {}, which SPIR-V has no type for", ty.display(cx)),
         }
     }

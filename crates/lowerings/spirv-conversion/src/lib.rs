@@ -36,7 +36,7 @@ pub use gyre_dialect_conversion::{Outcome, decline, require};
 
 pub use self::allocation::{add_variable, allocate};
 pub use self::buffer::{Buffer, Encoding};
-pub use self::converter::{Converter, IndexWidth, Options};
+pub use self::converter::{Converter, IndexWidth, Options, TypeRule};
 pub use self::element::Element;
 pub use self::globals::{add_global, address_of, load_built_in};
 pub use self::lowering::{Lowering, PASS_OPTIONS};

@@ -52,7 +52,7 @@ use gyre_spirv_dialect::ops::Module;
 
 use self::control::Control;
 use self::loads::Loads;
-pub use self::passes::PASSES;
+pub use self::passes::{OPTIMIZE, PASSES};
 use self::ranges::Ranges;
 use self::survey::Survey;
 

@@ -1,8 +1,9 @@
 //! Each optimization as a pass.
 
 use gyre_ir_core::{Ir, OpView};
-use gyre_passes::{PassDef, pass};
+use gyre_passes::{OptionDef, PassDef, pass};
 use gyre_rewrite_driver::sweep;
+use gyre_spirv_dialect::enums::ClientApi;
 use gyre_spirv_dialect::ops::Module;
 
 use crate::{Buffers, Control, Loads, Optimizer, Ranges, Survey};
@@ -25,16 +26,30 @@ macro_rules! optimization {
     };
 }
 
-static OPTIMIZE: PassDef =
-    PassDef::new("spirv-optimize", "Run every optimization, as `compile` does", |registry, _| {
+/// `--spirv-optimize`.
+pub static OPTIMIZE: PassDef = PassDef::new(
+    "spirv-optimize",
+    "Run every optimization, as `compile` does",
+    |registry, options| {
         let optimizer = Optimizer::new(registry);
+        let only_for_webgpu = options.flag("only-for-webgpu", false)?;
         pass(move |ir, op| {
-            optimizer.run(ir, Module::assume(op), Buffers::Adapt);
+            let module = Module::assume(op);
+            if module.client_api(ir) == ClientApi::WebGpu {
+                optimizer.run(ir, module, Buffers::Keep);
+            } else if !only_for_webgpu {
+                optimizer.run(ir, module, Buffers::Adapt);
+            }
             Ok(())
         })
-    })
-    .on(Module::KIND)
-    .within_own_op();
+    },
+)
+.with_options(&[OptionDef(
+    "only-for-webgpu",
+    "Leave other modules alone. WGSL refuses constants that overflow, unless they are folded",
+)])
+.on(Module::KIND)
+.within_own_op();
 
 /// `--spirv-optimize`, and each of its steps.
 pub static PASSES: &[&PassDef] = &[

@@ -3,7 +3,22 @@
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Function, InsertPoint, Ir, Op, Value};
 use gyre_memref::Allocation;
+use gyre_passes::{PassDef, pass};
 use hashbrown::HashSet;
+
+/// `--hoist-allocations`.
+pub static HOIST_ALLOCATIONS: PassDef = PassDef::new(
+    "hoist-allocations",
+    "Move allocations of a fixed size to the first block of their region",
+    |_, _| {
+        pass(|ir, root| {
+            hoist_allocations(ir, root);
+            Ok(())
+        })
+    },
+)
+.only_if(|_, census| census.has_branches())
+.on_parts();
 
 /// Moves each allocation of a fixed size to the start of its region, unless a branch may pass it.
 ///

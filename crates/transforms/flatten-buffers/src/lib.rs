@@ -20,11 +20,12 @@ use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Attr, Context, Function, Ir, Op, OpKind, OpView, Result, Type, Value, ensure};
 use gyre_memref::layout::dynamic_count;
 use gyre_memref::*;
+use gyre_passes::Census;
 use hashbrown::HashMap;
 
 use self::access::Access;
 use self::choice::Choices;
-pub use self::hoist::hoist_allocations;
+pub use self::hoist::{HOIST_ALLOCATIONS, hoist_allocations};
 use self::roots::Root;
 use self::view::{Geometry, ZERO, choose_if_equal};
 
@@ -91,28 +92,30 @@ pub fn needs_flattening(kind: OpKind) -> bool {
     is_view(kind) || is_query(kind) || kind == gyre_memref::View::KIND || others.contains(&kind)
 }
 
-/// Whether [`moves_buffers`] can hold for an op of a kind.
-pub fn may_move_buffers(kind: OpKind) -> bool {
-    choice::may_choose(kind) || kind == gyre_gpu::Func::KIND
+/// Whether the census of a `gpu.module` shows something for [`flatten_buffers`] to do.
+pub fn has_buffers_to_flatten(ir: &Ir, census: &Census) -> bool {
+    let members = census.root().regions(ir).iter().flat_map(|region| region.ops(ir));
+    census.has_kind(needs_flattening)
+        || census.has_kind_with_memref(choice::may_choose)
+        || members.filter_map(|op| op.get(ir)).any(|kernel| has_unplaced_buffers(ir, kernel))
 }
 
-/// Whether the types of an op's values give [`flatten_buffers`] something to do.
-pub fn moves_buffers(ir: &Ir, op: Op) -> bool {
-    if let Some(kernel) = op.get::<gyre_gpu::Func>(ir) {
-        let is_unplaced = |&buffer| {
-            let space = layout::memref_type(ir, buffer).memory_space;
-            space.and_then(|space| AddressSpace::decode(ir, space)).is_none()
-        };
-        let inputs = &kernel.as_function().signature(ir).inputs;
-        return inputs
-            .iter()
-            .filter_map(|ty| ty.get(ir))
-            .any(|ty| Geometry::dynamic_count(ir, ty) > 0)
-            || kernel.workgroup_attributions(ir).iter().any(is_unplaced)
-            || !kernel.private_attributions(ir).is_empty();
-    }
-    choice::may_choose(op.kind(ir))
-        && op.operand_types(ir).chain(op.results(ir).types(ir)).any(|ty| is_memref(ir, ty))
+/// Whether an op chooses between memrefs, or hands them to one that does.
+fn moves_buffers(ir: &Ir, op: Op) -> bool {
+    let mut types = op.operand_types(ir).chain(op.results(ir).types(ir));
+    choice::may_choose(op.kind(ir)) && types.any(|ty| is_memref(ir, ty))
+}
+
+/// Whether a kernel has a buffer with dynamic numbers, or an attribution that must be allocated.
+fn has_unplaced_buffers(ir: &Ir, kernel: gyre_gpu::Func) -> bool {
+    let is_unplaced = |&buffer| {
+        let space = layout::memref_type(ir, buffer).memory_space;
+        space.and_then(|space| AddressSpace::decode(ir, space)).is_none()
+    };
+    let inputs = kernel.as_function().signature(ir).inputs.iter();
+    inputs.filter_map(|ty| ty.get(ir)).any(|ty| Geometry::dynamic_count(ir, ty) > 0)
+        || kernel.workgroup_attributions(ir).iter().any(is_unplaced)
+        || !kernel.private_attributions(ir).is_empty()
 }
 
 /// Whether an op of a kind gives a view of its first operand, with the same type of element.

@@ -33,6 +33,7 @@ pub static LOWER_AFFINE: PassDef =
             Ok(())
         })
     })
+    .only_if(|_, census| census.has_kind(is_affine))
     .on_parts();
 
 /// Whether [`lower_affine`] replaces the ops of a kind.

@@ -3,9 +3,19 @@
 use gyre_ir_core::types::Extent;
 use gyre_ir_core::{Block, Builder, InsertPoint, Ir, Op, OpKind, Result, Type, Value, ensure};
 use gyre_memref::Mixed;
+use gyre_passes::{PassDef, pass};
 use gyre_scf::{For, Forall, Parallel, Yield};
 
 use gyre_scf::check_nesting;
+
+/// `--sequence-parallel-loops`.
+pub static SEQUENCE_LOOPS: PassDef = PassDef::new(
+    "sequence-parallel-loops",
+    "Replace scf.parallel and scf.forall by nests of scf.for",
+    |_, _| pass(sequence_parallel_loops),
+)
+.only_if(|_, census| census.has(&PARALLEL_LOOPS))
+.on_parts();
 
 /// The ops that [`sequence_parallel_loops`] replaces.
 pub const PARALLEL_LOOPS: [OpKind; 2] = [Parallel::KIND, Forall::KIND];

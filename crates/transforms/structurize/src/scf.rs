@@ -16,6 +16,7 @@ pub static LIFT_CF_TO_SCF: PassDef =
     PassDef::new("lift-cf-to-scf", "Turn branches between blocks into ops of scf", |_, _| {
         pass(lift_cf_to_scf)
     })
+    .only_if(|_, census| census.has_branches())
     .on_parts();
 
 /// [Structures](structurize) each region in an op that has several blocks, unless they are linked

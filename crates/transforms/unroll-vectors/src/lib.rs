@@ -19,6 +19,7 @@ use gyre_dialect_conversion::{
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::{Builder, DeclaredOp, Function, Ir, NewOp, Op, OpKind, Result, Traits, Value};
 use gyre_memref as memref;
+use gyre_passes::{PassDef, pass};
 use gyre_vector::*;
 
 pub use self::bitcast::bitcast_by_shifts;
@@ -30,6 +31,14 @@ pub use self::reduce::{Accumulator, MAX_PRODUCTS, is_ordered, reduce_in_turn};
 
 type Rewriter<'a> = gyre_dialect_conversion::Rewriter<'a, Pieces>;
 type Pattern = ConversionPattern<Pieces>;
+
+/// `--unroll-vectors`.
+pub static UNROLL_VECTORS: PassDef =
+    PassDef::new("unroll-vectors", "Split vectors into rows of up to four lanes", |_, _| {
+        pass(unroll)
+    })
+    .only_if(|ir, census| census.has(EXPANDED) || census.has_type(|ty| is_wide(ir, ty)))
+    .within_own_op();
 
 /// The most ops that unrolling may add to a module.
 pub const MAX_GROWTH: usize = 1 << 20;

@@ -16,6 +16,8 @@ use crate::enums::{Decoration, Enum};
 
 /// The name of a module's [`TargetEnvAttr`].
 pub const TARGET_ENV: &str = "spirv.target_env";
+/// The name of a mark on a module, whose binary then gives its symbols no names.
+pub const STRIP_NAMES: &str = "spirv.strip_names";
 /// The name of a function's [`EntryPointAbi`].
 pub const ENTRY_POINT_ABI: &str = "spirv.entry_point_abi";
 /// The name of an argument's [`InterfaceVarAbi`].
@@ -98,7 +100,7 @@ pub(crate) fn verify(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result
     let fits = match (site, name) {
         (AttrSite::Op, TARGET_ENV) => value.is::<TargetEnvAttr>(ir),
         (AttrSite::Op, ENTRY_POINT_ABI) => value.is::<EntryPointAbi>(ir),
-        (AttrSite::Argument(_), ALIASED) => value == Attr::UNIT,
+        (AttrSite::Argument(_), ALIASED) | (AttrSite::Op, STRIP_NAMES) => value == Attr::UNIT,
         (AttrSite::Argument(_), DECORATION) => Decoration::from_attr(ir, value).is_some(),
         (AttrSite::Argument(_), INTERFACE_VAR_ABI) => value.is::<InterfaceVarAbi>(ir),
         (AttrSite::Result(_), INTERFACE_VAR_ABI) if op.is::<crate::ops::Graph>(ir) => {

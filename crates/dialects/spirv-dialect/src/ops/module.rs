@@ -92,6 +92,17 @@ impl Module {
         self.body(ir).entry(ir).expect("a module has a block")
     }
 
+    /// The API that the module is for: by its memory model, and else by the target around it.
+    pub fn client_api(self, ir: &Ir) -> enums::ClientApi {
+        if self.memory_model(ir) == enums::MemoryModel::OpenCL {
+            return enums::ClientApi::OpenCL;
+        }
+        match crate::attrs::TargetEnvAttr::find(ir, *self).map(|target| target.client_api) {
+            Some(enums::ClientApi::WebGpu) => enums::ClientApi::WebGpu,
+            _ => enums::ClientApi::Vulkan,
+        }
+    }
+
     /// Whether any entry point has an execution mode.
     pub fn declares(self, ir: &Ir, mode: enums::ExecutionMode) -> bool {
         let mut modes = self.body_block(ir).ops(ir).filter_map(|op| op.get::<ExecutionMode>(ir));

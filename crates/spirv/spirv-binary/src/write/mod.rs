@@ -19,6 +19,7 @@ mod symbols;
 mod types;
 
 use gyre_ir_core::{Attr, Ir, Name, Op, PagedMap, Program, Result, Source, Type, Unit, Value};
+use gyre_spirv_dialect::attrs::STRIP_NAMES;
 use gyre_spirv_dialect::encoding::ExtendedSet;
 use gyre_spirv_dialect::ops;
 use hashbrown::HashMap;
@@ -36,7 +37,8 @@ use self::types::Types;
 /// What a binary holds besides the program.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WriteOptions<'a> {
-    /// Whether symbols and structs keep their names, as `OpName`.
+    /// Whether symbols and structs keep their names, as `OpName`. They don't in a module that is
+    /// marked with [`STRIP_NAMES`].
     pub names: bool,
     /// The text that the module came from, if instructions keep their places in it, as `OpLine`.
     pub lines: Option<&'a Source>,
@@ -75,7 +77,8 @@ pub fn serialize_program(program: &Program, options: WriteOptions) -> Result<Vec
 /// Writes a module whose ops are spread over copies of it.
 fn write(parts: &[(&Ir, ops::Module)], options: WriteOptions) -> Result<Vec<u32>> {
     let (ir, module) = parts[0];
-    let mut writer = Writer::new(ir, *module, options);
+    let names = options.names && module.attr_named(ir, STRIP_NAMES).is_none();
+    let mut writer = Writer::new(ir, *module, WriteOptions { names, ..options });
     writer.module(parts).map_err(|problem| writer.op.error(writer.ir, problem))
 }
 

@@ -6,13 +6,13 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use gyre_ir_core::print::PrintOptions;
-use gyre_ir_core::{Ir, Op, Result, Traits};
-use gyre_passes::{Observer, PassDef};
+use gyre_ir_core::{Ir, Op, Result};
+use gyre_passes::{Observer, PassDef, VerifyEach};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Debugging")]
 pub struct WatchFlags {
-    /// Verify the IR after each pass, and not only after the last
+    /// Verify the IR after each pass
     #[arg(long)]
     verify_each: bool,
     /// Print the IR to standard error before each pass
@@ -96,10 +96,7 @@ impl Observer for Watcher<'_> {
             self.times.add(pass.name, time);
         }
         if self.flags.verify_each {
-            let whole = op.ancestors(ir).find(|op| op.has(ir, Traits::ISOLATED)).unwrap_or(op);
-            whole.verify_without_symbols(ir).map_err(|errors| {
-                errors[0].clone().note(format_args!("the pass '{}' caused this", pass.name))
-            })?;
+            VerifyEach.after_pass(pass, ir, op, time)?;
         }
         if self.flags.mlir_print_ir_after_all || is_among(pass, &self.flags.mlir_print_ir_after) {
             self.dump("After", pass, ir, op);

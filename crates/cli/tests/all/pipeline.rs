@@ -1,0 +1,80 @@
+//! `gyre compile` is a pipeline of passes that `gyre opt` can run.
+
+use std::fs;
+
+use crate::command::{Folder, gyre, kernel};
+
+const LAUNCHED: &str = "
+    module { func.func @host(%out: memref<?xi8>, %x: i8, %n: index) {
+      %one = arith.constant 1 : index
+      %start = gpu.wait async
+      %done = gpu.launch async [%start] blocks(%bx, %by, %bz) in (%gx = %n, %gy = %one, %gz = %one)
+          threads(%tx, %ty, %tz) in (%sx = %one, %sy = %one, %sz = %one) {
+        memref.store %x, %out[%bx] : memref<?xi8>
+        gpu.terminator
+      }
+      gpu.wait [%done]
+      return
+    } }
+    func.func private @unrelated()";
+
+#[track_caller]
+fn check_reproduces(folder: &Folder, flags: &str) {
+    folder.gyre(&format!("compile k.mlir {flags} --verify-each -o compiled.spv")).text();
+    let pipeline = folder.gyre(&format!("compile k.mlir {flags} --print-pipeline")).text();
+    let lowered = gyre(&["opt", "-p", &pipeline], folder.read("k.mlir")).text();
+    folder.write("lowered.mlir", lowered);
+    folder.gyre("translate --serialize-spirv lowered.mlir -o stepwise.spv").text();
+    assert!(folder.read("compiled.spv") == folder.read("stepwise.spv"), "{pipeline}");
+}
+
+#[test]
+fn the_printed_pipeline_gives_the_same_binary_for_each_example() {
+    let folder = Folder::new();
+    let examples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples")).unwrap();
+    let files = examples.map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+    let sources = Vec::from_iter(files.filter(|path| path.extension().unwrap() == "mlir"));
+    assert!(!sources.is_empty());
+    for path in sources {
+        folder.write("k.mlir", fs::read(path).unwrap());
+        check_reproduces(&folder, "");
+    }
+}
+
+#[test]
+fn the_printed_pipeline_follows_the_flags_and_the_file() {
+    let folder = Folder::new();
+    folder.write("k.mlir", LAUNCHED);
+    for flags in [
+        "-O0 --fast-math",
+        "--no-alias --spec-constant 0",
+        "--target opencl",
+        "--target webgpu --scalars push-constants",
+    ] {
+        check_reproduces(&folder, flags);
+    }
+    let authored = folder.gyre("compile k.mlir --emit mlir -o -").text();
+    folder.write("k.mlir", authored);
+    check_reproduces(&folder, "");
+}
+
+#[test]
+fn only_the_passes_that_a_module_needs_run() {
+    let folder = Folder::new();
+    let body = "affine.store %i, %out[0] : memref<4xindex>";
+    folder.write("k.mlir", kernel("k", "%out: memref<4xindex>", body));
+    let dumps = folder.gyre("compile k.mlir --mlir-print-ir-after-all --mlir-timing").stderr;
+    assert!(dumps.contains("IR Dump After lower-affine"), "{dumps}");
+    assert!(dumps.contains("  spirv-optimize\n"), "{dumps}");
+    assert!(!dumps.contains("unroll-vectors"), "{dumps}");
+}
+
+#[test]
+fn a_narrow_scalar_has_a_buffer_of_its_own_size() {
+    let folder = Folder::new();
+    folder.write("k.mlir", kernel("k", "%flag: i1, %byte: i8, %half: i16", ""));
+    let json = folder.gyre("compile k.mlir --reflect=-").text();
+    let reflection: serde_json::Value = serde_json::from_str(&json).unwrap();
+    let bindings = reflection["entry_points"][0]["bindings"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(bindings.iter().map(|it| &it["min_bytes"])), [1, 1, 2]);
+}

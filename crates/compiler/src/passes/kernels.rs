@@ -1,0 +1,131 @@
+//! The passes over a `gpu.module` that depend on its target.
+
+use gyre_func::cf::Assert;
+use gyre_gpu::{AllReduce, Module};
+use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result};
+use gyre_memref::{AtomicRmw, GenericAtomicRmw};
+use gyre_passes::{CreatePass, OptionDef, Pass, PassDef, PipelineError, pass};
+use gyre_spirv_conversion::{Converter, Lowering, Options, Patterns, TypeRule};
+
+use super::{ALIASING, FLOATS};
+use crate::options::Keyword;
+use crate::{Aliasing, CompileOptions, Floats, Scalars, interface, target};
+
+pub(crate) static PASSES: &[&PassDef] = &[
+    &MARK_ARGUMENTS,
+    &DROP_ASSERTIONS,
+    &EXPAND_ALL_REDUCES,
+    &EMULATE_FLOATS,
+    &FLATTEN_BUFFERS,
+    &KEEP_IN_WORDS,
+    &LOWER,
+];
+
+pub(crate) static MARK_ARGUMENTS: PassDef =
+    on_module("gpu-mark-arguments", "Say on each argument how the host passes it", |_, given| {
+        let mut options = CompileOptions {
+            aliasing: Aliasing::read(given)?,
+            scalars: Scalars::read(given)?,
+            ..CompileOptions::default()
+        };
+        for text in given.list("spec-constants") {
+            let position = text.parse().map_err(|_| given.invalid("spec-constants", "numbers"))?;
+            options.spec_constants.push(position);
+        }
+        with_converter(move |ir, module, converter| {
+            interface::mark_arguments(ir, module, &options, converter)
+        })
+    })
+    .with_options(&[
+        ALIASING,
+        OptionDef("scalars", "How scalars are passed: buffers (default) or push-constants"),
+        OptionDef("spec-constants", "The positions of the arguments to specialize"),
+    ]);
+
+/// An invocation has no way to stop the program.
+pub(crate) static DROP_ASSERTIONS: PassDef =
+    on_module("gpu-drop-assertions", "Erase each cf.assert", |_, _| {
+        pass(|ir, module| {
+            for op in Vec::from_iter(module.walk(ir).filter(|op| op.is::<Assert>(ir))) {
+                ir.erase_op(op);
+            }
+            Ok(())
+        })
+    })
+    .only_if(|_, census| census.has(&[Assert::KIND]));
+
+pub(crate) static EXPAND_ALL_REDUCES: PassDef =
+    on_module("gpu-expand-all-reduces", "Reduce through workgroup memory where needed", |_, _| {
+        with_converter(|ir, module, converter| {
+            gyre_gpu_to_spirv::expand_all_reduces(ir, *module, converter)
+        })
+    })
+    .only_if(|_, census| census.has(&[AllReduce::KIND]));
+
+pub(crate) static EMULATE_FLOATS: PassDef =
+    on_module("gpu-emulate-floats", "Keep the floats that the target lacks in integers", |_, _| {
+        with_converter(|ir, module, converter| {
+            gyre_legalize::emulate_floats(ir, *module, &|ir, ty| {
+                converter.check_native(ir, ty, None)
+            })
+        })
+    })
+    .only_if(|ir, census| census.has_type(|ty| gyre_legalize::narrow_float_in(ir, ty).is_some()));
+
+pub(crate) static FLATTEN_BUFFERS: PassDef =
+    on_module("gpu-flatten-buffers", "Make each access name its buffer and one index", |_, _| {
+        with_converter(interface::flatten_buffers)
+    })
+    .only_if(gyre_legalize::has_buffers_to_flatten);
+
+const UPDATES: [OpKind; 2] = [AtomicRmw::KIND, GenericAtomicRmw::KIND];
+
+pub(crate) static KEEP_IN_WORDS: PassDef = on_module(
+    "gpu-keep-in-words",
+    "Hold buffers that need compare-exchange in integers",
+    |_, _| {
+        with_converter(|ir, module, converter| {
+            gyre_memref_to_spirv::keep_in_words(ir, *module, converter);
+            Ok(())
+        })
+    },
+)
+.only_if(|_, census| census.has(&UPDATES));
+
+pub(crate) static LOWER: PassDef = on_module(
+    "gpu-lower-module",
+    "Replace a module's ops by a spirv.module",
+    |registry, options| {
+        let patterns = Patterns::new().with(gyre_convert_to_spirv::populate);
+        Ok(lower(registry, patterns, Vec::new(), Floats::read(options)?))
+    },
+)
+.with_options(&[FLOATS]);
+
+/// [`LOWER`], with any patterns and type rules.
+pub(crate) fn lower(
+    registry: &Registry,
+    patterns: Patterns,
+    type_rules: Vec<TypeRule>,
+    floats: Floats,
+) -> Box<dyn Pass> {
+    let lowering = Lowering::new(registry, patterns, Options::complete());
+    Box::new(move |ir: &mut Ir, op: Op| {
+        let converter = target::converter(ir, op, floats).with_type_rules(type_rules.clone());
+        gyre_gpu_to_spirv::lower_inside(ir, Module::assume(op), &lowering, &converter).map(drop)
+    })
+}
+
+const fn on_module(name: &'static str, summary: &'static str, create: CreatePass) -> PassDef {
+    PassDef::new(name, summary, create).on(Module::KIND).within_own_op()
+}
+
+/// A pass that asks what its module's target has.
+fn with_converter(
+    run: impl Fn(&mut Ir, Module, &Converter) -> Result + Send + Sync + 'static,
+) -> Result<Box<dyn Pass>, PipelineError> {
+    pass(move |ir, op| {
+        let converter = target::converter(ir, op, Floats::Exact);
+        run(ir, Module::assume(op), &converter)
+    })
+}

@@ -1,0 +1,181 @@
+//! The passes over a `spirv.module`. One for an API leaves the modules for other APIs alone.
+
+use gyre_driver_faults as faults;
+use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::{Attr, Function, Ir, OpView, Result};
+use gyre_passes::{CreatePass, Pass, PassDef, PipelineError, pass};
+use gyre_spirv_dialect::TargetEnv;
+use gyre_spirv_dialect::attrs::{EntryPointAbi, STRIP_NAMES};
+use gyre_spirv_dialect::enums::ClientApi::{self, OpenCL, Vulkan, WebGpu};
+use gyre_spirv_dialect::enums::ExecutionMode::SignedZeroInfNanPreserve;
+use gyre_spirv_dialect::ops::Module;
+use gyre_spirv_dialect::types::CooperativeMatrixType;
+
+use super::FLOATS;
+use crate::options::Keyword;
+use crate::{Floats, host, uniforms};
+
+pub(crate) static PASSES: &[&PassDef] = &[
+    &COMPLETE_AUTHORED,
+    &BIND_ARGUMENTS,
+    &USE_VULKAN_MODEL,
+    &DECLARE_FLOATS,
+    &PREPARE_WEBGPU,
+    &MARK_COHERENT,
+    &HIDE_ZEROS,
+    &AVOID_FAULTS,
+    &ADAPT_TO_WGSL,
+    &DECLARE_NEEDS,
+    &DROP_NAMES,
+];
+
+pub(crate) static COMPLETE_AUTHORED: PassDef =
+    on_module("spirv-complete-authored", "Lay out and check a module that was written", |_, _| {
+        checked(gyre_vulkan_rules::complete_authored)
+    });
+
+pub(crate) static BIND_ARGUMENTS: PassDef =
+    on_module("spirv-bind-arguments", "Make entry points of lowered kernels", |_, _| {
+        checked(bind_arguments)
+    });
+
+pub(crate) static USE_VULKAN_MODEL: PassDef =
+    on_module("spirv-use-vulkan-model", "Use Vulkan's memory model if matrices need it", |_, _| {
+        only_for(Vulkan, gyre_vulkan_rules::use_vulkan_model)
+    })
+    .only_if(|ir, census| census.has_type(|ty| ty.is::<CooperativeMatrixType>(ir)));
+
+pub(crate) static DECLARE_FLOATS: PassDef =
+    on_module("spirv-declare-floats", "Ask the driver for IEEE 754's rules", |_, options| {
+        let floats = Floats::read(options)?;
+        always(move |ir, module| {
+            if floats != Floats::Fast {
+                let target = TargetEnv::of(ir, *module);
+                gyre_vulkan_rules::declare_float_controls(ir, module, &target);
+            }
+            if floats == Floats::Exact && module.client_api(ir) == OpenCL {
+                gyre_opencl_rules::forbid_contraction(ir, module);
+            }
+        })
+    })
+    .with_options(&[FLOATS]);
+
+pub(crate) static PREPARE_WEBGPU: PassDef = on_module(
+    "webgpu-replace-ops",
+    "Replace what WebGPU lacks, before optimizing",
+    |_, options| {
+        let floats = Floats::read(options)?;
+        only_for(WebGpu, move |ir, module| {
+            if floats != Floats::Fast {
+                gyre_webgpu_rules::compare_bits(ir, module);
+            }
+            gyre_spirv_passes::prepare_for_webgpu(ir, *module);
+        })
+    },
+)
+.with_options(&[FLOATS]);
+
+pub(crate) static MARK_COHERENT: PassDef =
+    on_module("spirv-mark-coherent", "Decorate the buffers that cross a barrier", |_, _| {
+        only_for(Vulkan, gyre_vulkan_rules::mark_coherent_buffers)
+    });
+
+pub(crate) static HIDE_ZEROS: PassDef =
+    on_module("spirv-hide-zeros", "Keep drivers from simplifying with float zeros", |_, _| {
+        always(|ir, module| {
+            if module.client_api(ir) == WebGpu || module.declares(ir, SignedZeroInfNanPreserve) {
+                faults::hidden_zeros::hide(ir, module);
+            }
+        })
+    });
+
+pub(crate) static AVOID_FAULTS: PassDef =
+    on_module("spirv-avoid-faults", "Replace the ops that drivers get wrong", |_, _| {
+        always(|ir, module| match module.client_api(ir) {
+            OpenCL => faults::opencl::work_around(ir, module),
+            _ => faults::vulkan::work_around(ir, module),
+        })
+    });
+
+pub(crate) static ADAPT_TO_WGSL: PassDef =
+    on_module("webgpu-adapt-to-wgsl", "Make a module mean the same in WGSL", |_, _| {
+        checked(|ir, module| {
+            if module.client_api(ir) != WebGpu {
+                return Ok(());
+            }
+            gyre_webgpu_rules::keep_roundings(ir, module);
+            gyre_webgpu_rules::adapt_to_wgsl(ir, module)
+        })
+    });
+
+pub(crate) static DECLARE_NEEDS: PassDef =
+    on_module("spirv-declare-needs", "Declare or check the version and capabilities", |_, _| {
+        checked(|ir, module| match module.vce(ir) {
+            Some(declared) => gyre_spirv_passes::check_vce(ir, module, declared),
+            None => {
+                let target = TargetEnv::of(ir, *module);
+                gyre_spirv_passes::update_vce(ir, module, &target)
+            }
+        })
+    });
+
+pub(crate) static DROP_NAMES: PassDef =
+    on_module("spirv-strip-names", "Mark a module, so that its binary has no names", |_, _| {
+        always(|ir, module| ir.set_attr_named(*module, STRIP_NAMES, Some(Attr::UNIT)))
+    });
+
+fn bind_arguments(ir: &mut Ir, module: Module) -> Result {
+    let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
+    let kernels = Vec::from_iter(functions.filter(|it| EntryPointAbi::find(ir, **it).is_some()));
+    for kernel in &kernels {
+        ir.set_attr_named(**kernel, host::GRID, None);
+    }
+    let api = module.client_api(ir);
+    if api == OpenCL {
+        gyre_opencl_rules::check_parameters(ir, module)?;
+        return gyre_spirv_passes::lower_abi(ir, module);
+    }
+    let mut uniform_bindings = Vec::new();
+    if api == WebGpu {
+        for kernel in kernels {
+            uniform_bindings.push((kernel.sym_name(ir), uniforms::free_binding(ir, kernel)));
+        }
+    }
+    gyre_spirv_passes::lower_abi(ir, module)?;
+    gyre_vulkan_rules::check_bindings(ir, module)?;
+    if api == WebGpu {
+        let symbols = SymbolTable::new(ir, *module);
+        for (name, binding) in uniform_bindings {
+            let kernel = symbols.get(name).expect("an entry point has a function");
+            gyre_webgpu_rules::bind_push_constants(ir, &symbols, kernel, uniforms::SET, binding);
+        }
+    }
+    Ok(())
+}
+
+const fn on_module(name: &'static str, summary: &'static str, create: CreatePass) -> PassDef {
+    PassDef::new(name, summary, create).on(Module::KIND).within_own_op()
+}
+
+type Created = Result<Box<dyn Pass>, PipelineError>;
+
+/// A pass that may refuse a module.
+fn checked(run: impl Fn(&mut Ir, Module) -> Result + Send + Sync + 'static) -> Created {
+    pass(move |ir, op| run(ir, Module::assume(op)))
+}
+
+/// A pass that can't fail.
+fn always(run: impl Fn(&mut Ir, Module) + Send + Sync + 'static) -> Created {
+    checked(move |ir, module| {
+        run(ir, module);
+        Ok(())
+    })
+}
+
+fn only_for(api: ClientApi, run: impl Fn(&mut Ir, Module) + Send + Sync + 'static) -> Created {
+    always(move |ir, module| {
+        if module.client_api(ir) == api {
+            run(ir, module);
+        }
+    })
+}

@@ -1,0 +1,187 @@
+//! The order of all passes, and the way of one module through them.
+//!
+//! The pipeline is cut where reflection reads the IR, and where lowered and authored modules part
+//! or meet.
+
+use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result, Source};
+use gyre_legalize::vector::UNROLL_VECTORS;
+use gyre_legalize::{HOIST_ALLOCATIONS, INLINE_FUNCTIONS, LOWER_AFFINE, SEQUENCE_LOOPS};
+use gyre_passes::{Anchor, Observer, PassDef, Pipeline, PipelineError};
+use gyre_spirv_conversion::Patterns;
+use gyre_spirv_dialect::ops;
+use gyre_spirv_optimize::OPTIMIZE;
+use gyre_structurize::LIFT_CF_TO_SCF;
+
+use crate::binary::Origin;
+use crate::builder::{Extensions, Stage};
+use crate::options::Keyword;
+use crate::passes::{kernels, program, spirv};
+use crate::reflection::{Signatures, declared_entry_points};
+use crate::{CompileOptions, Floats, Optimization, target};
+
+/// What leaves a `gpu.module` with only ops that have a lowering. Most modules need none of it.
+static LEGALIZE: &[&PassDef] = &[
+    &kernels::DROP_ASSERTIONS,
+    &HOIST_ALLOCATIONS,
+    &LIFT_CF_TO_SCF,
+    &LOWER_AFFINE,
+    &SEQUENCE_LOOPS,
+    &INLINE_FUNCTIONS,
+    // A function that never returns splits the block of its caller.
+    &LIFT_CF_TO_SCF,
+    &kernels::EXPAND_ALL_REDUCES,
+    &UNROLL_VECTORS,
+    &kernels::EMULATE_FLOATS,
+    &kernels::FLATTEN_BUFFERS,
+    &kernels::KEEP_IN_WORDS,
+];
+
+/// The parts of the pipeline, in their order.
+pub(crate) struct Stages {
+    pub(crate) program: Pipeline,
+    /// Only for a program with launches, since it must see all units at once.
+    pub(crate) launches: Pipeline,
+    pub(crate) target: Pipeline,
+    kernels: Pipeline,
+    lower: Pipeline,
+    bind: Pipeline,
+    /// In place of the last three, for a `spirv.module` in the source.
+    authored: Pipeline,
+    optimize: Pipeline,
+    /// Not for an authored module. It follows the optimizer, which leaves `Coherent` buffers alone.
+    protect: Pipeline,
+    finish: Pipeline,
+    /// Only for the binary, and not for the module's text.
+    pub(crate) strip: Pipeline,
+}
+
+impl Stages {
+    pub(crate) fn new(
+        registry: &Registry,
+        options: &CompileOptions,
+        extensions: Extensions,
+    ) -> Result<Self, PipelineError> {
+        let pipeline = |passes: &[(&'static PassDef, &str)]| {
+            let mut pipeline = Pipeline::new(Anchor::Any);
+            for &(def, options) in passes {
+                pipeline.create(registry, def, options)?;
+            }
+            Ok::<_, PipelineError>(pipeline)
+        };
+        let (aliasing, floats) = (options.aliasing.written(), options.floats.written());
+        let target = options.target.map(|target| format!("target={}", target.name()));
+
+        let mut lower = pipeline(&[(&kernels::MARK_ARGUMENTS, &argument_options(options))])?;
+        for def in LEGALIZE {
+            lower.create(registry, def, "")?;
+        }
+        let patterns = extensions.patterns.iter().fold(Patterns::new(), Patterns::with);
+        let lowering =
+            kernels::lower(registry, patterns, extensions.type_rules.clone(), options.floats);
+        lower.add_made_with(&kernels::LOWER, &floats, lowering);
+
+        let level = match options.optimization {
+            Optimization::On => "",
+            Optimization::Off => "only-for-webgpu",
+        };
+        let optimize = [
+            extensions.passes(Stage::Lowered),
+            vec![(&spirv::PREPARE_WEBGPU, &*floats), (&OPTIMIZE, level)],
+            extensions.passes(Stage::Optimized),
+        ];
+        let strip = Some((&spirv::DROP_NAMES, "")).filter(|_| !options.debug_info);
+        Ok(Self {
+            program: pipeline(&extensions.passes(Stage::Program))?,
+            launches: pipeline(&[
+                (&program::RESOLVE_LAUNCHES, &aliasing),
+                (&program::ERASE_LAUNCHES, ""),
+            ])?,
+            target: pipeline(&[(&program::CHOOSE_TARGET, &target.unwrap_or_default())])?,
+            kernels: pipeline(&extensions.passes(Stage::Kernels))?,
+            lower,
+            bind: pipeline(&[
+                (&spirv::BIND_ARGUMENTS, ""),
+                (&spirv::USE_VULKAN_MODEL, ""),
+                (&spirv::DECLARE_FLOATS, &floats),
+            ])?,
+            authored: pipeline(&[(&spirv::COMPLETE_AUTHORED, "")])?,
+            optimize: pipeline(&optimize.concat())?,
+            protect: pipeline(&[(&spirv::MARK_COHERENT, ""), (&spirv::HIDE_ZEROS, "")])?,
+            finish: pipeline(&[
+                (&spirv::AVOID_FAULTS, ""),
+                (&spirv::ADAPT_TO_WGSL, ""),
+                (&spirv::DECLARE_NEEDS, ""),
+            ])?,
+            strip: pipeline(strip.as_slice())?,
+        })
+    }
+
+    /// Takes a `gpu.module` or a `spirv.module` that has its target as far as [`Stages::strip`].
+    pub(crate) fn run<'a>(
+        &self,
+        ir: &mut Ir,
+        source: Op,
+        text: Option<&'a Source>,
+        observer: &dyn Observer,
+    ) -> Result<(ops::Module, Origin<'a>)> {
+        let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
+        let offset = source.loc(ir).offset(ir).unwrap_or(0);
+        if let Some(module) = source.get::<ops::Module>(ir) {
+            self.authored.run_on(ir, source, observer)?;
+            let entry_points = declared_entry_points(ir, module);
+            for stage in self.after_authored() {
+                stage.run_on(ir, source, observer)?;
+            }
+            return Ok((module, Origin { source: text, name, offset, entry_points }));
+        }
+        let kernels = gyre_gpu::Module::assume(source);
+        self.kernels.run_on(ir, source, observer)?;
+        let index_type = target::converter(ir, source, Floats::Exact).index_type();
+        let signatures = Signatures::of(ir, kernels, text, index_type);
+        self.lower.run_on(ir, source, observer)?;
+        let module = ops::Module::assume(source.first_nested(ir).expect("it has been lowered"));
+        let entry_points = signatures.place(ir, module);
+        for stage in self.after_lowering() {
+            stage.run_on(ir, *module, observer)?;
+        }
+        Ok((module, Origin { source: text, name, offset, entry_points }))
+    }
+
+    fn after_authored(&self) -> [&Pipeline; 2] {
+        [&self.optimize, &self.finish]
+    }
+
+    fn after_lowering(&self) -> [&Pipeline; 4] {
+        [&self.bind, &self.optimize, &self.protect, &self.finish]
+    }
+
+    /// The pipeline for a `gpu.module` or a `spirv.module`, as `gyre opt` reads it.
+    pub(crate) fn text_for(&self, module: OpKind) -> String {
+        if module == ops::Module::KIND {
+            let stages = [&[&self.authored][..], &self.after_authored(), &[&self.strip]];
+            return nested(module, texts(&stages.concat()));
+        }
+        let lowered = [&self.after_lowering()[..], &[&self.strip]].concat();
+        let mut steps = texts(&[&self.kernels, &self.lower]);
+        steps.push(nested(ops::Module::KIND, texts(&lowered)));
+        nested(module, steps)
+    }
+}
+
+fn argument_options(options: &CompileOptions) -> String {
+    let mut text = format!("{} {}", options.aliasing.written(), options.scalars.written());
+    if !options.spec_constants.is_empty() {
+        let positions = Vec::from_iter(options.spec_constants.iter().map(usize::to_string));
+        text += &format!(" spec-constants={}", positions.join(","));
+    }
+    text
+}
+
+fn texts(stages: &[&Pipeline]) -> Vec<String> {
+    stages.iter().flat_map(|stage| stage.step_texts()).collect()
+}
+
+/// The text of a pipeline that runs some steps on a kind of op.
+pub(crate) fn nested(anchor: OpKind, steps: Vec<String>) -> String {
+    format!("{}({})", anchor.name(), steps.join(", "))
+}
