@@ -17,7 +17,8 @@ use crate::process::{self, root};
 use crate::{Result, files, tools};
 
 /// These build gyre's crates, with the versions of dependencies that the workspace has.
-const SHARE_THE_LOCK: [&str; 2] = ["examples/build-script", "examples/toy-dialect"];
+const SHARE_THE_LOCK: [&str; 3] =
+    ["examples/build-script", "examples/toy-dialect", "examples/toy-run"];
 
 pub fn run(gyre: Option<PathBuf>, mut pages: Vec<PathBuf>) -> Result {
     tools::ensure_installed()?;

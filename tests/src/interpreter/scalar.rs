@@ -150,6 +150,7 @@ pub fn extended(number: u32, lanes: [Lane; 3]) -> Result<Number, Fault> {
         Glsl::FindUMsb => Int(a.checked_ilog2().map_or(-1, i128::from)),
         Glsl::FindILsb => Int(if a == 0 { -1 } else { a.trailing_zeros().into() }),
         Glsl::FAbs => Float(x.abs()),
+        Glsl::InverseSqrt => Float(x.sqrt().recip()),
         Glsl::FMin | Glsl::NMin => Float(x.min(y)),
         Glsl::FMax | Glsl::NMax => Float(x.max(y)),
         Glsl::FClamp => Float(x.max(y).min(z)),

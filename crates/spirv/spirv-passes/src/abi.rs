@@ -13,7 +13,7 @@ use gyre_spirv_dialect::{TargetEnv, ops};
 
 use crate::entry_points::EntryPoints;
 use crate::layout::{Layouts, retype_pointer};
-use crate::scalars::{self, SPEC_ID};
+use crate::{SPEC_ID, scalars};
 
 /// Makes an entry point of each function with a `spirv.entry_point_abi`.
 ///

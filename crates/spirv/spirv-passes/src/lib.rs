@@ -45,9 +45,9 @@ pub use self::abi::{check_workgroup_size, lower_abi};
 pub use self::aliases::unify_aliased_resources;
 pub use self::inserts::rewrite_inserts;
 pub use self::layout::{laid_out, lay_out_buffers};
-pub use self::scalars::SPEC_ID;
 pub use self::vce::{check_vce, update_vce};
 pub use self::webgpu::prepare_for_webgpu;
+pub use gyre_spirv_dialect::attrs::SPEC_ID;
 
 /// `--spirv-lower-abi-attrs`. See [`lower_abi`].
 pub static LOWER_ABI: PassDef = PassDef::new(

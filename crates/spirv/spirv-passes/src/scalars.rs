@@ -2,6 +2,7 @@
 
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Name, Result, Type, Value, ensure};
+use gyre_spirv_dialect::attrs::SPEC_ID;
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::{
     AccessChain, AddressOf, Constant, GlobalVariable, Load, ReferenceOf, SpecConstant,
@@ -9,9 +10,6 @@ use gyre_spirv_dialect::ops::{
 use gyre_spirv_dialect::types::{self, StructType};
 
 use crate::layout::Layouts;
-
-/// The attribute that makes an argument of an entry point a specialization constant, with its id.
-pub const SPEC_ID: &str = "spirv.spec_id";
 
 fn unused_name(b: &Builder, symbols: &mut SymbolTable, function: Function, suffix: &str) -> Name {
     symbols.unused_name(b, &format!("{}_{suffix}", function.sym_name(b).as_str(b)))

@@ -22,6 +22,8 @@ pub const STRIP_NAMES: &str = "spirv.strip_names";
 pub const ENTRY_POINT_ABI: &str = "spirv.entry_point_abi";
 /// The name of an argument's [`InterfaceVarAbi`].
 pub const INTERFACE_VAR_ABI: &str = "spirv.interface_var_abi";
+/// The name of the id that makes a scalar argument a specialization constant.
+pub const SPEC_ID: &str = "spirv.spec_id";
 /// The name of an argument's [`Decoration`].
 pub const DECORATION: &str = "spirv.decoration";
 /// The name of a mark that makes an argument `Aliased`, whatever its [`DECORATION`] is.
@@ -101,6 +103,7 @@ pub(crate) fn verify(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result
         (AttrSite::Op, TARGET_ENV) => value.is::<TargetEnvAttr>(ir),
         (AttrSite::Op, ENTRY_POINT_ABI) => value.is::<EntryPointAbi>(ir),
         (AttrSite::Argument(_), ALIASED) | (AttrSite::Op, STRIP_NAMES) => value == Attr::UNIT,
+        (AttrSite::Argument(_), SPEC_ID) => value.as_int(ir).is_some(),
         (AttrSite::Argument(_), DECORATION) => Decoration::from_attr(ir, value).is_some(),
         (AttrSite::Argument(_), INTERFACE_VAR_ABI) => value.is::<InterfaceVarAbi>(ir),
         (AttrSite::Result(_), INTERFACE_VAR_ABI) if op.is::<crate::ops::Graph>(ir) => {
