@@ -25,7 +25,7 @@ pub(crate) fn free_binding(ir: &Ir, kernel: Function) -> u32 {
             && abi.storage_class != Some(StorageClass::PushConstant)
             && kernel.arg_attr(ir, index, SPEC_ID).is_none()
         {
-            free = free.max(abi.binding + 1);
+            free = free.max(abi.binding.saturating_add(1));
         }
     }
     free

@@ -28,7 +28,7 @@ pub enum Platform {
     WebGpu,
 }
 
-/// The interface of `main` in each binary for another target than Vulkan, which its words don't tell.
+/// The interface of `main` in each binary for another target than Vulkan. Its words don't tell.
 static INTERFACES: LazyLock<Mutex<HashMap<Vec<u32>, EntryPoint>>> = LazyLock::new(Mutex::default);
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;

@@ -78,3 +78,13 @@ fn a_narrow_scalar_has_a_buffer_of_its_own_size() {
     let bindings = reflection["entry_points"][0]["bindings"].as_array().unwrap();
     assert_eq!(Vec::from_iter(bindings.iter().map(|it| &it["min_bytes"])), [1, 1, 2]);
 }
+
+#[test]
+fn each_pass_leaves_valid_ir_for_any_argument() {
+    let folder = Folder::new();
+    let arguments =
+        "%v: vector<4xf32>, %z: complex<f32>, %n: index {gyre.extent = array<i64: 9, 0>}";
+    folder.write("k.mlir", kernel("k", arguments, ""));
+    check_reproduces(&folder, "");
+    check_reproduces(&folder, "--scalars push-constants");
+}

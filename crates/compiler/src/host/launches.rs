@@ -63,12 +63,18 @@ pub(crate) fn resolve_launches(ir: &mut Ir, root: Op, aliasing: Aliasing) -> Res
         }
     }
     // This comes last, so that errors name the op that the source has.
+    let mut replacements = Vec::new();
     for (kernel, sites) in sites.into_values() {
         for site in sites {
             if let Some(launch) = site.op.get::<Launch>(ir) {
-                launch_by_name(ir, launch, kernel, &site.args);
+                replacements.push((site.op, launch_by_name(ir, launch, kernel, &site.args)));
             }
         }
+    }
+    // The token of one launch may be an argument of another, so none goes before all are built.
+    for (launch, call) in replacements {
+        let results = Vec::from_iter(call.results(ir));
+        ir.replace_op(launch, &results);
     }
     Ok(())
 }

@@ -30,7 +30,7 @@ impl Outliner {
     }
 
     /// Moves a launch's body into a new module before the host function, and returns the kernel
-    /// with the values of its arguments. The launch is invalid until [`launch_by_name`] replaces it.
+    /// with the values of its arguments. The launch must then be [replaced](launch_by_name).
     pub(super) fn outline(
         &self,
         ir: &mut Ir,
@@ -91,8 +91,13 @@ impl Outliner {
     }
 }
 
-/// Replaces a `gpu.launch` whose body has become a kernel by a `gpu.launch_func`.
-pub(super) fn launch_by_name(ir: &mut Ir, launch: Launch, kernel: Func, args: &[Value]) {
+/// Builds the replacement for a `gpu.launch` whose body has become a kernel.
+pub(super) fn launch_by_name(
+    ir: &mut Ir,
+    launch: Launch,
+    kernel: Func,
+    args: &[Value],
+) -> LaunchFunc {
     let module = kernel.enclosing::<Module>(ir).expect("a kernel is in a module");
     let container = module.parent(ir).expect("it was put beside the host's function");
     ir.set_attr_named(container, CONTAINER_MODULE, Some(Attr::UNIT));
@@ -102,7 +107,7 @@ pub(super) fn launch_by_name(ir: &mut Ir, launch: Launch, kernel: Func, args: &[
     let dependencies = launch.dependencies(ir).to_vec();
     let shared_bytes = launch.shared_memory_size(ir);
     let token = launch.token(ir).map(|token| token.ty(ir));
-    let call = LaunchFunc::create(
+    LaunchFunc::create(
         &mut ir.builder_before(*launch),
         &dependencies,
         grid_x,
@@ -119,9 +124,7 @@ pub(super) fn launch_by_name(ir: &mut Ir, launch: Launch, kernel: Func, args: &[
         None,
         path,
         token,
-    );
-    let results = Vec::from_iter(call.results(ir));
-    ir.replace_op(*launch, &results);
+    )
 }
 
 /// The values that a launch's body takes from around it, in the order of their first use.

@@ -67,7 +67,8 @@ fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: ClientApi) ->
     let mut pushed = Vec::new();
     for (index, &arg) in args.iter().enumerate() {
         let attr = |name| kernel.arg_attr(ir, index, name);
-        let passed = match added_extent(ir, kernel, index) {
+        let is_added = index >= entry.arguments.len();
+        let passed = match added_extent(ir, kernel, index).filter(|_| is_added) {
             Some(AddedExtent { argument, position }) => extent(&entry, argument, position),
             None => Passed { argument: index, part: Part::Value },
         };

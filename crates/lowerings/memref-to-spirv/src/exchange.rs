@@ -77,7 +77,8 @@ fn check_accumulates(rewriter: &mut Rewriter, op: AtomicRmw) -> Outcome {
     rewriter.remember(key, only_accumulates);
     require!(
         only_accumulates,
-        "{NO_COMPARE_EXCHANGE}, unless the buffer's updates are of one kind and their results unused"
+        "{NO_COMPARE_EXCHANGE}, unless the buffer's updates are of one kind \
+         and their results unused"
     );
     Ok(())
 }

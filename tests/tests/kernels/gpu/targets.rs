@@ -125,7 +125,8 @@ fn opencl_has_no_boolean_parameter_and_no_contraction() {
 
 #[test]
 fn what_a_requires_clause_lacks_is_blamed_on_it() {
-    let text = r#"spirv.module Physical64 OpenCL requires #spirv.vce<v1.0, [Kernel, Addresses], []> {
+    let text = r#"spirv.module Physical64 OpenCL
+        requires #spirv.vce<v1.0, [Kernel, Addresses], []> {
         spirv.func @main(%x: i16) "None" { spirv.Return }
         spirv.EntryPoint "Kernel" @main
     }"#;

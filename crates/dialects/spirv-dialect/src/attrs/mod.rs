@@ -115,7 +115,7 @@ pub(crate) fn verify(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result
     verify_storage_class(ir, op, site, value)
 }
 
-/// Any argument but a scalar is a pointer or a buffer, whose type has the storage class.
+/// Any argument but a number or a vector is a pointer or a buffer, whose type has the storage class.
 fn verify_storage_class(ir: &Ir, op: Op, site: AttrSite, attr: Attr) -> Result {
     let (Some(InterfaceVarAbi { storage_class: Some(_), .. }), Some(function)) =
         (attr.get(ir), op.get::<Function>(ir))
@@ -127,8 +127,10 @@ fn verify_storage_class(ir: &Ir, op: Op, site: AttrSite, attr: Attr) -> Result {
         AttrSite::Result(index) => function.signature(ir).results[index],
         AttrSite::Op => return Ok(()),
     };
-    let is_scalar =
-        matches!(ty.kind(ir), TypeKind::Integer(_) | TypeKind::Index(_) | TypeKind::Float(_));
-    ensure!(ir, op, is_scalar, "can give a storage class only to a scalar, not {}", ty.display(ir));
+    let is_value = matches!(
+        ty.scalar(ir).kind(ir),
+        TypeKind::Integer(_) | TypeKind::Index(_) | TypeKind::Float(_) | TypeKind::Complex(_)
+    ) && !matches!(ty.kind(ir), TypeKind::Tensor(_));
+    ensure!(ir, op, is_value, "can give a storage class only to a scalar, not {}", ty.display(ir));
     Ok(())
 }
