@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use gyre_arith::*;
 use gyre_ir_core::{Builder, OpKind, Type, Value};
+use gyre_math as math;
 
 use crate::scalar::Class;
 use crate::{Float, Kernel, Number, Scalar};

@@ -12,9 +12,14 @@ pub fn registry() -> Registry {
 
 pub(crate) fn register(registry: &mut Registry) {
     gyre_arith::register(registry);
+    gyre_math::register(registry);
+    gyre_index::register(registry);
+    gyre_complex::register(registry);
     gyre_func::register(registry);
     gyre_scf::register(registry);
     gyre_memref::register(registry);
+    gyre_affine::register(registry);
+    gyre_tensor::register(registry);
     gyre_vector::register(registry);
     gyre_gpu::register(registry);
     gyre_spirv_canonicalize::register(registry);

@@ -1,6 +1,6 @@
 //! Which ops a kernel may hold.
 
-use gyre_func::cf;
+use gyre_cf as cf;
 use gyre_ir_core::{OpKind, Registry, builtin};
 use gyre_spirv_conversion::Patterns;
 use {gyre_gpu as gpu, gyre_memref as memref, gyre_scf as scf};

@@ -89,7 +89,7 @@ fn any_other_op_is_within_reach() {
     let words = build(1, |k| {
         let data = k.buffer::<u32, 0>([]);
         let x = data.load([]).raw();
-        let ones = k.with_builder(|b| gyre_arith::math::CtPop::build(b, x));
+        let ones = k.with_builder(|b| gyre_math::CtPop::build(b, x));
         assert!(k.typed::<f32>(ones).is_none());
         data.store([], k.typed::<u32>(ones).unwrap());
     });

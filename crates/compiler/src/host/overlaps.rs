@@ -28,7 +28,7 @@ const USERS_OF_CONTENTS: &[OpKind] = &[
     gyre_memref::Dealloc::KIND,
     gyre_memref::Dim::KIND,
     gyre_memref::Store::KIND,
-    gyre_memref::affine::Store::KIND,
+    gyre_affine::Store::KIND,
     gyre_vector::Store::KIND,
     gyre_vector::TransferWrite::KIND,
 ];

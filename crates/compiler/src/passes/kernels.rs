@@ -1,6 +1,6 @@
 //! The passes over a `gpu.module` that depend on its target.
 
-use gyre_func::cf::Assert;
+use gyre_cf::Assert;
 use gyre_gpu::{AllReduce, Module};
 use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result};
 use gyre_memref::{AtomicRmw, GenericAtomicRmw};

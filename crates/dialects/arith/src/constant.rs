@@ -7,8 +7,7 @@ use gyre_ir_core::types::constraints::is_signless;
 use gyre_ir_core::types::{IntegerType, VectorType};
 use gyre_ir_core::{Attr, Builder, Ir, Result, Type, Value, ensure, ops};
 use gyre_rewrite_driver::MaterializeConstant;
-
-use crate::ub::{Poison, PoisonAttr};
+use gyre_ub::{Poison, PoisonAttr};
 
 ops! {
     /// A number, or a vector or tensor of numbers, that is known when compiling.

@@ -1,4 +1,4 @@
-//! Arithmetic: MLIR's dialects `arith`, [`math`], [`index`], [`complex`] and [`ub`].
+//! The `arith` dialect: arithmetic on integers and floats.
 //!
 //! ```
 //! use gyre_arith::{Constant, MulI};
@@ -23,14 +23,10 @@ mod attrs;
 mod cast;
 mod combining;
 mod compare;
-pub mod complex;
 mod constant;
 mod float;
-pub mod index;
 mod integer;
-pub mod math;
-mod rules;
-pub mod ub;
+pub mod rules;
 
 use gyre_ir_core::attrs::Keywords;
 use gyre_ir_core::{Dialect, Registry};
@@ -51,12 +47,10 @@ pub static DIALECT: Dialect = Dialect {
     ..Dialect::new("arith", &[constant::OPS, integer::OPS, float::OPS, cast::OPS, compare::OPS])
 };
 
-/// Adds this crate's dialects, with their folds and canonicalization patterns.
+/// Adds the dialect with its folds and canonicalization patterns, and `ub`, whose poison they
+/// create.
 pub fn register(registry: &mut Registry) {
-    registry.add(&DIALECT).add(&math::DIALECT).add(&index::DIALECT).add(&ub::DIALECT);
-    registry.add(&complex::DIALECT);
+    gyre_ub::register(registry);
+    registry.add(&DIALECT);
     rules::register(registry);
-    math::rules::register(registry);
-    index::rules::register(registry);
-    complex::register(registry);
 }

@@ -1,4 +1,4 @@
-//! Functions and branches: MLIR's dialects `func` and [`cf`].
+//! The `func` dialect: functions and calls.
 //!
 //! ```
 //! use gyre_func::Call;
@@ -22,7 +22,6 @@
 //! # }
 //! ```
 
-pub mod cf;
 mod ops;
 
 use gyre_ir_core::attrs::{AttrCodec, FlatSymbolRef};
@@ -40,10 +39,10 @@ static MATERIALIZE: MaterializeConstant = MaterializeConstant(|builder, value, t
     Some(Constant::build(builder, function, ty))
 });
 
-/// Adds this crate's dialects, with their folds and canonicalization patterns.
+/// Adds the dialect with its canonicalization pattern, and `cf`, whose branches inlining creates.
 pub fn register(registry: &mut Registry) {
-    registry.add(&DIALECT).add(&cf::DIALECT).canonicalize(call_directly);
-    cf::rules::register(registry);
+    registry.add(&DIALECT).canonicalize(call_directly);
+    gyre_cf::register(registry);
 }
 
 /// A call of a constant is a call by name.

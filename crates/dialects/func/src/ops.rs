@@ -65,7 +65,7 @@ static NO_INLINE: LimitsInlining =
 static CALLS: CallsFunction = CallsFunction {
     callee: Call::CALLEE,
     must_stay: |ir, op| Call::assume(op).no_inline(ir),
-    branch: |builder, target, args| _ = crate::cf::Br::create(builder, target, args),
+    branch: |builder, target, args| _ = gyre_cf::Br::create(builder, target, args),
 };
 
 impl Func {

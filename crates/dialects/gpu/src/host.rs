@@ -6,7 +6,8 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::UnrankedMemRefType;
 use gyre_ir_core::types::constraints::{Constraint, MEMREF, element_of};
 use gyre_ir_core::{Attr, Ir, Op, Result, Type, Value, ops};
-use gyre_memref::{verify_alike, verify_allocation};
+use gyre_memref::verify_allocation;
+use gyre_shapes::verify_alike;
 
 use crate::token::{TOKEN, parse_async, print_async_or_space};
 

@@ -4,10 +4,8 @@ use gyre_arith::AtomicKind;
 use gyre_ir_core::types::constraints::{
     ANY, ANY_MEMREF, MEMREF, element_of, is_float, is_signless,
 };
-use gyre_ir_core::types::{MemRefType, TensorType, TypeKind};
-use gyre_ir_core::{Attr, Effects, Ir, Op, Result, Type, Value, attr_codec, ensure, ops};
-
-use crate::layout::may_all_agree;
+use gyre_ir_core::{Attr, Effects, Ir, Result, Type, attr_codec, ensure, ops};
+use gyre_shapes::{verify_alike, verify_indices};
 
 ops! {
     /// Reads an element.
@@ -61,20 +59,6 @@ attr_codec! {
     encode: |cx, bytes| Attr::integer(cx, Type::I64, bytes as i64),
 }
 
-/// Checks that an op has one index for each dimension of a ranked memref or tensor.
-#[inline]
-pub fn verify_indices(ir: &Ir, op: Op, array: Value, indices: &[Value]) -> Result {
-    let rank = match array.ty(ir).kind(ir) {
-        TypeKind::MemRef(MemRefType { shape, .. }) | TypeKind::Tensor(TensorType { shape, .. }) => {
-            shape.len()
-        }
-        _ => return Err(op.error(ir, "needs a ranked memref or tensor")),
-    };
-    let count = indices.len();
-    ensure!(ir, op, count == rank, "needs {rank} indices, one for each dimension, not {count}");
-    Ok(())
-}
-
 fn verify_atomic(ir: &Ir, op: AtomicRmw) -> Result {
     let ty = op.value(ir).ty(ir);
     let fits = match op.operation(ir) {
@@ -96,13 +80,4 @@ fn verify_generic_atomic(ir: &Ir, op: GenericAtomicRmw) -> Result {
         ensure!(ir, inner, is_free, "has effects, so it can't be in an atomic update");
     }
     verify_indices(ir, *op, op.memref(ir), op.indices(ir))
-}
-
-/// Checks that two memrefs or tensors have one element type, and can have one shape.
-pub fn verify_alike(ir: &Ir, op: Op, source: Value, target: Value) -> Result {
-    let (from, to) = (source.ty(ir), target.ty(ir));
-    let may_fit = from.shape(ir).zip(to.shape(ir)).is_none_or(|(a, b)| may_all_agree(&a, &b));
-    let is_allowed = may_fit && from.element(ir) == to.element(ir);
-    ensure!(ir, op, is_allowed, "needs one shape and one element type on both sides");
-    Ok(())
 }

@@ -6,9 +6,10 @@ use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::{ANY, ANY_MEMREF, MEMREF};
 use gyre_ir_core::verify::same_types;
 use gyre_ir_core::{Ir, Op, Result, Traits, Type, Value, ensure, ops};
+use gyre_shapes::Mixed;
 
 use crate::layout::{has_identity_layout, memref_type, symbol_count};
-use crate::{Alignment, Mixed, verify_same_contents};
+use crate::{Alignment, verify_same_contents};
 
 ops! {
     /// A fresh buffer with undefined contents. It takes a value for each `?` in its type.

@@ -5,9 +5,10 @@ use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::types::UnrankedMemRefType;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
 use gyre_ir_core::{Attr, Context, Ir, Op, Result, Type, ensure, ops};
+use gyre_shapes::Mixed;
+use gyre_shapes::{may_agree, may_all_agree};
 
-use crate::Mixed;
-use crate::layout::{has_identity_layout, may_agree, may_all_agree, memref_type, strides};
+use crate::layout::{has_identity_layout, memref_type, strides};
 
 ops! {
     /// The same buffer, with more or less of its rank, sizes and strides known.

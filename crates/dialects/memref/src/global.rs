@@ -7,9 +7,9 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::MEMREF;
 use gyre_ir_core::types::{MemRefType, TensorType};
 use gyre_ir_core::{Attr, Context, Ir, Name, Result, Type, ensure, ops};
+use gyre_shapes::dynamic_count;
 
 use crate::Alignment;
-use crate::layout::dynamic_count;
 
 ops! {
     /// A named buffer. Its initial value is a tensor, `unit` to leave it undefined, or missing if

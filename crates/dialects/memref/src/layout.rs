@@ -1,9 +1,10 @@
 //! Where the elements of a memref are.
 
-use gyre_ir_core::affine::{AffineExpr, AffineMap};
+use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::{AttrKind, StridedLayout};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Context, Ir, Op, Result, Value};
+use gyre_shapes::{dynamic_count, product};
 
 /// The type of a value that its op declares to be a ranked memref.
 ///
@@ -12,33 +13,6 @@ use gyre_ir_core::{Context, Ir, Op, Result, Value};
 #[inline]
 pub fn memref_type(ir: &Ir, value: Value) -> &MemRefType {
     value.ty(ir).get(ir).expect("the value is a ranked memref")
-}
-
-/// The product of two extents, which is unknown if it doesn't fit.
-pub fn product(a: Extent, b: Extent) -> Extent {
-    match (a, b) {
-        (Extent::Static(0), _) | (_, Extent::Static(0)) => Extent::Static(0),
-        (Extent::Static(a), Extent::Static(b)) => {
-            a.checked_mul(b).map_or(Extent::Dynamic, Extent::Static)
-        }
-        _ => Extent::Dynamic,
-    }
-}
-
-/// The sum of two extents, which is unknown if it doesn't fit.
-pub fn sum(a: Extent, b: Extent) -> Extent {
-    let both = a.as_static().zip(b.as_static());
-    both.and_then(|(a, b)| a.checked_add(b)).map_or(Extent::Dynamic, Extent::Static)
-}
-
-/// Whether two extents can be equal at run time.
-pub fn may_agree(a: Extent, b: Extent) -> bool {
-    a == b || a == Extent::Dynamic || b == Extent::Dynamic
-}
-
-/// Whether two lists of extents can be equal at run time.
-pub fn may_all_agree(a: &[Extent], b: &[Extent]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| may_agree(a, b))
 }
 
 /// The dense, row-major layout of a shape.
@@ -80,11 +54,6 @@ pub fn has_unit_last_stride(cx: &Context, ty: &MemRefType) -> bool {
     ty.layout.is_none() || strides(cx, ty).is_some_and(is_unit)
 }
 
-/// How many of some extents are left to run time.
-pub fn dynamic_count(extents: &[Extent]) -> usize {
-    extents.iter().filter(|&&extent| extent == Extent::Dynamic).count()
-}
-
 /// How many values the layout of a memref needs at run time.
 pub fn symbol_count(cx: &Context, ty: &MemRefType) -> usize {
     match ty.layout.map(|layout| layout.kind(cx)) {
@@ -94,14 +63,4 @@ pub fn symbol_count(cx: &Context, ty: &MemRefType) -> usize {
         Some(AttrKind::AffineMap(map)) => map.symbols as usize,
         _ => 0,
     }
-}
-
-/// The dimension that each result of a map is, if each is one and no two are the same.
-pub fn selected_dims(map: &AffineMap) -> Option<Vec<usize>> {
-    let mut is_taken = vec![false; map.dims as usize];
-    let select = |result: &AffineExpr| {
-        let AffineExpr::Dim(dim) = *result else { return None };
-        (!std::mem::replace(is_taken.get_mut(dim as usize)?, true)).then_some(dim as usize)
-    };
-    map.results.iter().map(select).collect()
 }

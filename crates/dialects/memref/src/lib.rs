@@ -1,4 +1,4 @@
-//! Buffers and their views: MLIR's dialects `memref`, [`affine`] and [`tensor`].
+//! The `memref` dialect: buffers and their views.
 //!
 //! ```
 //! use gyre_ir_core::types::Extent;
@@ -22,17 +22,14 @@
 //! ```
 
 mod access;
-pub mod affine;
 mod alloc;
 mod cast;
 mod global;
 pub mod layout;
-mod mixed;
 mod query;
 mod reshape;
 mod rules;
 mod slice;
-pub mod tensor;
 
 use gyre_ir_core::{Dialect, Registry};
 
@@ -40,7 +37,6 @@ pub use self::access::*;
 pub use self::alloc::*;
 pub use self::cast::*;
 pub use self::global::*;
-pub use self::mixed::Mixed;
 pub use self::query::*;
 pub use self::reshape::*;
 pub use self::slice::*;
@@ -54,9 +50,8 @@ pub static DIALECT: Dialect = Dialect {
     )
 };
 
-/// Adds this crate's dialects, with their folds and canonicalization patterns.
+/// Adds the dialect, with its folds and canonicalization patterns.
 pub fn register(registry: &mut Registry) {
     rules::register(registry);
-    tensor::register(registry);
-    registry.add(&DIALECT).add(&affine::DIALECT);
+    registry.add(&DIALECT);
 }

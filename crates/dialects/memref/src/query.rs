@@ -3,7 +3,8 @@
 use gyre_ir_core::def::{declared_result_name, mnemonic_as_name};
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
 use gyre_ir_core::types::{MemRefType, Shape};
-use gyre_ir_core::{Ir, Op, Result, Type, ensure, ops};
+use gyre_ir_core::{Ir, Result, Type, ensure, ops};
+use gyre_shapes::verify_dim;
 
 use crate::layout::{memref_type, strided};
 
@@ -28,12 +29,6 @@ ops! {
         -> (base_buffer: MEMREF, offset = Type::INDEX, extents = [Type::INDEX])
         .pure().format("$memref : type($memref) -> type(results) attr-dict")
         .name_results(name_metadata).verify(verify_metadata);
-}
-
-pub(crate) fn verify_dim(ir: &Ir, op: Op) -> Result {
-    let is_scalar = op.operands(ir)[0].ty(ir).shape(ir).is_some_and(|shape| shape.is_empty());
-    ensure!(ir, op, !is_scalar, "needs an operand with at least one dimension");
-    Ok(())
 }
 
 fn verify_metadata(ir: &Ir, op: ExtractStridedMetadata) -> Result {

@@ -10,9 +10,11 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF, is_signless_or_index};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Ir, Op, Result, Type, ensure, ops};
+use gyre_shapes::Mixed;
+use gyre_shapes::{may_agree, product, selected_dims};
 
-use crate::layout::{has_identity_layout, may_agree, memref_type, product, selected_dims, strided};
-use crate::{Mixed, verify_same_contents};
+use crate::layout::{has_identity_layout, memref_type, strided};
+use crate::verify_same_contents;
 
 ops! {
     /// Splits each dimension into a group of neighbouring ones.

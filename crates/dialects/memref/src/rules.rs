@@ -5,6 +5,7 @@ use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, DeclaredOp, Ir, Op, Registry, Value};
 use gyre_rewrite_driver::{Folded, Rules};
+use gyre_shapes::{Mixed, known_rank, size_of};
 
 use crate::layout::{memref_type, strides};
 use crate::*;
@@ -41,26 +42,6 @@ fn collapse_expansion(ir: &Ir, op: CollapseShape) -> Option<Value> {
 fn align_again(ir: &Ir, op: AssumeAlignment) -> Option<Value> {
     let inner = op.memref(ir).defined_by::<AssumeAlignment>(ir)?;
     (inner.alignment(ir) >= op.alignment(ir)).then(|| op.memref(ir))
-}
-
-pub(crate) fn known_rank(ir: &Ir, shaped: Value) -> Option<Folded> {
-    Some(Mixed::Static(shaped.ty(ir).shape(ir)?.len() as i64).folded(ir))
-}
-
-/// The size of a dimension: from the type, or else from what `all_sizes` knows of the value.
-pub(crate) fn size_of(
-    ir: &Ir,
-    shaped: Value,
-    index: Value,
-    all_sizes: impl FnOnce(&[Extent]) -> Option<Vec<Mixed>>,
-) -> Option<Folded> {
-    let index = usize::try_from(index.constant(ir)?.as_int(ir)?.signed()).ok()?;
-    let shape = shaped.ty(ir).shape(ir)?;
-    let size = match *shape.get(index)? {
-        Extent::Static(size) => Mixed::Static(size),
-        Extent::Dynamic => all_sizes(&shape)?[index],
-    };
-    Some(size.folded(ir))
 }
 
 fn known_size(ir: &Ir, op: Dim) -> Option<Folded> {

@@ -5,9 +5,11 @@ use gyre_ir_core::def::mnemonic_as_name;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Context, Ir, OpKind, Result, Type, Value, ensure, ops};
+use gyre_shapes::Mixed;
+use gyre_shapes::{may_agree, product, sum};
 
-use crate::layout::{may_agree, memref_type, product, strided, strides, sum};
-use crate::{Mixed, verify_same_contents};
+use crate::layout::{memref_type, strided, strides};
+use crate::verify_same_contents;
 
 ops! {
     /// A view that is given by offsets, sizes and strides. See [`Slice::bounds`].

@@ -8,7 +8,7 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::{ANY, is_signless};
 use gyre_ir_core::types::{IntegerType, VectorType};
 use gyre_ir_core::{Attr, Context, Ir, Name, Result, Type, ensure, enum_attr, ops};
-use gyre_memref::layout::selected_dims;
+use gyre_shapes::selected_dims;
 
 use crate::Kind;
 use crate::types::*;

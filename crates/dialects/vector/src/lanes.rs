@@ -7,7 +7,7 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::{ANY, Constraint, VECTOR, element_of};
 use gyre_ir_core::types::{Extent, VectorType};
 use gyre_ir_core::{Ir, Op, Result, Type, Value, ensure, ops};
-use gyre_memref::Mixed;
+use gyre_shapes::Mixed;
 
 use crate::types::*;
 

@@ -4,8 +4,9 @@ use gyre_ir_core::types::constraints::TENSOR;
 use gyre_ir_core::types::constraints::{ANY, Constraint, MEMREF, VECTOR, bool_like};
 use gyre_ir_core::types::{IntegerType, TensorType, VectorType};
 use gyre_ir_core::{Ir, Op, Result, Type, Value, ensure, ops};
+use gyre_memref::Alignment;
 use gyre_memref::layout::{has_unit_last_stride, memref_type};
-use gyre_memref::{Alignment, verify_indices};
+use gyre_shapes::verify_indices;
 
 use crate::types::*;
 

@@ -1,11 +1,11 @@
 //! The folds and canonicalization patterns of `vector`.
 
 use gyre_arith::same_type;
-use gyre_arith::ub::{Poison, PoisonAttr};
 use gyre_ir_core::types::{Extent, Shape, VectorType};
 use gyre_ir_core::{Attr, Builder, Ir, OpView, Registry, Value};
-use gyre_memref::Mixed;
 use gyre_rewrite_driver::{Folded, Rules, lanes};
+use gyre_shapes::Mixed;
+use gyre_ub::{Poison, PoisonAttr};
 
 use crate::types::lane_count;
 use crate::*;

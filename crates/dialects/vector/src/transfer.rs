@@ -7,8 +7,8 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::{ANY, TENSOR, VECTOR, element_of};
 use gyre_ir_core::types::{TensorType, VectorType};
 use gyre_ir_core::{Context, Ir, Op, Result, Slot, Type, Value, ensure, ops};
-use gyre_memref::layout::selected_dims;
-use gyre_memref::verify_indices;
+use gyre_shapes::selected_dims;
+use gyre_shapes::verify_indices;
 
 use crate::memory::verify_update;
 use crate::types::*;

@@ -1,6 +1,6 @@
 //! Lowers the `index` dialect.
 
-use gyre_arith::index::{self, BoolConstant, CastS, CastU, Cmp, CmpOperands, SizeOf};
+use gyre_index::{self as index, BoolConstant, CastS, CastU, Cmp, CmpOperands, SizeOf};
 use gyre_ir_core::{Op, Type, Value};
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::integers::Extension;

@@ -30,7 +30,7 @@ pub(crate) type Row = (OpKind, OpKind, [Extension; 2], Recipe);
 
 macro_rules! rows {
     ($($arith:ident, $index:ident: $extensions:expr => $recipe:expr;)*) => {
-        &[$((arith::$arith::KIND, arith::index::$index::KIND, $extensions, $recipe)),*]
+        &[$((arith::$arith::KIND, gyre_index::$index::KIND, $extensions, $recipe)),*]
     };
 }
 

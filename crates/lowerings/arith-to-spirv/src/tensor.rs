@@ -2,13 +2,13 @@
 
 use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::{Definition, InsertPoint, Op, Value};
-use gyre_memref::tensor::{
-    Empty, EmptyOperands, Extract, ExtractOperands, FromElements, Insert, InsertOperands, Splat,
-};
 use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, ArrayType};
+use gyre_tensor::{
+    Empty, EmptyOperands, Extract, ExtractOperands, FromElements, Insert, InsertOperands, Splat,
+};
 
 /// Adds the patterns for `tensor`.
 pub fn populate(patterns: &mut Patterns) {

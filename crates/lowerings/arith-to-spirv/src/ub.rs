@@ -1,10 +1,10 @@
 //! Lowers the `ub` dialect.
 
-use gyre_arith::ub::{Poison, PoisonOperands, Unreachable, UnreachableOperands};
 use gyre_ir_core::Value;
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};
 use gyre_spirv_dialect::ops::{self, Undef};
+use gyre_ub::{Poison, PoisonOperands, Unreachable, UnreachableOperands};
 
 /// `--convert-ub-to-spirv`.
 pub static PASS: PassDef = pass!("convert-ub-to-spirv", "Lower ub to SPIR-V", populate);

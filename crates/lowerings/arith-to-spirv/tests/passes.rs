@@ -9,6 +9,10 @@ fn each_pass_lowers_its_dialect() {
     let tester = Tester::new(&[
         gyre_arith::register,
         gyre_func::register,
+        gyre_math::register,
+        gyre_index::register,
+        gyre_complex::register,
+        gyre_tensor::register,
         gyre_memref::register,
         gyre_spirv_dialect::register,
     ]);

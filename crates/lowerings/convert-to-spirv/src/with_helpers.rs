@@ -27,7 +27,7 @@ pub static SCF: PassDef = PassDef::new(
 pub static VECTOR: PassDef =
     PassDef::new("convert-vector-to-spirv", "Lower vector to SPIR-V", |registry, options| {
         static HELPERS: [&Dialect; 3] =
-            [&gyre_arith::DIALECT, &gyre_arith::math::DIALECT, &gyre_memref::DIALECT];
+            [&gyre_arith::DIALECT, &gyre_math::DIALECT, &gyre_memref::DIALECT];
         let patterns = Patterns::new()
             .with(gyre_vector_to_spirv::populate)
             .with(gyre_arith_to_spirv::populate)

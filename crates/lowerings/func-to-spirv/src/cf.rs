@@ -1,7 +1,7 @@
 //! Lowers the branches of `cf` as they are. That suits OpenCL; for Vulkan, structure them first.
 
+use gyre_cf::{Br, CondBr, Switch};
 use gyre_dialect_conversion::MemoKey;
-use gyre_func::cf::{Br, CondBr, Switch};
 use gyre_ir_core::{Edge, NewOp, Op, OpKind, Region, Slot, Value};
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::integers::is_emulated;

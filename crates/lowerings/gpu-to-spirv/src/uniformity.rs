@@ -1,8 +1,9 @@
 //! Proving that all threads of a block reach an op together.
 
-use gyre_arith::{index, math};
 use gyre_gpu::{AllReduce, BlockDim, BlockId, Func, GridDim};
+use gyre_index as index;
 use gyre_ir_core::{Effects, Ir, Op, Value};
+use gyre_math as math;
 use gyre_scf::{For, If};
 
 /// How many values are looked at for one op, which keeps the time linear.

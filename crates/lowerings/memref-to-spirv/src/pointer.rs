@@ -7,6 +7,7 @@ use gyre_ir_core::types::Extent;
 use gyre_ir_core::{Type, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::*;
+use gyre_shapes::Mixed;
 use gyre_spirv_conversion::{Api, Buffer, Outcome, Rewriter, require};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::{ops, types};

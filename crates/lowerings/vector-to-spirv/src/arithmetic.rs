@@ -1,8 +1,9 @@
 //! Bitcasts, `fma` and reductions.
 
-use gyre_arith::{FastMath, MulF, math};
+use gyre_arith::{FastMath, MulF};
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{Type, Value};
+use gyre_math as math;
 use gyre_spirv_conversion::{Outcome, Rewriter, require};
 use gyre_spirv_dialect::{ops, types};
 use gyre_unroll_vectors::{Accumulator, bitcast_by_shifts, is_ordered, reduce_in_turn};

@@ -2,11 +2,11 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Sub};
 
-use gyre_arith::ub::{Poison, PoisonAttr};
 use gyre_ir_core::{Attr, Builder, DeclaredOp, Int, Ir, Registry, Type, Value};
 use gyre_rewrite_driver::laws::{self, Law, Law::*, Special::*};
 use gyre_rewrite_driver::{Folded, MaterializeConstant, Rules, lanes};
 use gyre_spirv_dialect::ops::*;
+use gyre_ub::{Poison, PoisonAttr};
 
 use crate::{operands, operands_of};
 

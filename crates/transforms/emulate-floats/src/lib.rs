@@ -5,7 +5,6 @@ mod odd;
 
 use gyre_arith::{
     self as arith, Bitcast, Constant, ExtF, FPToSI, FPToUI, RoundingMode, SIToFP, TruncF, UIToFP,
-    math,
 };
 use gyre_dialect_conversion::{Outcome, Reason};
 use gyre_ir_core::attrs::ElementsAttr;
@@ -14,10 +13,12 @@ use gyre_ir_core::{
     Attr, Builder, Context, Float, FloatFormat, Function, Ir, NewOp, Op, OpKind, Result, Slot,
     Type, Value, ensure,
 };
+use gyre_math as math;
 use gyre_memref::{AtomicRmw, Global};
 use gyre_vector::Reduction;
 
 use self::codec::Codec;
+
 pub use self::odd::{may_round_twice, to_odd_f32};
 use gyre_unroll_vectors::{Accumulator, reduce_in_turn};
 

@@ -1,11 +1,12 @@
 //! The ops that take a memref and indices into it.
 
-use gyre_arith::ub::Poison;
 use gyre_arith::{CmpI, Constant, IntPredicate};
 use gyre_gpu::{MmaLoad, MmaStore};
 use gyre_ir_core::{Builder, Cloner, InsertPoint, Ir, Op, Value};
-use gyre_memref::{AtomicRmw, GenericAtomicRmw, Load, Mixed, Store};
+use gyre_memref::{AtomicRmw, GenericAtomicRmw, Load, Store};
 use gyre_scf::{If, Yield};
+use gyre_shapes::Mixed;
+use gyre_ub::Poison;
 
 use crate::roots::Root;
 use crate::{Flattener, Origin};

@@ -2,7 +2,7 @@
 
 use gyre_arith::{AddI, AndI, MaxSI, MinSI, MinUI, MulI, RemSI, RemUI, Select, ShLI, SubI};
 use gyre_ir_core::{Ir, Value};
-use gyre_memref::Mixed;
+use gyre_shapes::Mixed;
 
 /// How many ops back these functions look.
 const DEPTH: u32 = 8;

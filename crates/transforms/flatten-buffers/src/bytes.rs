@@ -4,11 +4,13 @@
 //! that any access has, or narrower ones if a view may start inside one. A wider element takes
 //! several.
 
+use gyre_arith::cast_lanes;
 use gyre_arith::{AddI, Bitcast, Constant, DivUI, ExtUI, MulI, OrI, ShLI, ShRUI, TruncI};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, InsertPoint, Ir, Result, Type, Value, ensure};
 use gyre_memref::layout::memref_type;
-use gyre_memref::{Dim, GetGlobal, Load, Mixed, Store, View as ByteView};
+use gyre_memref::{Dim, GetGlobal, Load, Store, View as ByteView};
+use gyre_shapes::Mixed;
 use hashbrown::HashSet;
 
 use crate::access::Access;
@@ -16,7 +18,6 @@ use crate::bounds::trailing_zeros;
 use crate::roots::{Root, flat_type};
 use crate::view::{Geometry, ZERO, sum};
 use crate::{Flattener, Origin};
-use gyre_arith::cast_lanes;
 
 impl Flattener<'_> {
     /// Makes a root of a view of bytes, which lasts until [`remove_views`].

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use gyre_arith::Select;
-use gyre_arith::ub::Poison;
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{
     Block, BlockPoint, Builder, InsertPoint, Ir, NewOp, Op, OpKind, Result, Type, Value, ensure,
 };
-use gyre_memref::Mixed;
 use gyre_memref::layout::strides;
 use gyre_scf::{Condition, ExecuteRegion, For, If, IndexSwitch, While, Yield};
+use gyre_shapes::Mixed;
+use gyre_ub::Poison;
 use hashbrown::{HashMap, HashSet};
 
 use crate::roots::Root;

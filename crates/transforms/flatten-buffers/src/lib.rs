@@ -18,13 +18,14 @@ use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Attr, Context, Function, Ir, Op, OpKind, OpView, Result, Type, Value, ensure};
-use gyre_memref::layout::dynamic_count;
 use gyre_memref::*;
 use gyre_passes::Census;
+use gyre_shapes::{Mixed, dynamic_count};
 use hashbrown::HashMap;
 
 use self::access::Access;
 use self::choice::Choices;
+
 pub use self::hoist::{HOIST_ALLOCATIONS, hoist_allocations};
 use self::roots::Root;
 use self::view::{Geometry, ZERO, choose_if_equal};

@@ -7,8 +7,9 @@ use gyre_ir_core::{
     Block, Builder, Context, Effects, Function, InsertPoint, Ir, Name, Op, Result, Type, Value,
     analysis::Visibility, ensure,
 };
-use gyre_memref::layout::{dynamic_count, memref_type, strides};
-use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, Mixed, View as ByteView};
+use gyre_memref::layout::{memref_type, strides};
+use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, View as ByteView};
+use gyre_shapes::{Mixed, dynamic_count};
 use hashbrown::HashMap;
 
 use crate::bounds::upper_bound;

@@ -4,8 +4,9 @@ use gyre_arith::{AddI, CmpI, IntPredicate, MulI, Select};
 use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Ir, Op};
-use gyre_memref::layout::{dynamic_count, memref_type, selected_dims, strides};
-use gyre_memref::{CollapseShape, ExpandShape, Mixed, ReinterpretCast, SubView, Transpose};
+use gyre_memref::layout::{memref_type, strides};
+use gyre_memref::{CollapseShape, ExpandShape, ReinterpretCast, SubView, Transpose};
+use gyre_shapes::{Mixed, dynamic_count, selected_dims};
 
 pub(crate) const ZERO: Mixed = Mixed::Static(0);
 const ONE: Mixed = Mixed::Static(1);

@@ -6,7 +6,7 @@
 //! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
 //! let text = "%i = arith.constant 9 : index
 //!             %lane = affine.apply affine_map<(i) -> (i mod 4)>(%i)";
-//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_memref::register));
+//! let cx = Context::new(Registry::new().with(gyre_arith::register).with(gyre_affine::register));
 //! let source = Source::new("lane.mlir", text);
 //! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();
 //!
@@ -16,13 +16,13 @@
 //! # }
 //! ```
 
+use gyre_affine::{self as affine, Evaluate, For, If, Load, Max, Store, VectorLoad, VectorStore};
 use gyre_arith::{
     AddI, AndI, CeilDivSI, CmpI, Constant, FloorDivSI, IntPredicate, MaxSI, MinSI, MulI, RemSI,
     Select, ShRSI,
 };
 use gyre_ir_core::affine::{AffineExpr, AffineMap, AffineOperator};
 use gyre_ir_core::{BlockPoint, Builder, Ir, Op, OpKind, Type, Value, recursive};
-use gyre_memref::affine::{self, Evaluate, For, If, Load, Max, Store, VectorLoad, VectorStore};
 use gyre_passes::{PassDef, pass};
 
 /// `--lower-affine`.

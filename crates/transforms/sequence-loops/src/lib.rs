@@ -2,11 +2,10 @@
 
 use gyre_ir_core::types::Extent;
 use gyre_ir_core::{Block, Builder, InsertPoint, Ir, Op, OpKind, Result, Type, Value, ensure};
-use gyre_memref::Mixed;
 use gyre_passes::{PassDef, pass};
-use gyre_scf::{For, Forall, Parallel, Yield};
-
 use gyre_scf::check_nesting;
+use gyre_scf::{For, Forall, Parallel, Yield};
+use gyre_shapes::Mixed;
 
 /// `--sequence-parallel-loops`.
 pub static SEQUENCE_LOOPS: PassDef = PassDef::new(

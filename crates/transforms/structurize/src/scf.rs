@@ -1,13 +1,13 @@
 //! From `cf` to `scf`.
 
-use gyre_arith::ub::{Poison, Unreachable};
 use gyre_arith::{CmpI, Constant, IndexCast, IntPredicate, Select, XOrI};
-use gyre_func::cf::{Br, CondBr, Switch};
+use gyre_cf::{Br, CondBr, Switch};
 use gyre_ir_core::{
     Block, BlockPoint, Builder, InsertPoint, Int, Ir, Op, Region, Result, Traits, Type, Value,
 };
 use gyre_passes::{PassDef, pass};
 use gyre_scf::{Condition, ExecuteRegion, If, IndexSwitch, While, Yield};
+use gyre_ub::{Poison, Unreachable};
 
 use crate::{Arm, Case, ControlFlow, Exit, Loop, structurize};
 

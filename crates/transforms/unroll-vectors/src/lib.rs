@@ -64,7 +64,7 @@ pub const EXPANDED: &[OpKind] = &[
 
 /// Ops without the trait that treat each lane on its own all the same.
 const LANEWISE: &[OpKind] = &[
-    gyre_arith::ub::Poison::KIND,
+    gyre_ub::Poison::KIND,
     gyre_gpu::Rotate::KIND,
     gyre_gpu::Shuffle::KIND,
     gyre_gpu::SubgroupBroadcast::KIND,
@@ -85,12 +85,12 @@ pub fn unroll(ir: &mut Ir, root: Op) -> Result {
 }
 
 fn patterns() -> ConversionPatterns<Pieces> {
-    let dialects = [&gyre_scf::DIALECT, &gyre_func::DIALECT, &gyre_func::cf::DIALECT];
+    let dialects = [&gyre_scf::DIALECT, &gyre_func::DIALECT, &gyre_cf::DIALECT];
     let mut carriers = Vec::from_iter(dialects.into_iter().flat_map(|dialect| dialect.kinds()));
     carriers.extend([gyre_gpu::Return::KIND, memref::Dealloc::KIND, memref::Dim::KIND]);
     carriers.extend(memref::Allocation::KINDS);
 
-    let with_lanes = [&gyre_arith::DIALECT, &gyre_arith::math::DIALECT, &gyre_vector::DIALECT];
+    let with_lanes = [&gyre_arith::DIALECT, &gyre_math::DIALECT, &gyre_vector::DIALECT];
     let all = with_lanes.into_iter().flat_map(|dialect| dialect.kinds());
     let mut per_lane = Vec::from_iter(all.filter(|kind| kind.has(Traits::ELEMENTWISE)));
     per_lane.extend(LANEWISE);

@@ -3,8 +3,8 @@
 use gyre_arith::{AddI, AndI, CmpI, Constant, IntPredicate, MulI, Select};
 use gyre_dialect_conversion::Outcome;
 use gyre_ir_core::{Attr, Builder, Op, Value};
-use gyre_memref::Mixed;
 use gyre_rewrite_driver::lanes::lane;
+use gyre_shapes::Mixed;
 use gyre_vector::*;
 
 use crate::pieces::{Lane, assemble, lane_count, lanes, piece_types, positions, shape};

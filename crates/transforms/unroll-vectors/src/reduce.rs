@@ -1,11 +1,12 @@
 //! Reductions and products. Each is a sequence of steps on vectors of its result's shape.
 
-use gyre_arith::{ExtF, ExtSI, FastMath, FloatBinary, TruncF, TruncI, math};
+use gyre_arith::{ExtF, ExtSI, FastMath, FloatBinary, TruncF, TruncI};
 use gyre_dialect_conversion::{Outcome, require};
 use gyre_ir_core::types::Extent;
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{Builder, Type, Value};
-use gyre_memref::layout::selected_dims;
+use gyre_math as math;
+use gyre_shapes::selected_dims;
 use gyre_vector::*;
 
 use crate::pieces::{Lane, assemble, lanes, number, positions, shape};

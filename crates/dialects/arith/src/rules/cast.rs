@@ -48,7 +48,7 @@ fn width(ir: &Ir, ty: Type) -> Option<u32> {
 }
 
 /// The fold of a constant into an integer of another width.
-pub(crate) fn resize<V: OpView>(to: fn(Int, u32) -> Int) -> impl Fn(&Ir, V) -> Option<Attr> {
+pub fn resize<V: OpView>(to: fn(Int, u32) -> Int) -> impl Fn(&Ir, V) -> Option<Attr> {
     move |ir, op| {
         let (input, ty) = parts(ir, op);
         evaluate_integers(ir, [input], ty, |[x], width| Some(to(x, width)))

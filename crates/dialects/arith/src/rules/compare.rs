@@ -6,11 +6,11 @@ use gyre_ir_core::types::constraints::is_signless;
 use gyre_ir_core::{Attr, Builder, Float, Int, Ir, Op, OpView, Registry, Type, Value};
 use gyre_rewrite_driver::laws::Special::{AllOnes, One, Zero};
 use gyre_rewrite_driver::{Rules, lanes};
+use gyre_ub::Poison;
 
 use super::cast::before_extension;
 use super::{evaluate_integers, operands, operands_of};
 use crate::IntPredicate::{Eq, Ne};
-use crate::ub::Poison;
 use crate::*;
 
 pub(super) fn register(r: &mut Registry) {
@@ -25,11 +25,7 @@ pub(super) fn register(r: &mut Registry) {
 
 /// The outcome of comparing two constants, or a value with itself.
 #[inline]
-pub(crate) fn compare_integers(
-    ir: &Ir,
-    op: Op,
-    predicate: impl Fn() -> IntPredicate,
-) -> Option<Attr> {
+pub fn compare_integers(ir: &Ir, op: Op, predicate: impl Fn() -> IntPredicate) -> Option<Attr> {
     let (pair @ [lhs, rhs], ty) = (operands(ir, op), op.result(ir).ty(ir));
     if lhs == rhs {
         return lanes::splat(ir, ty, predicate().accepts(Ordering::Equal));

@@ -7,10 +7,10 @@ use gyre_rewrite_driver::{Folded, Rules};
 use super::{evaluate_integers, operands, operands_of, poisoned};
 
 /// What an op computes, or `None` where it is undefined or poison.
-pub(crate) type Compute = fn(Int, Int) -> Option<Int>;
+pub type Compute = fn(Int, Int) -> Option<Int>;
 
 /// Adds the fold of a binary op: by the first of its laws that applies, or else by computing it.
-pub(crate) fn fold_by<V: DeclaredOp>(registry: &mut Registry, f: Compute, laws: &'static [Law]) {
+pub fn fold_by<V: DeclaredOp>(registry: &mut Registry, f: Compute, laws: &'static [Law]) {
     registry.fold(move |ir, op: V| fold(ir, op.op(), f, laws));
 }
 
@@ -25,7 +25,7 @@ fn fold(ir: &Ir, op: Op, compute: Compute, laws: &[Law]) -> Option<Folded> {
 }
 
 /// Adds the pattern (x ∘ c) ∘ d = x ∘ (c ∘ d) for an associative op. It drops the op's flags.
-pub(crate) fn gather_constants<V: SingleOp>(registry: &mut Registry, compute: Compute) {
+pub fn gather_constants<V: SingleOp>(registry: &mut Registry, compute: Compute) {
     registry.canonicalize(move |b: &mut Builder, op: V| {
         let [inner, d] = operands(b, op);
         let ([x, c], ty) = (operands_of::<V, 2>(b, inner)?, d.ty(b));

@@ -1,17 +1,20 @@
-//! The folds and canonicalization patterns of `arith`.
+//! The folds and canonicalization patterns of `arith`, and the parts that other dialects reuse.
 //!
 //! Each is exact: it changes no defined result, whether `index` has 32 bits or 64.
 
-pub(crate) mod cast;
-pub(crate) mod compare;
+mod cast;
+mod compare;
 mod float;
 mod integer;
-pub(crate) mod laws;
+mod laws;
 
 use gyre_ir_core::{Attr, Int, Ir, Op, OpView, Registry, Type, Value};
 use gyre_rewrite_driver::lanes;
+use gyre_ub::Poison;
 
-use crate::ub::Poison;
+pub use self::cast::resize;
+pub use self::compare::compare_integers;
+pub use self::laws::{Compute, fold_by, gather_constants};
 
 pub(crate) fn register(registry: &mut Registry) {
     integer::register(registry);
@@ -21,14 +24,17 @@ pub(crate) fn register(registry: &mut Registry) {
 }
 
 /// The operands of an op that has at least `N`.
+///
+/// # Panics
+/// If it has fewer.
 #[inline]
-pub(crate) fn operands<const N: usize>(ir: &Ir, op: impl OpView) -> [Value; N] {
+pub fn operands<const N: usize>(ir: &Ir, op: impl OpView) -> [Value; N] {
     *op.op().operands(ir).first_chunk().expect("the op has its operands")
 }
 
 /// The operands of the op that defines a value, if that is a `V`.
 #[inline]
-pub(crate) fn operands_of<V: OpView, const N: usize>(ir: &Ir, value: Value) -> Option<[Value; N]> {
+pub fn operands_of<V: OpView, const N: usize>(ir: &Ir, value: Value) -> Option<[Value; N]> {
     value.defined_by::<V>(ir).map(|op| operands(ir, op))
 }
 

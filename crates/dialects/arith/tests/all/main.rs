@@ -2,7 +2,6 @@
 
 mod equivalence;
 
-use gyre_arith::{DIALECT, complex, index, math, ub};
 use gyre_dialect_testing::Tester;
 
 fn tester() -> Tester {
@@ -11,8 +10,7 @@ fn tester() -> Tester {
 
 #[test]
 fn every_op_reads_back() {
-    let dialects = [&DIALECT, &math::DIALECT, &index::DIALECT, &ub::DIALECT, &complex::DIALECT];
-    tester().check_syntax(&dialects, include_str!("../cases/syntax.mlir"));
+    tester().check_syntax(&[&gyre_arith::DIALECT], include_str!("../cases/syntax.mlir"));
 }
 
 #[test]

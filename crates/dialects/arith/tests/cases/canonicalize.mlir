@@ -80,13 +80,6 @@ func.func @index_limit_stays(%n: index) {
   return
 }
 
-func.func @index_bit_count_stays() {
-  %p = arith.constant 1 : index
-  %r = math.ctlz %p : index
-  "test.use"(%r) : (index) -> ()
-  return
-}
-
 func.func @narrow_through_index(%i: i32) {
   %p = arith.index_cast %i : i32 to index
   %r = arith.index_cast %p : index to i32
@@ -98,14 +91,6 @@ func.func @wide_through_index_stays(%l: i64) {
   %p = arith.index_cast %l : i64 to index
   %r = arith.index_cast %p : index to i64
   "test.use"(%r) : (i64) -> ()
-  return
-}
-
-func.func @index_dialect(%n: index) {
-  %p = index.constant 3
-  %q = index.mul %n, %p
-  %r = index.mul %q, %p
-  "test.use"(%r) : (index) -> ()
   return
 }
 
@@ -239,48 +224,5 @@ func.func @bits() {
   %p = arith.constant 1.0 : f32
   %r = arith.bitcast %p : f32 to i32
   "test.use"(%r) : (i32) -> ()
-  return
-}
-
-func.func @sine() {
-  %p = arith.constant 1.0 : f32
-  %r = math.sin %p : f32
-  "test.use"(%r) : (f32) -> ()
-  return
-}
-
-func.func @tie() {
-  %p = arith.constant dense<[0.5, 1.5, -2.5, 2.6]> : vector<4xf32>
-  %r = math.roundeven %p : vector<4xf32>
-  "test.use"(%r) : (vector<4xf32>) -> ()
-  return
-}
-
-func.func @outside_domain_stays() {
-  %p = arith.constant -1.0 : f32
-  %r = math.sqrt %p : f32
-  "test.use"(%r) : (f32) -> ()
-  return
-}
-
-func.func @normal() {
-  %p = arith.constant dense<[0.0, 1.0e-40, 1.0, 0x7F800000]> : vector<4xf32>
-  %r = math.isnormal %p : vector<4xf32>
-  "test.use"(%r) : (vector<4xi1>) -> ()
-  return
-}
-
-func.func @powers() {
-  %p = arith.constant dense<[3, -1, 2, 0]> : vector<4xi32>
-  %q = arith.constant dense<[4, -3, -1, 0]> : vector<4xi32>
-  %r = math.ipowi %p, %q : vector<4xi32>
-  "test.use"(%r) : (vector<4xi32>) -> ()
-  return
-}
-
-func.func @imaginary_part(%x: f32, %y: f32) {
-  %p = complex.create %x, %y : complex<f32>
-  %r = complex.im %p : complex<f32>
-  "test.use"(%r) : (f32) -> ()
   return
 }

@@ -72,23 +72,3 @@ func.func @f(%i: i32) {
   arith.bitcast %i : i32 to f64
   return
 }
-
-func.func @f(%i: i32, %v: vector<4xf32>) {
-  math.fpowi %v, %i : vector<4xf32>, i32
-  return
-}
-
-func.func @f(%n: index) {
-  index.casts %n : index to index
-  return
-}
-
-func.func @f() {
-  complex.constant [1.0, 2.0] : complex<f32>
-  return
-}
-
-func.func @f(%z: complex<f32>) {
-  complex.bitcast %z : complex<f32> to i32
-  return
-}

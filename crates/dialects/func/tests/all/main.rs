@@ -1,7 +1,6 @@
 //! Syntax, verifiers and canonical forms.
 
 use gyre_dialect_testing::Tester;
-use gyre_func::{DIALECT, cf};
 
 fn tester() -> Tester {
     Tester::new(&[gyre_arith::register, gyre_func::register])
@@ -9,8 +8,7 @@ fn tester() -> Tester {
 
 #[test]
 fn every_op_reads_back() {
-    let dialects = [&DIALECT, &cf::DIALECT];
-    tester().check_syntax(&dialects, include_str!("../cases/syntax.mlir"));
+    tester().check_syntax(&[&gyre_func::DIALECT], include_str!("../cases/syntax.mlir"));
 }
 
 #[test]

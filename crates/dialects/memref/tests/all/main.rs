@@ -1,9 +1,6 @@
 //! Syntax, verifiers and canonical forms.
 
-mod affine;
-
 use gyre_dialect_testing::Tester;
-use gyre_memref::{DIALECT, tensor};
 
 fn tester() -> Tester {
     Tester::new(&[gyre_arith::register, gyre_func::register, gyre_memref::register])
@@ -11,8 +8,7 @@ fn tester() -> Tester {
 
 #[test]
 fn every_op_reads_back() {
-    let dialects = [&DIALECT, &tensor::DIALECT];
-    tester().check_syntax(&dialects, include_str!("../cases/syntax.mlir"));
+    tester().check_syntax(&[&gyre_memref::DIALECT], include_str!("../cases/syntax.mlir"));
 }
 
 #[test]

@@ -117,16 +117,6 @@ func.func @f(%m: memref<8x16xf32>) {
   return
 }
 
-func.func @f(%x: f32) {
-  tensor.from_elements %x : tensor<2xf32>
-  return
-}
-
-func.func @f(%t: tensor<4xf32>) {
-  tensor.cast %t : tensor<4xf32> to tensor<5xf32>
-  return
-}
-
 memref.global @g : memref<?xf32>
 
 memref.alloca() : memref<f32>

@@ -40,15 +40,4 @@ module {
     %transpose = memref.transpose %arg2 (d0, d1) -> (d1, d0) : memref<8x16xf32> to memref<16x8xf32, strided<[1, 16]>>
     return
   }
-  func.func @tensors(%arg0: index, %arg1: f32, %arg2: tensor<4xf32>) {
-    %extracted = tensor.extract %arg2[%arg0] : tensor<4xf32>
-    %inserted = tensor.insert %arg1 into %arg2[%arg0] : tensor<4xf32>
-    %from_elements = tensor.from_elements %arg1, %arg1 : tensor<2xf32>
-    %splat = tensor.splat %arg1[%arg0] : tensor<?xf32>
-    %0 = tensor.empty(%arg0) : tensor<?xf32>
-    %cast = tensor.cast %arg2 : tensor<4xf32> to tensor<*xf32>
-    %dim = tensor.dim %arg2, %arg0 : tensor<4xf32>
-    %rank = tensor.rank %arg2 : tensor<4xf32>
-    return
-  }
 }

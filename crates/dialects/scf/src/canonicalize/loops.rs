@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use gyre_arith::ub::Poison;
 use gyre_ir_core::{Builder, Definition, Ir, Op, Type, Value};
+use gyre_ub::Poison;
 
 use super::{inline, is_from_outside, retain_operands, retain_results};
 use crate::regions::terminator;

@@ -6,7 +6,7 @@
 mod functions;
 mod number;
 
-use gyre_arith::complex;
+use gyre_complex as complex;
 use gyre_ir_core::{Attr, Op, OpKind, Value};
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::integers::{Extension, extend};

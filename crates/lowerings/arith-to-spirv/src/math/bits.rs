@@ -1,7 +1,7 @@
 //! Counting bits, and magnitudes of integers. Vulkan counts bits only in 32-bit words.
 
-use gyre_arith::math;
 use gyre_ir_core::{OpKind, Type};
+use gyre_math as math;
 use gyre_spirv_conversion::integers::{Extension, extend, to_register};
 use gyre_spirv_conversion::{Api, Patterns};
 use gyre_spirv_dialect::ops::{BitCount, UConvert, gl};

@@ -1,7 +1,7 @@
 //! Rounding, signs, roots and classes of floats: what needs no series.
 
-use gyre_arith::math;
 use gyre_ir_core::{Op, OpKind, Type, Value};
+use gyre_math as math;
 use gyre_spirv_conversion::floats::fast_math;
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter};
 use gyre_spirv_dialect::ops::{Bitcast, Constant, cl, gl};

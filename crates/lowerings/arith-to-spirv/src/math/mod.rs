@@ -4,8 +4,9 @@ mod bits;
 mod exact;
 mod powers;
 
-use gyre_arith::{FastMath, math};
+use gyre_arith::FastMath;
 use gyre_ir_core::{Op, OpKind, Value};
+use gyre_math as math;
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::floats::fast_math;
 use gyre_spirv_conversion::{Api, Outcome, Pattern, Patterns, Rewriter};

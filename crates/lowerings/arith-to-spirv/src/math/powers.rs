@@ -1,7 +1,7 @@
 //! Powers.
 
-use gyre_arith::math;
 use gyre_ir_core::{Float, Int, Op, Value};
+use gyre_math as math;
 use gyre_rewrite_driver::lanes;
 use gyre_spirv_conversion::integers::{Extension, extend, to_register};
 use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};

@@ -10,6 +10,7 @@ fn legalize(text: &str) -> String {
         gyre_func::register,
         gyre_scf::register,
         gyre_memref::register,
+        gyre_affine::register,
         gyre_gpu::register,
     ]);
     let Unit { mut ir, root } = tester.read(text).expect("the input is valid").into_unit();

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use gyre_arith::ub::Poison;
 use gyre_arith::{AddI, AndI, CmpI, IndexCast, IntPredicate, MulI, Select, ShRUI, XOrI};
-use gyre_func::cf::{Br, CondBr, Switch};
+use gyre_cf::{Br, CondBr, Switch};
 use gyre_ir_core::attrs::IntegerAttr;
 use gyre_ir_core::{Block, Function, Ir, Op, Region, Traits, Unit, Value};
 use gyre_scf::{If, IndexSwitch, While};
+use gyre_ub::Poison;
 
 /// How many values are observed before a program counts as endless.
 const LIMIT: usize = 200;

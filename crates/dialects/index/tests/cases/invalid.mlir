@@ -1,0 +1,4 @@
+func.func @f(%n: index) {
+  index.casts %n : index to index
+  return
+}
