@@ -34,7 +34,7 @@ impl PartFlags {
         source: Source,
         output: &Output,
         make: impl Fn(&Source) -> std::result::Result<T, Diagnostics>,
-        write: impl Fn(&T, &Source, &mut dyn Write) -> io::Result<()>,
+        write: impl Fn(&T, &mut dyn Write) -> io::Result<()>,
     ) -> Result {
         let parts = match &self.split_input_file {
             Some(marker) => source.split_at_lines(marker),
@@ -50,7 +50,7 @@ impl PartFlags {
                     writeln!(out, "{}", self.output_split_marker)?;
                 }
                 if let Ok(made) = &made {
-                    write(made, source, out)?;
+                    write(made, out)?;
                 }
                 if let Some(found) = self.judge(source, made.as_ref().err()) {
                     errors.append(Report::new(&found, Some(source)));

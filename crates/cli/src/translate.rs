@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Don't put the input into a module; it must be one op
     #[arg(long)]
     no_implicit_module: bool,
+    /// Keep each op's file, line and column in the binary
+    #[arg(short = 'g', conflicts_with = "deserialize_spirv")]
+    debug_info: bool,
     #[command(flatten)]
     parts: PartFlags,
 }
@@ -68,7 +71,7 @@ fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry
     input::start_threads(source.len(), None)?;
     let serialize = |source: &Source| serialize(arguments, &registry, source);
     if direction.serialize_spirv {
-        return parts.run(source, output, serialize, |(words, _), _, out| {
+        return parts.run(source, output, serialize, |(words, _), out| {
             out.write_all(bytemuck::cast_slice(words))
         });
     }
@@ -79,7 +82,7 @@ fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry
             bytemuck::cast_slice(&words),
         )
     };
-    parts.run(source, output, round_trip, |program, _, out| program.print(Default::default(), out))
+    parts.run(source, output, round_trip, |program, out| program.print(Default::default(), out))
 }
 
 fn translate_binary(input: &Path, output: &Output, registry: Arc<Registry>) -> Result {
@@ -103,5 +106,6 @@ fn serialize(
     let options =
         ParseOptions { implicit_module: !arguments.no_implicit_module, ..Default::default() };
     let program = Program::read(&Context::new(Arc::clone(registry)), source, options)?;
-    Ok((serialize_program(&program, WriteOptions::NAMES)?, program))
+    let options = WriteOptions { lines: arguments.debug_info, ..WriteOptions::NAMES };
+    Ok((serialize_program(&program, options)?, program))
 }

@@ -69,7 +69,7 @@ impl Times {
 
 pub struct Watcher<'a> {
     pub flags: &'a WatchFlags,
-    pub options: PrintOptions<'a>,
+    pub options: PrintOptions,
     pub times: &'a Times,
 }
 

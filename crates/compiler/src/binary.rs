@@ -1,9 +1,7 @@
 //! What a compilation gives.
 
-use std::sync::LazyLock;
-
 use gyre_ir_core::print::PrintOptions;
-use gyre_ir_core::{Ir, Result, Source};
+use gyre_ir_core::{Ir, Result};
 use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_dialect::ops;
 
@@ -27,28 +25,15 @@ pub struct Binary {
 }
 
 /// What is known of a module before it is optimized.
-pub(crate) struct Origin<'a> {
-    pub(crate) source: Option<&'a Source>,
+pub(crate) struct Origin {
     pub(crate) name: Option<String>,
     pub(crate) offset: usize,
     pub(crate) entry_points: Vec<EntryPoint>,
 }
 
-/// The text that the lines of debug information are counted in.
-fn lines<'a>(source: Option<&'a Source>, options: &CompileOptions) -> Option<&'a Source> {
-    // Ops that weren't parsed can still have locations of their own.
-    static NO_TEXT: LazyLock<Source> = LazyLock::new(|| Source::new("", ""));
-    options.debug_info.then(|| source.unwrap_or(&NO_TEXT))
-}
-
 /// The text for [`Binary::mlir`].
-pub(crate) fn print(
-    ir: &Ir,
-    module: ops::Module,
-    source: Option<&Source>,
-    options: &CompileOptions,
-) -> String {
-    let locations = lines(source, options);
+pub(crate) fn print(ir: &Ir, module: ops::Module, options: &CompileOptions) -> String {
+    let locations = options.debug_info;
     module.print(ir, PrintOptions { locations, local_scope: true, ..Default::default() }) + "\n"
 }
 
@@ -56,11 +41,11 @@ impl Binary {
     pub(crate) fn write(
         ir: &Ir,
         module: ops::Module,
-        Origin { source, name, offset, entry_points }: Origin,
+        Origin { name, offset, entry_points }: Origin,
         mlir: Option<String>,
         options: &CompileOptions,
     ) -> Result<Self> {
-        let lines = lines(source, options);
+        let lines = options.debug_info;
         let words = serialize(ir, module, WriteOptions { names: true, lines })?;
         let declared = module.vce(ir).expect("a module that was written has one");
         let requires = Requirements::of(declared, &words, &entry_points);

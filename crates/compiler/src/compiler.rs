@@ -5,17 +5,13 @@ use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::{
-    Context, Diagnostic, Diagnostics, Ir, Op, Program, Registry, Result, Source, Unit,
+    Context, Diagnostic, Diagnostics, Ir, Op, Program, Registry, Result, Source, Unit, builtin,
 };
 use gyre_passes::{Observer, PipelineError};
-use rayon::prelude::*;
 
 use crate::builder::{CompilerBuilder, Extensions};
 use crate::stages::{Stages, nested};
 use crate::{Binary, CompileOptions, Error, ErrorKind, binary, host};
-
-/// Once a unit has held this many ops, each of its modules gets an IR and a thread of its own.
-const LARGE_UNIT: usize = 16_000;
 
 /// Compiles MLIR to SPIR-V.
 ///
@@ -144,24 +140,41 @@ impl Compiler {
 
     fn program(
         &self,
-        mut program: Program,
-        text: Option<&Source>,
+        program: Program,
+        input: Option<&Source>,
         observer: &dyn Observer,
     ) -> Result<Vec<Binary>, Error> {
-        program.verify().map_err(ErrorKind::Invalid.in_source(text))?;
-        self.prepare(&mut program, observer).map_err(ErrorKind::Unsupported.in_source(text))?;
-        if !observer.accepts_units() {
-            program.join();
-        }
-        let results = program.map_units(|unit| self.unit(unit, text, observer));
-        let binaries = Diagnostics::collect(results.into_iter().flatten());
-        let binaries: Vec<_> = binaries.map_err(ErrorKind::Unsupported.in_source(text))?;
+        program.verify().map_err(ErrorKind::Invalid.in_source(input))?;
+        let binaries = self.binaries(program, observer);
+        let binaries = binaries.map_err(ErrorKind::Unsupported.in_source(input))?;
         if binaries.is_empty() {
             let error =
                 Diagnostic::unplaced("there is no gpu.module and no spirv.module to compile");
-            return Err(ErrorKind::ModuleCount.in_source(text)(error));
+            return Err(ErrorKind::ModuleCount.in_source(input)(error));
         }
         Ok(binaries)
+    }
+
+    fn binaries(
+        &self,
+        mut program: Program,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Binary>, Diagnostics> {
+        self.prepare(&mut program, observer)?;
+        let Unit { ir, root } = &program.units()[0];
+        let may_split = root.is::<builtin::Module>(ir) && observer.accepts_units();
+        if !may_split {
+            program.join();
+        }
+        let choose_targets =
+            |unit: &mut Unit| self.stages.target.run_on(&mut unit.ir, unit.root, observer);
+        Diagnostics::collect(program.for_each_unit(choose_targets))?;
+        // A module that has its target needs nothing from around it.
+        if may_split {
+            program.split_among(host::device_modules);
+        }
+        let results = program.map_units(|unit| self.unit(unit, observer));
+        Diagnostics::collect(results.into_iter().flatten())
     }
 
     /// Runs the passes over the whole program that it needs, and returns their texts.
@@ -180,46 +193,16 @@ impl Compiler {
         Ok(steps)
     }
 
-    fn unit(
-        &self,
-        Unit { mut ir, root }: Unit,
-        text: Option<&Source>,
-        observer: &dyn Observer,
-    ) -> Vec<Result<Binary>> {
-        if let Err(error) = self.stages.target.run_on(&mut ir, root, observer) {
-            return vec![Err(error)];
-        }
+    fn unit(&self, Unit { mut ir, root }: Unit, observer: &dyn Observer) -> Vec<Result<Binary>> {
+        // The lowered ops are added to those of the source.
+        ir.reserve(ir.live_ops() * 3 / 2);
         let modules = host::device_modules(&ir, root);
-        let mut binaries = Vec::new();
-        let stays_whole = modules.len() == 1 || !observer.accepts_units();
-        let is_small = |ir: &Ir| stays_whole || ir.live_ops() + ir.erased_ops() <= LARGE_UNIT;
-        if is_small(&ir) {
-            // The lowered ops are added to those of the source.
-            ir.reserve(ir.live_ops() * 3 / 2);
-        }
-        while let Some(&module) = modules.get(binaries.len()).filter(|_| is_small(&ir)) {
-            binaries.push(self.module(&mut ir, module, text, observer));
-        }
-        let compile_copy = |&module| {
-            let mut copy = Unit::copy_of(&ir, module);
-            self.module(&mut copy.ir, copy.root, text, observer)
-        };
-        // Even an empty parallel loop would start the threads.
-        if let rest @ [_, ..] = &modules[binaries.len()..] {
-            binaries.par_extend(rest.par_iter().map(compile_copy));
-        }
-        binaries
+        modules.into_iter().map(|module| self.module(&mut ir, module, observer)).collect()
     }
 
-    fn module(
-        &self,
-        ir: &mut Ir,
-        source: Op,
-        text: Option<&Source>,
-        observer: &dyn Observer,
-    ) -> Result<Binary> {
-        let (module, origin) = self.stages.run(ir, source, text, observer)?;
-        let mlir = self.options.keep_mlir.then(|| binary::print(ir, module, text, &self.options));
+    fn module(&self, ir: &mut Ir, source: Op, observer: &dyn Observer) -> Result<Binary> {
+        let (module, origin) = self.stages.run(ir, source, observer)?;
+        let mlir = self.options.keep_mlir.then(|| binary::print(ir, module, &self.options));
         self.stages.strip.run_on(ir, *module, observer)?;
         Binary::write(ir, module, origin, mlir, &self.options)
     }

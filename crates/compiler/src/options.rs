@@ -2,6 +2,7 @@
 
 use gyre_arith::FastMath;
 use gyre_passes::PipelineError;
+use gyre_spirv_passes::VariableNames;
 
 use crate::Target;
 
@@ -18,7 +19,7 @@ pub struct CompileOptions {
     pub aliasing: Aliasing,
     /// What may be done to floats beyond what the flags of each op allow.
     pub floats: Floats,
-    /// Whether binaries keep the names of symbols and the source line of each instruction.
+    /// Whether binaries keep the names of symbols and arguments, and the source line of each instruction.
     pub debug_info: bool,
     /// Whether each binary comes with its [text in the SPIR-V dialect](crate::Binary::mlir).
     pub keep_mlir: bool,
@@ -117,4 +118,9 @@ impl Keyword for Scalars {
     const OPTION: &str = "scalars";
     const KEYWORDS: &[(&str, Self)] =
         &[("buffers", Self::Buffers), ("push-constants", Self::PushConstants)];
+}
+
+impl Keyword for VariableNames {
+    const OPTION: &str = "names";
+    const KEYWORDS: &[(&str, Self)] = &[("positions", Self::Positions), ("source", Self::Source)];
 }

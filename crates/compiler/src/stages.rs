@@ -3,13 +3,14 @@
 //! The pipeline is cut where reflection reads the IR, and where lowered and authored modules part
 //! or meet.
 
-use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result, Source};
+use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result};
 use gyre_legalize::vector::UNROLL_VECTORS;
 use gyre_legalize::{HOIST_ALLOCATIONS, INLINE_FUNCTIONS, LOWER_AFFINE, SEQUENCE_LOOPS};
 use gyre_passes::{Anchor, Observer, PassDef, Pipeline, PipelineError};
 use gyre_spirv_conversion::Patterns;
 use gyre_spirv_dialect::ops;
 use gyre_spirv_optimize::OPTIMIZE;
+use gyre_spirv_passes::VariableNames;
 use gyre_structurize::LIFT_CF_TO_SCF;
 
 use crate::binary::Origin;
@@ -89,6 +90,7 @@ impl Stages {
             vec![(&spirv::PREPARE_WEBGPU, &*floats), (&OPTIMIZE, level)],
             extensions.passes(Stage::Optimized),
         ];
+        let names = options.debug_info.then(|| VariableNames::Source.written());
         let strip = Some((&spirv::DROP_NAMES, "")).filter(|_| !options.debug_info);
         Ok(Self {
             program: pipeline(&extensions.passes(Stage::Program))?,
@@ -100,7 +102,7 @@ impl Stages {
             kernels: pipeline(&extensions.passes(Stage::Kernels))?,
             lower,
             bind: pipeline(&[
-                (&spirv::BIND_ARGUMENTS, ""),
+                (&spirv::BIND_ARGUMENTS, &names.unwrap_or_default()),
                 (&spirv::USE_VULKAN_MODEL, ""),
                 (&spirv::DECLARE_FLOATS, &floats),
             ])?,
@@ -117,13 +119,12 @@ impl Stages {
     }
 
     /// Takes a `gpu.module` or a `spirv.module` that has its target as far as [`Stages::strip`].
-    pub(crate) fn run<'a>(
+    pub(crate) fn run(
         &self,
         ir: &mut Ir,
         source: Op,
-        text: Option<&'a Source>,
         observer: &dyn Observer,
-    ) -> Result<(ops::Module, Origin<'a>)> {
+    ) -> Result<(ops::Module, Origin)> {
         let name = source.symbol_name(ir).map(|name| name.as_str(ir).to_owned());
         let offset = source.loc(ir).offset(ir).unwrap_or(0);
         if let Some(module) = source.get::<ops::Module>(ir) {
@@ -132,19 +133,19 @@ impl Stages {
             for stage in self.after_authored() {
                 stage.run_on(ir, source, observer)?;
             }
-            return Ok((module, Origin { source: text, name, offset, entry_points }));
+            return Ok((module, Origin { name, offset, entry_points }));
         }
         let kernels = gyre_gpu::Module::assume(source);
         self.kernels.run_on(ir, source, observer)?;
         let index_type = target::converter(ir, source, Floats::Exact).index_type();
-        let signatures = Signatures::of(ir, kernels, text, index_type);
+        let signatures = Signatures::of(ir, kernels, index_type);
         self.lower.run_on(ir, source, observer)?;
         let module = ops::Module::assume(source.first_nested(ir).expect("it has been lowered"));
         let entry_points = signatures.place(ir, module);
         for stage in self.after_lowering() {
             stage.run_on(ir, *module, observer)?;
         }
-        Ok((module, Origin { source: text, name, offset, entry_points }))
+        Ok((module, Origin { name, offset, entry_points }))
     }
 
     fn after_authored(&self) -> [&Pipeline; 2] {

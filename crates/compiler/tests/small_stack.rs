@@ -55,7 +55,7 @@ fn optimize(text: &str, passes: &str) -> String {
 
     let printed = program.to_string();
     let generic = program.to_text(PrintOptions {
-        locations: Some(&source),
+        locations: true,
         local_scope: true,
         ..PrintOptions::GENERIC
     });

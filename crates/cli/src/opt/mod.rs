@@ -94,9 +94,7 @@ pub fn run(arguments: Arguments) -> Result {
         source,
         &output,
         |source| session.transform(source),
-        |program, source, out| {
-            times.measure("print", || program.print(arguments.print.options(source), out))
-        },
+        |program, out| times.measure("print", || program.print(arguments.print.options(), out)),
     );
     if arguments.watch.mlir_timing {
         _ = io::stderr().write_all(session.times.report(start.elapsed()).as_bytes());
@@ -115,7 +113,7 @@ impl Session {
         };
         let mut program = times.measure("parse", || Program::parse(&cx, source, options))?;
         times.measure("verify", || program.verify())?;
-        let options = arguments.print.options(source);
+        let options = arguments.print.options();
         pipeline.run(&mut program, &Watcher { flags: &arguments.watch, options, times })?;
         Ok(program)
     }

@@ -1,6 +1,5 @@
 //! The flags that shape the printed text.
 
-use gyre_ir_core::Source;
 use gyre_ir_core::print::PrintOptions;
 
 #[derive(clap::Args)]
@@ -21,14 +20,14 @@ pub struct PrintFlags {
 }
 
 impl PrintFlags {
-    pub fn options<'a>(&self, source: &'a Source) -> PrintOptions<'a> {
+    pub fn options(&self) -> PrintOptions {
         let most_listed_elements = match self.mlir_print_elementsattrs_with_hex_if_larger {
             Some(count) => count.try_into().unwrap_or(u64::MAX),
             None => PrintOptions::CUSTOM.most_listed_elements,
         };
         PrintOptions {
             generic: self.mlir_print_op_generic,
-            locations: self.mlir_print_debuginfo.then_some(source),
+            locations: self.mlir_print_debuginfo,
             local_scope: self.mlir_print_local_scope,
             most_listed_elements,
         }

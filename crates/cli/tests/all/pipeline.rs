@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::command::{Folder, gyre, kernel};
+use crate::command::{Folder, command, gyre, kernel, outcome};
 
 const LAUNCHED: &str = "
     module { func.func @host(%out: memref<?xi8>, %x: i8, %n: index) {
@@ -56,6 +56,49 @@ fn the_printed_pipeline_follows_the_flags_and_the_file() {
     let authored = folder.gyre("compile k.mlir --emit mlir -o -").text();
     folder.write("k.mlir", authored);
     check_reproduces(&folder, "");
+}
+
+#[test]
+fn the_printed_pipeline_keeps_names_and_lines() {
+    let folder = Folder::new();
+    folder.write("k.mlir", LAUNCHED);
+    folder.gyre("compile k.mlir -g -o compiled.spv").text();
+    let pipeline = folder.gyre("compile k.mlir -g --print-pipeline").text();
+    let opt = ["opt", "k.mlir", "-p", &pipeline, "--mlir-print-debuginfo", "-o", "lowered.mlir"];
+    outcome(command().current_dir(folder.path("")).args(opt)).text();
+    folder.gyre("translate --serialize-spirv -g lowered.mlir -o stepwise.spv").text();
+    assert!(folder.read("compiled.spv") == folder.read("stepwise.spv"));
+
+    let assembly = folder.gyre("compile k.mlir -g --emit asm -o -").text();
+    let names = Vec::from_iter(assembly.lines().filter(|line| line.contains("OpName")));
+    assert!(names.iter().any(|line| line.ends_with("\"out\"")), "{names:?}");
+}
+
+#[test]
+fn each_bad_launch_is_reported() {
+    let folder = Folder::new();
+    let launch = "gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n) \
+        threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) { gpu.terminator }";
+    folder.write("k.mlir", format!("func.func @f(%n: index) {{\n{launch}\n{launch}\nreturn }}"));
+    let errors = folder.gyre("compile k.mlir").refusal();
+    let places = errors.lines().filter_map(|line| Some(line.split_once(" error: ")?.0));
+    assert_eq!(Vec::from_iter(places), ["k.mlir:2:1:", "k.mlir:3:1:"]);
+}
+
+#[test]
+fn modules_at_any_depth_compile_alike_in_parallel() {
+    let folder = Folder::new();
+    let body = "memref.store %i, %out[%i] : memref<4xindex>\n".repeat(100);
+    let modules = (0..60).map(|n| kernel(&format!("k{n}"), "%out: memref<4xindex>", &body));
+    let modules = String::from_iter(modules);
+    folder.write("flat.mlir", &modules);
+    folder.write("nested.mlir", format!("module {{ module {{ {modules} }} }}"));
+    folder.gyre("compile flat.mlir nested.mlir -o out/").text();
+    assert_eq!(folder.list("out").len(), 120);
+    for n in 0..60 {
+        let binary = |file| folder.read(&format!("out/{file}.k{n}.spv"));
+        assert!(binary("flat") == binary("nested"));
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gyre_gpu::{Func, Launch, LaunchFunc, Sizes, Wait};
 use gyre_gpu_to_spirv::stated_workgroup_size;
 use gyre_ir_core::attrs::AttrCodec;
-use gyre_ir_core::{Handle, Ir, Op, Result, Value};
+use gyre_ir_core::{Diagnostic, Diagnostics, Handle, Ir, Op, Result, Value};
 
 use super::outline::{Outliner, launch_by_name};
 use super::overlaps::Overlaps;
@@ -50,13 +50,22 @@ pub(crate) fn resolve_launches(ir: &mut Ir, root: Op, aliasing: Aliasing) -> Res
     let mut overlaps = Overlaps::of(ir, root);
     let (outliner, mut tables) = (Outliner::new(ir, root), Tables::default());
     let mut sites = BTreeMap::<usize, (Func, Vec<Site>)>::new();
+    let mut errors = Vec::new();
     for op in Vec::from_iter(host_ops(ir, root).filter(|&op| is_launch(ir, op))) {
-        if let Some((kernel, site)) = find_kernel(ir, op, &outliner, &mut tables)? {
-            sites.entry(kernel.index()).or_insert((kernel, Vec::new())).1.push(site);
+        match find_kernel(ir, op, &outliner, &mut tables) {
+            Ok(Some((kernel, site))) => {
+                sites.entry(kernel.index()).or_insert((kernel, Vec::new())).1.push(site);
+            }
+            Ok(None) => {}
+            Err(error) => errors.push(error),
         }
     }
     for (kernel, sites) in sites.values() {
-        set_workgroup_size(ir, *kernel, sites)?;
+        set_workgroup_size(ir, *kernel, sites, &mut errors);
+    }
+    errors.sort_by_key(|error| error.cause().offset);
+    Diagnostics::check(errors)?;
+    for (kernel, sites) in sites.values() {
         set_grid(ir, *kernel, sites);
         if aliasing == Aliasing::UnlessProven {
             mark_distinct_buffers(ir, *kernel, sites, &mut overlaps);
@@ -115,23 +124,25 @@ fn count(ir: &Ir, value: Value) -> Option<u32> {
     number.try_into().ok()
 }
 
-fn set_workgroup_size(ir: &mut Ir, kernel: Func, sites: &[Site]) -> Result {
+fn set_workgroup_size(ir: &mut Ir, kernel: Func, sites: &[Site], errors: &mut Vec<Diagnostic>) {
     if stated_workgroup_size(ir, *kernel).is_some() {
-        return Ok(());
+        return;
     }
     let mut agreed = None;
     for Site { op, block_size, .. } in sites {
-        let size = match block_size.map(|threads| count(ir, threads)) {
-            [Some(x @ 1..), Some(y @ 1..), Some(z @ 1..)] => [x, y, z],
-            _ => return Err(op.error(ir, "needs positive constants for the size of a block")),
+        let [Some(x @ 1..), Some(y @ 1..), Some(z @ 1..)] = block_size.map(|it| count(ir, it))
+        else {
+            errors.push(op.error(ir, "needs positive constants for the size of a block"));
+            continue;
         };
-        if let Some(other) = agreed.replace(size).filter(|&other| other != size) {
-            let message = format_args!("has blocks of {size:?} threads, but another of {other:?}");
-            return Err(op.error(ir, message).note("a kernel is compiled for one workgroup size"));
+        let size = [x, y, z];
+        let first = *agreed.get_or_insert(size);
+        if first != size {
+            let message = format_args!("has blocks of {size:?} threads, but another of {first:?}");
+            errors.push(op.error(ir, message).note("a kernel is compiled for one workgroup size"));
         }
     }
     kernel.set_known_block_size(ir, agreed);
-    Ok(())
 }
 
 fn set_grid(ir: &mut Ir, kernel: Func, sites: &[Site]) {

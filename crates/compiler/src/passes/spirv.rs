@@ -3,13 +3,14 @@
 use gyre_driver_faults as faults;
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Attr, Function, Ir, OpView, Result};
-use gyre_passes::{CreatePass, Pass, PassDef, PipelineError, pass};
+use gyre_passes::{CreatePass, OptionDef, Pass, PassDef, PipelineError, pass};
 use gyre_spirv_dialect::TargetEnv;
 use gyre_spirv_dialect::attrs::{EntryPointAbi, STRIP_NAMES};
 use gyre_spirv_dialect::enums::ClientApi::{self, OpenCL, Vulkan, WebGpu};
 use gyre_spirv_dialect::enums::ExecutionMode::SignedZeroInfNanPreserve;
 use gyre_spirv_dialect::ops::Module;
 use gyre_spirv_dialect::types::CooperativeMatrixType;
+use gyre_spirv_passes::VariableNames;
 
 use super::FLOATS;
 use crate::options::Keyword;
@@ -35,9 +36,14 @@ pub(crate) static COMPLETE_AUTHORED: PassDef =
     });
 
 pub(crate) static BIND_ARGUMENTS: PassDef =
-    on_module("spirv-bind-arguments", "Make entry points of lowered kernels", |_, _| {
-        checked(bind_arguments)
-    });
+    on_module("spirv-bind-arguments", "Make entry points of lowered kernels", |_, options| {
+        let names = VariableNames::read(options)?;
+        checked(move |ir, module| bind_arguments(ir, module, names))
+    })
+    .with_options(&[OptionDef(
+        "names",
+        "What variables are named after: positions (default) or source",
+    )]);
 
 pub(crate) static USE_VULKAN_MODEL: PassDef =
     on_module("spirv-use-vulkan-model", "Use Vulkan's memory model if matrices need it", |_, _| {
@@ -124,7 +130,7 @@ pub(crate) static DROP_NAMES: PassDef =
         always(|ir, module| ir.set_attr_named(*module, STRIP_NAMES, Some(Attr::UNIT)))
     });
 
-fn bind_arguments(ir: &mut Ir, module: Module) -> Result {
+fn bind_arguments(ir: &mut Ir, module: Module, names: VariableNames) -> Result {
     let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
     let kernels = Vec::from_iter(functions.filter(|it| EntryPointAbi::find(ir, **it).is_some()));
     for kernel in &kernels {
@@ -133,7 +139,7 @@ fn bind_arguments(ir: &mut Ir, module: Module) -> Result {
     let api = module.client_api(ir);
     if api == OpenCL {
         gyre_opencl_rules::check_parameters(ir, module)?;
-        return gyre_spirv_passes::lower_abi(ir, module);
+        return gyre_spirv_passes::lower_abi_with(ir, module, names);
     }
     let mut uniform_bindings = Vec::new();
     if api == WebGpu {
@@ -141,7 +147,7 @@ fn bind_arguments(ir: &mut Ir, module: Module) -> Result {
             uniform_bindings.push((kernel.sym_name(ir), uniforms::free_binding(ir, kernel)));
         }
     }
-    gyre_spirv_passes::lower_abi(ir, module)?;
+    gyre_spirv_passes::lower_abi_with(ir, module, names)?;
     gyre_vulkan_rules::check_bindings(ir, module)?;
     if api == WebGpu {
         let symbols = SymbolTable::new(ir, *module);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gyre_ir_core::{Context, Function, Ir, Name, Source, Type, Value};
+use gyre_ir_core::{Context, Function, Ir, Name, Type, Value};
 use gyre_legalize::AddedExtent;
 use gyre_spirv_dialect::attrs::{ALIASED, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi};
 use gyre_spirv_dialect::enums::{ClientApi, StorageClass};
@@ -22,15 +22,10 @@ use crate::uniforms;
 pub(crate) struct Signatures(HashMap<Name, EntryPoint>);
 
 impl Signatures {
-    pub(crate) fn of(
-        ir: &Ir,
-        module: gyre_gpu::Module,
-        source: Option<&Source>,
-        index_type: Type,
-    ) -> Self {
+    pub(crate) fn of(ir: &Ir, module: gyre_gpu::Module, index_type: Type) -> Self {
         let argument = |arg: &Value| {
-            let name = source.and_then(|source| source.value_name_at(arg.loc(ir).offset(ir)?));
-            Argument::new(ir, name.as_deref(), arg.ty(ir), index_type)
+            let name = arg.loc(ir).argument_name(ir).map(|name| name.as_str(ir));
+            Argument::new(ir, name, arg.ty(ir), index_type)
         };
         let signature = |kernel: gyre_gpu::Func| {
             let (grid, kernel) = (launched_grid(ir, kernel), kernel.as_function());

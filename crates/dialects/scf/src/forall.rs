@@ -5,9 +5,7 @@ use gyre_ir_core::parse::{OpParser, OpState, Operands};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::{ANY, TENSOR};
 use gyre_ir_core::verify::same_types;
-use gyre_ir_core::{
-    Attr, InsertPoint, Interface, Ir, Loc, Op, Result, Slot, Type, Value, ensure, ops,
-};
+use gyre_ir_core::{Attr, InsertPoint, Interface, Ir, Op, Result, Slot, Type, Value, ensure, ops};
 
 use crate::regions;
 
@@ -93,10 +91,10 @@ fn parse(parser: &mut OpParser, state: &mut OpState) -> Result {
     state.end_group();
     args[rank..].iter_mut().zip(&state.result_types).for_each(|(arg, &ty)| arg.ty = ty);
 
+    let loc = parser.loc_at(state.offset());
     let (body, ir) = (parser.completed_region(state, &args)?, parser.ir());
     if let Some(block) = body.last(ir).filter(|block| block.terminator(ir).is_none()) {
-        let end =
-            InParallel::create(&mut ir.builder(InsertPoint::End(block), Loc::at(state.offset())));
+        let end = InParallel::create(&mut ir.builder(InsertPoint::End(block), loc));
         ir.append_block(end.body(ir), &[]);
     }
     parser.attr_dict(state)

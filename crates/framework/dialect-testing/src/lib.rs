@@ -40,12 +40,11 @@ impl Tester {
     /// As [`Program::read`].
     pub fn read(&self, text: &str) -> Result<Program, Diagnostics> {
         let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
-        Program::read(&self.cx, &Source::new("test.mlir", text), options)
+        Program::read(&self.cx, &Source::new("case.mlir", text), options)
     }
 
     fn read_valid(&self, text: &str) -> Program {
-        let source = Source::new("test.mlir", text);
-        self.read(text).unwrap_or_else(|errors| panic!("{}", errors.render(&source)))
+        self.read(text).unwrap_or_else(|errors| panic!("{}", errors.report()))
     }
 
     /// Asserts that a text has every op of some dialects, and that it is printed as it is, also by
@@ -84,7 +83,7 @@ impl Tester {
         let pipeline = catalog.parse(&format!("builtin.module({pipeline})")).expect("it is one");
         let mut program = self.read_valid(text);
         if let Err(errors) = pipeline.run(&mut program, &()) {
-            return errors.render(&Source::new("case.mlir", text));
+            return errors.report().to_string();
         }
         program.verify().expect("the passes leave valid IR");
         let printed = program.to_string();

@@ -129,6 +129,9 @@ pub use gyre_ir_macros::ops;
 /// ```
 pub use gyre_ir_macros::recursive;
 
+#[doc(no_inline)]
+pub use bytes::Bytes;
+
 pub use self::attrs::Attr;
 pub use self::context::{Context, Name};
 pub use self::def::{

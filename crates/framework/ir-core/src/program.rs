@@ -72,14 +72,19 @@ impl Unit {
         self.sibling(ir, body)
     }
 
-    /// The ops of the body in runs of about [`UNIT_OPS`], if they share no values.
-    fn runs(&self) -> Option<Vec<Vec<Op>>> {
+    /// The ops that `select` picks in runs of about [`UNIT_OPS`], if the unit is large, they share
+    /// no values, and there are several runs.
+    fn runs(&self, select: impl Fn(&Ir, Op) -> Vec<Op>) -> Option<Vec<Vec<Op>>> {
+        if self.ir.live_ops() < 2 * UNIT_OPS || self.body().is_none() {
+            return None;
+        }
+        let ops = select(&self.ir, self.root);
+        if ops.len() < 2 || ops.iter().any(|op| !op.results(&self.ir).is_empty()) {
+            return None;
+        }
         let mut runs = Vec::<Vec<Op>>::new();
         let mut size = UNIT_OPS;
-        for op in self.body()?.ops(&self.ir) {
-            if !op.results(&self.ir).is_empty() {
-                return None;
-            }
+        for op in ops {
             if size >= UNIT_OPS {
                 runs.push(Vec::new());
                 size = 0;
@@ -87,7 +92,7 @@ impl Unit {
             runs.last_mut()?.push(op);
             size += op.walk(&self.ir).count();
         }
-        Some(runs)
+        (runs.len() > 1).then_some(runs)
     }
 }
 
@@ -169,11 +174,22 @@ impl Program {
 
     /// Divides a valid program that is one large unit, if its ops allow that.
     pub fn split(&mut self) {
-        if let [unit] = &self.units[..]
-            && unit.ir.live_ops() >= 2 * UNIT_OPS
-            && let Some(runs) = unit.runs().filter(|runs| runs.len() > 1)
-        {
-            self.units = map_in_parallel(runs, |ops| unit.part(&ops));
+        if self.units.len() == 1 {
+            self.split_among(|ir, root| root.regions(ir)[0].ops(ir).collect());
+        }
+    }
+
+    /// Divides each large unit among the isolated ops that `select` finds in its root, at any depth.
+    /// A unit that is divided loses all other ops, so this is for work that needs only those.
+    ///
+    /// # Panics
+    /// If such an op uses a value from outside itself.
+    pub fn split_among(&mut self, select: impl Fn(&Ir, Op) -> Vec<Op>) {
+        for unit in std::mem::take(&mut self.units) {
+            match unit.runs(&select) {
+                Some(runs) => self.units.extend(map_in_parallel(runs, |ops| unit.part(&ops))),
+                None => self.units.push(unit),
+            }
         }
     }
 

@@ -55,19 +55,21 @@ impl Report {
     /// The most errors that are kept of one source.
     pub const MOST_ERRORS: usize = 100;
 
-    /// Looks up the places of errors. Without a source, they have none.
-    pub fn new(errors: &[Diagnostic], source: Option<&Source>) -> Self {
-        let message = |text: &String, offset: Option<usize>| Message {
-            text: text.clone(),
-            place: source.zip(offset).map(|(source, offset)| Place::at(source, offset)),
+    /// Looks up the places of errors. One that has no file of its own is about `input`.
+    pub fn new(errors: &[Diagnostic], input: Option<&Source>) -> Self {
+        let message = |remark: &Remark, offset: Option<usize>| {
+            let source = remark.source.as_ref().or(input);
+            let place = source.zip(offset).map(|(source, offset)| Place::at(source, offset));
+            Message { text: remark.message.clone(), place }
         };
         let finding = |error: &Diagnostic| {
-            let Remark { offset, message: text } = error.cause();
-            let notes = error.notes().iter().map(|note| message(&note.message, note.offset));
-            Finding { cause: message(text, offset.or(Some(0))), notes: notes.collect() }
+            let cause = message(error.cause(), error.cause().offset.or(Some(0)));
+            let notes = error.notes().iter().map(|note| message(note, note.offset));
+            Finding { cause, notes: notes.collect() }
         };
-        let omitted = errors.len().saturating_sub(Self::MOST_ERRORS);
-        Self { errors: errors.iter().take(Self::MOST_ERRORS).map(finding).collect(), omitted }
+        let mut errors = errors.iter().flat_map(Diagnostic::with_later);
+        let shown = errors.by_ref().take(Self::MOST_ERRORS).map(finding).collect();
+        Self { errors: shown, omitted: errors.count() }
     }
 
     /// Adds the errors of another report after these.

@@ -1,5 +1,6 @@
 //! The data in a file's `{-# ... #-}`.
 
+use bytes::Bytes;
 use hashbrown::HashMap;
 
 use crate::attrs::{Attr, DenseResourceAttr, ElementsAttr};
@@ -15,8 +16,8 @@ use crate::{Ir, Op, Slot};
 pub struct Blob {
     /// The alignment that the data needs in memory: a power of two.
     pub alignment: u32,
-    /// The data.
-    pub data: Vec<u8>,
+    /// The data, which the constants that are made of it share.
+    pub data: Bytes,
 }
 
 /// A value that belongs to some other tool.
@@ -92,7 +93,7 @@ impl Resources {
 
     fn elements(&self, cx: &Context, attr: Attr) -> Option<Attr> {
         let &DenseResourceAttr { name, ty } = attr.get(cx)?;
-        Some(cx.attr(ElementsAttr::from_bytes(cx, ty, self.blob(name)?.data.clone())?))
+        Some(cx.attr(ElementsAttr::from_shared(cx, ty, self.blob(name)?.data.clone())?))
     }
 
     /// Takes what follows `{-#`.
@@ -136,7 +137,7 @@ impl Resources {
             print_group(printer, (1, "dialect_resources"), [blobs], |printer, blobs| {
                 print_group(printer, (2, builtin::DIALECT.name), blobs, |printer, (name, blob)| {
                     print_key(printer, 3, name.as_str(cx));
-                    printer.hex_string(&[&blob.alignment.to_le_bytes(), &blob.data[..]].concat());
+                    printer.hex_string(blob.alignment.to_le_bytes().iter().chain(&blob.data));
                 });
             });
             printer.text(if self.external.is_empty() { "" } else { "," });
@@ -158,14 +159,13 @@ impl Resources {
 
 impl Blob {
     fn parse(parser: &mut Parser) -> Result<Self> {
-        let (start, mut data) = (parser.offset(), parser.hex_string()?);
+        let (start, data) = (parser.offset(), parser.hex_string()?);
         let alignment = data.first_chunk().map(|&bytes| u32::from_le_bytes(bytes));
         let Some(alignment) = alignment.filter(|alignment| alignment.is_power_of_two()) else {
             let message = "the first four bytes must be the alignment, a power of two";
             return Err(parser.error_at(start, message));
         };
-        data.drain(..size_of::<u32>());
-        Ok(Self { alignment, data })
+        Ok(Self { alignment, data: Bytes::from(data).slice(size_of::<u32>()..) })
     }
 }
 

@@ -1,11 +1,11 @@
 //! An input file.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::parse::SUFFIX;
 use crate::report::Report;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -19,15 +19,34 @@ pub struct Position {
     pub column: usize,
 }
 
-/// The name and the text of an input.
-#[derive(Clone, Debug)]
-pub struct Source {
+/// The name and the text of an input. Its clones share the text.
+#[derive(Clone)]
+pub struct Source(Arc<Contents>);
+
+struct Contents {
     name: String,
     text: String,
     /// How many lines of the file come before the text.
     lines_before: usize,
     line_starts: OnceLock<Vec<usize>>,
 }
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Source").field("name", &self.name()).field("len", &self.len()).finish()
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || self.name() == other.name()
+                && self.0.lines_before == other.0.lines_before
+                && self.text() == other.text()
+    }
+}
+
+impl Eq for Source {}
 
 impl Source {
     /// A source that diagnostics call `name`. A byte order mark is dropped.
@@ -67,31 +86,31 @@ impl Source {
     }
 
     fn part(name: String, text: String, lines_before: usize) -> Self {
-        Self { name, text, lines_before, line_starts: OnceLock::new() }
+        Self(Arc::new(Contents { name, text, lines_before, line_starts: OnceLock::new() }))
     }
 
     /// The parts between the lines that start with `marker`. Their lines keep their numbers.
     pub fn split_at_lines(&self, marker: &str) -> Vec<Self> {
-        let mut parts = vec![(String::new(), self.lines_before)];
-        for (number, line) in (self.lines_before + 1..).zip(self.text().split_inclusive('\n')) {
+        let mut parts = vec![(String::new(), self.0.lines_before)];
+        for (number, line) in (self.0.lines_before + 1..).zip(self.text().split_inclusive('\n')) {
             if !marker.is_empty() && line.trim_start().starts_with(marker) {
                 parts.push((String::new(), number));
             } else if let Some((text, _)) = parts.last_mut() {
                 text.push_str(line);
             }
         }
-        let part = |(text, before)| Self::part(self.name.clone(), text, before);
+        let part = |(text, before)| Self::part(self.0.name.clone(), text, before);
         parts.into_iter().map(part).collect()
     }
 
     /// The name that diagnostics show.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     /// How many bytes the text has.
     pub fn len(&self) -> usize {
-        self.text.len()
+        self.0.text.len()
     }
 
     /// Whether there is no text.
@@ -101,13 +120,7 @@ impl Source {
 
     /// The text.
     pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The name, without its `%`, of the value that is written at an offset.
-    pub fn value_name_at(&self, offset: usize) -> Option<String> {
-        let name = self.text.get(offset..)?.strip_prefix('%')?;
-        Some(name.bytes().take_while(|&byte| SUFFIX.contains(byte)).map(char::from).collect())
+        &self.0.text
     }
 
     /// The line and column of a byte offset.
@@ -118,12 +131,12 @@ impl Source {
 
     /// The number of the line that holds `offset`, and where that line starts.
     pub(crate) fn line_of(&self, offset: usize) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
+        let starts = self.0.line_starts.get_or_init(|| {
             let breaks = memchr::memchr_iter(b'\n', self.text().as_bytes());
             std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
-        (self.lines_before + line, starts[line - 1])
+        (self.0.lines_before + line, starts[line - 1])
     }
 
     /// The number of the line that holds `offset`, and its text before and after that place.

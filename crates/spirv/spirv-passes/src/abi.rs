@@ -15,6 +15,16 @@ use crate::entry_points::EntryPoints;
 use crate::layout::{Layouts, retype_pointer};
 use crate::{SPEC_ID, scalars};
 
+/// What the variable for an argument is called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum VariableNames {
+    /// After its function and its position, such as `main_arg_0`.
+    #[default]
+    Positions,
+    /// As the argument is in the source, if it has a name there.
+    Source,
+}
+
 /// Makes an entry point of each function with a `spirv.entry_point_abi`.
 ///
 /// Each argument with a `spirv.interface_var_abi` becomes a global variable with that binding. A
@@ -24,11 +34,20 @@ use crate::{SPEC_ID, scalars};
 /// Scalars of the class `PushConstant` share one block, in order. One with a [`SPEC_ID`] becomes a
 /// specialization constant.
 pub fn lower_abi(ir: &mut Ir, module: ops::Module) -> Result {
+    lower_abi_with(ir, module, VariableNames::default())
+}
+
+/// As [`lower_abi`], with a choice of names for the variables.
+///
+/// # Errors
+/// As [`lower_abi`].
+pub fn lower_abi_with(ir: &mut Ir, module: ops::Module, names: VariableNames) -> Result {
     let functions = module.body(ir).ops(ir).filter_map(|op| op.get::<ops::Func>(ir));
     let kernels = functions.filter(|function| function.attr_named(ir, ENTRY_POINT_ABI).is_some());
     let kernels = Vec::from_iter(kernels);
     let target = TargetEnv::of(ir, *module);
-    let mut lowering = Lowering { symbols: SymbolTable::new(ir, *module), ..Lowering::default() };
+    let symbols = SymbolTable::new(ir, *module);
+    let mut lowering = Lowering { symbols, layouts: Layouts::default(), names };
     let mut entry_points = EntryPoints::new(&target);
     for kernel in kernels {
         let model = execution_model(&target).ok_or_else(|| {
@@ -62,8 +81,8 @@ fn execution_model(target: &TargetEnv) -> Option<ExecutionModel> {
         .or(target.has(Capability::Kernel).then_some(ExecutionModel::Kernel))
 }
 
-#[derive(Default)]
 struct Lowering {
+    names: VariableNames,
     symbols: SymbolTable,
     layouts: Layouts,
 }
@@ -127,7 +146,10 @@ impl Lowering {
         ensure!(ir, function, is_placed, "needs a storage class for argument {index}");
         let ty = self.layouts.pointer(ir, *function, ty)?;
 
-        let wanted = format!("{}_arg_{index}", function.sym_name(ir).as_str(ir));
+        let wanted = match (self.names, arg.loc(ir).argument_name(ir)) {
+            (VariableNames::Source, Some(name)) => name.as_str(ir).to_owned(),
+            _ => format!("{}_arg_{index}", function.sym_name(ir).as_str(ir)),
+        };
         let name = self.symbols.unused_name(ir, &wanted);
         let before = InsertPoint::Before(*function);
         let global = builder.with_point(before, |at| ops::GlobalVariable::create(at, name, ty));

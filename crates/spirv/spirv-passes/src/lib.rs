@@ -41,7 +41,7 @@ use gyre_passes::{Pass, PassDef, PipelineError, pass};
 use gyre_spirv_dialect::attrs::{TARGET_ENV, TargetEnvAttr};
 use gyre_spirv_dialect::{TargetEnv, ops};
 
-pub use self::abi::{check_workgroup_size, lower_abi};
+pub use self::abi::{VariableNames, check_workgroup_size, lower_abi, lower_abi_with};
 pub use self::aliases::unify_aliased_resources;
 pub use self::inserts::rewrite_inserts;
 pub use self::layout::{laid_out, lay_out_buffers};

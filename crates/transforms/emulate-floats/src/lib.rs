@@ -189,8 +189,8 @@ impl Emulator {
 
     fn bits_of(&self, ir: &Ir, value: Attr) -> Attr {
         if let Some(elements) = value.get::<ElementsAttr>(ir) {
-            let (ty, bytes) = (self.bits_type(ir, elements.ty()), elements.stored_bytes().to_vec());
-            return ElementsAttr::from_bytes(ir, ty, bytes).map_or(value, |bits| ir.attr(bits));
+            let ty = self.bits_type(ir, elements.ty());
+            return elements.with_type(ir, ty).map_or(value, |bits| ir.attr(bits));
         }
         let scalar = value.get::<Float>(ir).and_then(|float| {
             let codec = self.codec(ir, Type::float(float.format()))?;

@@ -192,10 +192,10 @@ impl Globals {
             let count = element_count(&ty.shape).and_then(|count| i64::try_from(count).ok());
             let len = Extent::Static(count.unwrap_or(i64::MAX));
             let contents = global.initial_value(ir).and_then(|it| it.get::<ElementsAttr>(ir));
-            if let Some(bytes) = contents.map(|contents| contents.stored_bytes().to_vec()) {
+            if let Some(contents) = contents {
                 let (shape, element) = ([len].into_iter().collect(), ty.element);
                 let tensor = ir.ty(TensorType { shape, element, encoding: None });
-                let flat = ElementsAttr::from_bytes(ir, tensor, bytes).map(|flat| ir.attr(flat));
+                let flat = contents.with_type(ir, tensor).map(|flat| ir.attr(flat));
                 global.set_initial_value(ir, flat);
                 if !placement.holds_shared(ir, &ty) {
                     ty.memory_space = Some(placement.local_space);

@@ -1,5 +1,7 @@
 //! Constants of vector and tensor types.
 
+use bytes::Bytes;
+
 use super::Attr;
 use crate::context::{Context, Name};
 use crate::types::{ComplexType, Type, element_count};
@@ -7,13 +9,14 @@ use crate::types::{ComplexType, Type, element_count};
 /// `dense<[1, 2]> : vector<2xi32>`.
 ///
 /// Elements are kept as little-endian bytes, each rounded up to whole bytes. When all are equal
-/// only one is kept, so a splat of any size is small and has one representation.
+/// only one is kept, so a splat of any size is small and has one representation. The bytes are
+/// stored once: a clone shares them, also in [another type](ElementsAttr::with_type).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ElementsAttr {
     ty: Type,
     len: u64,
     element_size: usize,
-    data: Box<[u8]>,
+    data: Bytes,
 }
 
 impl ElementsAttr {
@@ -27,16 +30,32 @@ impl ElementsAttr {
 
     /// A constant of a statically shaped type, from the bytes of every element or of a splat.
     pub fn from_bytes(cx: &Context, ty: Type, mut data: Vec<u8>) -> Option<Self> {
+        data.shrink_to_fit();
+        Self::from_shared(cx, ty, data.into())
+    }
+
+    /// As [`ElementsAttr::from_bytes`], from bytes that have other owners too.
+    pub fn from_shared(cx: &Context, ty: Type, mut data: Bytes) -> Option<Self> {
         let len = element_count(&ty.shape(cx)?)?;
         let element_size = Self::element_size(cx, ty.element(cx)?)?;
         let is_complete = Some(data.len() as u64) == len.checked_mul(element_size as u64);
         if !is_complete && data.len() != element_size {
             return None;
         }
-        if data.chunks(element_size).all(|element| *element == data[..element_size]) {
-            data.truncate(if len == 0 { 0 } else { element_size });
+        if len == 0 {
+            data = Bytes::new();
+        } else if data.len() > element_size
+            && data[element_size..] == data[..data.len() - element_size]
+        {
+            // Each element equals the one before it.
+            data = Bytes::copy_from_slice(&data[..element_size]);
         }
-        Some(Self { ty, len, element_size, data: data.into() })
+        Some(Self { ty, len, element_size, data })
+    }
+
+    /// The same bytes in another shape or as other elements, if they fill that type.
+    pub fn with_type(&self, cx: &Context, ty: Type) -> Option<Self> {
+        Self::from_shared(cx, ty, self.data.clone())
     }
 
     /// As [`ElementsAttr::from_bytes`], from the bytes of MLIR's hexadecimal form. There, elements
@@ -52,7 +71,9 @@ impl ElementsAttr {
             data = (0..len as usize).map(|index| data[index / 8] >> (index % 8)).collect();
         }
         let mask = (0xFFu16 >> (8 * size - width)) as u8;
-        data.iter_mut().skip(size - 1).step_by(size).for_each(|last| *last &= mask);
+        if mask != 0xFF {
+            data.iter_mut().skip(size - 1).step_by(size).for_each(|last| *last &= mask);
+        }
         Self::from_bytes(cx, ty, data)
     }
 
@@ -97,6 +118,9 @@ impl ElementsAttr {
     }
 
     /// The bytes of the element at a row-major index.
+    ///
+    /// # Panics
+    /// If the index is past the last element, and this is no splat.
     pub fn bytes(&self, index: u64) -> &[u8] {
         let index = if self.is_splat() { 0 } else { index as usize };
         &self.data[index * self.element_size..][..self.element_size]

@@ -1,6 +1,7 @@
 //! The owner of everything that is interned: names, types, attributes and locations.
 
 mod interner;
+mod sources;
 
 use std::any::TypeId;
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::DefaultHashBuilder;
 
 use self::interner::Interner;
+use self::sources::SourceMap;
 use crate::attrs::{Attr, AttrData, AttrKind};
 use crate::def::Registry;
 use crate::handle::{Handle, handle};
@@ -36,7 +38,8 @@ pub(crate) struct TypeEntry {
     pub(crate) text: OnceLock<Box<str>>,
 }
 
-/// Interns names, types and attributes, so that equal ones have equal handles.
+/// Interns names, types and attributes, so that equal ones have equal handles. It also keeps each
+/// [`Source`](crate::Source) that was read in it, so that a location knows its file.
 ///
 /// It only grows, is shared between threads, and frees everything when it is dropped. The value
 /// of a handle depends on the order of interning, so it must not decide any output.
@@ -47,6 +50,7 @@ pub struct Context {
     types: Interner<TypeEntry>,
     attrs: Interner<AttrKind>,
     has_file_scoped_items: AtomicBool,
+    pub(crate) sources: SourceMap,
     pub(crate) annotations: boxcar::Vec<Annotation>,
 }
 
@@ -66,6 +70,7 @@ impl Context {
             types: Interner::new(256),
             attrs: Interner::new(2048),
             has_file_scoped_items: AtomicBool::new(false),
+            sources: SourceMap::default(),
             annotations: boxcar::Vec::new(),
         };
         Type::intern_fixed(&cx);

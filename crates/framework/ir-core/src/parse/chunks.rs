@@ -94,7 +94,8 @@ impl OpParser<'_> {
             aliases: Arc::clone(&self.aliases),
             ..Parser::starting_at(self.cx, excerpt, range.start, self.options)
         };
-        let mut parser = OpParser::new(text, Ir::new(self.ir.context()), self.default_dialect);
+        let ir = Ir::new(self.ir.context());
+        let mut parser = OpParser::new(text, ir, self.first_position, self.default_dialect);
         parser.reserve_for(range.len());
         let ops = parser.ir.create_block();
         while !parser.is_at_end() && !matches!(parser.peek(), b'}' | b'^' | b'#' | b'!' | b'{') {

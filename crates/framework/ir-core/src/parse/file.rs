@@ -15,7 +15,7 @@ use crate::resources::Resources;
 use crate::source::Source;
 
 impl Program {
-    /// Reads a program, without verifying it.
+    /// Reads a program, without verifying it. The context keeps the source, for the locations.
     ///
     /// # Errors
     /// The first syntax error, or with [`ParseOptions::keep_going`] the first in each function.
@@ -24,11 +24,19 @@ impl Program {
         source: &Source,
         options: ParseOptions,
     ) -> Result<Self, Diagnostics> {
-        if source.len() > Loc::MAX_OFFSET {
+        Self::parse_text(cx, source, options).map_err(|errors| errors.in_source(source))
+    }
+
+    fn parse_text(
+        cx: &Arc<Context>,
+        source: &Source,
+        options: ParseOptions,
+    ) -> Result<Self, Diagnostics> {
+        let Some(first_position) = cx.sources.add(source) else {
             return Err(Diagnostic::unplaced("the input is limited to 2 GiB").into());
-        }
+        };
         let text = Parser::starting_at(cx, source.text(), 0, options);
-        let mut parser = OpParser::new(text, Ir::new(cx), builtin::DIALECT.name);
+        let mut parser = OpParser::new(text, Ir::new(cx), first_position, builtin::DIALECT.name);
         let top = parser.ir.create_block();
         parser.may_read_chunks = true;
         parser.reserve_for(source.len());

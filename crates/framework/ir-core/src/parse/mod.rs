@@ -36,6 +36,8 @@ pub use self::values::{Argument, Operand, Operands};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Block, Ir};
+use crate::location::Loc;
+use crate::source::Source;
 use crate::types::Type;
 
 /// How deeply regions, types and attributes may nest, all counted together.
@@ -105,8 +107,11 @@ impl<'s> Parser<'s> {
         parse: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let mut parser = Self::starting_at(cx, text, 0, ParseOptions::default());
-        let value = parse(&mut parser)?;
-        if parser.is_at_end() { Ok(value) } else { Err(parser.expected("nothing more")) }
+        let result = match parse(&mut parser) {
+            Ok(_) if !parser.is_at_end() => Err(parser.expected("nothing more")),
+            result => result,
+        };
+        result.map_err(|error| error.in_source(&Source::new("<text>", text)))
     }
 
     /// A parser of the part of an input that starts at `offset`.
@@ -139,6 +144,8 @@ impl<'s> Parser<'s> {
 pub struct OpParser<'s> {
     base: Parser<'s>,
     ir: Ir,
+    /// The position that the context has given to the first byte of the source.
+    first_position: usize,
     names: Names<'s>,
     labels: Labels<'s>,
     default_dialect: &'static str,
@@ -161,10 +168,11 @@ impl fmt::Debug for OpParser<'_> {
 }
 
 impl<'s> OpParser<'s> {
-    fn new(base: Parser<'s>, ir: Ir, default_dialect: &'static str) -> Self {
+    fn new(base: Parser<'s>, ir: Ir, first_position: usize, default_dialect: &'static str) -> Self {
         Self {
             base,
             ir,
+            first_position,
             names: Names::default(),
             labels: Labels::default(),
             default_dialect,
@@ -177,6 +185,12 @@ impl<'s> OpParser<'s> {
     /// The IR that is being built.
     pub fn ir(&mut self) -> &mut Ir {
         &mut self.ir
+    }
+
+    /// The location of an [offset](Parser::offset).
+    #[inline]
+    pub fn loc_at(&self, offset: usize) -> Loc {
+        Loc::in_text(self.first_position + offset)
     }
 
     /// As [`Parser::each`], for items that need this parser.

@@ -10,7 +10,6 @@ use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::format::Format;
 use crate::generic::SEGMENT_SIZES;
 use crate::ir::{Block, Op};
-use crate::location::Loc;
 
 /// Each `%name` or `%name:count`.
 type ResultNames<'s> = SmallVec<[(ValueName<'s>, u32); 2]>;
@@ -37,7 +36,8 @@ impl<'s> OpParser<'s> {
                 }
             }
         }
-        let loc = self.trailing_location(Loc::at(offset))?;
+        let place = self.loc_at(offset);
+        let loc = self.trailing_location(place)?;
         let op = state.create(&mut self.ir, loc, block);
         self.spare_states.push(state);
         self.name_results(op, &names).map(|()| op)

@@ -17,7 +17,8 @@ impl OpParser<'_> {
             let (offset, text) = (self.offset(), self.text_from(self.offset()));
             let Parser { cx, options, aliases, .. } = self.base;
             let text = Parser { aliases, ..Parser::starting_at(cx, text, offset, options) };
-            self = OpParser::new(text, Ir::new(self.ir.context()), builtin::DIALECT.name);
+            let ir = Ir::new(self.ir.context());
+            self = OpParser::new(text, ir, self.first_position, builtin::DIALECT.name);
             let block = self.ir.create_block();
             errors.extend(self.op(block).err());
         }

@@ -6,7 +6,6 @@ use super::{Argument, OpParser, OpState};
 use crate::def::{OpKind, Traits};
 use crate::diagnostic::Result;
 use crate::ir::{Block, BlockPoint, InsertPoint, NewOp, Region};
-use crate::location::Loc;
 use crate::recursive;
 
 /// The blocks by their scope and label, each with the place where it was first mentioned.
@@ -67,7 +66,7 @@ impl<'s> OpParser<'s> {
             let segments = vec![0; terminator.signature().operands.len()];
             let segments = if terminator.signature().segmented { &segments[..] } else { &[] };
             let new = NewOp { segments, ..NewOp::new(terminator, &[], &[]) };
-            self.ir.create_op(new, Loc::at(state.offset), InsertPoint::End(block));
+            self.ir.create_op(new, self.loc_at(state.offset), InsertPoint::End(block));
         }
         Ok(region)
     }

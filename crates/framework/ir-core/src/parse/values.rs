@@ -256,7 +256,9 @@ impl<'s> OpParser<'s> {
     /// Takes `%name`, to become an argument of a block. Its type can be set afterwards.
     pub fn argument_name(&mut self, ty: Type) -> Result<Argument<'s>> {
         let name = self.value_name("the name of an argument")?;
-        let loc = self.trailing_location(Loc::at(name.offset))?;
+        let without_sigil = self.cx.name(&name.text()[1..]);
+        let place = self.loc_at(name.offset).with_argument_name(self.cx, without_sigil);
+        let loc = self.trailing_location(place)?;
         Ok(Argument { name, loc, ty, attrs: None })
     }
 
@@ -313,7 +315,7 @@ impl<'s> OpParser<'s> {
             if used != defined {
                 let (used, defined) = (used.display(self.cx), defined.display(self.cx));
                 let message = format_args!("'{name}' has type {defined}, but was used as {used}");
-                let used_at = Loc::at(operand.offset());
+                let used_at = self.loc_at(operand.offset());
                 return Err(self.error_at(offset, message).note_at(
                     self.cx,
                     used_at,

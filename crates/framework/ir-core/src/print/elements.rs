@@ -76,10 +76,10 @@ impl Printer<'_> {
         });
     }
 
-    pub(crate) fn hex_string(&mut self, bytes: &[u8]) {
+    pub(crate) fn hex_string<'b>(&mut self, bytes: impl IntoIterator<Item = &'b u8>) {
         let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble)]);
         self.text("\"0x");
-        self.out.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
+        self.out.extend(bytes.into_iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
         self.text("\"");
     }
 

@@ -28,7 +28,7 @@ impl Program {
     pub fn print(&self, options: PrintOptions, out: &mut dyn io::Write) -> io::Result<()> {
         let cx = &self.units()[0].ir;
         let mut aliases = Aliases::default();
-        if cx.has_file_scoped_items() || options.locations.is_some() {
+        if cx.has_file_scoped_items() || options.locations {
             let mut text = Vec::new();
             let mentions = self.print_ops(options, Aliasing::Gather, &mut text)?;
             if mentions.is_empty() {

@@ -5,17 +5,11 @@ use super::aliases::{Aliasing, Item, Mention};
 use crate::attrs::{Attr, Location};
 use crate::location::Loc;
 use crate::recursive;
-use crate::source::Source;
 
 impl Printer<'_> {
     /// Prints what `op` prints, and then the op's location.
-    pub(super) fn located<P: AsMut<Self>>(
-        printer: &mut P,
-        source: &Source,
-        loc: Loc,
-        op: impl FnOnce(&mut P),
-    ) {
-        let location = loc.to_attr(printer.as_mut().cx, source);
+    pub(super) fn located<P: AsMut<Self>>(printer: &mut P, loc: Loc, op: impl FnOnce(&mut P)) {
+        let location = loc.to_attr(printer.as_mut().cx);
         if let Aliasing::Gather = printer.as_mut().aliasing {
             printer.as_mut().mentions.push(Mention::Trailing(location));
             return op(printer);
@@ -28,8 +22,8 @@ impl Printer<'_> {
     /// defined, as in MLIR, but not used.
     #[inline]
     pub fn argument_location(&mut self, loc: Loc) {
-        if let Some(source) = self.options.locations {
-            let location = loc.to_attr(self.cx, source);
+        if self.options.locations {
+            let location = loc.to_attr(self.cx);
             match self.aliasing {
                 Aliasing::Gather => self.location(location),
                 _ => self.delimited(" loc(", ")", [location], Self::spelled_location),

@@ -19,31 +19,30 @@ use self::aliases::{Aliasing, Mention};
 pub use self::ops::{OpPrinter, RegionStyle};
 use crate::context::{Context, Name};
 use crate::parse::IDENTIFIER;
-use crate::source::Source;
 use crate::types::Type;
 
 /// How ops are printed.
 #[derive(Clone, Copy, Debug)]
-pub struct PrintOptions<'a> {
+pub struct PrintOptions {
     /// Whether every op takes the generic syntax. Only that is safe for IR that isn't valid.
     pub generic: bool,
-    /// With the source that the IR was read from, each op and argument gets its `loc(...)`.
-    pub locations: Option<&'a Source>,
+    /// Whether each op and argument gets its `loc(...)`.
+    pub locations: bool,
     /// Whether maps, sets and locations are spelled out at each use, rather than given aliases.
     pub local_scope: bool,
     /// A constant with more elements than this is printed in hexadecimal.
     pub most_listed_elements: u64,
 }
 
-impl PrintOptions<'_> {
+impl PrintOptions {
     /// Each op in its own syntax, without locations.
     pub const CUSTOM: Self =
-        Self { generic: false, locations: None, local_scope: false, most_listed_elements: 100 };
+        Self { generic: false, locations: false, local_scope: false, most_listed_elements: 100 };
     /// The same with every op in the generic syntax.
     pub const GENERIC: Self = Self { generic: true, ..Self::CUSTOM };
 }
 
-impl Default for PrintOptions<'_> {
+impl Default for PrintOptions {
     fn default() -> Self {
         Self::CUSTOM
     }
@@ -52,7 +51,7 @@ impl Default for PrintOptions<'_> {
 /// Writes tokens, types and attributes.
 pub struct Printer<'a> {
     cx: &'a Context,
-    options: PrintOptions<'a>,
+    options: PrintOptions,
     out: String,
     open_types: Vec<Type>,
     /// Whether a type is being printed, so that the ones inside it are not remembered.
@@ -70,7 +69,7 @@ impl fmt::Debug for Printer<'_> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(cx: &'a Context, options: PrintOptions<'a>, aliasing: Aliasing<'a>) -> Self {
+    fn new(cx: &'a Context, options: PrintOptions, aliasing: Aliasing<'a>) -> Self {
         Self {
             cx,
             options,

@@ -296,11 +296,10 @@ impl<'a> OpPrinter<'a> {
 
     #[inline]
     fn op(&mut self, op: Op) {
-        match self.options.locations {
-            None => self.op_without_location(op),
-            Some(source) => {
-                Printer::located(self, source, op.loc(self.ir), |this| this.op_without_location(op))
-            }
+        if self.options.locations {
+            Printer::located(self, op.loc(self.ir), |this| this.op_without_location(op));
+        } else {
+            self.op_without_location(op);
         }
     }
 

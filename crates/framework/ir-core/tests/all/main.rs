@@ -2,10 +2,12 @@
 
 mod affine;
 mod building;
+mod constants;
 mod dominance;
 mod errors;
 mod files;
 mod limits;
+mod locations;
 mod random;
 mod reach;
 mod round_trip;

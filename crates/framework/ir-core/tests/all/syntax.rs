@@ -29,8 +29,7 @@ fn the_generic_form() {
 #[test]
 fn locations_are_kept_or_made_from_the_source() {
     let text = include_str!("../cases/locations.mlir");
-    let source = Source::new("test.mlir", text);
-    let aliased = PrintOptions { locations: Some(&source), ..PrintOptions::CUSTOM };
+    let aliased = PrintOptions { locations: true, ..PrintOptions::CUSTOM };
     let local = PrintOptions { local_scope: true, ..aliased };
     let program = read(text);
     assert_eq!(read(&program.to_text(aliased)).to_text(local), program.to_text(local));

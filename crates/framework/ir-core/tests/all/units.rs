@@ -86,7 +86,10 @@ fn the_first_error_is_found_in_any_chunk() {
 fn chunks_give_the_same_errors() {
     let errors = |text: &str| {
         let source = Source::new("test.mlir", text);
-        Program::read(&context(), &source, Default::default()).expect_err("the text is invalid")
+        let errors = Program::read(&context(), &source, Default::default()).unwrap_err();
+        let remarks =
+            errors.iter().flat_map(|error| [error.cause()].into_iter().chain(error.notes()));
+        Vec::from_iter(remarks.map(|remark| (remark.offset, remark.message.clone())))
     };
     let (first, all) = ("toy.func private @first()\n", plain());
     let broken = functions(|n| if n % 500 == 0 { "toy.return" } else { "" }.to_owned());
@@ -112,9 +115,8 @@ fn of_many_errors_the_first_hundred_are_shown() {
 #[test]
 fn location_aliases_after_the_chunks_reach_them() {
     let text = functions(|_| "toy.mix [] loc(#late)".into()) + "#late = loc(\"late\")";
-    let (program, source) = (read(&text), Source::new("test.mlir", &text));
-    let options =
-        PrintOptions { locations: Some(&source), local_scope: true, ..PrintOptions::CUSTOM };
+    let program = read(&text);
+    let options = PrintOptions { locations: true, local_scope: true, ..PrintOptions::CUSTOM };
     assert!(program.units().len() > 1);
     assert_eq!(program.to_text(options).matches("loc(\"late\")").count(), FUNCTIONS);
 }

@@ -1,7 +1,7 @@
 //! The places in the source that instructions came from.
 
 use gyre_ir_core::attrs::Location;
-use gyre_ir_core::{Attr, Context, Name, Op, Source};
+use gyre_ir_core::{Attr, Context, Name, Op};
 use rspirv::spirv::Op as Code;
 
 use super::{Fallible, Writer};
@@ -10,12 +10,12 @@ impl Writer<'_> {
     /// States the place of the next instruction, if that was asked for.
     #[inline]
     pub(super) fn line(&mut self, op: Op) -> Fallible {
-        self.options.lines.map_or(Ok(()), |source| self.write_line(op, source))
+        if self.options.lines { self.write_line(op) } else { Ok(()) }
     }
 
-    fn write_line(&mut self, op: Op, source: &Source) -> Fallible {
+    fn write_line(&mut self, op: Op) -> Fallible {
         let ir = self.ir;
-        let Some((file, (line, column))) = first_place(ir, op.loc(ir).to_attr(ir, source)) else {
+        let Some((file, (line, column))) = first_place(ir, op.loc(ir).to_attr(ir)) else {
             return Ok(());
         };
         // A line holds until the end of its block.

@@ -18,7 +18,7 @@ mod section;
 mod symbols;
 mod types;
 
-use gyre_ir_core::{Attr, Ir, Name, Op, PagedMap, Program, Result, Source, Type, Unit, Value};
+use gyre_ir_core::{Attr, Ir, Name, Op, PagedMap, Program, Result, Type, Unit, Value};
 use gyre_spirv_dialect::attrs::STRIP_NAMES;
 use gyre_spirv_dialect::encoding::ExtendedSet;
 use gyre_spirv_dialect::ops;
@@ -36,17 +36,17 @@ use self::types::Types;
 
 /// What a binary holds besides the program.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct WriteOptions<'a> {
+pub struct WriteOptions {
     /// Whether symbols and structs keep their names, as `OpName`. They don't in a module that is
     /// marked with [`STRIP_NAMES`].
     pub names: bool,
-    /// The text that the module came from, if instructions keep their places in it, as `OpLine`.
-    pub lines: Option<&'a Source>,
+    /// Whether instructions keep their files, lines and columns, as `OpLine`.
+    pub lines: bool,
 }
 
-impl WriteOptions<'_> {
+impl WriteOptions {
     /// Names and no lines, as `mlir-translate` writes a binary.
-    pub const NAMES: Self = Self { names: true, lines: None };
+    pub const NAMES: Self = Self { names: true, lines: false };
 }
 
 /// The binary of a valid module, which must state its version, capabilities and extensions.
@@ -92,7 +92,7 @@ struct Writer<'a> {
     ir: &'a Ir,
     /// The op that is being written, and that a [`Problem`] is reported at.
     op: Op,
-    options: WriteOptions<'a>,
+    options: WriteOptions,
     /// Whether the module is for OpenCL, whose integers have no signedness.
     is_opencl: bool,
     out: Sections,
@@ -111,7 +111,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(ir: &'a Ir, op: Op, options: WriteOptions<'a>) -> Self {
+    fn new(ir: &'a Ir, op: Op, options: WriteOptions) -> Self {
         Self {
             ir,
             op,
