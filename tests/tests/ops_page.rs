@@ -15,7 +15,8 @@ fn list(kinds: &[OpKind]) -> String {
 
 fn table() -> String {
     let registry = gyre_compiler::registry();
-    let (supported, mut dialects) = (gyre_compiler::supported_ops(&registry), registry.dialects());
+    let (supported, mut dialects) =
+        (gyre_compiler::Compiler::new().supported_ops(), registry.dialects());
     dialects.sort_by_key(|dialect| (dialect.name == "spirv", dialect.name));
     let rows = dialects.iter().map(|dialect| {
         let (compiled, others): (Vec<_>, _) =

@@ -59,6 +59,9 @@ impl Binary {
     }
 
     /// The words as assembly, which `spirv-as` reads.
+    ///
+    /// # Errors
+    /// If the words have been changed, and are no SPIR-V now.
     pub fn disassemble(&self) -> Result<String, Error> {
         gyre_spirv_binary::disassemble(&self.words).map_err(ErrorKind::Unsupported.in_source(None))
     }

@@ -1,40 +1,33 @@
-//! Making a compiler that knows more dialects.
+//! Making a compiler, with or without extensions.
 
 use gyre_ir_core::Registry;
 use gyre_passes::{PassDef, PipelineError};
 use gyre_spirv_conversion::{Patterns, TypeRule};
 
+use crate::extensions::{Extensions, Stage};
 use crate::{CompileOptions, Compiler, catalog};
 
-/// A place in the pipeline for passes of your own. They run in the order in which they were added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stage {
-    /// On the top-level op, before all else. A pass here may create launches and modules.
-    Program,
-    /// On each `gpu.module`, once it has its target. Reflection describes the kernels' arguments
-    /// as these passes leave them.
-    Kernels,
-    /// On each `spirv.module`, once it has its entry points.
-    Lowered,
-    /// On each `spirv.module` after the optimizer. Workarounds for drivers and the deduction of
-    /// capabilities follow.
-    Optimized,
+impl Default for Compiler {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
-/// What a compiler gets besides its dialects.
-#[derive(Debug, Default)]
-pub(crate) struct Extensions {
-    pub(crate) patterns: Vec<fn(&mut Patterns)>,
-    pub(crate) type_rules: Vec<TypeRule>,
-    passes: Vec<(Stage, &'static PassDef, String)>,
-}
+impl Compiler {
+    /// A compiler for every dialect of gyre.
+    pub fn new() -> Self {
+        Self::with_options(CompileOptions::default())
+    }
 
-impl Extensions {
-    /// The passes for a stage, each with the text of its options.
-    pub(crate) fn passes(&self, stage: Stage) -> Vec<(&'static PassDef, &str)> {
-        let chosen = self.passes.iter().filter(|(given, ..)| *given == stage);
-        chosen.map(|(_, def, options)| (*def, options.as_str())).collect()
+    /// As [`Compiler::new`], with other choices than the default ones.
+    pub fn with_options(options: CompileOptions) -> Self {
+        #[expect(clippy::missing_panics_doc, reason = "only an extension's pass can refuse")]
+        Self::builder().options(options).build().expect("gyre's passes take gyre's options")
+    }
+
+    /// The start of a compiler that has further dialects, patterns or passes.
+    pub fn builder() -> CompilerBuilder {
+        CompilerBuilder::new()
     }
 }
 
@@ -49,7 +42,7 @@ pub struct CompilerBuilder {
 
 impl CompilerBuilder {
     /// A builder with gyre's own dialects and patterns.
-    pub(crate) fn new() -> Self {
+    fn new() -> Self {
         let empty = Self {
             registry: Registry::new(),
             options: CompileOptions::default(),

@@ -1,17 +1,19 @@
 //! From a program to its modules, and from their errors to one report.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
 use gyre_ir_core::{
-    Context, Diagnostic, Diagnostics, Ir, Op, Program, Registry, Result, Source, Unit, builtin,
+    Context, Diagnostic, Diagnostics, Ir, Op, OpKind, Program, Registry, Result, Source, Unit,
+    builtin,
 };
-use gyre_passes::{Observer, PipelineError};
+use gyre_passes::{Anchor, Observer, Pipeline, PipelineError};
 
-use crate::builder::{CompilerBuilder, Extensions};
-use crate::stages::{Stages, nested};
-use crate::{Binary, CompileOptions, Error, ErrorKind, binary, host};
+use crate::extensions::Extensions;
+use crate::stages::Stages;
+use crate::{Binary, CompileOptions, Error, ErrorKind, binary, host, support};
 
 /// Compiles MLIR to SPIR-V.
 ///
@@ -20,6 +22,7 @@ use crate::{Binary, CompileOptions, Error, ErrorKind, binary, host};
 pub struct Compiler {
     registry: Arc<Registry>,
     options: CompileOptions,
+    extensions: Extensions,
     stages: Stages,
 }
 
@@ -29,35 +32,14 @@ impl fmt::Debug for Compiler {
     }
 }
 
-impl Default for Compiler {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Compiler {
-    /// A compiler for every dialect of gyre.
-    pub fn new() -> Self {
-        Self::with_options(CompileOptions::default())
-    }
-
-    /// As [`Compiler::new`], with other choices than the default ones.
-    pub fn with_options(options: CompileOptions) -> Self {
-        Self::builder().options(options).build().expect("gyre's passes take gyre's options")
-    }
-
-    /// The start of a compiler that has further dialects, patterns or passes.
-    pub fn builder() -> CompilerBuilder {
-        CompilerBuilder::new()
-    }
-
     pub(crate) fn from_parts(
         registry: Registry,
         options: CompileOptions,
         extensions: Extensions,
     ) -> Result<Self, PipelineError> {
-        let stages = Stages::new(&registry, &options, extensions)?;
-        Ok(Self { registry: Arc::new(registry), options, stages })
+        let stages = Stages::new(&registry, &options, &extensions)?;
+        Ok(Self { registry: Arc::new(registry), options, extensions, stages })
     }
 
     /// One binary for each `gpu.module` and `spirv.module` in a source, in order.
@@ -72,6 +54,9 @@ impl Compiler {
     }
 
     /// As [`Compiler::compile`], and tells an observer of each pass that runs.
+    ///
+    /// # Errors
+    /// Also those of the observer.
     pub fn compile_observed(
         &self,
         source: &Source,
@@ -80,31 +65,54 @@ impl Compiler {
         self.program(self.parse(source)?, Some(source), observer)
     }
 
-    /// The passes that compile a source, as `gyre opt --pass-pipeline` takes them.
+    /// The passes that compile a source. They display as `gyre opt --pass-pipeline` takes them.
     ///
     /// # Errors
     /// If the source is no valid MLIR, or its launches can't be resolved.
-    pub fn pipeline(&self, source: &Source) -> Result<String, Error> {
+    pub fn pipeline(&self, source: &Source) -> Result<Pipeline, Error> {
         let mut program = self.parse(source)?;
         program.verify().map_err(ErrorKind::Invalid.in_source(Some(source)))?;
-        let steps = self.prepare(&mut program, &());
-        let mut steps = steps.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
-        steps.extend(self.stages.target.step_texts());
+        let launches = self.prepare(&mut program, &());
+        let launches = launches.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
         let Unit { ir, root } = program.join();
+        let mut pipeline = Pipeline::new(Anchor::Kind(root.kind(ir)));
+        pipeline.append(&self.stages.program);
+        if let Some(launches) = launches {
+            pipeline.append(launches);
+        }
+        pipeline.append(&self.stages.target);
+        let mut paths = HashSet::new();
         for module in host::device_modules(ir, *root) {
-            let mut text = self.stages.text_for(module.kind(ir));
-            let around = std::iter::successors(module.parent(ir), |op| op.parent(ir));
-            for op in around.take_while(|op| op != root) {
-                text = nested(op.kind(ir), vec![text]);
-            }
-            if !steps.contains(&text) {
-                steps.push(text);
+            // The kinds of the module and of the ops around it, from the inside out.
+            let below_root = module.ancestors(ir).take_while(|op| op != root);
+            let path = Vec::from_iter(below_root.map(|op| op.kind(ir)));
+            if paths.insert(path.clone()) {
+                let mut nested = self.stages.for_module(module.kind(ir));
+                for &kind in path.iter().skip(1) {
+                    let inner = std::mem::replace(&mut nested, Pipeline::new(Anchor::Kind(kind)));
+                    nested.nest(inner);
+                }
+                pipeline.nest(nested);
             }
         }
-        Ok(nested(root.kind(ir), steps))
+        Ok(pipeline)
+    }
+
+    /// The ops that it can compile, in some form and for some target.
+    ///
+    /// An op of an extension counts if it has a pattern, or if a pass for [`Stage::Kernels`] runs
+    /// [only if](gyre_passes::PassDef::only_if) there is such an op.
+    ///
+    /// [`Stage::Kernels`]: crate::Stage::Kernels
+    pub fn supported_ops(&self) -> Vec<OpKind> {
+        let passes = self.stages.for_module(gyre_gpu::Module::KIND).passes();
+        support::supported_ops(&self.context(), &self.extensions.patterns(), &passes)
     }
 
     /// As [`Compiler::compile`], for a source that must hold exactly one module.
+    ///
+    /// # Errors
+    /// Also if it holds several.
     pub fn compile_one(&self, source: &Source) -> Result<Binary, Error> {
         <[Binary; 1]>::try_from(self.compile(source)?).map(|[only]| only).map_err(|all| {
             let error = Diagnostic::at(all[1].offset, "expected one module, but this is a second");
@@ -177,20 +185,19 @@ impl Compiler {
         Diagnostics::collect(results.into_iter().flatten())
     }
 
-    /// Runs the passes over the whole program that it needs, and returns their texts.
+    /// Runs the passes over the whole program. Returns those for launches, if it needed them.
     fn prepare(
         &self,
         program: &mut Program,
         observer: &dyn Observer,
-    ) -> Result<Vec<String>, Diagnostics> {
+    ) -> Result<Option<&Pipeline>, Diagnostics> {
         program.write_out_resources();
         self.stages.program.run(program, observer)?;
-        let mut steps = Vec::from_iter(self.stages.program.step_texts());
-        if program.units().iter().any(|unit| host::has_launches(&unit.ir, unit.root)) {
-            self.stages.launches.run(program, observer)?;
-            steps.extend(self.stages.launches.step_texts());
+        if !program.units().iter().any(|unit| host::has_launches(&unit.ir, unit.root)) {
+            return Ok(None);
         }
-        Ok(steps)
+        self.stages.launches.run(program, observer)?;
+        Ok(Some(&self.stages.launches))
     }
 
     fn unit(&self, Unit { mut ir, root }: Unit, observer: &dyn Observer) -> Vec<Result<Binary>> {

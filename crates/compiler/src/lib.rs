@@ -40,6 +40,8 @@ mod builder;
 mod catalog;
 mod compiler;
 mod error;
+mod extensions;
+mod floats;
 mod host;
 mod interface;
 mod options;
@@ -50,16 +52,19 @@ mod support;
 mod target;
 mod uniforms;
 
-pub use gyre_ir_core::{Context, Diagnostic, FloatFormat, Position, Program, Source, report};
+pub use gyre_ir_core::{
+    Context, Diagnostic, FloatFormat, Position, Program, Source, UnknownKeyword, report,
+};
 pub use gyre_spirv_dialect::enums::{Capability, Extension};
 
 pub use self::binary::Binary;
-pub use self::builder::{CompilerBuilder, Stage};
+pub use self::builder::CompilerBuilder;
 pub use self::catalog::{passes, registry};
 pub use self::compiler::Compiler;
 pub use self::error::{Error, ErrorKind};
-pub use self::options::{Aliasing, CompileOptions, Floats, Optimization, Scalars};
-pub use self::support::supported_ops;
+pub use self::extensions::Stage;
+pub use self::floats::Floats;
+pub use self::options::{Aliasing, CompileOptions, Optimization, Scalars};
 pub use self::target::Target;
 
 /// A size for the stack of a thread that compiles.
@@ -67,6 +72,9 @@ pub use self::target::Target;
 pub const STACK_SIZE: usize = 2 << 20;
 
 /// Compiles the one module in a text, with the default options.
+///
+/// # Errors
+/// As [`Compiler::compile_one`].
 pub fn compile(text: &str) -> Result<Binary, Error> {
     Compiler::new().compile_one(&Source::new("<text>", text))
 }

@@ -1,13 +1,12 @@
 //! The choices that a user makes.
 
-use gyre_arith::FastMath;
 use gyre_passes::PipelineError;
 use gyre_spirv_passes::VariableNames;
 
-use crate::Target;
+use crate::{Floats, Target};
 
 /// How a [`Compiler`](crate::Compiler) compiles. The default suits most kernels.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CompileOptions {
     /// The target of every module, in place of the one that the source names.
     pub target: Option<Target>,
@@ -50,28 +49,6 @@ pub enum Optimization {
     On,
 }
 
-/// What may be done to floats beyond what the flags of each op allow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Floats {
-    /// Nothing.
-    #[default]
-    Exact,
-    /// The driver may fuse and reorder arithmetic.
-    Contract,
-    /// Every op has every fast-math flag.
-    Fast,
-}
-
-impl Floats {
-    pub(crate) fn flags(self) -> FastMath {
-        match self {
-            Self::Exact => FastMath::NONE,
-            Self::Contract => FastMath::CONTRACT | FastMath::REASSOCIATE,
-            Self::Fast => FastMath::FAST,
-        }
-    }
-}
-
 /// How a kernel for Vulkan gets its scalar arguments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scalars {
@@ -88,7 +65,7 @@ pub(crate) trait Keyword: Copy + Default + PartialEq + 'static {
     const OPTION: &str;
     const KEYWORDS: &[(&str, Self)];
 
-    fn read(options: &gyre_passes::Options) -> Result<Self, PipelineError> {
+    fn read(options: &gyre_passes::PassOptions) -> Result<Self, PipelineError> {
         options.choice(Self::OPTION, Self::default(), Self::KEYWORDS)
     }
 

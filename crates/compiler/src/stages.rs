@@ -7,18 +7,17 @@ use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result};
 use gyre_legalize::vector::UNROLL_VECTORS;
 use gyre_legalize::{HOIST_ALLOCATIONS, INLINE_FUNCTIONS, LOWER_AFFINE, SEQUENCE_LOOPS};
 use gyre_passes::{Anchor, Observer, PassDef, Pipeline, PipelineError};
-use gyre_spirv_conversion::Patterns;
 use gyre_spirv_dialect::ops;
 use gyre_spirv_optimize::OPTIMIZE;
 use gyre_spirv_passes::VariableNames;
 use gyre_structurize::LIFT_CF_TO_SCF;
 
 use crate::binary::Origin;
-use crate::builder::{Extensions, Stage};
+use crate::extensions::{Extensions, Stage};
 use crate::options::Keyword;
 use crate::passes::{kernels, program, spirv};
 use crate::reflection::{Signatures, declared_entry_points};
-use crate::{CompileOptions, Floats, Optimization, target};
+use crate::{CompileOptions, Optimization};
 
 /// What leaves a `gpu.module` with only ops that have a lowering. Most modules need none of it.
 static LEGALIZE: &[&PassDef] = &[
@@ -60,7 +59,7 @@ impl Stages {
     pub(crate) fn new(
         registry: &Registry,
         options: &CompileOptions,
-        extensions: Extensions,
+        extensions: &Extensions,
     ) -> Result<Self, PipelineError> {
         let pipeline = |passes: &[(&'static PassDef, &str)]| {
             let mut pipeline = Pipeline::new(Anchor::Any);
@@ -76,9 +75,9 @@ impl Stages {
         for def in LEGALIZE {
             lower.create(registry, def, "")?;
         }
-        let patterns = extensions.patterns.iter().fold(Patterns::new(), Patterns::with);
+        let patterns = extensions.patterns();
         let lowering =
-            kernels::lower(registry, patterns, extensions.type_rules.clone(), options.floats);
+            kernels::lower(registry, patterns, extensions.type_rules.clone(), options.floats)?;
         lower.add_made_with(&kernels::LOWER, &floats, lowering);
 
         let level = match options.optimization {
@@ -137,8 +136,7 @@ impl Stages {
         }
         let kernels = gyre_gpu::Module::assume(source);
         self.kernels.run_on(ir, source, observer)?;
-        let index_type = target::converter(ir, source, Floats::Exact).index_type();
-        let signatures = Signatures::of(ir, kernels, index_type);
+        let signatures = Signatures::of(ir, kernels);
         self.lower.run_on(ir, source, observer)?;
         let module = ops::Module::assume(source.first_nested(ir).expect("it has been lowered"));
         let entry_points = signatures.place(ir, module);
@@ -156,16 +154,19 @@ impl Stages {
         [&self.bind, &self.optimize, &self.protect, &self.finish]
     }
 
-    /// The pipeline for a `gpu.module` or a `spirv.module`, as `gyre opt` reads it.
-    pub(crate) fn text_for(&self, module: OpKind) -> String {
+    /// All that happens to a `gpu.module` or a `spirv.module` that has its target.
+    pub(crate) fn for_module(&self, module: OpKind) -> Pipeline {
+        let joined = |anchor, stages: &[&[&Pipeline]]| {
+            let mut pipeline = Pipeline::new(Anchor::Kind(anchor));
+            stages.concat().into_iter().for_each(|stage| pipeline.append(stage));
+            pipeline
+        };
         if module == ops::Module::KIND {
-            let stages = [&[&self.authored][..], &self.after_authored(), &[&self.strip]];
-            return nested(module, texts(&stages.concat()));
+            return joined(module, &[&[&self.authored], &self.after_authored(), &[&self.strip]]);
         }
-        let lowered = [&self.after_lowering()[..], &[&self.strip]].concat();
-        let mut steps = texts(&[&self.kernels, &self.lower]);
-        steps.push(nested(ops::Module::KIND, texts(&lowered)));
-        nested(module, steps)
+        let mut pipeline = joined(module, &[&[&self.kernels, &self.lower]]);
+        pipeline.nest(joined(ops::Module::KIND, &[&self.after_lowering(), &[&self.strip]]));
+        pipeline
     }
 }
 
@@ -176,13 +177,4 @@ fn argument_options(options: &CompileOptions) -> String {
         text += &format!(" spec-constants={}", positions.join(","));
     }
     text
-}
-
-fn texts(stages: &[&Pipeline]) -> Vec<String> {
-    stages.iter().flat_map(|stage| stage.step_texts()).collect()
-}
-
-/// The text of a pipeline that runs some steps on a kind of op.
-pub(crate) fn nested(anchor: OpKind, steps: Vec<String>) -> String {
-    format!("{}({})", anchor.name(), steps.join(", "))
 }

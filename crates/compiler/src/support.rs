@@ -1,7 +1,10 @@
 //! Which ops a kernel may hold.
 
+use std::sync::Arc;
+
 use gyre_cf as cf;
-use gyre_ir_core::{OpKind, Registry, builtin};
+use gyre_ir_core::{Context, InsertPoint, Ir, Loc, OpKind, builtin};
+use gyre_passes::{Census, PassDef};
 use gyre_spirv_conversion::Patterns;
 use {gyre_gpu as gpu, gyre_memref as memref, gyre_scf as scf};
 
@@ -29,23 +32,28 @@ const REFUSED: &[OpKind] = &[
     gpu::ClusterId::KIND,
 ];
 
-/// The ops of a registry that can be compiled, in some form and for some target.
-pub fn supported_ops(registry: &Registry) -> Vec<OpKind> {
-    let patterns = Patterns::new().with(gyre_convert_to_spirv::populate);
+/// The ops that some patterns lower, or that some passes over a `gpu.module` are there for.
+pub(crate) fn supported_ops(
+    cx: &Arc<Context>,
+    patterns: &Patterns,
+    passes: &[&PassDef],
+) -> Vec<OpKind> {
+    let mut ir = Ir::new(cx);
+    let builder = &mut ir.builder(InsertPoint::Detached, Loc::UNKNOWN);
+    let empty = *gpu::Module::create(builder, cx.name("empty"));
+    let mut tests = Vec::from_iter(passes.iter().filter_map(|pass| pass.is_needed));
+    tests.retain(|is_needed| !is_needed(&ir, &Census::of(&ir, empty)));
+    let is_rewritten = |kind| {
+        let census = Census::of(&ir, empty).with_kind(kind);
+        tests.iter().any(|is_needed| is_needed(&ir, &census))
+    };
+
     let is_supported = |&kind: &OpKind| {
         [gyre_spirv_dialect::DIALECT.name, cf::DIALECT.name].contains(&kind.dialect())
             || patterns.covers(kind) && !REFUSED.contains(&kind)
             || is_rewritten(kind)
             || TAKEN_ALONG.contains(&kind)
     };
-    let kinds = registry.dialects().into_iter().flat_map(|dialect| dialect.kinds());
+    let kinds = cx.registry().dialects().into_iter().flat_map(|dialect| dialect.kinds());
     kinds.filter(is_supported).collect()
-}
-
-/// Whether a pass before the conversion is there for ops of a kind.
-fn is_rewritten(kind: OpKind) -> bool {
-    gyre_legalize::is_affine(kind)
-        || gyre_legalize::needs_flattening(kind)
-        || gyre_legalize::PARALLEL_LOOPS.contains(&kind)
-        || gyre_legalize::vector::EXPANDED.contains(&kind)
 }

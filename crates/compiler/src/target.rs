@@ -1,6 +1,9 @@
 //! Which target a module is compiled for.
 
-use gyre_ir_core::{Ir, Op};
+use std::fmt;
+use std::str::FromStr;
+
+use gyre_ir_core::{Ir, Op, UnknownKeyword};
 use gyre_spirv_conversion::{Converter, IndexWidth, Options};
 use gyre_spirv_dialect::attrs::{TargetEnvAttr, Vce};
 use gyre_spirv_dialect::enums::Capability::{self, *};
@@ -105,6 +108,21 @@ impl Target {
                 env(ClientApi::WebGpu, Version::V1_3, &[&[Shader]], &extensions)
             }
         }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Target {
+    type Err = UnknownKeyword;
+
+    fn from_str(name: &str) -> Result<Self, UnknownKeyword> {
+        Self::named(name)
+            .ok_or_else(|| UnknownKeyword::new(name, "target", Self::ALL.map(Self::name)))
     }
 }
 

@@ -112,6 +112,27 @@ fn passes_run_at_their_stages() {
         runs.0.into_inner().unwrap(),
         ["builtin.module", "gpu.module", "spirv.module", "spirv-optimize", "spirv.module"]
     );
-    assert_eq!(compiler.pipeline(&kernel()).unwrap().matches("probe").count(), 4);
+    assert_eq!(compiler.pipeline(&kernel()).unwrap().to_string().matches("probe").count(), 4);
     assert!(Compiler::builder().pass(Stage::Program, &PROBE, "depth=1").build().is_err());
+}
+
+static EXPAND: PassDef =
+    PassDef { name: "expand", ..PROBE.only_if(|_, it| it.has(&[Double::KIND])) };
+
+#[test]
+fn an_op_with_a_pattern_or_a_pass_is_supported() {
+    let supported = |builder: gyre_compiler::CompilerBuilder| {
+        let all = builder.build().unwrap().supported_ops();
+        [Double::KIND, Read::KIND].map(|kind| all.contains(&kind))
+    };
+    assert_eq!(supported(with_dialect().pass(Stage::Kernels, &PROBE, "")), [false, false]);
+    assert_eq!(supported(with_dialect().pass(Stage::Kernels, &EXPAND, "")), [true, false]);
+    assert_eq!(supported(with_dialect().patterns(|all| _ = all.add(read))), [false, true]);
+}
+
+#[test]
+fn an_error_in_a_program_that_was_read_points_into_its_file() {
+    let compiler = with_dialect().build().unwrap();
+    let program = Program::read(&compiler.context(), &kernel(), Default::default()).unwrap();
+    assert_eq!(compiler.compile_program(program), compiler.compile(&kernel()));
 }

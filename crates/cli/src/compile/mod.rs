@@ -120,7 +120,7 @@ pub fn run(arguments: Arguments) -> Result {
 fn print_pipelines(compiler: &Compiler, inputs: &[PathBuf]) -> Result {
     let mut text = String::new();
     for path in inputs {
-        text += &(compiler.pipeline(&input::read_source(path)?)? + "\n");
+        text += &format!("{}\n", compiler.pipeline(&input::read_source(path)?)?);
     }
     let mut outputs = Outputs::new(inputs.iter().map(PathBuf::as_path));
     outputs.add(Path::new("-"), Form::OtherText)?.write(|out| out.write_all(text.as_bytes()))?;

@@ -11,6 +11,7 @@ mod messages;
 mod opt;
 mod outputs;
 mod pipeline;
+mod reflection;
 mod run;
 mod transforms;
 mod translate;

@@ -2,9 +2,9 @@
 
 use gyre_cf::Assert;
 use gyre_gpu::{AllReduce, Module};
-use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result};
+use gyre_ir_core::{Ir, OpKind, Registry, Result};
 use gyre_memref::{AtomicRmw, GenericAtomicRmw};
-use gyre_passes::{CreatePass, OptionDef, Pass, PassDef, PipelineError, pass};
+use gyre_passes::{OptionDef, Pass, PassDef, PassResult, PipelineError, pass, pass_on};
 use gyre_spirv_conversion::{Converter, Lowering, Options, Patterns, TypeRule};
 
 use super::{ALIASING, FLOATS};
@@ -21,8 +21,10 @@ pub(crate) static PASSES: &[&PassDef] = &[
     &LOWER,
 ];
 
-pub(crate) static MARK_ARGUMENTS: PassDef =
-    on_module("gpu-mark-arguments", "Say on each argument how the host passes it", |_, given| {
+pub(crate) static MARK_ARGUMENTS: PassDef = PassDef::new(
+    "gpu-mark-arguments",
+    "Say on each argument how the host passes it",
+    |_, given| {
         let mut options = CompileOptions {
             aliasing: Aliasing::read(given)?,
             scalars: Scalars::read(given)?,
@@ -35,71 +37,84 @@ pub(crate) static MARK_ARGUMENTS: PassDef =
         with_converter(move |ir, module, converter| {
             interface::mark_arguments(ir, module, &options, converter)
         })
-    })
-    .with_options(&[
-        ALIASING,
-        OptionDef("scalars", "How scalars are passed: buffers (default) or push-constants"),
-        OptionDef("spec-constants", "The positions of the arguments to specialize"),
-    ]);
+    },
+)
+.within(Module::KIND)
+.with_options(&[
+    ALIASING,
+    OptionDef("scalars", "How scalars are passed: buffers (default) or push-constants"),
+    OptionDef("spec-constants", "The positions of the arguments to specialize"),
+]);
 
 /// An invocation has no way to stop the program.
 pub(crate) static DROP_ASSERTIONS: PassDef =
-    on_module("gpu-drop-assertions", "Erase each cf.assert", |_, _| {
+    PassDef::new("gpu-drop-assertions", "Erase each cf.assert", |_, _| {
         pass(|ir, module| {
             for op in Vec::from_iter(module.walk(ir).filter(|op| op.is::<Assert>(ir))) {
                 ir.erase_op(op);
             }
-            Ok(())
         })
     })
+    .within(Module::KIND)
     .only_if(|_, census| census.has(&[Assert::KIND]));
 
-pub(crate) static EXPAND_ALL_REDUCES: PassDef =
-    on_module("gpu-expand-all-reduces", "Reduce through workgroup memory where needed", |_, _| {
+pub(crate) static EXPAND_ALL_REDUCES: PassDef = PassDef::new(
+    "gpu-expand-all-reduces",
+    "Reduce through workgroup memory where needed",
+    |_, _| {
         with_converter(|ir, module, converter| {
             gyre_gpu_to_spirv::expand_all_reduces(ir, *module, converter)
         })
-    })
-    .only_if(|_, census| census.has(&[AllReduce::KIND]));
+    },
+)
+.within(Module::KIND)
+.only_if(|_, census| census.has(&[AllReduce::KIND]));
 
-pub(crate) static EMULATE_FLOATS: PassDef =
-    on_module("gpu-emulate-floats", "Keep the floats that the target lacks in integers", |_, _| {
+pub(crate) static EMULATE_FLOATS: PassDef = PassDef::new(
+    "gpu-emulate-floats",
+    "Keep the floats that the target lacks in integers",
+    |_, _| {
         with_converter(|ir, module, converter| {
             gyre_legalize::emulate_floats(ir, *module, &|ir, ty| {
                 converter.check_native(ir, ty, None)
             })
         })
-    })
-    .only_if(|ir, census| census.has_type(|ty| gyre_legalize::narrow_float_in(ir, ty).is_some()));
+    },
+)
+.within(Module::KIND)
+.only_if(|ir, census| census.has_type(|ty| gyre_legalize::narrow_float_in(ir, ty).is_some()));
 
-pub(crate) static FLATTEN_BUFFERS: PassDef =
-    on_module("gpu-flatten-buffers", "Make each access name its buffer and one index", |_, _| {
-        with_converter(interface::flatten_buffers)
-    })
-    .only_if(gyre_legalize::has_buffers_to_flatten);
+pub(crate) static FLATTEN_BUFFERS: PassDef = PassDef::new(
+    "gpu-flatten-buffers",
+    "Make each access name its buffer and one index",
+    |_, _| with_converter(interface::flatten_buffers),
+)
+.within(Module::KIND)
+.only_if(gyre_legalize::has_buffers_to_flatten);
 
 const UPDATES: [OpKind; 2] = [AtomicRmw::KIND, GenericAtomicRmw::KIND];
 
-pub(crate) static KEEP_IN_WORDS: PassDef = on_module(
+pub(crate) static KEEP_IN_WORDS: PassDef = PassDef::new(
     "gpu-keep-in-words",
     "Hold buffers that need compare-exchange in integers",
     |_, _| {
         with_converter(|ir, module, converter| {
             gyre_memref_to_spirv::keep_in_words(ir, *module, converter);
-            Ok(())
         })
     },
 )
+.within(Module::KIND)
 .only_if(|_, census| census.has(&UPDATES));
 
-pub(crate) static LOWER: PassDef = on_module(
+pub(crate) static LOWER: PassDef = PassDef::new(
     "gpu-lower-module",
     "Replace a module's ops by a spirv.module",
     |registry, options| {
         let patterns = Patterns::new().with(gyre_convert_to_spirv::populate);
-        Ok(lower(registry, patterns, Vec::new(), Floats::read(options)?))
+        lower(registry, patterns, Vec::new(), Floats::read(options)?)
     },
 )
+.within(Module::KIND)
 .with_options(&[FLOATS]);
 
 /// [`LOWER`], with any patterns and type rules.
@@ -108,24 +123,20 @@ pub(crate) fn lower(
     patterns: Patterns,
     type_rules: Vec<TypeRule>,
     floats: Floats,
-) -> Box<dyn Pass> {
+) -> Result<Box<dyn Pass>, PipelineError> {
     let lowering = Lowering::new(registry, patterns, Options::complete());
-    Box::new(move |ir: &mut Ir, op: Op| {
-        let converter = target::converter(ir, op, floats).with_type_rules(type_rules.clone());
-        gyre_gpu_to_spirv::lower_inside(ir, Module::assume(op), &lowering, &converter).map(drop)
+    pass_on(move |ir, module: Module| {
+        let converter = target::converter(ir, *module, floats).with_type_rules(type_rules.clone());
+        gyre_gpu_to_spirv::lower_inside(ir, module, &lowering, &converter).map(drop)
     })
 }
 
-const fn on_module(name: &'static str, summary: &'static str, create: CreatePass) -> PassDef {
-    PassDef::new(name, summary, create).on(Module::KIND).within_own_op()
-}
-
 /// A pass that asks what its module's target has.
-fn with_converter(
-    run: impl Fn(&mut Ir, Module, &Converter) -> Result + Send + Sync + 'static,
+fn with_converter<R: PassResult>(
+    run: impl Fn(&mut Ir, Module, &Converter) -> R + Send + Sync + 'static,
 ) -> Result<Box<dyn Pass>, PipelineError> {
-    pass(move |ir, op| {
-        let converter = target::converter(ir, op, Floats::Exact);
-        run(ir, Module::assume(op), &converter)
+    pass_on(move |ir, module: Module| {
+        let converter = target::converter(ir, *module, Floats::Exact);
+        run(ir, module, &converter)
     })
 }

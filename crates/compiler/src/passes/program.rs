@@ -22,10 +22,7 @@ pub(crate) static RESOLVE_LAUNCHES: PassDef = PassDef::new(
 /// A launch can't name a kernel that has been lowered.
 pub(crate) static ERASE_LAUNCHES: PassDef =
     PassDef::new("gpu-erase-launches", "Erase each gpu.launch_func", |_, _| {
-        pass(|ir, root| {
-            host::erase_launches(ir, root);
-            Ok(())
-        })
+        pass(host::erase_launches)
     })
     .on_parts();
 
@@ -40,7 +37,6 @@ pub(crate) static CHOOSE_TARGET: PassDef = PassDef::new(
                 let target = ir.attr(target::of(ir, module, chosen));
                 ir.set_attr_named(module, TARGET_ENV, Some(target));
             }
-            Ok(())
         })
     },
 )

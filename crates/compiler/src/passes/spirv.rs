@@ -2,8 +2,8 @@
 
 use gyre_driver_faults as faults;
 use gyre_ir_core::analysis::SymbolTable;
-use gyre_ir_core::{Attr, Function, Ir, OpView, Result};
-use gyre_passes::{CreatePass, OptionDef, Pass, PassDef, PipelineError, pass};
+use gyre_ir_core::{Attr, Function, Ir, Result};
+use gyre_passes::{OptionDef, Pass, PassDef, PipelineError, pass_on};
 use gyre_spirv_dialect::TargetEnv;
 use gyre_spirv_dialect::attrs::{EntryPointAbi, STRIP_NAMES};
 use gyre_spirv_dialect::enums::ClientApi::{self, OpenCL, Vulkan, WebGpu};
@@ -30,31 +30,36 @@ pub(crate) static PASSES: &[&PassDef] = &[
     &DROP_NAMES,
 ];
 
-pub(crate) static COMPLETE_AUTHORED: PassDef =
-    on_module("spirv-complete-authored", "Lay out and check a module that was written", |_, _| {
-        checked(gyre_vulkan_rules::complete_authored)
-    });
+pub(crate) static COMPLETE_AUTHORED: PassDef = PassDef::new(
+    "spirv-complete-authored",
+    "Lay out and check a module that was written",
+    |_, _| pass_on(gyre_vulkan_rules::complete_authored),
+)
+.within(Module::KIND);
 
 pub(crate) static BIND_ARGUMENTS: PassDef =
-    on_module("spirv-bind-arguments", "Make entry points of lowered kernels", |_, options| {
+    PassDef::new("spirv-bind-arguments", "Make entry points of lowered kernels", |_, options| {
         let names = VariableNames::read(options)?;
-        checked(move |ir, module| bind_arguments(ir, module, names))
+        pass_on(move |ir, module: Module| bind_arguments(ir, module, names))
     })
+    .within(Module::KIND)
     .with_options(&[OptionDef(
         "names",
         "What variables are named after: positions (default) or source",
     )]);
 
-pub(crate) static USE_VULKAN_MODEL: PassDef =
-    on_module("spirv-use-vulkan-model", "Use Vulkan's memory model if matrices need it", |_, _| {
-        only_for(Vulkan, gyre_vulkan_rules::use_vulkan_model)
-    })
-    .only_if(|ir, census| census.has_type(|ty| ty.is::<CooperativeMatrixType>(ir)));
+pub(crate) static USE_VULKAN_MODEL: PassDef = PassDef::new(
+    "spirv-use-vulkan-model",
+    "Use Vulkan's memory model if matrices need it",
+    |_, _| only_for(Vulkan, gyre_vulkan_rules::use_vulkan_model),
+)
+.within(Module::KIND)
+.only_if(|_, census| census.has_dialect_type::<CooperativeMatrixType>());
 
 pub(crate) static DECLARE_FLOATS: PassDef =
-    on_module("spirv-declare-floats", "Ask the driver for IEEE 754's rules", |_, options| {
+    PassDef::new("spirv-declare-floats", "Ask the driver for IEEE 754's rules", |_, options| {
         let floats = Floats::read(options)?;
-        always(move |ir, module| {
+        pass_on(move |ir, module: Module| {
             if floats != Floats::Fast {
                 let target = TargetEnv::of(ir, *module);
                 gyre_vulkan_rules::declare_float_controls(ir, module, &target);
@@ -64,9 +69,10 @@ pub(crate) static DECLARE_FLOATS: PassDef =
             }
         })
     })
+    .within(Module::KIND)
     .with_options(&[FLOATS]);
 
-pub(crate) static PREPARE_WEBGPU: PassDef = on_module(
+pub(crate) static PREPARE_WEBGPU: PassDef = PassDef::new(
     "webgpu-replace-ops",
     "Replace what WebGPU lacks, before optimizing",
     |_, options| {
@@ -79,56 +85,63 @@ pub(crate) static PREPARE_WEBGPU: PassDef = on_module(
         })
     },
 )
+.within(Module::KIND)
 .with_options(&[FLOATS]);
 
 pub(crate) static MARK_COHERENT: PassDef =
-    on_module("spirv-mark-coherent", "Decorate the buffers that cross a barrier", |_, _| {
+    PassDef::new("spirv-mark-coherent", "Decorate the buffers that cross a barrier", |_, _| {
         only_for(Vulkan, gyre_vulkan_rules::mark_coherent_buffers)
-    });
+    })
+    .within(Module::KIND);
 
 pub(crate) static HIDE_ZEROS: PassDef =
-    on_module("spirv-hide-zeros", "Keep drivers from simplifying with float zeros", |_, _| {
-        always(|ir, module| {
+    PassDef::new("spirv-hide-zeros", "Keep drivers from simplifying with float zeros", |_, _| {
+        pass_on(|ir, module: Module| {
             if module.client_api(ir) == WebGpu || module.declares(ir, SignedZeroInfNanPreserve) {
                 faults::hidden_zeros::hide(ir, module);
             }
         })
-    });
+    })
+    .within(Module::KIND);
 
 pub(crate) static AVOID_FAULTS: PassDef =
-    on_module("spirv-avoid-faults", "Replace the ops that drivers get wrong", |_, _| {
-        always(|ir, module| match module.client_api(ir) {
+    PassDef::new("spirv-avoid-faults", "Replace the ops that drivers get wrong", |_, _| {
+        pass_on(|ir, module: Module| match module.client_api(ir) {
             OpenCL => faults::opencl::work_around(ir, module),
             _ => faults::vulkan::work_around(ir, module),
         })
-    });
+    })
+    .within(Module::KIND);
 
 pub(crate) static ADAPT_TO_WGSL: PassDef =
-    on_module("webgpu-adapt-to-wgsl", "Make a module mean the same in WGSL", |_, _| {
-        checked(|ir, module| {
+    PassDef::new("webgpu-adapt-to-wgsl", "Make a module mean the same in WGSL", |_, _| {
+        pass_on(|ir, module: Module| {
             if module.client_api(ir) != WebGpu {
                 return Ok(());
             }
             gyre_webgpu_rules::keep_roundings(ir, module);
             gyre_webgpu_rules::adapt_to_wgsl(ir, module)
         })
-    });
+    })
+    .within(Module::KIND);
 
 pub(crate) static DECLARE_NEEDS: PassDef =
-    on_module("spirv-declare-needs", "Declare or check the version and capabilities", |_, _| {
-        checked(|ir, module| match module.vce(ir) {
+    PassDef::new("spirv-declare-needs", "Declare or check the version and capabilities", |_, _| {
+        pass_on(|ir, module: Module| match module.vce(ir) {
             Some(declared) => gyre_spirv_passes::check_vce(ir, module, declared),
             None => {
                 let target = TargetEnv::of(ir, *module);
                 gyre_spirv_passes::update_vce(ir, module, &target)
             }
         })
-    });
+    })
+    .within(Module::KIND);
 
 pub(crate) static DROP_NAMES: PassDef =
-    on_module("spirv-strip-names", "Mark a module, so that its binary has no names", |_, _| {
-        always(|ir, module| ir.set_attr_named(*module, STRIP_NAMES, Some(Attr::UNIT)))
-    });
+    PassDef::new("spirv-strip-names", "Mark a module, so that its binary has no names", |_, _| {
+        pass_on(|ir, module: Module| ir.set_attr_named(*module, STRIP_NAMES, Some(Attr::UNIT)))
+    })
+    .within(Module::KIND);
 
 fn bind_arguments(ir: &mut Ir, module: Module, names: VariableNames) -> Result {
     let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
@@ -159,27 +172,12 @@ fn bind_arguments(ir: &mut Ir, module: Module, names: VariableNames) -> Result {
     Ok(())
 }
 
-const fn on_module(name: &'static str, summary: &'static str, create: CreatePass) -> PassDef {
-    PassDef::new(name, summary, create).on(Module::KIND).within_own_op()
-}
-
-type Created = Result<Box<dyn Pass>, PipelineError>;
-
-/// A pass that may refuse a module.
-fn checked(run: impl Fn(&mut Ir, Module) -> Result + Send + Sync + 'static) -> Created {
-    pass(move |ir, op| run(ir, Module::assume(op)))
-}
-
-/// A pass that can't fail.
-fn always(run: impl Fn(&mut Ir, Module) + Send + Sync + 'static) -> Created {
-    checked(move |ir, module| {
-        run(ir, module);
-        Ok(())
-    })
-}
-
-fn only_for(api: ClientApi, run: impl Fn(&mut Ir, Module) + Send + Sync + 'static) -> Created {
-    always(move |ir, module| {
+/// A pass that leaves the modules for other APIs alone.
+fn only_for(
+    api: ClientApi,
+    run: impl Fn(&mut Ir, Module) + Send + Sync + 'static,
+) -> Result<Box<dyn Pass>, PipelineError> {
+    pass_on(move |ir, module: Module| {
         if module.client_api(ir) == api {
             run(ir, module);
         }

@@ -1,13 +1,14 @@
 //! The types of arguments, apart from any context.
 
 use std::fmt::{self, Display};
+use std::str::FromStr;
 
 use gyre_ir_core::types::{ComplexType, Extent, MemRefType, TypeKind};
-use gyre_ir_core::{Context, FloatFormat, Type};
+use gyre_ir_core::{Context, FloatFormat, Type, UnknownKeyword};
 
 /// An argument of a kernel. It displays as its type in MLIR, without a memory space.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Argument {
     /// Its name in the source, without the `%`.
@@ -22,7 +23,7 @@ pub struct Argument {
 ///
 /// `None` is a number that the host chooses.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layout {
     /// The sizes, outermost first.
     pub shape: Vec<Option<i64>>,
@@ -34,7 +35,7 @@ pub struct Layout {
 
 /// A number, a complex number or a vector.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Element {
     /// The type of the number, of a lane, or of a complex number's parts.
     pub number: Number,
@@ -46,7 +47,7 @@ pub struct Element {
     pub is_complex: bool,
 }
 
-/// A type of number. It displays, and is serialized, as in MLIR.
+/// A type of number. It displays, parses and is serialized as in MLIR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Number {
     /// `i1`, which is a byte that is 0 or 1.
@@ -137,6 +138,28 @@ impl Display for Number {
             Self::Index => f.write_str("index"),
             Self::Float(format) => f.write_str(format.keyword()),
         }
+    }
+}
+
+impl FromStr for Number {
+    type Err = UnknownKeyword;
+
+    fn from_str(text: &str) -> Result<Self, UnknownKeyword> {
+        let bits = text.strip_prefix('i').and_then(|digits| digits.parse().ok());
+        match (bits, FloatFormat::from_keyword(text)) {
+            (Some(1), _) => Ok(Self::Bool),
+            (Some(bits), _) => Ok(Self::Integer(bits)),
+            (_, Some(format)) => Ok(Self::Float(format)),
+            _ if text == "index" => Ok(Self::Index),
+            _ => Err(UnknownKeyword::new(text, "type of number", ["index", "i32", "f32"])),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Number {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gyre_ir_core::{Context, Function, Ir, Name, Type, Value};
 use gyre_legalize::AddedExtent;
 use gyre_spirv_dialect::attrs::{ALIASED, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi};
-use gyre_spirv_dialect::enums::{ClientApi, StorageClass};
+use gyre_spirv_dialect::enums::{AddressingModel, ClientApi, StorageClass};
 use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{PointerType, StructType};
 use gyre_spirv_passes::SPEC_ID;
@@ -19,33 +19,46 @@ use crate::interface::added_extent;
 use crate::uniforms;
 
 /// What the source says of each kernel, before its arguments are flattened and converted.
-pub(crate) struct Signatures(HashMap<Name, EntryPoint>);
+pub(crate) struct Signatures(HashMap<Name, Signature>);
+
+struct Signature {
+    /// The name and the type of each argument.
+    arguments: Vec<(Option<Name>, Type)>,
+    grid: Option<[Option<u32>; 3]>,
+}
 
 impl Signatures {
-    pub(crate) fn of(ir: &Ir, module: gyre_gpu::Module, index_type: Type) -> Self {
-        let argument = |arg: &Value| {
-            let name = arg.loc(ir).argument_name(ir).map(|name| name.as_str(ir));
-            Argument::new(ir, name, arg.ty(ir), index_type)
-        };
-        let signature = |kernel: gyre_gpu::Func| {
-            let (grid, kernel) = (launched_grid(ir, kernel), kernel.as_function());
-            let args = kernel.entry(ir)?.args(ir).iter().take(kernel.signature(ir).inputs.len());
-            let arguments = args.map(argument).collect();
-            Some((kernel.sym_name(ir), EntryPoint { arguments, grid, ..EntryPoint::default() }))
-        };
-        let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<gyre_gpu::Func>(ir));
-        let kernels = functions.filter(|function| function.kernel(ir));
-        Self(kernels.filter_map(signature).collect())
+    pub(crate) fn of(ir: &Ir, module: gyre_gpu::Module) -> Self {
+        let mut signatures = HashMap::new();
+        for op in module.body_block(ir).ops(ir).filter_map(|op| op.get::<gyre_gpu::Func>(ir)) {
+            let function = op.as_function();
+            let Some(entry) = function.entry(ir).filter(|_| op.kernel(ir)) else { continue };
+            let args = entry.args(ir).iter().take(function.signature(ir).inputs.len());
+            let arguments = args.map(|arg| (arg.loc(ir).argument_name(ir), arg.ty(ir))).collect();
+            let grid = launched_grid(ir, op);
+            signatures.insert(function.sym_name(ir), Signature { arguments, grid });
+        }
+        Self(signatures)
     }
 
     /// The interfaces, from a lowered module whose kernels still have their arguments.
-    pub(crate) fn place(mut self, ir: &Ir, module: ops::Module) -> Vec<EntryPoint> {
-        let api = module.client_api(ir);
-        let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
-        let entry_point = |function: Function| {
-            Some(entry_point(ir, function, self.0.remove(&function.sym_name(ir))?, api))
+    pub(crate) fn place(self, ir: &Ir, module: ops::Module) -> Vec<EntryPoint> {
+        let index_type = match module.addressing_model(ir) {
+            AddressingModel::Physical64 => Type::I64,
+            _ => Type::I32,
         };
-        functions.filter_map(entry_point).collect()
+        let argument = |&(name, ty): &(Option<Name>, Type)| {
+            Argument::new(ir, name.map(|name| name.as_str(ir)), ty, index_type)
+        };
+        let api = module.client_api(ir);
+        let mut entry_points = Vec::new();
+        for function in module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir)) {
+            let Some(signature) = self.0.get(&function.sym_name(ir)) else { continue };
+            let arguments = signature.arguments.iter().map(argument).collect();
+            let stated = EntryPoint { arguments, grid: signature.grid, ..EntryPoint::default() };
+            entry_points.push(entry_point(ir, function, stated, api));
+        }
+        entry_points
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a host must know to run a binary.
 //!
-//! With the feature `serde`, all of it can be serialized. `gyre compile --reflect` does that.
+//! With the feature `serde`, all of it can be serialized, as `gyre compile --reflect` does, and
+//! deserialized. A key that an older version of gyre didn't write is `None`.
 
 mod argument;
 mod declared;
@@ -11,11 +12,11 @@ mod usage;
 pub use self::argument::{Argument, Element, Layout, Number};
 pub(crate) use self::declared::declared_entry_points;
 pub(crate) use self::kernels::Signatures;
-pub use self::requirements::Requirements;
+pub use self::requirements::{FeatureName, Requirements};
 
 /// The interface of a binary.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Reflection {
     /// What the device must have.
@@ -26,7 +27,7 @@ pub struct Reflection {
 
 /// A kernel, and where each of its arguments goes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// The name in the binary.
@@ -56,13 +57,14 @@ pub struct EntryPoint {
 impl EntryPoint {
     /// The size of the block of push constants, up to the end of its last member.
     pub fn push_constant_bytes(&self) -> u32 {
-        self.push_constants.iter().map(|member| member.offset + member.bytes).max().unwrap_or(0)
+        let ends = self.push_constants.iter().map(|it| it.offset.saturating_add(it.bytes));
+        ends.max().unwrap_or(0)
     }
 }
 
 /// A descriptor that a kernel takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Binding {
     /// The descriptor set.
@@ -86,7 +88,11 @@ pub struct Binding {
 
 /// The type of a descriptor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum BindingKind {
     /// A storage buffer.
@@ -99,7 +105,11 @@ pub enum BindingKind {
 
 /// What a kernel may do to a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Access {
     /// It leaves the buffer as it is.
     Read,
@@ -109,7 +119,7 @@ pub enum Access {
 
 /// A member of the block of push constants.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PushConstant {
     /// Its distance in bytes from the start of the block.
@@ -123,7 +133,7 @@ pub struct PushConstant {
 
 /// A uniform buffer with what would else be push constants.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Uniforms {
     /// The descriptor set.
@@ -138,7 +148,7 @@ pub struct Uniforms {
 
 /// A specialization constant.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// Its id.
@@ -151,7 +161,7 @@ pub struct SpecConstant {
 
 /// An argument, or one number of its [`Layout`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Passed {
     /// The position of the argument.
     pub argument: usize,
@@ -162,7 +172,7 @@ pub struct Passed {
 
 /// A part of an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(tag = "part", content = "dim", rename_all = "snake_case"))]
 pub enum Part {
     /// The argument itself.

@@ -12,9 +12,8 @@ use gyre_ir_core::{Interface, OpKind, Slot};
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
 use rspirv::spirv::{GlslStd450Op, Op, OpenclStd100Op};
 
-use crate::availability::Needs;
+use crate::enums::grammar::{needs, opcode_needs};
 use crate::enums::*;
-use crate::grammar::{needs, opcode_needs};
 
 /// A set of extended instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -38,7 +38,6 @@ pub mod attrs;
 mod availability;
 pub mod encoding;
 pub mod enums;
-mod grammar;
 mod inlining;
 pub mod ops;
 pub mod types;
@@ -46,8 +45,9 @@ pub mod types;
 use gyre_ir_core::{Dialect, Registry};
 use gyre_rewrite_driver::MaterializeConstant;
 
-pub use self::availability::{MinimalVce, Missing, Needs, Requirements, TargetEnv};
+pub use self::availability::{MinimalVce, Missing, Requirements, TargetEnv};
 pub use self::encoding::Instruction;
+pub use self::enums::Needs;
 
 /// The `spirv` dialect.
 pub static DIALECT: Dialect = Dialect {

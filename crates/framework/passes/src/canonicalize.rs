@@ -5,7 +5,7 @@ use gyre_rewrite_driver::{
     Folder, GreedyConfig, GreedyDriver, Order, PatternSet, RegionSimplification,
 };
 
-use crate::options::{OptionDef, Options, PipelineError};
+use crate::options::{OptionDef, PassOptions, PipelineError};
 use crate::pass::{Pass, PassDef};
 
 /// `--canonicalize`.
@@ -43,7 +43,7 @@ impl Canonicalize {
         Self { patterns, folder, config: GreedyConfig::default(), must_converge: false }
     }
 
-    fn create(registry: &Registry, options: &Options) -> Result<Box<dyn Pass>, PipelineError> {
+    fn create(registry: &Registry, options: &PassOptions) -> Result<Box<dyn Pass>, PipelineError> {
         use RegionSimplification::{Aggressive, Disabled, Normal};
         let levels = [("disabled", Disabled), ("normal", Normal), ("aggressive", Aggressive)];
         let limit =

@@ -1,59 +1,55 @@
 //! What kinds of op and what types an op holds, so that a pass with nothing to do can be skipped.
 
+use std::cell::OnceCell;
+
 use gyre_ir_core::types::constraints::is_memref;
+use gyre_ir_core::types::{DialectType, TypeData};
 use gyre_ir_core::{HandleMap, Ir, Op, OpKind, Type};
 
 /// A summary of an op and all that is inside it.
 ///
-/// It takes one walk. A pipeline keeps it until a pass has run, so any number of skipped passes
-/// share that walk, and no pass has to predict what another creates.
+/// It takes one walk, at the first question that needs it. A pipeline keeps the result until a pass
+/// has run, so any number of skipped passes share that walk, and no pass has to predict what
+/// another creates.
 #[derive(Debug)]
-pub struct Census {
+pub struct Census<'a> {
+    ir: &'a Ir,
     root: Op,
+    counts: OnceCell<Counts>,
+}
+
+/// What the walk finds. Each list has an item once.
+#[derive(Debug, Default)]
+pub(crate) struct Counts {
     kinds: Vec<OpKind>,
     kinds_with_memrefs: Vec<OpKind>,
     types: Vec<Type>,
     has_branches: bool,
 }
 
-impl Census {
-    /// Takes the census of an op.
-    pub fn of(ir: &Ir, root: Op) -> Self {
-        let mut census = Self {
-            root,
-            kinds: Vec::new(),
-            kinds_with_memrefs: Vec::new(),
-            types: Vec::new(),
-            has_branches: false,
-        };
-        let mut seen_kinds = HandleMap::<OpKind, bool>::new();
-        // For each type that has been seen, whether it is a memref.
-        let mut seen_types = HandleMap::<Type, Option<bool>>::new();
-        for op in root.walk(ir) {
-            let kind = op.kind(ir);
-            if !seen_kinds[kind] {
-                seen_kinds[kind] = true;
-                census.kinds.push(kind);
-            }
-            let mut defines_memref = false;
-            let mut record = |ty: Type| {
-                defines_memref |= *seen_types[ty].get_or_insert_with(|| {
-                    census.types.push(ty);
-                    is_memref(ir, ty)
-                });
-            };
-            op.results(ir).types(ir).for_each(&mut record);
-            for region in op.regions(ir) {
-                for block in region.blocks(ir) {
-                    block.arg_types(ir).for_each(&mut record);
-                    census.has_branches |= !block.is_entry(ir);
-                }
-            }
-            if defines_memref && !census.kinds_with_memrefs.contains(&kind) {
-                census.kinds_with_memrefs.push(kind);
-            }
-        }
-        census
+impl<'a> Census<'a> {
+    /// The census of an op.
+    pub fn of(ir: &'a Ir, root: Op) -> Self {
+        Self::resume(ir, root, None)
+    }
+
+    /// The census that an op would have if it also held an op of some kind.
+    pub fn with_kind(self, kind: OpKind) -> Self {
+        let mut counts = self.counts.into_inner().unwrap_or_else(|| Counts::of(self.ir, self.root));
+        counts.kinds.push(kind);
+        Self::resume(self.ir, self.root, Some(counts))
+    }
+
+    pub(crate) fn resume(ir: &'a Ir, root: Op, counts: Option<Counts>) -> Self {
+        Self { ir, root, counts: counts.map_or_else(OnceCell::new, OnceCell::from) }
+    }
+
+    pub(crate) fn into_counts(self) -> Option<Counts> {
+        self.counts.into_inner()
+    }
+
+    fn counts(&self) -> &Counts {
+        self.counts.get_or_init(|| Counts::of(self.ir, self.root))
     }
 
     /// The op that it describes.
@@ -68,21 +64,60 @@ impl Census {
 
     /// Whether the kind of some op passes a test.
     pub fn has_kind(&self, test: impl Fn(OpKind) -> bool) -> bool {
-        self.kinds.iter().copied().any(test)
+        self.counts().kinds.iter().copied().any(test)
     }
 
     /// The same among the ops with a memref for a result, or for an argument of a block.
     pub fn has_kind_with_memref(&self, test: impl Fn(OpKind) -> bool) -> bool {
-        self.kinds_with_memrefs.iter().copied().any(test)
+        self.counts().kinds_with_memrefs.iter().copied().any(test)
     }
 
     /// Whether the type of some value passes a test.
     pub fn has_type(&self, test: impl Fn(Type) -> bool) -> bool {
-        self.types.iter().copied().any(test)
+        self.counts().types.iter().copied().any(test)
+    }
+
+    /// Whether the type of some value is a `T`. It takes no walk if the context has no such type.
+    pub fn has_dialect_type<T: DialectType + TypeData>(&self) -> bool {
+        self.ir.has_interned::<T>() && self.has_type(|ty| ty.is::<T>(self.ir))
     }
 
     /// Whether some region has several blocks.
     pub fn has_branches(&self) -> bool {
-        self.has_branches
+        self.counts().has_branches
+    }
+}
+
+impl Counts {
+    fn of(ir: &Ir, root: Op) -> Self {
+        let mut counts = Self::default();
+        let mut seen_kinds = HandleMap::<OpKind, bool>::new();
+        // For each type that has been seen, whether it is a memref.
+        let mut seen_types = HandleMap::<Type, Option<bool>>::new();
+        for op in root.walk(ir) {
+            let kind = op.kind(ir);
+            if !seen_kinds[kind] {
+                seen_kinds[kind] = true;
+                counts.kinds.push(kind);
+            }
+            let mut defines_memref = false;
+            let mut record = |ty: Type| {
+                defines_memref |= *seen_types[ty].get_or_insert_with(|| {
+                    counts.types.push(ty);
+                    is_memref(ir, ty)
+                });
+            };
+            op.results(ir).types(ir).for_each(&mut record);
+            for region in op.regions(ir) {
+                for block in region.blocks(ir) {
+                    block.arg_types(ir).for_each(&mut record);
+                    counts.has_branches |= !block.is_entry(ir);
+                }
+            }
+            if defines_memref && !counts.kinds_with_memrefs.contains(&kind) {
+                counts.kinds_with_memrefs.push(kind);
+            }
+        }
+        counts
     }
 }

@@ -13,10 +13,7 @@ use crate::pass::{PassDef, pass};
 
 /// `--cse`.
 pub static CSE: PassDef = PassDef::new("cse", "Reuse the results of equal ops", |_, _| {
-    pass(|ir, op| {
-        eliminate_common_subexpressions(ir, op);
-        Ok(())
-    })
+    pass(eliminate_common_subexpressions)
 })
 .on_parts();
 

@@ -36,8 +36,8 @@ pub use self::census::Census;
 pub use self::cse::{CSE, CommonSubexpressions, eliminate_common_subexpressions};
 pub use self::inline::{INLINE, find_recursion, inline_calls};
 pub use self::observer::{Observer, VerifyEach};
-pub use self::options::{OptionDef, Options, PipelineError};
-pub use self::pass::{CreatePass, Pass, PassDef, Reach, pass};
+pub use self::options::{OptionDef, PassOptions, PipelineError};
+pub use self::pass::{CreatePass, Pass, PassDef, PassResult, PassScope, pass, pass_on};
 pub use self::pipeline::{Anchor, Pipeline};
 pub use self::symbol_dce::{SYMBOL_DCE, remove_unused_symbols};
 
@@ -45,12 +45,7 @@ pub use self::symbol_dce::{SYMBOL_DCE, remove_unused_symbols};
 pub static RECONCILE_CASTS: PassDef = PassDef::new(
     "reconcile-unrealized-casts",
     "Remove the unrealized conversion casts that cancel out or are unused",
-    |_, _| {
-        pass(|ir, op| {
-            gyre_dialect_conversion::reconcile_casts(ir, op);
-            Ok(())
-        })
-    },
+    |_, _| pass(|ir, op| _ = gyre_dialect_conversion::reconcile_casts(ir, op)),
 )
 .on_parts();
 

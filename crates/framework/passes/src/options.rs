@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use gyre_ir_core::did_you_mean;
 
-use crate::pass::PassDef;
-
 /// What is wrong with a pipeline or with the options of a pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PipelineError(pub String);
@@ -25,7 +23,7 @@ pub struct OptionDef(pub &'static str, pub &'static str);
 
 /// The options that one use of a pass was given.
 #[derive(Clone, Debug)]
-pub struct Options<'a> {
+pub struct PassOptions<'a> {
     pass: &'static str,
     /// Each name with its value.
     given: Vec<(&'a str, &'a str)>,
@@ -55,13 +53,13 @@ fn unquote(value: &str) -> &str {
     pairs.find_map(|(open, close)| value.strip_prefix(open)?.strip_suffix(close)).unwrap_or(value)
 }
 
-impl<'a> Options<'a> {
-    /// Reads the options for a pass.
-    ///
-    /// # Errors
-    /// If the text names an option that the pass doesn't have.
-    pub fn parse(def: &PassDef, text: &'a str) -> Result<Self, PipelineError> {
-        let known_names = || def.options.iter().map(|&OptionDef(name, _)| name);
+impl<'a> PassOptions<'a> {
+    pub(crate) fn parse(
+        pass: &'static str,
+        known: &[OptionDef],
+        text: &'a str,
+    ) -> Result<Self, PipelineError> {
+        let known_names = || known.iter().map(|&OptionDef(name, _)| name);
         let mut given = Vec::new();
         for option in split_outside_brackets(unquote(text), char::is_whitespace) {
             let (name, value) = match option.split_once('=') {
@@ -70,12 +68,12 @@ impl<'a> Options<'a> {
             };
             if !known_names().any(|known| known == name) {
                 let hint = did_you_mean(name, known_names());
-                let message = format!("the pass '{}' has no option '{name}'{hint}", def.name);
+                let message = format!("the pass '{pass}' has no option '{name}'{hint}");
                 return Err(PipelineError(message));
             }
             given.push((name, value));
         }
-        Ok(Self { pass: def.name, given })
+        Ok(Self { pass, given })
     }
 
     /// The text of an option, if it was given. The last one counts, and a bare name is `true`.

@@ -1,9 +1,9 @@
 //! Passes, and the definitions that give them names and options.
 
-use gyre_ir_core::{Ir, Op, OpKind, Registry, Result};
+use gyre_ir_core::{Ir, Op, OpKind, OpView, Registry, Result};
 
 use crate::census::Census;
-use crate::options::{OptionDef, Options, PipelineError};
+use crate::options::{OptionDef, PassOptions, PipelineError};
 
 /// A transformation of an op and what is inside it. A closure is one.
 ///
@@ -28,7 +28,7 @@ impl<F: Fn(&mut Ir, Op) -> Result + Send + Sync> Pass for F {
 /// A pass that needs less than the whole runs in parallel on the units of a large module, each of
 /// which holds only some of its ops. See [`Program`](gyre_ir_core::Program).
 #[derive(Clone, Copy, Debug, Default)]
-pub enum Reach {
+pub enum PassScope {
     /// All of it. The pass may look up any symbol, inside its op or around it.
     #[default]
     WholeModule,
@@ -41,7 +41,7 @@ pub enum Reach {
 }
 
 /// Makes a pass from its options, for IR of the dialects in a registry.
-pub type CreatePass = fn(&Registry, &Options) -> Result<Box<dyn Pass>, PipelineError>;
+pub type CreatePass = fn(&Registry, &PassOptions) -> Result<Box<dyn Pass>, PipelineError>;
 
 /// A pass as the command line knows it.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ pub struct PassDef {
     /// The only kind of op that it runs on. Given another, it runs on those directly inside.
     pub anchor: Option<OpKind>,
     /// How much it must see at once.
-    pub reach: Reach,
+    pub scope: PassScope,
     /// Whether it needs the elements of `dense_resource` constants.
     pub reads_resources: bool,
     /// Whether an op gives it something to do. Without this test, it always runs.
@@ -72,7 +72,7 @@ impl PassDef {
             summary,
             options: &[],
             anchor: None,
-            reach: Reach::WholeModule,
+            scope: PassScope::WholeModule,
             reads_resources: false,
             is_needed: None,
             create,
@@ -99,19 +99,53 @@ impl PassDef {
         Self { anchor: Some(anchor), ..self }
     }
 
-    /// The same with [`Reach::OwnOp`].
+    /// The same with [`PassScope::OwnOp`].
     pub const fn within_own_op(self) -> Self {
-        Self { reach: Reach::OwnOp, ..self }
+        Self { scope: PassScope::OwnOp, ..self }
     }
 
-    /// The same with [`Reach::Parts`].
+    /// The same for only one kind of op, and with [`PassScope::OwnOp`].
+    pub const fn within(self, anchor: OpKind) -> Self {
+        self.on(anchor).within_own_op()
+    }
+
+    /// The same with [`PassScope::Parts`].
     pub const fn on_parts(self) -> Self {
-        Self { reach: Reach::Parts, ..self }
+        Self { scope: PassScope::Parts, ..self }
     }
 
-    /// The same with [`Reach::PartsUnless`].
+    /// The same with [`PassScope::PartsUnless`].
     pub const fn on_parts_unless(self, needs_whole_module: fn(&Ir, Op) -> bool) -> Self {
-        Self { reach: Reach::PartsUnless(needs_whole_module), ..self }
+        Self { scope: PassScope::PartsUnless(needs_whole_module), ..self }
+    }
+
+    /// Reads the text of the pass's options.
+    ///
+    /// # Errors
+    /// If it names an option that the pass doesn't have.
+    pub fn parse_options<'a>(&self, text: &'a str) -> Result<PassOptions<'a>, PipelineError> {
+        PassOptions::parse(self.name, self.options, text)
+    }
+}
+
+/// What the function of a [`pass`] returns: a [`Result`], or nothing if it can't fail.
+pub trait PassResult {
+    /// The same as a [`Result`].
+    ///
+    /// # Errors
+    /// If the pass has failed.
+    fn into_result(self) -> Result;
+}
+
+impl PassResult for () {
+    fn into_result(self) -> Result {
+        Ok(())
+    }
+}
+
+impl PassResult for Result {
+    fn into_result(self) -> Result {
+        self
     }
 }
 
@@ -119,8 +153,22 @@ impl PassDef {
 ///
 /// # Errors
 /// None. It returns a `Result` so that it can end a [`CreatePass`].
-pub fn pass(
-    run: impl Fn(&mut Ir, Op) -> Result + Send + Sync + 'static,
+pub fn pass<R: PassResult>(
+    run: impl Fn(&mut Ir, Op) -> R + Send + Sync + 'static,
 ) -> Result<Box<dyn Pass>, PipelineError> {
-    Ok(Box::new(run))
+    pass_on(run)
+}
+
+/// As [`pass`], from a function that takes a view of its op. The pass refuses any other op, so its
+/// definition should [name that kind](PassDef::on).
+///
+/// # Errors
+/// None, as for [`pass`].
+pub fn pass_on<V: OpView, R: PassResult>(
+    run: impl Fn(&mut Ir, V) -> R + Send + Sync + 'static,
+) -> Result<Box<dyn Pass>, PipelineError> {
+    Ok(Box::new(move |ir: &mut Ir, op: Op| match op.get::<V>(ir) {
+        Some(view) => run(ir, view).into_result(),
+        None => Err(op.error(ir, "is not the kind of op that this pass runs on")),
+    }))
 }

@@ -1,16 +1,17 @@
 //! Sequences of passes, and how they are run.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Instant;
 
 use gyre_ir_core::{
     Diagnostics, Ir, Op, OpKind, Program, Registry, Result, Traits, Unit, ensure, recursive,
 };
 
-use crate::census::Census;
+use crate::census::{Census, Counts};
 use crate::observer::Observer;
-use crate::options::{Options, PipelineError};
-use crate::pass::{Pass, PassDef, Reach};
+use crate::options::PipelineError;
+use crate::pass::{Pass, PassDef, PassScope};
 
 /// The ops that a pipeline runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +22,9 @@ pub enum Anchor {
     Kind(OpKind),
 }
 
+#[derive(Clone)]
 enum Step {
-    Pass { def: &'static PassDef, options: String, pass: Box<dyn Pass> },
+    Pass { def: &'static PassDef, options: String, pass: Arc<dyn Pass> },
     Nested(Pipeline),
 }
 
@@ -44,8 +46,9 @@ impl fmt::Debug for Step {
 
 /// Passes to run on an op, and pipelines to run on the ops directly inside it.
 ///
-/// It displays as the text that [`Catalog::parse`](crate::Catalog::parse) reads.
-#[derive(Debug)]
+/// It displays as the text that [`Catalog::parse`](crate::Catalog::parse) reads. Its clones share
+/// their passes.
+#[derive(Clone, Debug)]
 pub struct Pipeline {
     anchor: Anchor,
     steps: Vec<Step>,
@@ -57,7 +60,8 @@ impl fmt::Display for Pipeline {
             Anchor::Any => "any",
             Anchor::Kind(kind) => kind.name(),
         };
-        write!(f, "{anchor}({})", Vec::from_iter(self.step_texts()).join(", "))
+        let steps = Vec::from_iter(self.steps.iter().map(Step::to_string));
+        write!(f, "{anchor}({})", steps.join(", "))
     }
 }
 
@@ -74,7 +78,7 @@ impl Pipeline {
 
     /// Appends a pass, with the text of the options that would make the same.
     pub fn add_made_with(&mut self, def: &'static PassDef, options: &str, pass: Box<dyn Pass>) {
-        self.steps.push(Step::Pass { def, options: options.to_owned(), pass });
+        self.steps.push(Step::Pass { def, options: options.to_owned(), pass: pass.into() });
     }
 
     /// Makes a pass from the text of its options, and appends it.
@@ -87,14 +91,27 @@ impl Pipeline {
         def: &'static PassDef,
         options: &str,
     ) -> Result<(), PipelineError> {
-        let pass = (def.create)(registry, &Options::parse(def, options)?)?;
+        let pass = (def.create)(registry, &def.parse_options(options)?)?;
         self.add_made_with(def, options, pass);
         Ok(())
     }
 
-    /// The text of each pass and each nested pipeline.
-    pub fn step_texts(&self) -> impl Iterator<Item = String> {
-        self.steps.iter().map(Step::to_string)
+    /// Appends the steps of another pipeline.
+    pub fn append(&mut self, other: &Self) {
+        self.steps.extend_from_slice(&other.steps);
+    }
+
+    /// The definition of each pass, also in nested pipelines, in order.
+    #[recursive]
+    pub fn passes(&self) -> Vec<&'static PassDef> {
+        let mut passes = Vec::new();
+        for step in &self.steps {
+            match step {
+                Step::Pass { def, .. } => passes.push(*def),
+                Step::Nested(pipeline) => passes.extend(pipeline.passes()),
+            }
+        }
+        passes
     }
 
     /// Appends a pipeline for the ops directly inside this one's op.
@@ -109,7 +126,7 @@ impl Pipeline {
 
     /// Runs the pipeline on a valid program, and verifies the result.
     ///
-    /// Consecutive steps whose [`Reach`] allows it work on the program's units in parallel.
+    /// Consecutive steps whose [`PassScope`] allows it work on the program's units in parallel.
     ///
     /// # Errors
     /// If the pipeline is for another kind of top-level op, if a pass or the observer fails, or if
@@ -124,15 +141,15 @@ impl Pipeline {
         if self.is_empty() {
             return Ok(());
         }
-        if self.steps.iter().any(Step::reads_resources) {
+        if self.passes().iter().any(|def| def.reads_resources) {
             program.write_out_resources();
         }
-        let batches = self.steps.chunk_by(|a, b| can_batch(a.reach(root_kind), b.reach(root_kind)));
+        let batches = self.steps.chunk_by(|a, b| can_batch(a.scope(root_kind), b.scope(root_kind)));
         for batch in batches {
-            let can_split = match batch[0].reach(root_kind) {
-                Reach::WholeModule | Reach::OwnOp => false,
-                Reach::Parts => true,
-                Reach::PartsUnless(needs_whole_module) => !program.any_op(needs_whole_module),
+            let can_split = match batch[0].scope(root_kind) {
+                PassScope::WholeModule | PassScope::OwnOp => false,
+                PassScope::Parts => true,
+                PassScope::PartsUnless(needs_whole_module) => !program.any_op(needs_whole_module),
             };
             if can_split && observer.accepts_units() {
                 program.split();
@@ -150,20 +167,20 @@ impl Pipeline {
     /// The first error of a pass or of the observer.
     #[recursive]
     pub fn run_on(&self, ir: &mut Ir, op: Op, observer: &dyn Observer) -> Result {
-        let mut census = None;
+        let mut counts = None;
         for step in &self.steps {
-            step.run(ir, op, &mut census, observer)?;
+            step.run(ir, op, &mut counts, observer)?;
         }
         Ok(())
     }
 }
 
 /// Whether a step can run on the same units as the step before it.
-fn can_batch(earlier: Reach, later: Reach) -> bool {
-    let needs_whole = |reach| matches!(reach, Reach::WholeModule | Reach::OwnOp);
+fn can_batch(earlier: PassScope, later: PassScope) -> bool {
+    let needs_whole = |scope| matches!(scope, PassScope::WholeModule | PassScope::OwnOp);
     match later {
         // Its test must see what the earlier step leaves.
-        Reach::PartsUnless(_) => false,
+        PassScope::PartsUnless(_) => false,
         _ => needs_whole(earlier) == needs_whole(later),
     }
 }
@@ -171,14 +188,11 @@ fn can_batch(earlier: Reach, later: Reach) -> bool {
 /// Takes each unit through some steps, without waiting for the other units in between.
 fn run_batch(steps: &[Step], program: &mut Program, observer: &dyn Observer) -> Result {
     let results = program.for_each_unit(|unit| {
-        let mut census = None;
+        let mut counts = None;
         for (position, step) in steps.iter().enumerate() {
-            let result = step.run(&mut unit.ir, unit.root, &mut census, observer);
+            let result = step.run(&mut unit.ir, unit.root, &mut counts, observer);
             result.map_err(|error| (position, error))?;
-            // A census names its op, whose handle changes in compaction.
-            if census.is_none() {
-                unit.compact();
-            }
+            unit.compact();
         }
         Ok(())
     });
@@ -191,36 +205,29 @@ fn run_batch(steps: &[Step], program: &mut Program, observer: &dyn Observer) -> 
 }
 
 impl Step {
-    fn reads_resources(&self) -> bool {
-        match self {
-            Self::Pass { def, .. } => def.reads_resources,
-            Self::Nested(pipeline) => pipeline.steps.iter().any(Self::reads_resources),
-        }
-    }
-
     /// How much of a top-level op of some kind the step must see at once.
-    fn reach(&self, root: OpKind) -> Reach {
+    fn scope(&self, root: OpKind) -> PassScope {
         match self {
-            Self::Pass { def, .. } if def.anchor.is_none_or(|kind| kind == root) => def.reach,
-            _ if self.ignores_siblings() => Reach::Parts,
-            _ => Reach::WholeModule,
+            Self::Pass { def, .. } if def.anchor.is_none_or(|kind| kind == root) => def.scope,
+            _ if self.ignores_siblings() => PassScope::Parts,
+            _ => PassScope::WholeModule,
         }
     }
 
     /// Whether the step is sure to look at none of the ops beside the op that it runs on.
     fn ignores_siblings(&self) -> bool {
         match self {
-            Self::Pass { def, .. } => matches!(def.reach, Reach::OwnOp | Reach::Parts),
+            Self::Pass { def, .. } => matches!(def.scope, PassScope::OwnOp | PassScope::Parts),
             Self::Nested(pipeline) => pipeline.steps.iter().all(Self::ignores_siblings),
         }
     }
 
-    /// `census` is that of the op if one has been taken. It is dropped once the op may change.
+    /// `counts` are from the op's census, if one has been taken. They are dropped once it may change.
     fn run(
         &self,
         ir: &mut Ir,
         op: Op,
-        census: &mut Option<Census>,
+        counts: &mut Option<Counts>,
         observer: &dyn Observer,
     ) -> Result {
         match self {
@@ -235,10 +242,12 @@ impl Step {
                 }
             }
             Self::Pass { def, pass, .. } => {
-                if let Some(is_needed) = def.is_needed
-                    && !is_needed(ir, census.get_or_insert_with(|| Census::of(ir, op)))
-                {
-                    return Ok(());
+                if let Some(is_needed) = def.is_needed {
+                    let census = Census::resume(ir, op, counts.take());
+                    if !is_needed(ir, &census) {
+                        *counts = census.into_counts();
+                        return Ok(());
+                    }
                 }
                 observer.before_pass(def, ir, op);
                 let _span = tracing::debug_span!("pass", name = def.name).entered();
@@ -247,7 +256,7 @@ impl Step {
                 observer.after_pass(def, ir, op, start.elapsed())?;
             }
         }
-        *census = None;
+        *counts = None;
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! `--spirv-attach-target`.
 
 use gyre_gpu::Module;
-use gyre_passes::{OptionDef, Options, PassDef, PipelineError, pass};
+use gyre_passes::{OptionDef, PassDef, PassOptions, PipelineError, pass};
 use gyre_spirv_dialect::attrs::{TargetEnvAttr, Vce};
 use gyre_spirv_dialect::enums::{ClientApi, DeviceType, Enum, Vendor, Version};
 use regex_lite::Regex;
@@ -37,7 +37,7 @@ pub static ATTACH_TARGET: PassDef =
     ])
     .on_parts();
 
-fn target(options: &Options) -> Result<TargetEnvAttr, PipelineError> {
+fn target(options: &PassOptions) -> Result<TargetEnvAttr, PipelineError> {
     let vce = Vce {
         version: keyword(options, "ver", Version::V1_0)?,
         capabilities: keywords(options, "caps")?,
@@ -53,13 +53,13 @@ fn target(options: &Options) -> Result<TargetEnvAttr, PipelineError> {
     })
 }
 
-fn keywords<E: Enum>(options: &Options, name: &str) -> Result<Vec<E>, PipelineError> {
+fn keywords<E: Enum>(options: &PassOptions, name: &str) -> Result<Vec<E>, PipelineError> {
     let parse =
         |word| E::from_keyword(word).ok_or_else(|| options.invalid(name, "a name in SPIR-V"));
     options.list(name).into_iter().map(parse).collect()
 }
 
-fn keyword<E: Enum>(options: &Options, name: &str, default: E) -> Result<E, PipelineError> {
+fn keyword<E: Enum>(options: &PassOptions, name: &str, default: E) -> Result<E, PipelineError> {
     match keywords(options, name)?[..] {
         [] => Ok(default),
         [only] => Ok(only),

@@ -57,7 +57,7 @@ impl Lowering {
     /// A lowering with the choices that a pass's [`PASS_OPTIONS`] make.
     pub fn for_pass(
         registry: &Registry,
-        given: &gyre_passes::Options,
+        given: &gyre_passes::PassOptions,
         patterns: Patterns,
     ) -> Result<Self, PipelineError> {
         let emulate = given.flag("emulate-lt-32-bit-scalar-types", true)?;

@@ -36,8 +36,8 @@ mod variable_pointers;
 mod vce;
 mod webgpu;
 
-use gyre_ir_core::{Ir, Op, OpView, Result};
-use gyre_passes::{Pass, PassDef, PipelineError, pass};
+use gyre_ir_core::{Ir, Op, Result};
+use gyre_passes::{PassDef, pass, pass_on};
 use gyre_spirv_dialect::attrs::{TARGET_ENV, TargetEnvAttr};
 use gyre_spirv_dialect::{TargetEnv, ops};
 
@@ -53,10 +53,14 @@ pub use gyre_spirv_dialect::attrs::SPEC_ID;
 pub static LOWER_ABI: PassDef = PassDef::new(
     "spirv-lower-abi-attrs",
     "Turn the arguments of entry points into global variables, and declare the entry points",
-    |_, _| pass(|ir, op| stated_target(ir, op).and_then(|_| lower_abi(ir, OpView::assume(op)))),
+    |_, _| {
+        pass_on(|ir, module: ops::Module| {
+            stated_target(ir, *module)?;
+            lower_abi(ir, module)
+        })
+    },
 )
-.on(ops::Module::KIND)
-.within_own_op();
+.within(ops::Module::KIND);
 
 /// `--spirv-update-vce`. See [`update_vce`]. As MLIR's does, the pass also lists implied
 /// capabilities, and declares an extension that the target's version includes.
@@ -64,39 +68,35 @@ pub static UPDATE_VCE: PassDef = PassDef::new(
     "spirv-update-vce",
     "Declare the least version, capabilities and extensions that a module needs",
     |_, _| {
-        pass(|ir, op| {
-            let (module, target) = (OpView::assume(op), stated_target(ir, op)?);
-            let target = vce::with_core_extensions_listed(&target);
+        pass_on(|ir, module: ops::Module| {
+            let target = vce::with_core_extensions_listed(&stated_target(ir, *module)?);
             update_vce(ir, module, &target).map(|()| vce::list_implied_capabilities(ir, module))
         })
     },
 )
-.on(ops::Module::KIND)
-.within_own_op();
+.within(ops::Module::KIND);
 
 /// `--decorate-spirv-composite-type-layout`. See [`lay_out_buffers`].
 pub static DECORATE_LAYOUT: PassDef = PassDef::new(
     "decorate-spirv-composite-type-layout",
     "Give Vulkan's offsets and strides to the structs in buffers",
-    |_, _| pass(|ir, op| lay_out_buffers(ir, OpView::assume(op))),
+    |_, _| pass_on(lay_out_buffers),
 )
-.on(ops::Module::KIND)
-.within_own_op();
+.within(ops::Module::KIND);
 
 /// `--spirv-unify-aliased-resource`. See [`unify_aliased_resources`].
 pub static UNIFY_ALIASED: PassDef = PassDef::new(
     "spirv-unify-aliased-resource",
     "Make one variable of the aliased variables that share a binding",
-    |_, _| pass(|ir, op| unify_aliased_resources(ir, OpView::assume(op))),
+    |_, _| pass_on(unify_aliased_resources),
 )
-.on(ops::Module::KIND)
-.within_own_op();
+.within(ops::Module::KIND);
 
 /// `--spirv-rewrite-inserts`. See [`rewrite_inserts`].
 pub static REWRITE_INSERTS: PassDef = PassDef::new(
     "spirv-rewrite-inserts",
     "Turn inserts of every member of a composite into one construction",
-    |_, _| always(rewrite_inserts),
+    |_, _| pass(rewrite_inserts),
 )
 .on(ops::Module::KIND)
 .on_parts();
@@ -104,7 +104,7 @@ pub static REWRITE_INSERTS: PassDef = PassDef::new(
 /// `--spirv-webgpu-prepare`. See [`prepare_for_webgpu`].
 pub static WEBGPU_PREPARE: PassDef =
     PassDef::new("spirv-webgpu-prepare", "Replace the ops that WebGPU lacks", |_, _| {
-        always(prepare_for_webgpu)
+        pass(prepare_for_webgpu)
     })
     .on(ops::Module::KIND)
     .on_parts();
@@ -112,14 +112,6 @@ pub static WEBGPU_PREPARE: PassDef =
 /// Every pass of this crate.
 pub static PASSES: &[&PassDef] =
     &[&LOWER_ABI, &UPDATE_VCE, &DECORATE_LAYOUT, &UNIFY_ALIASED, &REWRITE_INSERTS, &WEBGPU_PREPARE];
-
-/// A pass that can't fail.
-fn always(run: fn(&mut Ir, Op)) -> Result<Box<dyn Pass>, PipelineError> {
-    pass(move |ir, op| {
-        run(ir, op);
-        Ok(())
-    })
-}
 
 fn stated_target(ir: &Ir, module: Op) -> Result<TargetEnv> {
     let target = TargetEnvAttr::find(ir, module).cloned().map(TargetEnv::new);

@@ -1,6 +1,7 @@
 //! The features, with their names and the capabilities that need them.
 
 use std::fmt;
+use std::str::FromStr;
 
 use rspirv::spirv::Capability;
 
@@ -26,6 +27,17 @@ macro_rules! features {
                 match capability {
                     $($($(Capability::$capability)|+ => Some(Self::$variant),)?)*
                     _ => None,
+                }
+            }
+        }
+
+        impl FromStr for Feature {
+            type Err = UnknownFeature;
+
+            fn from_str(name: &str) -> Result<Self, UnknownFeature> {
+                match name {
+                    $($name => Ok(Self::$variant),)*
+                    _ => Err(UnknownFeature(name.to_owned())),
                 }
             }
         }
@@ -98,3 +110,15 @@ impl fmt::Display for Feature {
         f.write_str(self.name())
     }
 }
+
+/// A name that no [`Feature`] has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownFeature(String);
+
+impl fmt::Display for UnknownFeature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "'{}' is not a feature of Vulkan that gyre knows", self.0)
+    }
+}
+
+impl std::error::Error for UnknownFeature {}

@@ -1,5 +1,7 @@
 //! Cutting a binary's words into instructions.
 
+use std::fmt;
+
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
 use rspirv::spirv::{Op, Word};
 
@@ -31,20 +33,34 @@ pub struct WrongLength {
     pub offset: usize,
 }
 
+impl fmt::Display for WrongLength {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the instruction at word {} has a wrong length", self.offset)
+    }
+}
+
+impl std::error::Error for WrongLength {}
+
 /// The instructions of a binary, up to the first that is malformed. Unknown ones are left out.
 pub fn instructions(words: &[Word]) -> impl Iterator<Item = Result<Instruction<'_>, WrongLength>> {
+    undecoded(words).filter_map(|next| match next {
+        Ok((opcode, operands)) => Some(Ok(Instruction { op: Op::from_u32(opcode)?, operands })),
+        Err(error) => Some(Err(error)),
+    })
+}
+
+/// The opcode and the operands of each instruction, up to the first that is malformed.
+pub(crate) fn undecoded(
+    words: &[Word],
+) -> impl Iterator<Item = Result<(Word, &[Word]), WrongLength>> {
     let mut next = HEADER_WORDS;
     std::iter::from_fn(move || {
-        loop {
-            let (offset, first) = (next, *words.get(next)?);
-            next += (first >> 16) as usize;
-            let Some(operands) = words.get(offset + 1..next) else {
-                next = words.len();
-                return Some(Err(WrongLength { offset }));
-            };
-            if let Some(op) = Op::from_u32(first & 0xFFFF) {
-                return Some(Ok(Instruction { op, operands }));
-            }
-        }
+        let (offset, first) = (next, *words.get(next)?);
+        next += (first >> 16) as usize;
+        let Some(operands) = words.get(offset + 1..next) else {
+            next = words.len();
+            return Some(Err(WrongLength { offset }));
+        };
+        Some(Ok((first & 0xFFFF, operands)))
     })
 }

@@ -17,6 +17,6 @@ mod feature;
 mod instructions;
 mod usage;
 
-pub use self::feature::Feature;
+pub use self::feature::{Feature, UnknownFeature};
 pub use self::instructions::{HEADER_WORDS, Instruction, WrongLength, instructions};
 pub use self::usage::required_features;

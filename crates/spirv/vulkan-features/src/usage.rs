@@ -1,77 +1,84 @@
 //! Which features the instructions of a binary need.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
+use std::ops::Deref;
 
 use rspirv::spirv::{Capability, ExecutionMode, Op, Scope, StorageClass, Word};
 
 use crate::Feature::{self, *};
-use crate::{Instruction, instructions};
+use crate::instructions::{Instruction, instructions, undecoded};
 
 /// The features that a host must enable for a valid binary, each once.
 ///
 /// Subgroup operations and float controls are properties of a device, which need no enabling.
 pub fn required_features(words: &[Word]) -> Vec<Feature> {
-    let all = || instructions(words).map_while(Result::ok);
     // Most binaries have no instruction whose types matter, and are spared learning those.
-    let depends_on_types = |it: Instruction| is_atomic(it.op) || is_collective(it.op);
-    let mut types = Types::default();
-    if all().any(|it| depends_on_types(it) || it.op == Op::ReadClockKHR) {
-        all().for_each(|instruction| types.learn(instruction));
-    }
+    let types = LazyCell::new(|| Types::of(words));
     let mut features = Vec::new();
-    for instruction in all() {
-        let needed = [needed_by(instruction, &types), needed_by_types(instruction, &types)];
-        for feature in needed.into_iter().flatten() {
-            if !features.contains(&feature) {
-                features.push(feature);
-            }
+    let mut add = |feature| {
+        if !features.contains(&feature) {
+            features.push(feature);
+        }
+    };
+    for (opcode, operands) in undecoded(words).map_while(Result::ok) {
+        if let (ROTATE, [_, _, _, _, _, _cluster]) = (opcode, operands) {
+            add(ShaderSubgroupRotateClustered);
+        }
+        if let Some(feature) = needed_by(opcode, operands, &types) {
+            add(feature);
         }
     }
     features
 }
 
-fn is_atomic(op: Op) -> bool {
-    (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
-        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
-}
+// Opcodes are matched as numbers, since decoding each would take longer than all the rest.
+const CAPABILITY: Word = Op::Capability as Word;
+const EXECUTION_MODE_ID: Word = Op::ExecutionModeId as Word;
+const MATRIX_TYPE: Word = Op::TypeCooperativeMatrixKHR as Word;
+const VARIABLE: Word = Op::Variable as Word;
+const READ_CLOCK: Word = Op::ReadClockKHR as Word;
+const ROTATE: Word = Op::GroupNonUniformRotateKHR as Word;
+const BROADCAST: Word = Op::GroupNonUniformBroadcast as Word;
+const BROADCAST_FIRST: Word = Op::GroupNonUniformBroadcastFirst as Word;
+const SHUFFLE: Word = Op::GroupNonUniformShuffle as Word;
+const QUAD_SWAP: Word = Op::GroupNonUniformQuadSwap as Word;
+const ATOMIC_LOAD: Word = Op::AtomicLoad as Word;
+const ATOMIC_XOR: Word = Op::AtomicXor as Word;
+const ATOMIC_FLOAT_ADD: Word = Op::AtomicFAddEXT as Word;
+const ATOMIC_FLOAT_MIN: Word = Op::AtomicFMinEXT as Word;
+const ATOMIC_FLOAT_MAX: Word = Op::AtomicFMaxEXT as Word;
 
-/// The operations of a subgroup that take a value of any type, and give one of that type.
-fn is_collective(op: Op) -> bool {
-    matches!(op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformBroadcastFirst)
-        || (Op::GroupNonUniformShuffle..=Op::GroupNonUniformQuadSwap).contains(&op)
-        || matches!(op, Op::GroupNonUniformRotateKHR)
-}
-
-fn needed_by(Instruction { op, operands }: Instruction, types: &Types) -> Option<Feature> {
+fn needed_by(
+    opcode: Word,
+    operands: &[Word],
+    types: &impl Deref<Target = Types>,
+) -> Option<Feature> {
     const WORKGROUP: Word = StorageClass::Workgroup as Word;
     const LOCAL_SIZE_ID: Word = ExecutionMode::LocalSizeId as Word;
-    match (op, operands) {
-        (Op::Capability, &[word]) => Feature::for_capability(Capability::from_u32(word)?),
-        (Op::ExecutionModeId, &[_, LOCAL_SIZE_ID, ..]) => Some(Maintenance4),
-        (Op::TypeCooperativeMatrixKHR, _) => Some(ComputeFullSubgroups),
-        (Op::Variable, &[_, _, WORKGROUP, _initializer]) => {
-            Some(ShaderZeroInitializeWorkgroupMemory)
-        }
-        (Op::GroupNonUniformRotateKHR, &[_, _, _, _, _, _cluster]) => {
-            Some(ShaderSubgroupRotateClustered)
-        }
-        (Op::ReadClockKHR, &[_, _, scope]) => {
+    match (opcode, operands) {
+        (CAPABILITY, &[word]) => Feature::for_capability(Capability::from_u32(word)?),
+        (EXECUTION_MODE_ID, &[_, LOCAL_SIZE_ID, ..]) => Some(Maintenance4),
+        (MATRIX_TYPE, _) => Some(ComputeFullSubgroups),
+        (VARIABLE, &[_, _, WORKGROUP, _initializer]) => Some(ShaderZeroInitializeWorkgroupMemory),
+        (READ_CLOCK, &[_, _, scope]) => {
             let is_device = *types.constants.get(&scope)? == Scope::Device as Word;
             Some(if is_device { ShaderDeviceClock } else { ShaderSubgroupClock })
+        }
+        // These take a value of any type, and give one of that type.
+        (BROADCAST | BROADCAST_FIRST | SHUFFLE..=QUAD_SWAP | ROTATE, [ty, ..]) => {
+            let number = types.numbers.get(ty)?;
+            let is_basic = matches!(number, Number::Integer(32) | Number::Float(32 | 64));
+            (!is_basic).then_some(ShaderSubgroupExtendedTypes)
+        }
+        (ATOMIC_LOAD..=ATOMIC_XOR | ATOMIC_FLOAT_ADD | ATOMIC_FLOAT_MIN | ATOMIC_FLOAT_MAX, _) => {
+            needed_by_atomic(Op::from_u32(opcode)?, operands, types)
         }
         _ => None,
     }
 }
 
-fn needed_by_types(Instruction { op, operands }: Instruction, types: &Types) -> Option<Feature> {
-    if is_collective(op) {
-        let number = types.numbers.get(operands.first()?)?;
-        let is_basic = matches!(number, Number::Integer(32) | Number::Float(32 | 64));
-        return (!is_basic).then_some(ShaderSubgroupExtendedTypes);
-    }
-    if !is_atomic(op) {
-        return None;
-    }
+fn needed_by_atomic(op: Op, operands: &[Word], types: &Types) -> Option<Feature> {
     let pointer = operands.get(if op == Op::AtomicStore { 0 } else { 2 })?;
     let &Pointer { is_shared, pointee } = types.pointers.get(pointer)?;
     let [in_buffer, in_shared] = atomic_features(op, *types.numbers.get(&pointee)?)?;
@@ -127,6 +134,14 @@ struct Types {
 }
 
 impl Types {
+    fn of(words: &[Word]) -> Self {
+        let mut types = Self::default();
+        for instruction in instructions(words).map_while(Result::ok) {
+            types.learn(instruction);
+        }
+        types
+    }
+
     fn learn(&mut self, instruction: Instruction) {
         match (instruction.op, instruction.operands) {
             (Op::TypeInt, &[id, width, ..]) => _ = self.numbers.insert(id, Number::Integer(width)),

@@ -31,10 +31,16 @@ pub const ALIASED: &str = "spirv.aliased";
 
 /// The decoration that an attribute's name spells in snake case, as `no_contraction` does.
 pub fn decoration_named(name: &str) -> Option<Decoration> {
+    // Most attributes that are asked about belong to a dialect.
+    if name.contains('.') {
+        return None;
+    }
     let letters = name.bytes().filter(|&letter| letter != b'_');
+    let count = letters.clone().count();
     let is_spelled = |keyword: &str| {
         keyword == name
-            || keyword.bytes().map(|letter| letter.to_ascii_lowercase()).eq(letters.clone())
+            || keyword.len() == count
+                && keyword.bytes().map(|letter| letter.to_ascii_lowercase()).eq(letters.clone())
     };
     Decoration::from_word(Decoration::DEF.cases.iter().find(|case| is_spelled(case.0))?.1)
 }
@@ -43,7 +49,7 @@ pub fn decoration_named(name: &str) -> Option<Decoration> {
 pub fn decoration_name(decoration: Decoration) -> String {
     let letters = decoration.keyword().as_bytes();
     let is_upper = |index: usize| letters.get(index).is_none_or(u8::is_ascii_uppercase);
-    let mut name = String::new();
+    let mut name = String::with_capacity(2 * letters.len());
     for (index, letter) in letters.iter().enumerate() {
         if index > 0 && is_upper(index) && !(is_upper(index - 1) && is_upper(index + 1)) {
             name.push('_');

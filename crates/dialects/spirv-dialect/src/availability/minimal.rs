@@ -1,8 +1,8 @@
 //! The least that a module must declare.
 
-use super::{Missing, Needs, Requirements, TargetEnv};
+use super::{Missing, Requirements, TargetEnv};
 use crate::attrs::Vce;
-use crate::enums::{Capability, Enum, Extension, Version};
+use crate::enums::{Capability, Enum, Extension, Needs, Version};
 
 /// Gathers requirements into the lowest version, and the capabilities and extensions, that meet
 /// them. Where there is a choice it takes the first that the target has, and an extension that

@@ -5,10 +5,9 @@ use gyre_ir_core::{Context, FloatFormat, Interface, Ir, Op, Type, recursive};
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
-use super::Needs;
 use crate::encoding::Instruction;
-use crate::enums::{self, Enum, StorageClass};
-use crate::grammar::needs;
+use crate::enums::grammar::needs;
+use crate::enums::{self, Enum, Needs, StorageClass};
 use crate::types::SpirvType;
 
 /// The interface of an op that needs more than its instruction and its enum attributes do.

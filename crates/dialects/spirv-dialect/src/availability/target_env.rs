@@ -1,25 +1,46 @@
 //! A target, in a form that is quick to ask.
 
 use gyre_ir_core::{Context, Ir, Op, Type};
+use smallvec::SmallVec;
 
-use super::{Missing, Needs, Requirements};
+use super::{Missing, Requirements};
 use crate::attrs::{ResourceLimits, TargetEnvAttr};
-use crate::enums::{Capability, Enum, Extension, StorageClass, Version};
+use crate::enums::{Capability, Enum, Extension, Needs, StorageClass, Version};
 
-/// A set of small numbers.
+/// A set of numbers, which is quickest for small ones.
+///
+/// The capabilities of the core and all extensions are numbered from 0. The other capabilities are
+/// spread over thousands of numbers, and a target has few of them.
 #[derive(Clone, Debug, Default)]
-struct Bits(Vec<u64>);
+struct NumberSet {
+    small: [u64; 4],
+    large: SmallVec<[u32; 12]>,
+}
 
-impl Bits {
+impl NumberSet {
     #[inline]
     fn contains(&self, number: u32) -> bool {
-        self.0.get(number as usize / 64).is_some_and(|word| word >> (number % 64) & 1 != 0)
+        match self.small.get(number as usize / 64) {
+            Some(word) => word >> (number % 64) & 1 != 0,
+            None => self.large.contains(&number),
+        }
     }
 
     fn insert(&mut self, number: u32) {
-        let index = number as usize / 64;
-        self.0.resize(self.0.len().max(index + 1), 0);
-        self.0[index] |= 1 << (number % 64);
+        match self.small.get_mut(number as usize / 64) {
+            Some(word) => *word |= 1 << (number % 64),
+            None => self.large.push(number),
+        }
+    }
+
+    /// Adds a capability, and those that it implies. Such chains are a few links long.
+    fn insert_with_implied(&mut self, capability: Capability) {
+        if !self.contains(capability.word()) {
+            self.insert(capability.word());
+            for &implied in Capability::needs_of(capability.word()).capabilities {
+                self.insert_with_implied(implied);
+            }
+        }
     }
 }
 
@@ -28,8 +49,9 @@ impl Bits {
 #[derive(Clone, Debug)]
 pub struct TargetEnv {
     attr: TargetEnvAttr,
-    capabilities: Bits,
-    extensions: Bits,
+    capabilities: NumberSet,
+    /// Only those that are listed.
+    extensions: NumberSet,
 }
 
 impl Default for TargetEnv {
@@ -42,14 +64,11 @@ impl TargetEnv {
     /// The target that a [`TargetEnvAttr`] or a [`Vce`](crate::attrs::Vce) describes.
     pub fn new(attr: impl Into<TargetEnvAttr>) -> Self {
         let attr = attr.into();
-        let (mut capabilities, mut extensions) = (Bits::default(), Bits::default());
-        let mut pending = attr.vce.capabilities.clone();
-        while let Some(capability) = pending.pop() {
-            capabilities.insert(capability.word());
-            pending.extend(Capability::needs_of(capability.word()).capabilities);
+        let (mut capabilities, mut extensions) = (NumberSet::default(), NumberSet::default());
+        for &capability in &attr.vce.capabilities {
+            capabilities.insert_with_implied(capability);
         }
-        let is_core = |one: &&Extension| one.core_since().is_some_and(|v| v <= attr.vce.version);
-        for extension in Extension::ALL.iter().filter(is_core).chain(&attr.vce.extensions) {
+        for extension in &attr.vce.extensions {
             extensions.insert(extension.word());
         }
         Self { attr, capabilities, extensions }
@@ -86,6 +105,7 @@ impl TargetEnv {
     #[inline]
     pub fn has_extension(&self, extension: Extension) -> bool {
         self.extensions.contains(extension.word())
+            || extension.core_since().is_some_and(|version| version <= self.version())
     }
 
     /// Checks that it meets all of some requirements.

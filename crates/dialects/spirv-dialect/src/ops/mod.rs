@@ -90,8 +90,8 @@ mod prelude {
     pub(crate) use super::checks::*;
     pub(crate) use crate::availability::{FurtherNeeds, Requirements};
     pub(crate) use crate::encoding::core;
+    pub(crate) use crate::enums::grammar::needs;
     pub use crate::enums::{Angled, Bare, Enum, Quoted, Scope, StorageClass};
-    pub(crate) use crate::grammar::needs;
     pub use crate::types::constraints::*;
     pub use crate::types::{self, pointee};
 }

@@ -8,6 +8,9 @@ use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashTable;
 
+/// Enough for a small kernel, which then never pays for growing the table.
+const FIRST_CAPACITY: usize = 112;
+
 pub(crate) struct Interner<T> {
     items: boxcar::Vec<T>,
     /// The hash and index of every item.
@@ -21,7 +24,7 @@ impl<T> Interner<T> {
     pub(crate) fn new(hints: usize) -> Self {
         Self {
             items: boxcar::Vec::new(),
-            table: Mutex::default(),
+            table: Mutex::new(HashTable::with_capacity(FIRST_CAPACITY)),
             recent: std::iter::repeat_with(AtomicU32::default).take(hints).collect(),
         }
     }

@@ -7,7 +7,7 @@ use std::any::TypeId;
 use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use hashbrown::DefaultHashBuilder;
 
@@ -17,7 +17,7 @@ use crate::attrs::{Attr, AttrData, AttrKind};
 use crate::def::Registry;
 use crate::handle::{Handle, handle};
 use crate::location::Annotation;
-use crate::types::{Type, TypeData, TypeKind};
+use crate::types::{DialectType, Type, TypeData, TypeKind};
 
 handle! {
     /// An interned string, such as the name of a symbol or of an attribute.
@@ -50,6 +50,8 @@ pub struct Context {
     types: Interner<TypeEntry>,
     attrs: Interner<AttrKind>,
     has_file_scoped_items: AtomicBool,
+    /// Each Rust type of which a dialect's type has been interned.
+    dialect_types: Mutex<Vec<TypeId>>,
     pub(crate) sources: SourceMap,
     pub(crate) annotations: boxcar::Vec<Annotation>,
 }
@@ -70,6 +72,7 @@ impl Context {
             types: Interner::new(256),
             attrs: Interner::new(2048),
             has_file_scoped_items: AtomicBool::new(false),
+            dialect_types: Mutex::default(),
             sources: SourceMap::default(),
             annotations: boxcar::Vec::new(),
         };
@@ -101,6 +104,9 @@ impl Context {
                 if kind.is_file_scoped() {
                     self.has_file_scoped_items.store(true, Ordering::Relaxed);
                 }
+                if let TypeKind::Dialect(_) = kind {
+                    self.note_dialect_type(TypeId::of::<T>());
+                }
                 TypeEntry { kind, text: OnceLock::new() }
             },
         ))
@@ -120,6 +126,19 @@ impl Context {
                 kind
             },
         ))
+    }
+
+    /// Whether any `T` has been interned. If not, no IR has one, and none needs to be searched.
+    pub fn has_interned<T: DialectType>(&self) -> bool {
+        let known = self.dialect_types.lock().unwrap_or_else(PoisonError::into_inner);
+        known.contains(&TypeId::of::<T>())
+    }
+
+    fn note_dialect_type(&self, id: TypeId) {
+        let mut known = self.dialect_types.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known.contains(&id) {
+            known.push(id);
+        }
     }
 
     /// Whether anything has been interned that a printed file gives an alias or a number.

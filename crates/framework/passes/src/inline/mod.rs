@@ -15,7 +15,7 @@ use hashbrown::{HashMap, HashSet};
 use self::callee::Callee;
 use self::order::Order;
 use crate::catalog::Catalog;
-use crate::options::{OptionDef, Options, PipelineError};
+use crate::options::{OptionDef, PassOptions, PipelineError};
 use crate::pass::{Pass, PassDef, pass};
 use crate::references::each_reference;
 
@@ -33,7 +33,7 @@ pub static INLINE: PassDef =
 const GROWTH_ALLOWANCE: usize = 1 << 20;
 const GROWTH_FACTOR: usize = 16;
 
-fn create(registry: &Registry, options: &Options) -> Result<Box<dyn Pass>, PipelineError> {
+fn create(registry: &Registry, options: &PassOptions) -> Result<Box<dyn Pass>, PipelineError> {
     let steps = options.text("default-pipeline").unwrap_or(crate::CANONICALIZE.name);
     let pipeline = Catalog { passes: crate::PASSES, registry }.parse(&format!("any({steps})"))?;
     pass(move |ir, op| inline_calls(ir, op, |ir, function| pipeline.run_on(ir, *function, &())))

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use gyre_ir_core::{Ir, Op, Result};
-use gyre_passes::{Catalog, Observer, OptionDef, Options, PassDef, Reach, pass};
+use gyre_passes::{Catalog, Observer, OptionDef, PassDef, PassScope, pass};
 use pretty_assertions::assert_eq;
 
 use crate::toy::{Func, Make, read, run};
@@ -97,7 +97,7 @@ fn sees_all(def: PassDef, pipeline: &str) -> bool {
 
 #[test]
 fn a_pass_sees_the_whole_module_by_default() {
-    assert!(matches!(ANYWHERE.reach, Reach::WholeModule));
+    assert!(matches!(ANYWHERE.scope, PassScope::WholeModule));
     assert!(sees_all(ANYWHERE, "any(cse, anywhere, cse)"));
     assert!(sees_all(ANYWHERE, "any(cse, toy.func(cse, anywhere))"));
     assert!(sees_all(ANYWHERE.on(Func::KIND), "any(cse, anywhere)"));
@@ -123,12 +123,12 @@ fn dividing_a_module_does_not_show_in_the_result() {
 
 #[test]
 fn options_have_several_forms() {
-    let options = Options::parse(&ANYWHERE, "size=1 on  names={a, 'b c',(d, e)} size='2'").unwrap();
+    let options = ANYWHERE.parse_options("size=1 on  names={a, 'b c',(d, e)} size='2'").unwrap();
     assert_eq!(options.flag("on", false), Ok(true));
     assert_eq!(options.number("size", 0), Ok(2));
     assert_eq!(options.list("names"), ["a", "b c", "(d, e)"]);
 
-    let none = Options::parse(&ANYWHERE, "").unwrap();
+    let none = ANYWHERE.parse_options("").unwrap();
     assert_eq!((none.flag("on", true), none.number("size", 7)), (Ok(true), Ok(7)));
     assert!(none.list("names").is_empty());
 }

@@ -2,6 +2,9 @@
 //!
 //! Most are rspirv's types. [`Enum`] turns any of them into an attribute, a keyword or a word.
 
+pub(crate) mod grammar;
+mod needs;
+
 use std::marker::PhantomData;
 
 use gyre_ir_core::attrs::{AttrCodec, EnumDef, Keywords};
@@ -16,8 +19,8 @@ pub use rspirv::spirv::{
     PackedVectorFormat, Scope, SelectionControl, StorageClass, StoreCacheControl,
 };
 
-use crate::availability::Needs;
-pub use crate::grammar::Extension;
+pub use self::grammar::Extension;
+pub use self::needs::Needs;
 
 /// An enum or a set of flags of the dialect.
 pub trait Enum: Copy + 'static {

@@ -6,16 +6,15 @@
 use gyre_ir_core::attrs::{EnumDef, EnumStyle};
 use rspirv::spirv::*;
 
-use crate::availability::Needs;
-use crate::enums::{Enum, Version};
+use super::{Enum, Needs, Version};
 
 /// A `&'static Needs` from `version [capabilities] [extensions]`.
 macro_rules! needs {
     (@version _) => { None };
     (@version $version:ident) => { Some($crate::enums::Version::$version) };
     ($version:tt [$($capability:ident)*] [$($extension:ident)*]) => {
-        &$crate::availability::Needs {
-            version: $crate::grammar::needs!(@version $version),
+        &$crate::enums::Needs {
+            version: $crate::enums::grammar::needs!(@version $version),
             capabilities: &[$($crate::enums::Capability::$capability),*],
             extensions: &[$($crate::enums::Extension::$extension),*],
         }
