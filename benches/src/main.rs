@@ -28,7 +28,7 @@ struct Arguments {
 #[derive(clap::Subcommand)]
 enum Table {
     /// Each job, beside MLIR if that is installed
-    Peer(peer::Options),
+    Peer(peer::PeerFlags),
     /// Programs that are large in one way, at two sizes
     Shapes {
         /// Only those with this in their name
@@ -48,7 +48,7 @@ fn main() -> Result {
         Some(Table::Shapes { filter }) => shapes(&filter),
         Some(Table::Library { folder }) => library(&folder),
         None => {
-            peer::run(peer::Options { seed: 1, scale: 1 })?;
+            peer::run(peer::PeerFlags { seed: 1, scale: 1 })?;
             shapes("")?;
             library(Path::new("examples"))
         }

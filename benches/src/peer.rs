@@ -17,7 +17,7 @@ const PIPELINE: &str = "--pass-pipeline=builtin.module(\
     gpu-module-to-binary)";
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct PeerFlags {
     /// What the inputs are generated from
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -32,7 +32,7 @@ fn installed(tool: &str) -> Option<String> {
     [format!("mlir-{tool}-22"), format!("mlir-{tool}")].into_iter().find(exists)
 }
 
-pub fn run(Options { seed, scale }: Options) -> Result {
+pub fn run(PeerFlags { seed, scale }: Options) -> Result {
     let (bench, gyre) = (Bench::new()?, gyre()?);
     let (opt, translate) = (installed("opt"), installed("translate"));
     println!("| job | gyre, ms | gyre, MiB | MLIR, ms | MLIR, MiB | faster | smaller |");

@@ -1,19 +1,17 @@
-//! Modules, kernels, and what a kernel gets from its launch.
+//! Modules and kernels under construction.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use gyre_arith::Constant;
-use gyre_gpu::{Barrier, BlockId, Dimension, Func, GlobalId, GridDim, Return, ThreadId};
+use gyre_gpu::{Func, Return};
 use gyre_ir_core::attrs::Location;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{
-    Attr, Block, Builder, Context, InsertPoint, Ir, Loc, Program, Type, Unit, Value, builtin,
+    Block, Builder, Context, InsertPoint, Ir, Loc, Program, Type, Unit, Value, builtin,
 };
 
-use crate::{Scalar, Val};
-
 /// A `gpu.module` under construction.
+#[derive(Debug)]
 pub struct Module {
     unit: Unit,
     body: Block,
@@ -59,14 +57,15 @@ impl Module {
 }
 
 /// A kernel under construction. Ops go to the end of the block that is being built.
+#[derive(Debug)]
 pub struct Kernel {
-    ir: RefCell<Ir>,
+    pub(crate) ir: RefCell<Ir>,
     entry: Block,
     pub(crate) block: Cell<Block>,
 }
 
 impl Kernel {
-    /// Creates ops of any dialect. [`Val::raw`] and [`Kernel::typed`] lead there and back.
+    /// Creates ops of any dialect. [`Val::raw`](crate::Val::raw) and [`Kernel::typed`] lead there and back.
     ///
     /// # Panics
     /// If `build` uses this kernel other than through the builder.
@@ -77,67 +76,12 @@ impl Kernel {
         build(&mut ir.builder(InsertPoint::End(self.block.get()), loc))
     }
 
-    /// A value of this kernel with its Rust type, if it has that type.
-    pub fn typed<T: Scalar>(&self, value: Value) -> Option<Val<'_, T>> {
-        (value.ty(&self.ir.borrow()) == T::TYPE).then(|| Val::new(self, value))
-    }
-
-    #[track_caller]
-    pub(crate) fn compute<T>(&self, build: impl FnOnce(&mut Builder) -> Value) -> Val<'_, T> {
-        Val::new(self, self.with_builder(build))
-    }
-
     #[track_caller]
     pub(crate) fn argument(&self, ty: impl FnOnce(&Context) -> Type) -> Value {
         self.with_builder(|b| {
             let (ty, loc) = (ty(b), b.loc);
             b.add_arg(self.entry, ty, loc)
         })
-    }
-
-    /// Declares the next argument as a scalar.
-    #[track_caller]
-    pub fn scalar<T: Scalar>(&self) -> Val<'_, T> {
-        Val::new(self, self.argument(|_| T::TYPE))
-    }
-
-    /// A constant. Operators also take a Rust number as their right side.
-    #[track_caller]
-    pub fn constant<T: Scalar>(&self, value: T) -> Val<'_, T> {
-        self.compute(|b| {
-            let value = Attr::from_bits(b, T::TYPE, [value.bits()]).expect("the type is a scalar");
-            Constant::build(b, value)
-        })
-    }
-
-    /// The position of the invocation among all.
-    #[track_caller]
-    pub fn global_id(&self, axis: Dimension) -> Val<'_, usize> {
-        self.compute(|b| GlobalId::build(b, axis))
-    }
-
-    /// The position of the invocation in its workgroup.
-    #[track_caller]
-    pub fn thread_id(&self, axis: Dimension) -> Val<'_, usize> {
-        self.compute(|b| ThreadId::build(b, axis))
-    }
-
-    /// The position of the workgroup.
-    #[track_caller]
-    pub fn block_id(&self, axis: Dimension) -> Val<'_, usize> {
-        self.compute(|b| BlockId::build(b, axis))
-    }
-
-    /// The number of workgroups.
-    #[track_caller]
-    pub fn grid_dim(&self, axis: Dimension) -> Val<'_, usize> {
-        self.compute(|b| GridDim::build(b, axis))
-    }
-
-    /// Waits for the whole workgroup, and makes what it wrote visible to it.
-    #[track_caller]
-    pub fn barrier(&self) {
-        self.with_builder(Barrier::create);
     }
 }
 

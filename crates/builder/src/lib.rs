@@ -34,6 +34,7 @@
 
 mod control;
 mod kernel;
+mod launch;
 mod memory;
 mod operators;
 mod scalar;

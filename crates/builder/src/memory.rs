@@ -12,7 +12,7 @@ use gyre_memref::{Alloc, Alloca, AtomicRmw, Dim, Load, Store};
 use crate::{Kernel, Number, Operand, Scalar, Val};
 
 /// A memref of `T` with `RANK` dimensions.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Buffer<'k, T, const RANK: usize> {
     kernel: &'k Kernel,
     memref: Value,
@@ -20,7 +20,7 @@ pub struct Buffer<'k, T, const RANK: usize> {
 }
 
 /// A value of one invocation that can change.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Variable<'k, T>(Buffer<'k, T, 0>);
 
 impl Kernel {

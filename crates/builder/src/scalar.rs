@@ -3,7 +3,7 @@
 use gyre_ir_core::Type;
 
 /// Which ops a type takes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Class {
     Signed,
     Unsigned,

@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 use std::marker::PhantomData;
 
 use gyre_arith::*;
-use gyre_ir_core::{Builder, OpKind, Type, Value};
+use gyre_ir_core::{Attr, Builder, OpKind, Type, Value};
 use gyre_math as math;
 
 use crate::scalar::Class;
 use crate::{Float, Kernel, Number, Scalar};
 
 /// A `T` that a kernel computes. It can be used in the block that made it, and in those within.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Val<'k, T> {
     pub(crate) kernel: &'k Kernel,
     value: Value,
@@ -38,6 +38,34 @@ impl<T> Operand<T> for Val<'_, T> {
     fn value_in(self, kernel: &Kernel) -> Value {
         assert!(std::ptr::eq(self.kernel, kernel), "the value belongs to another kernel");
         self.value
+    }
+}
+
+impl Kernel {
+    /// A value of this kernel with its Rust type, if it has that type.
+    pub fn typed<T: Scalar>(&self, value: Value) -> Option<Val<'_, T>> {
+        (value.ty(&self.ir.borrow()) == T::TYPE).then(|| Val::new(self, value))
+    }
+
+    #[track_caller]
+    pub(crate) fn compute<T>(&self, build: impl FnOnce(&mut Builder) -> Value) -> Val<'_, T> {
+        Val::new(self, self.with_builder(build))
+    }
+
+    /// Declares the next argument as a scalar.
+    #[track_caller]
+    pub fn scalar<T: Scalar>(&self) -> Val<'_, T> {
+        Val::new(self, self.argument(|_| T::TYPE))
+    }
+
+    /// A constant. Operators also take a Rust number as their right side.
+    #[track_caller]
+    #[expect(clippy::missing_panics_doc, reason = "each scalar type has constants")]
+    pub fn constant<T: Scalar>(&self, value: T) -> Val<'_, T> {
+        self.compute(|b| {
+            let value = Attr::from_bits(b, T::TYPE, [value.bits()]).expect("the type is a scalar");
+            Constant::build(b, value)
+        })
     }
 }
 

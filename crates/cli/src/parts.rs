@@ -7,9 +7,7 @@ use gyre_ir_core::{Diagnostics, Source};
 
 use crate::expected::{self, Strictness};
 use crate::failure::{Failure, Result};
-use crate::output::Output;
-
-pub const SPLIT_MARKER: &str = "// -----";
+use crate::output::{Output, SPLIT_MARKER};
 
 #[derive(clap::Args)]
 pub struct PartFlags {

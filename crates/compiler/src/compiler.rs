@@ -86,7 +86,7 @@ impl Compiler {
             // The kinds of the module and of the ops around it, from the inside out.
             let below_root = module.ancestors(ir).take_while(|op| op != root);
             let path = Vec::from_iter(below_root.map(|op| op.kind(ir)));
-            if paths.insert(path.clone()) {
+            if paths.insert(Vec::from_iter(path.iter().map(|kind| kind.name()))) {
                 let mut nested = self.stages.for_module(module.kind(ir));
                 for &kind in path.iter().skip(1) {
                     let inner = std::mem::replace(&mut nested, Pipeline::new(Anchor::Kind(kind)));

@@ -9,7 +9,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::input::SPIRV_MAGIC;
-use crate::parts::SPLIT_MARKER;
+
+/// The usual line between the parts of a file.
+pub const SPLIT_MARKER: &str = "// -----";
 
 const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 

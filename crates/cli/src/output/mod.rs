@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf, is_separator};
 use file_id::{FileId, get_file_id};
 
 use self::form::has_ending;
-pub use self::form::{Form, Root};
+pub use self::form::{Form, Root, SPLIT_MARKER};
 use self::place::{Place, Resolver, STANDARD_ERROR, STANDARD_OUTPUT};
 use crate::failure::{Failure, Result};
 

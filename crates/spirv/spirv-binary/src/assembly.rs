@@ -12,6 +12,9 @@ use rspirv::spirv::{Op as Code, Word};
 /// The text of a binary that [`serialize`](crate::serialize) wrote.
 ///
 /// `spirv-as --preserve-numeric-ids` turns it into the same instructions again.
+///
+/// # Errors
+/// If the words are no SPIR-V.
 pub fn disassemble(words: &[u32]) -> Result<String> {
     let mut listing = Listing::default();
     parse_words(words, &mut listing)

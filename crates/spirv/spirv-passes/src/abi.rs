@@ -33,6 +33,10 @@ pub enum VariableNames {
 ///
 /// Scalars of the class `PushConstant` share one block, in order. One with a [`SPEC_ID`] becomes a
 /// specialization constant.
+///
+/// # Errors
+/// If an entry point has no body, a bad workgroup size, or an argument that no variable can hold,
+/// or if the target has no execution model for it.
 pub fn lower_abi(ir: &mut Ir, module: ops::Module) -> Result {
     lower_abi_with(ir, module, VariableNames::default())
 }
@@ -62,6 +66,9 @@ pub fn lower_abi_with(ir: &mut Ir, module: ops::Module, names: VariableNames) ->
 }
 
 /// Checks the workgroup size that an op states.
+///
+/// # Errors
+/// Unless it is three positive numbers whose product is below 2^31.
 pub fn check_workgroup_size(ir: &Ir, op: Op, size: impl ExactSizeIterator<Item = u32>) -> Result {
     let has_three = size.len() == 3;
     let threads = size.fold(1, u32::saturating_mul);

@@ -8,7 +8,8 @@ use hashbrown::HashMap;
 
 /// Gives offsets and strides to the global structs in buffers and push constants that lack them.
 ///
-/// It is an error to load, store or pass on a composite whose type changes by that.
+/// # Errors
+/// If an op loads, stores or passes on a composite whose type changes by that.
 pub fn lay_out_buffers(ir: &mut Ir, module: ops::Module) -> Result {
     let mut layouts = Layouts::default();
     let is_concerned = |op: &Op| op.is::<ops::GlobalVariable>(ir) || op.is::<ops::AddressOf>(ir);

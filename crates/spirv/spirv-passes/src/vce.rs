@@ -16,7 +16,8 @@ use crate::variable_pointers;
 
 /// Makes a module state the least version, capabilities and extensions that its code needs.
 ///
-/// It is an error, at the first op that needs it, if the target lacks any of them.
+/// # Errors
+/// If the target lacks any of them. The error is about the first op that needs it.
 pub fn update_vce(ir: &mut Ir, module: ops::Module, target: &TargetEnv) -> Result {
     let vce = needs(ir, module, target, "the target")?;
     module.set_vce(ir, Some(vce));
@@ -24,6 +25,9 @@ pub fn update_vce(ir: &mut Ir, module: ops::Module, target: &TargetEnv) -> Resul
 }
 
 /// Checks that a module's code needs no more than its `requires` clause declares.
+///
+/// # Errors
+/// About the first op that needs more.
 pub fn check_vce(ir: &Ir, module: ops::Module, declared: Vce) -> Result {
     needs(ir, module, &TargetEnv::new(declared), "the module's 'requires' clause").map(drop)
 }

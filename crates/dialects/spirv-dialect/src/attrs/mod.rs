@@ -94,6 +94,7 @@ attr_codec! {
 pub type Literals = SmallVec<[i32; 4]>;
 
 /// Declares an op's attribute of the form `[0 : i32, 1 : i32]`, which is seen as [`Literals`].
+#[derive(Debug)]
 pub struct I32Array;
 
 attr_codec! {

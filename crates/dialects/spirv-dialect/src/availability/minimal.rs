@@ -20,13 +20,19 @@ impl<'a> MinimalVce<'a> {
         Self { target, vce: Vce { version: Version::V1_0, capabilities, extensions } }
     }
 
-    /// Adds requirements, unless the target can't meet them.
+    /// Adds requirements.
+    ///
+    /// # Errors
+    /// The first that the target can't meet.
     #[inline]
     pub fn add(&mut self, requirements: &Requirements) -> Result<(), Missing> {
         requirements.iter().try_for_each(|needs| self.add_needs(needs))
     }
 
-    /// Adds the needs of one thing, unless the target can't meet them.
+    /// Adds the needs of one thing.
+    ///
+    /// # Errors
+    /// If the target can't meet them.
     pub fn add_needs(&mut self, needs: &Needs) -> Result<(), Missing> {
         self.target.check_needs(needs)?;
         self.add_version_or_extension(needs);

@@ -109,18 +109,27 @@ impl TargetEnv {
     }
 
     /// Checks that it meets all of some requirements.
+    ///
+    /// # Errors
+    /// The first thing that the target lacks.
     #[inline]
     pub fn check(&self, requirements: &Requirements) -> Result<(), Missing> {
         requirements.iter().try_for_each(|needs| self.check_needs(needs))
     }
 
     /// Checks an op with its attributes, but not the types of its operands and results.
+    ///
+    /// # Errors
+    /// The first thing that the target lacks.
     #[inline]
     pub fn check_op(&self, ir: &Ir, op: Op) -> Result<(), Missing> {
         self.check(&Requirements::of_op(ir, op))
     }
 
     /// Checks a type, as that of a value or as that of memory of some class.
+    ///
+    /// # Errors
+    /// The first thing that the target lacks.
     #[inline]
     pub fn check_type(
         &self,
@@ -132,6 +141,9 @@ impl TargetEnv {
     }
 
     /// Checks the needs of one thing, such as those of an [`Instruction`](crate::Instruction).
+    ///
+    /// # Errors
+    /// The first thing that the target lacks.
     #[inline]
     pub fn check_needs(&self, needs: &Needs) -> Result<(), Missing> {
         let &Needs { version, capabilities, extensions } = needs;

@@ -60,6 +60,9 @@ pub trait Enum: Copy + 'static {
     }
 
     /// Reads a keyword, or several flags with `|` between them.
+    ///
+    /// # Errors
+    /// If a word is missing, or is none of the keywords.
     fn parse(parser: &mut Parser) -> Result<Self> {
         let word = Self::DEF.parse_keywords(parser)?;
         Ok(Self::from_word(word).expect("each keyword has a value"))
@@ -95,10 +98,14 @@ fn parse_angled<E: Enum>(parser: &mut Parser) -> Result<E> {
 macro_rules! codecs {
     ($($(#[$doc:meta])* $codec:ident: $open:literal $close:literal, $parse:expr;)*) => {$(
         $(#[$doc])*
+        #[derive(Debug)]
         pub struct $codec<E>(PhantomData<E>);
 
         impl<E: Enum> $codec<E> {
             /// Reads a value in this form.
+            ///
+            /// # Errors
+            /// If the text has another form, or an unknown keyword.
             pub fn parse_value(parser: &mut Parser) -> Result<E> {
                 $parse(parser)
             }

@@ -36,6 +36,7 @@ ops! {
 }
 
 /// Declares an array of `i32` that an op's syntax writes as `[5, 10]`.
+#[derive(Debug)]
 pub struct Weights;
 
 gyre_ir_core::attr_codec! {

@@ -60,6 +60,7 @@ const REPLICATED: FurtherNeeds = FurtherNeeds(|ir, op, requirements| {
 });
 
 /// Declares an array of symbols that an op's syntax writes as `(@a, @b)`.
+#[derive(Debug)]
 pub struct Constituents;
 
 gyre_ir_core::attr_codec! {

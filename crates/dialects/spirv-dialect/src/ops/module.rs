@@ -47,6 +47,7 @@ ops! {
 }
 
 /// Declares an array of symbols that an op's syntax writes as `, @a, @b`.
+#[derive(Debug)]
 pub struct InterfaceVariables;
 
 gyre_ir_core::attr_codec! {
@@ -61,6 +62,7 @@ gyre_ir_core::attr_codec! {
 }
 
 /// Declares an array of `i32` that an op's syntax writes as `, 1, 2`.
+#[derive(Debug)]
 pub struct ModeValues;
 
 gyre_ir_core::attr_codec! {
@@ -88,6 +90,9 @@ impl Module {
     }
 
     /// The block that holds the module's ops.
+    ///
+    /// # Panics
+    /// If it has none, which the verifier refuses.
     pub fn body_block(self, ir: &Ir) -> Block {
         self.body(ir).entry(ir).expect("a module has a block")
     }

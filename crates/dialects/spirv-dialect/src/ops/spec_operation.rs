@@ -21,6 +21,9 @@ ops! {
 
 impl SpecConstantOperation {
     /// The op that computes the value.
+    ///
+    /// # Panics
+    /// If there is none, which the verifier refuses.
     pub fn wrapped(self, ir: &Ir) -> Op {
         self.body(ir).ops(ir).next().expect("the region has an op")
     }

@@ -54,6 +54,9 @@ impl GlobalVariable {
     }
 
     /// The type of the pointer to the variable.
+    ///
+    /// # Panics
+    /// If its type is no pointer, which the verifier refuses.
     pub fn pointer_type(self, ir: &Ir) -> PointerType {
         *self.ty(ir).get(ir).expect("a variable has a pointer type")
     }

@@ -52,21 +52,21 @@ struct Place {
 }
 
 impl Place {
-    /// Finds a loop's latch from the edges of its blocks, unless two blocks would have to be that.
-    fn note_edges(&mut self, ir: &Ir, block: Block, construct: &Construct) -> Option<()> {
-        let Kind::Loop { header, continue_target, .. } = construct.kind else { return Some(()) };
+    /// Finds a loop's latch from the edges of its blocks. It is false if two would have to be that.
+    fn note_edges(&mut self, ir: &Ir, block: Block, construct: &Construct) -> bool {
+        let Kind::Loop { header, continue_target, .. } = construct.kind else { return true };
         let leads_to =
             |test: &dyn Fn(Block) -> bool| block.edges(ir).iter().any(|it| test(it.target));
-        let mut must_be = |latch| (*self.latch.get_or_insert(latch) == latch).then_some(());
-        if leads_to(&|target| target == header) {
-            must_be(block)?;
+        let mut can_be = |latch| *self.latch.get_or_insert(latch) == latch;
+        if leads_to(&|target| target == header) && !can_be(block) {
+            return false;
         }
         // A choice needs no selection if it may continue the loop, which in the op is at the latch.
         let goes_on = leads_to(&|target| target != continue_target && target != construct.merge);
         if goes_on && leads_to(&|target| target == continue_target) {
-            must_be(continue_target)?;
+            return can_be(continue_target);
         }
-        Some(())
+        true
     }
 }
 
@@ -90,7 +90,7 @@ impl Nester {
     ) -> Result<bool> {
         let Some(entry) = body.entry(ir).filter(|_| !all.is_empty()) else { return Ok(true) };
         self.prepare(ir, all);
-        if self.assign_scopes(ir, entry, all).is_none() {
+        if !self.assign_scopes(ir, entry, all) {
             return Ok(false);
         }
         if let Some(index) = self.places.iter().position(|place| place.depth > MAX_DEPTH) {
@@ -134,17 +134,21 @@ impl Nester {
         }
     }
 
-    /// Finds the scope of each block, unless a branch crosses the edge of a construct.
-    fn assign_scopes(&mut self, ir: &Ir, entry: Block, all: &[Construct]) -> Option<()> {
+    /// Finds the scope of each block. It is false if a branch crosses the edge of a construct.
+    fn assign_scopes(&mut self, ir: &Ir, entry: Block, all: &[Construct]) -> bool {
         let mut pending = vec![entry];
         self.roles[entry].scope = Some(None);
         while let Some(block) = pending.pop() {
-            let (mut scope, starts) = (self.roles[block].scope?, self.roles[block].starts);
+            let Some(mut scope) = self.roles[block].scope else { return false };
+            let starts = self.roles[block].starts;
             if let Some(index) = starts {
                 let depth = scope.map_or(0, |parent| self.places[parent as usize].depth) + 1;
                 let (place, merge) = (&mut self.places[index as usize], all[index as usize].merge);
                 (place.parent, place.depth) = (scope, depth);
-                self.roles[merge].scope.replace(scope).is_none().then(|| pending.push(merge))?;
+                if self.roles[merge].scope.replace(scope).is_some() {
+                    return false;
+                }
+                pending.push(merge);
                 self.order.push(index);
                 scope = starts;
             }
@@ -152,16 +156,19 @@ impl Nester {
             for edge in block.edges(ir).iter().filter(|edge| Some(edge.target) != merge) {
                 let role = &mut self.roles[edge.target];
                 match role.scope.replace(scope) {
-                    _ if role.is_merge => return None,
+                    _ if role.is_merge => return false,
                     None => pending.push(edge.target),
-                    Some(known) => (known == scope).then_some(())?,
+                    Some(known) if known != scope => return false,
+                    Some(_) => {}
                 }
             }
-            if let (Some(index), None) = (scope, starts) {
-                self.places[index as usize].note_edges(ir, block, &all[index as usize])?;
+            if let (Some(index), None) = (scope, starts)
+                && !self.places[index as usize].note_edges(ir, block, &all[index as usize])
+            {
+                return false;
             }
         }
-        (self.order.len() == all.len()).then_some(())
+        self.order.len() == all.len()
     }
 
     /// Creates the op of a construct whose blocks are in its region, and whose inner ops exist.

@@ -3,19 +3,11 @@
 //! One pass reads everything outside the functions. After that, functions depend on nothing but
 //! what it found, so runs of them are read in parallel, each into a unit of the program.
 
-mod blocks;
-mod constants;
 mod constructs;
 mod decorations;
-mod entry_points;
 mod function;
 mod globals;
-mod graphs;
-mod instruction;
 mod restructure;
-mod symbols;
-mod types;
-mod values;
 mod words;
 
 use std::sync::Arc;

@@ -51,12 +51,18 @@ impl WriteOptions {
 
 /// The binary of a valid module, which must state its version, capabilities and extensions.
 ///
-/// Blocks that can't be reached are left out. A module past one of SPIR-V's limits is an error.
+/// Blocks that can't be reached are left out.
+///
+/// # Errors
+/// If the module is past one of SPIR-V's limits, or holds something that a binary can't.
 pub fn serialize(ir: &Ir, module: ops::Module, options: WriteOptions) -> Result<Vec<u32>> {
     write(&[(ir, module)], options)
 }
 
 /// As [`serialize`], for a program that is one `spirv.module`, or a `builtin.module` around one.
+///
+/// # Errors
+/// Also if the program holds no `spirv.module`, or several.
 pub fn serialize_program(program: &Program, options: WriteOptions) -> Result<Vec<u32>> {
     let units = program.units();
     let Unit { ir, root } = &units[0];

@@ -16,8 +16,10 @@ const ALIASED: &str = "aliased";
 /// sends the accesses to the others through it.
 ///
 /// The variables must be arrays of numbers or of vectors, without gaps. The one with the smallest
-/// vectors is kept, or else that with the smallest numbers. It is an error if an access can't be
-/// sent through it, such as a store to something larger than its elements.
+/// vectors is kept, or else that with the smallest numbers.
+///
+/// # Errors
+/// If an access can't be sent through it, such as a store to something larger than its elements.
 pub fn unify_aliased_resources(ir: &mut Ir, module: ops::Module) -> Result {
     let mut bindings = BTreeMap::<_, Vec<GlobalVariable>>::new();
     for global in module.body(ir).ops(ir).filter_map(|op| op.get::<GlobalVariable>(ir)) {

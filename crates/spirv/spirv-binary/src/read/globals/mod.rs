@@ -1,5 +1,10 @@
 //! The pass over everything outside the functions, and what it finds.
 
+mod constants;
+mod entry_points;
+mod symbols;
+mod types;
+
 use std::sync::Arc;
 
 use gyre_ir_core::{
@@ -11,11 +16,11 @@ use gyre_spirv_dialect::enums::{AddressingModel, Capability, Enum, Extension, Me
 use gyre_spirv_dialect::ops;
 use rspirv::spirv::Op as Code;
 
-use super::constants::is_constant;
+use self::constants::is_constant;
+use self::entry_points::EntryPoints;
+use self::symbols::Symbols;
+use self::types::Types;
 use super::decorations::Decorations;
-use super::entry_points::EntryPoints;
-use super::symbols::Symbols;
-use super::types::Types;
 use super::words::{Binary, Id, Inst, Instructions};
 use super::{end_of, module_of};
 

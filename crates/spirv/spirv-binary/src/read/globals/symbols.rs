@@ -7,14 +7,14 @@ use gyre_spirv_dialect::{ops, types};
 use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::Op as Code;
 
-use super::globals::{Global, Globals, Size};
-use super::words::{Id, Inst};
+use super::{Global, Globals, Size};
+use crate::read::words::{Id, Inst};
 
 /// How many members one `OpSpecConstantComposite` can list.
 const MAX_MEMBERS: u32 = 0xFFFF - 3;
 
 #[derive(Default)]
-pub(super) struct Symbols {
+pub(in crate::read) struct Symbols {
     given: HashMap<Id, String>,
     /// The names of entry points, which must be those of their functions.
     fixed: HashMap<Id, Name>,
@@ -24,27 +24,27 @@ pub(super) struct Symbols {
 }
 
 impl Symbols {
-    pub(super) fn name(&mut self, mut inst: Inst) -> Result {
+    pub(in crate::read) fn name(&mut self, mut inst: Inst) -> Result {
         self.given.insert(inst.id()?, inst.string()?);
         Ok(())
     }
 
-    pub(super) fn given_name(&self, id: Id) -> Option<&str> {
+    pub(in crate::read) fn given_name(&self, id: Id) -> Option<&str> {
         self.given.get(&id).map(String::as_str).filter(|name| !name.is_empty())
     }
 
     /// Gives a function the name of its entry point, unless the name or the function has another.
-    pub(super) fn fix(&mut self, id: Id, name: Name) -> bool {
+    pub(in crate::read) fn fix(&mut self, id: Id, name: Name) -> bool {
         let is_new = self.taken.insert(name);
         self.fixed.insert(id, name).map_or(is_new, |earlier| earlier == name)
     }
 
-    pub(super) fn is_fixed(&self, id: Id) -> bool {
+    pub(in crate::read) fn is_fixed(&self, id: Id) -> bool {
         self.fixed.contains_key(&id)
     }
 
     /// A name for an id that no other symbol has.
-    pub(super) fn symbol(&mut self, cx: &Context, id: Id, kind: &str) -> Name {
+    pub(in crate::read) fn symbol(&mut self, cx: &Context, id: Id, kind: &str) -> Name {
         if let Some(&name) = self.fixed.get(&id) {
             return name;
         }
@@ -52,7 +52,12 @@ impl Symbols {
         self.unique(cx, name, id.0 as usize)
     }
 
-    pub(super) fn unique(&mut self, cx: &Context, mut name: String, suffix: usize) -> Name {
+    pub(in crate::read) fn unique(
+        &mut self,
+        cx: &Context,
+        mut name: String,
+        suffix: usize,
+    ) -> Name {
         while !self.taken.insert(cx.name(&name)) {
             name = format!("{name}_{suffix}");
         }
@@ -61,7 +66,7 @@ impl Symbols {
 }
 
 impl<'a> Globals<'a> {
-    pub(super) fn variable(&mut self, b: &mut Builder, mut inst: Inst) -> Result {
+    pub(in crate::read) fn variable(&mut self, b: &mut Builder, mut inst: Inst) -> Result {
         let (ty, id, class) = (self.ty(&mut inst)?, inst.new_id()?, inst.case()?);
         if types::storage_class(b, ty) != Some(class) {
             return Err(inst.error("needs a pointer type of its storage class"));
@@ -81,7 +86,7 @@ impl<'a> Globals<'a> {
         self.define(id, &inst, Global::Variable(name, ty), Size::default())
     }
 
-    pub(super) fn spec_constant(
+    pub(in crate::read) fn spec_constant(
         &mut self,
         b: &mut Builder,
         whole: Inst<'a>,
@@ -120,7 +125,12 @@ impl<'a> Globals<'a> {
 
     /// A symbol for a constant. An ordinary one becomes a specialization constant without an id,
     /// which no host can change.
-    pub(super) fn as_symbol(&mut self, b: &mut Builder, inst: &Inst, id: Id) -> Result<Name> {
+    pub(in crate::read) fn as_symbol(
+        &mut self,
+        b: &mut Builder,
+        inst: &Inst,
+        id: Id,
+    ) -> Result<Name> {
         let size = &mut self.size(id);
         let (value, ty) = match self.get(id) {
             Some(&Global::SpecConstant(name, _)) => return Ok(name),

@@ -11,19 +11,19 @@ use gyre_spirv_dialect::types::{
 use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::{FPEncoding, Op as Code};
 
-use super::decorations::{Entry, literal};
-use super::globals::{Global, Globals, Size};
-use super::words::{Id, Inst, Instructions};
+use super::{Global, Globals, Size};
+use crate::read::decorations::{Entry, literal};
+use crate::read::words::{Id, Inst, Instructions};
 
 /// No tensor has a higher rank, and a shape takes memory in proportion to it.
 const MAX_RANK: u32 = 256;
 
 #[derive(Default)]
-pub(super) struct Types<'a> {
+pub(in crate::read) struct Types<'a> {
     /// Whether integers may differ in signedness.
-    pub(super) has_signed: bool,
+    pub(in crate::read) has_signed: bool,
     /// The pointers that have an `ArrayStride`, which the dialect can't hold.
-    pub(super) strided_pointers: HashSet<Type>,
+    pub(in crate::read) strided_pointers: HashSet<Type>,
     /// Each `OpTypePointer` after the first `OpTypeForwardPointer`, without its id.
     later_pointers: Option<HashMap<Id, Inst<'a>>>,
     forward: HashSet<Id>,
@@ -33,7 +33,7 @@ pub(super) struct Types<'a> {
 }
 
 impl Types<'_> {
-    pub(super) fn finish(&self) -> Result {
+    pub(in crate::read) fn finish(&self) -> Result {
         let first = self.awaited.iter().min_by_key(|awaited| awaited.0);
         first
             .map_or(Ok(()), |(id, (_, inst))| Err(inst.error(format_args!("finds no struct {id}"))))
@@ -41,7 +41,7 @@ impl Types<'_> {
 }
 
 impl<'a> Globals<'a> {
-    pub(super) fn declare_type(&mut self, mut inst: Inst<'a>) -> Result {
+    pub(in crate::read) fn declare_type(&mut self, mut inst: Inst<'a>) -> Result {
         let (id, mut size) = (inst.new_id()?, Size::default());
         let ty = match inst.code()? {
             Code::TypeVoid => Type::NONE,
@@ -234,7 +234,11 @@ impl<'a> Globals<'a> {
     }
 
     /// Defines a pointer ahead of its `OpTypePointer`. Its struct has no body until it is read.
-    pub(super) fn forward_pointer(&mut self, mut inst: Inst<'a>, rest: Instructions<'a>) -> Result {
+    pub(in crate::read) fn forward_pointer(
+        &mut self,
+        mut inst: Inst<'a>,
+        rest: Instructions<'a>,
+    ) -> Result {
         let (id, class) = (inst.new_id()?, inst.case()?);
         let later = self.types.later_pointers.get_or_insert_with(|| {
             let pointers = rest.filter(|inst| inst.is(Code::TypePointer));

@@ -1,5 +1,10 @@
 //! Functions and their parameters.
 
+mod blocks;
+mod graphs;
+mod instruction;
+mod values;
+
 use gyre_ir_core::attrs::DictionaryAttr;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{Attr, Builder, Diagnostics, InsertPoint, PagedMap, Result, Type, Value};
@@ -8,15 +13,15 @@ use gyre_spirv_dialect::enums::{Decoration, Enum};
 use gyre_spirv_dialect::ops;
 use rspirv::spirv::{FunctionParameterAttribute, Op as Code};
 
+use self::instruction::{DECODINGS, Decodings};
 use super::constructs::Nester;
 use super::globals::{Declared, Globals};
-use super::instruction::{DECODINGS, Decodings};
 use super::restructure::restructure;
 use super::words::{Id, Inst};
 
 /// What an id inside the current function stands for.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Local {
+enum Local {
     #[default]
     Undefined,
     Value(Value),
@@ -26,12 +31,12 @@ pub(super) enum Local {
 
 /// Reads functions into one unit.
 pub(super) struct Reader<'a> {
-    pub(super) globals: &'a Globals<'a>,
-    pub(super) decodings: &'static Decodings,
-    pub(super) b: Builder<'a>,
-    pub(super) locals: PagedMap<Id, Local>,
+    globals: &'a Globals<'a>,
+    decodings: &'static Decodings,
+    b: Builder<'a>,
+    locals: PagedMap<Id, Local>,
     /// The result type of the current function.
-    pub(super) result_type: Option<Type>,
+    result_type: Option<Type>,
     defined: Vec<Id>,
     nester: Nester,
 }
@@ -43,7 +48,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub(super) fn define(&mut self, inst: &Inst, id: Id, local: Local) -> Result {
+    fn define(&mut self, inst: &Inst, id: Id, local: Local) -> Result {
         self.defined.push(id);
         match std::mem::replace(&mut self.locals[id], local) {
             Local::Undefined => Ok(()),

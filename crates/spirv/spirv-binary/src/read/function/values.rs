@@ -9,10 +9,10 @@ use gyre_ir_core::{Context, InsertPoint, OpKind, Result, Type, Value, recursive}
 use gyre_spirv_dialect::{ops, types};
 use rspirv::spirv::Op as Code;
 
-use super::function::{Local, Reader};
-use super::globals::Global;
 use super::instruction::Parts;
-use super::words::{Id, Inst};
+use super::{Local, Reader};
+use crate::read::globals::Global;
+use crate::read::words::{Id, Inst};
 
 impl Reader<'_> {
     /// Reads the id of a type that values can have.

@@ -7,11 +7,11 @@ use gyre_spirv_dialect::ops;
 use gyre_spirv_dialect::types::{self, ArrayType, SpirvType};
 use rspirv::spirv::Op as Code;
 
-use super::globals::{Global, Globals, Size};
-use super::words::{Id, Inst};
+use super::{Global, Globals, Size};
+use crate::read::words::{Id, Inst};
 
 impl<'a> Globals<'a> {
-    pub(super) fn declare_constant(&mut self, b: &mut Builder, whole: Inst<'a>) -> Result {
+    pub(in crate::read) fn declare_constant(&mut self, b: &mut Builder, whole: Inst<'a>) -> Result {
         let (code, mut inst) = (whole.code()?, whole);
         let is_data = |it: &Global| match *it {
             Global::Type(ty) => types::is_spirv(self.cx, ty).then_some(ty),
@@ -64,7 +64,7 @@ impl<'a> Globals<'a> {
     }
 
     /// The value of a scalar constant or specialization constant.
-    pub(super) fn scalar(&self, inst: &mut Inst, ty: Type) -> Result<Attr> {
+    pub(in crate::read) fn scalar(&self, inst: &mut Inst, ty: Type) -> Result<Attr> {
         let width = ty.bit_width(self.cx).filter(|_| types::is_scalar(self.cx, ty));
         let value = match (inst.code()?, width) {
             (Code::ConstantTrue | Code::SpecConstantTrue, Some(1)) => Some(Attr::TRUE),
@@ -83,7 +83,7 @@ impl<'a> Globals<'a> {
     }
 
     #[recursive]
-    pub(super) fn zero(&self, inst: &Inst, ty: Type, size: &mut Size) -> Result<Attr> {
+    pub(in crate::read) fn zero(&self, inst: &Inst, ty: Type, size: &mut Size) -> Result<Attr> {
         let cx = self.cx;
         let mut member = |ty, count| {
             let mut own = Size::default();
@@ -150,7 +150,7 @@ impl<'a> Globals<'a> {
 
     /// The value of a composite that has one value in all members, at some depth.
     #[recursive]
-    pub(super) fn expand(
+    pub(in crate::read) fn expand(
         &self,
         inst: &Inst,
         leaf: Attr,
@@ -174,7 +174,7 @@ impl<'a> Globals<'a> {
     }
 }
 
-pub(super) fn is_constant(code: Code) -> bool {
+pub(in crate::read) fn is_constant(code: Code) -> bool {
     use Code::*;
     matches!(code, ConstantTrue | ConstantFalse | Constant | ConstantNull | ConstantComposite)
         || matches!(code, SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantOp)

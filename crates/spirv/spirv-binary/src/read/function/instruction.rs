@@ -14,9 +14,9 @@ use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, OPENCL_STD_100_INSTRUCTION
 use rspirv::spirv::Op as Code;
 use smallvec::SmallVec;
 
-use super::function::{Local, Reader};
-use super::globals::Global;
-use super::words::{Id, Inst};
+use super::{Local, Reader};
+use crate::read::globals::Global;
+use crate::read::words::{Id, Inst};
 
 pub(super) struct Decoding {
     kind: OpKind,

@@ -9,14 +9,14 @@ use gyre_spirv_dialect::ops;
 use hashbrown::HashSet;
 use rspirv::spirv::Op as Code;
 
-use super::decorations::literal;
-use super::globals::{Global, Globals};
-use super::words::{Id, Inst};
+use super::{Global, Globals};
+use crate::read::decorations::literal;
+use crate::read::words::{Id, Inst};
 
 #[derive(Default)]
-pub(super) struct EntryPoints<'a> {
+pub(in crate::read) struct EntryPoints<'a> {
     all: Vec<Inst<'a>>,
-    pub(super) modes: Vec<Inst<'a>>,
+    pub(in crate::read) modes: Vec<Inst<'a>>,
     /// A constant that is the builtin `WorkgroupSize`, and so overrides each `LocalSize`.
     workgroup_size: Option<Literals>,
     /// Whether a specialization constant is that builtin.
@@ -25,7 +25,7 @@ pub(super) struct EntryPoints<'a> {
 
 impl<'a> Globals<'a> {
     /// The dialect has one name for an entry point and its function.
-    pub(super) fn entry_point(&mut self, mut inst: Inst<'a>) -> Result {
+    pub(in crate::read) fn entry_point(&mut self, mut inst: Inst<'a>) -> Result {
         self.entry_points.all.push(inst);
         inst.is(Code::EntryPoint).then(|| inst.word()).transpose()?;
         let (function, name) = (inst.id()?, self.cx.name(&inst.string()?));
@@ -37,7 +37,12 @@ impl<'a> Globals<'a> {
         }
     }
 
-    pub(super) fn note_workgroup_size(&mut self, inst: &Inst, id: Id, global: Global) -> Result {
+    pub(in crate::read) fn note_workgroup_size(
+        &mut self,
+        inst: &Inst,
+        id: Id,
+        global: Global,
+    ) -> Result {
         let built_in = literal(self.decorations.of(id), Decoration::BuiltIn);
         match global {
             _ if built_in != Some(BuiltIn::WorkgroupSize.word()) => {}
@@ -56,7 +61,7 @@ impl<'a> Globals<'a> {
 
     /// No mode of the dialect names a symbol, but the builtin `WorkgroupSize` can stand for the
     /// `LocalSizeId` of a module's only entry point.
-    pub(super) fn specialize_workgroup_size(&mut self, b: &mut Builder) -> Result {
+    pub(in crate::read) fn specialize_workgroup_size(&mut self, b: &mut Builder) -> Result {
         let is_specialized = |&id: &u32| matches!(self.get(Id(id)), Some(Global::SpecConstant(..)));
         let position = self.entry_points.modes.iter().position(|inst| match *inst.operands {
             [_, mode, ref sizes @ ..] if mode == ExecutionMode::LocalSizeId.word() => {
@@ -82,7 +87,7 @@ impl<'a> Globals<'a> {
         Ok(())
     }
 
-    pub(super) fn create_entry_points(&self, b: &mut Builder) -> Result {
+    pub(in crate::read) fn create_entry_points(&self, b: &mut Builder) -> Result {
         let EntryPoints { all, modes, workgroup_size, .. } = &self.entry_points;
         let mut with_workgroups = Vec::new();
         for &(mut inst) in all {

@@ -11,10 +11,10 @@ use gyre_spirv_dialect::{ops, types};
 use rspirv::spirv::Op as Code;
 use smallvec::SmallVec;
 
-use super::constructs::{Construct, Kind};
-use super::function::{Local, Reader};
-use super::restructure::return_anything;
-use super::words::{Id, Inst, Instructions};
+use super::{Local, Reader};
+use crate::read::constructs::{Construct, Kind};
+use crate::read::restructure::return_anything;
+use crate::read::words::{Id, Inst, Instructions};
 
 type Args = SmallVec<[Value; 4]>;
 

@@ -5,9 +5,9 @@ use gyre_ir_core::{InsertPoint, Result};
 use gyre_spirv_dialect::ops;
 use rspirv::spirv::Op as Code;
 
-use super::function::{Local, Reader};
-use super::globals::Declared;
-use super::words::Inst;
+use super::{Local, Reader};
+use crate::read::globals::Declared;
+use crate::read::words::Inst;
 
 impl<'a> Reader<'a> {
     pub(super) fn graph(
