@@ -1,5 +1,6 @@
 //! Which arguments of a kernel may overlap. As in MLIR, all may unless something says otherwise.
 
+use gyre_alias_analysis::has_no_alias;
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::{Attr, Function, Ir};
 use gyre_spirv_dialect::attrs::{ALIASED, DECORATION};
@@ -7,21 +8,13 @@ use gyre_spirv_dialect::enums::{Decoration, Enum};
 
 use crate::Aliasing;
 
-const NO_ALIAS: &str = "llvm.noalias";
-
 fn is_decorated(ir: &Ir, function: Function, index: usize, decoration: Decoration) -> bool {
     function.arg_attr(ir, index, DECORATION) == Some(decoration.attr(ir))
 }
 
 /// Whether an argument is marked as overlapping no other.
 pub(crate) fn is_restricted(ir: &Ir, function: Function, index: usize) -> bool {
-    function.arg_attr(ir, index, NO_ALIAS).is_some()
-        || is_decorated(ir, function, index, Decoration::Restrict)
-}
-
-/// Marks the chosen arguments as overlapping no other.
-pub(crate) fn mark_restricted(ir: &mut Ir, kernel: Function, is_chosen: impl Fn(usize) -> bool) {
-    kernel.add_arg_attr(ir, NO_ALIAS, Attr::UNIT, is_chosen);
+    has_no_alias(ir, function, index) || is_decorated(ir, function, index, Decoration::Restrict)
 }
 
 /// Marks the buffers of a kernel that may overlap another as [`ALIASED`].

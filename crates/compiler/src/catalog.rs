@@ -23,6 +23,7 @@ pub(crate) fn register(registry: &mut Registry) {
     gyre_vector::register(registry);
     gyre_gpu::register(registry);
     gyre_spirv_canonicalize::register(registry);
+    registry.attach::<gyre_spirv_dialect::ops::Module>(gyre_gpu::DeviceModule);
 }
 
 /// Every pass, sorted by name.

@@ -4,7 +4,7 @@ use gyre_gpu::{Func, Module};
 use gyre_ir_core::attrs::{AttrCodec, DenseArray, DictionaryAttr};
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::{Attr, Context, Function, Ir, Result, Type, ensure};
-use gyre_legalize::{AddedExtent, Placement};
+use gyre_legalize::{AddedExtent, TargetMemory};
 use gyre_spirv_conversion::{Api, Converter, storage_class_for};
 use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi};
 use gyre_spirv_dialect::enums::{ClientApi, Enum, StorageClass};
@@ -69,7 +69,7 @@ pub(crate) fn flatten_buffers(ir: &mut Ir, module: Module, converter: &Converter
     let api = converter.api();
     let abi = (api == Api::Vulkan).then(|| push_constant(ir));
     let pushed = DictionaryAttr::default().with(ir, INTERFACE_VAR_ABI, abi);
-    let placement = Placement {
+    let memory = TargetMemory {
         local_space: StorageClass::Function.attr(ir),
         is_shared: &|cx, space| {
             storage_class_for(cx, Some(space), api) == Some(StorageClass::Workgroup)
@@ -84,5 +84,5 @@ pub(crate) fn flatten_buffers(ir: &mut Ir, module: Module, converter: &Converter
             Some(cx.attr(pushed.with(cx, EXTENT, Some(numbers))))
         },
     };
-    gyre_legalize::flatten_buffers(ir, module, &placement)
+    gyre_legalize::flatten_buffers(ir, module, &memory)
 }

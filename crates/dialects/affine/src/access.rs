@@ -15,24 +15,28 @@ ops! {
     /// Reads an element.
     Load = "affine.load"(memref: MEMREF, inputs = [Type::INDEX]) -> (result = element_of(memref))
         attrs(map: AffineMap)
+        .reads_from("memref")
         .reads().implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
         .generic_if(repeats_numbered_name);
 
     /// Writes an element.
     Store = "affine.store"(value = element_of(memref), memref: MEMREF, inputs = [Type::INDEX])
         attrs(map: AffineMap)
+        .writes_to("memref")
         .implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
         .generic_if(repeats_numbered_name);
 
     /// Reads a slice that starts at an element.
     VectorLoad = "affine.vector_load"(memref: MEMREF, inputs = [Type::INDEX]) -> (result: VECTOR)
         attrs(map: AffineMap)
+        .reads_from("memref")
         .reads().implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
         .generic_if(repeats_numbered_name);
 
     /// Writes a slice that starts at an element.
     VectorStore = "affine.vector_store"(value: VECTOR, memref: MEMREF, inputs = [Type::INDEX])
         attrs(map: AffineMap)
+        .writes_to("memref")
         .implements(&inputs::STAYS_AT_TOP_LEVEL).syntax(parse, print).verify(verify)
         .generic_if(repeats_numbered_name);
 }

@@ -2,12 +2,14 @@
 
 use gyre_ir_core::affine::{AffineExpr, AffineMap, IntegerSet};
 use gyre_ir_core::attrs::IndexAttr;
+use gyre_ir_core::interfaces::{Iterations, LoopLike, LoopRange, RegionBranch};
 use gyre_ir_core::parse::{OpParser, OpState, Operands};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::ANY;
 use gyre_ir_core::verify::same_types;
-use gyre_ir_core::{Attr, Block, Ir, Op, Result, Slot, Type, Value, ensure, ops};
+use gyre_ir_core::{Attr, Block, Ir, Op, OpView, Result, Slot, Type, Value, ensure, ops};
 
+use crate::apply::{Max, Min};
 use crate::inputs;
 
 ops! {
@@ -21,6 +23,7 @@ ops! {
             step: IndexAttr,
         )
         regions(body)
+        .implements(&COUNTED).implements(&RegionBranch::REPEAT).forwards("inits")
         .partial().nested_effects().terminated_by(Yield::KIND)
         .implements(&inputs::STAYS_AT_TOP_LEVEL)
         .syntax(parse_for, print_for).verify(verify_for);
@@ -29,15 +32,31 @@ ops! {
     If = "affine.if"(inputs = [Type::INDEX]) -> (outputs: [ANY])
         attrs(condition: IntegerSet)
         regions(then_region, else_region)
+        .implements(&RegionBranch::ONE_OF)
         .partial().nested_effects().terminated_by(Yield::KIND).no_region_args()
         .implements(&inputs::STAYS_AT_TOP_LEVEL)
         .syntax(parse_if, print_if).verify(verify_if);
 
     /// Ends a region, and passes values to its op's results or to the loop's next iteration.
     Yield = "affine.yield"(values: [ANY])
+        .forwards("values")
         .pure().terminator().inside(&[For::KIND, If::KIND])
         .format("attr-dict ($values : type($values))?").verify(verify_yield);
 }
+
+static COUNTED: LoopLike = LoopLike {
+    iterations: Iterations::Sequential,
+    induction_variables: |ir, op| &For::assume(op).body_block(ir).args(ir)[..1],
+    ranges: |b, op| {
+        let op = For::assume(op);
+        let (inputs, map) = (op.lower_inputs(b).to_vec(), op.lower(b).clone());
+        let lower = Max::build(b, &inputs, map);
+        let (inputs, map) = (op.upper_inputs(b).to_vec(), op.upper(b).clone());
+        let upper = Min::build(b, &inputs, map);
+        let step = op.step(b);
+        Some(vec![LoopRange { lower, upper, step: gyre_arith::Constant::index(b, step) }])
+    },
+};
 
 impl For {
     /// The block of the body.

@@ -28,17 +28,20 @@ ops! {
 
     /// Releases the buffer of an [`Alloc`].
     Dealloc = "gpu.dealloc"(dependencies: [TOKEN], memref: MEMREF) -> (token?: TOKEN)
+        .frees("memref")
         .syntax(parse_typed, print_typed);
 
     /// Writes each element of one buffer to another of the same shape.
     Memcpy = "gpu.memcpy"(dependencies: [TOKEN], target: MEMREF, source: MEMREF)
         -> (token?: TOKEN)
+        .reads_from("source").writes_to("target")
         .syntax(parse_typed, print_typed)
         .verify(|ir, op: Memcpy| verify_alike(ir, *op, op.source(ir), op.target(ir)));
 
     /// Writes one value to each element of a buffer.
     Memset = "gpu.memset"(dependencies: [TOKEN], target: MEMREF, value = element_of(target))
         -> (token?: TOKEN)
+        .writes_to("target")
         .syntax(parse_typed, print_typed);
 
     /// Changes whether the device can reach a buffer of the host.

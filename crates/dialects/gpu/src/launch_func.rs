@@ -26,6 +26,7 @@ ops! {
         queue?: ANY,
     ) -> (token?: TOKEN)
         attrs(kernel: SymbolRef)
+        .updates("args")
         .syntax(parse, print).verify(verify).verify_symbols(verify_kernel);
 }
 

@@ -102,6 +102,7 @@ ops! {
     MmaLoad = "gpu.subgroup_mma_load_matrix"(memref: MEMREF, indices = [Type::INDEX])
         -> (result: MATRIX)
         attrs(lead_dimension as "leadDimension": IndexAttr, transpose: Flag)
+        .reads_from("memref")
         .convergent().reads().format("$memref[$indices] attr-dict : type($memref) -> type($result)")
         .verify(|ir, op: MmaLoad| verify_buffer(ir, *op, op.memref(ir)));
 
@@ -110,6 +111,7 @@ ops! {
         value: MATRIX, memref: MEMREF, indices = [Type::INDEX]
     )
         attrs(lead_dimension as "leadDimension": IndexAttr, transpose: Flag)
+        .writes_to("memref")
         .convergent().format("$value, $memref[$indices] attr-dict : type($value), type($memref)")
         .verify(verify_store);
 

@@ -5,6 +5,8 @@ use gyre_ir_core::attrs::AttrKind::{Dialect, Opaque};
 use gyre_ir_core::attrs::{ArrayOf, SymbolName};
 use gyre_ir_core::{Attr, Block, Ir, attr_codec, ops};
 
+use crate::host_code::DeviceModule;
+
 ops! {
     /// Kernels and what they use, to be compiled for a device together.
     Module = "gpu.module"()
@@ -15,7 +17,7 @@ ops! {
         )
         regions(body)
         .isolated().symbol().symbol_table().graph_regions().no_terminator().no_region_args()
-        .implements(&KERNELS)
+        .implements(&KERNELS).implements(&DeviceModule)
         .format("$sym_name (<$offloading_handler>)? ($targets)? attr-dict-with-keyword $body");
 }
 

@@ -11,12 +11,14 @@ ops! {
     /// Reads an element.
     Load = "memref.load"(memref: MEMREF, indices = [Type::INDEX]) -> (result = element_of(memref))
         attrs(nontemporal: Option<bool>, alignment: Option<Alignment>)
+        .reads_from("memref")
         .reads().format("$memref[$indices] attr-dict : type($memref)")
         .verify(|ir, op: Load| verify_indices(ir, *op, op.memref(ir), op.indices(ir)));
 
     /// Writes an element.
     Store = "memref.store"(value = element_of(memref), memref: MEMREF, indices = [Type::INDEX])
         attrs(nontemporal: Option<bool>, alignment: Option<Alignment>)
+        .writes_to("memref")
         .format("$value, $memref[$indices] attr-dict : type($memref)")
         .verify(|ir, op: Store| verify_indices(ir, *op, op.memref(ir), op.indices(ir)));
 
@@ -25,6 +27,7 @@ ops! {
         value = element_of(memref), memref: MEMREF, indices = [Type::INDEX]
     ) -> (result = value)
         attrs(operation as "kind": AtomicKind)
+        .updates("memref")
         .format("$operation $value, $memref[$indices] attr-dict \
             : (type($value), type($memref)) -> type($result)")
         .verify(verify_atomic);
@@ -33,6 +36,7 @@ ops! {
     GenericAtomicRmw = "memref.generic_atomic_rmw"(memref: MEMREF, indices = [Type::INDEX])
         -> (result = element_of(memref))
         regions(body)
+        .updates("memref")
         .terminated_by(AtomicYield::KIND).verify_regions(verify_generic_atomic)
         .format("$memref[$indices] : type($memref) $body attr-dict");
 
@@ -43,6 +47,7 @@ ops! {
 
     /// Writes each element of one buffer to another of the same shape.
     CopyElements = "memref.copy"(source: ANY_MEMREF, target: ANY_MEMREF)
+        .reads_from("source").writes_to("target")
         .format("$source, $target attr-dict : type($source) to type($target)")
         .verify(|ir, op: CopyElements| verify_alike(ir, *op, op.source(ir), op.target(ir)));
 }

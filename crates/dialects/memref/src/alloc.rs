@@ -1,6 +1,7 @@
 //! Getting and releasing memory.
 
 use gyre_ir_core::def::mnemonic_as_name;
+use gyre_ir_core::interfaces::RegionBranch;
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::{ANY, ANY_MEMREF, MEMREF};
@@ -33,16 +34,19 @@ ops! {
     /// Executes its body, and then releases each [`Alloca`] in it.
     AllocaScope = "memref.alloca_scope"() -> (outputs: [ANY])
         regions(body)
+        .implements(&RegionBranch::ONE_OF)
         .pure().nested_effects().no_region_args().terminated_by(AllocaScopeReturn::KIND)
         .syntax(parse_scope, print_scope);
 
     /// Ends an [`AllocaScope`], with its results.
     AllocaScopeReturn = "memref.alloca_scope.return"(values: [ANY])
+        .forwards("values")
         .pure().terminator().inside(&[AllocaScope::KIND])
         .format("attr-dict ($values : type($values))?").verify(verify_yield);
 
     /// Releases the buffer of an [`Alloc`].
-    Dealloc = "memref.dealloc"(memref: ANY_MEMREF).format("$memref attr-dict : type($memref)");
+    Dealloc = "memref.dealloc"(memref: ANY_MEMREF)
+        .frees("memref").format("$memref attr-dict : type($memref)");
 }
 
 /// One type of result needs no parentheses.

@@ -1,6 +1,7 @@
 //! Giving a buffer another type.
 
 use gyre_ir_core::def::{declared_result_name, mnemonic_as_name};
+use gyre_ir_core::interfaces::ViewKind;
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::types::UnrankedMemRefType;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
@@ -13,11 +14,13 @@ use crate::layout::{has_identity_layout, memref_type, strides};
 ops! {
     /// The same buffer, with more or less of its rank, sizes and strides known.
     Cast = "memref.cast"(input: ANY_MEMREF) -> (result: ANY_MEMREF)
+        .view_of("input", ViewKind::Cast)
         .pure().format("$input attr-dict : type($input) to type($result)")
         .name_results(mnemonic_as_name).verify(verify_cast);
 
     /// The same buffer, reached through another memory space.
     MemorySpaceCast = "memref.memory_space_cast"(input: ANY_MEMREF) -> (result: ANY_MEMREF)
+        .view_of("input", ViewKind::Cast)
         .pure().format("$input attr-dict : type($input) to type($result)")
         .name_results(|_, _: Op, _, out: &mut String| out.push_str("memspacecast"))
         .verify(verify_space_cast);
@@ -25,12 +28,14 @@ ops! {
     /// The same buffer, which is undefined unless its address is a multiple of `alignment`.
     AssumeAlignment = "memref.assume_alignment"(memref: MEMREF) -> (assume_align = memref)
         attrs(alignment: i32)
+        .view_of("memref", ViewKind::Cast)
         .pure().format("$memref, $alignment attr-dict : type($memref)")
         .name_results(declared_result_name).verify(verify_alignment);
 
     /// Bytes from `byte_shift` on, as a dense buffer of any type.
     View = "memref.view"(input: MEMREF, byte_shift = Type::INDEX, sizes = [Type::INDEX])
         -> (result: MEMREF)
+        .view_of("input", ViewKind::Opaque)
         .pure().format("$input[$byte_shift][$sizes] attr-dict : type($input) to type($result)")
         .name_results(mnemonic_as_name).verify(verify_view);
 }

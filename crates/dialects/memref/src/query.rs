@@ -1,6 +1,7 @@
 //! Asking about a buffer.
 
 use gyre_ir_core::def::{declared_result_name, mnemonic_as_name};
+use gyre_ir_core::interfaces::ViewKind;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
 use gyre_ir_core::types::{MemRefType, Shape};
 use gyre_ir_core::{Ir, Result, Type, ensure, ops};
@@ -11,11 +12,13 @@ use crate::layout::{memref_type, strided};
 ops! {
     /// The size of one dimension. It is undefined for one that the memref doesn't have.
     Dim = "memref.dim"(memref: ANY_MEMREF, index = Type::INDEX) -> (result = Type::INDEX)
+        .measures("memref")
         .partial().format("attr-dict $memref, $index : type($memref)")
         .name_results(mnemonic_as_name).verify(verify_dim);
 
     /// The number of dimensions.
     Rank = "memref.rank"(memref: ANY_MEMREF) -> (result = Type::INDEX)
+        .measures("memref")
         .pure().format("$memref attr-dict : type($memref)");
 
     /// The address of the buffer.
@@ -27,6 +30,7 @@ ops! {
     /// The buffer and the offset, then in `extents` each size and each stride.
     ExtractStridedMetadata = "memref.extract_strided_metadata"(memref: MEMREF)
         -> (base_buffer: MEMREF, offset = Type::INDEX, extents = [Type::INDEX])
+        .view_of("memref", ViewKind::Layout)
         .pure().format("$memref : type($memref) -> type(results) attr-dict")
         .name_results(name_metadata).verify(verify_metadata);
 }

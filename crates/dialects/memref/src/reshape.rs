@@ -5,6 +5,7 @@ use std::ops::Range;
 use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::{ArrayOf, Extents, StridedLayout};
 use gyre_ir_core::def::mnemonic_as_name;
+use gyre_ir_core::interfaces::ViewKind;
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF, is_signless_or_index};
@@ -23,6 +24,7 @@ ops! {
             groups as "reassociation": ArrayOf<ArrayOf<i64>>,
             static_sizes as "static_output_shape": Extents,
         )
+        .view_of("input", ViewKind::Layout)
         .pure().name_results(mnemonic_as_name).verify(verify_expand)
         .format("$input $groups output_shape [$sizes + $static_sizes] attr-dict \
             : type($input) into type($result)");
@@ -30,17 +32,20 @@ ops! {
     /// Merges each group of neighbouring dimensions into one. They must be contiguous.
     CollapseShape = "memref.collapse_shape"(input: MEMREF) -> (result: MEMREF)
         attrs(groups as "reassociation": ArrayOf<ArrayOf<i64>>)
+        .view_of("input", ViewKind::Layout)
         .pure().name_results(mnemonic_as_name).verify(verify_collapse)
         .format("$input $groups attr-dict : type($input) into type($result)");
 
     /// A dense buffer with the sizes that are stored in `shape`.
     Reshape = "memref.reshape"(input: ANY_MEMREF, shape: MEMREF) -> (result: ANY_MEMREF)
+        .view_of("input", ViewKind::Layout).reads_from("shape")
         .reads().name_results(mnemonic_as_name).verify(verify_reshape)
         .format("$input($shape) attr-dict : signature(operands, results)");
 
     /// The same elements, with the dimensions in another order.
     Transpose = "memref.transpose"(input: MEMREF) -> (result: MEMREF)
         attrs(permutation: AffineMap)
+        .view_of("input", ViewKind::Layout)
         .pure().name_results(mnemonic_as_name)
         .syntax(parse_transpose, print_transpose).verify(verify_transpose);
 }

@@ -2,6 +2,7 @@
 
 use gyre_ir_core::attrs::{Extents, StridedLayout};
 use gyre_ir_core::def::mnemonic_as_name;
+use gyre_ir_core::interfaces::ViewKind;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Context, Ir, OpKind, Result, Type, Value, ensure, ops};
@@ -17,6 +18,7 @@ ops! {
         input: ANY_MEMREF, offsets = [Type::INDEX], sizes = [Type::INDEX], strides = [Type::INDEX]
     ) -> (result: MEMREF)
         attrs(static_offsets: Extents, static_sizes: Extents, static_strides: Extents)
+        .view_of("input", ViewKind::Layout)
         .pure().name_results(mnemonic_as_name)
     {
         /// A box of the input's elements. Its type may leave out dimensions of size one.

@@ -1,6 +1,7 @@
 //! The ops that run at most one of their regions, once.
 
 use gyre_ir_core::attrs::{AttrCodec, DenseArray, Flag};
+use gyre_ir_core::interfaces::RegionBranch;
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::ANY;
@@ -12,6 +13,7 @@ ops! {
     /// Runs one of two regions. Without results, the second may be empty.
     If = "scf.if"(condition = Type::I1) -> (outputs: [ANY])
         regions(then_region, else_region)
+        .implements(&RegionBranch::ONE_OF)
         .pure().nested_effects().no_region_args().terminated_by(Yield::KIND)
         .syntax(parse_if, print_if).verify(verify_if).verify_regions(verify_yields);
 
@@ -19,6 +21,7 @@ ops! {
     IndexSwitch = "scf.index_switch"(selector = Type::INDEX) -> (outputs: [ANY])
         attrs(cases: DenseArray<i64>)
         regions(default_region, [case_regions])
+        .implements(&RegionBranch::ONE_OF)
         .pure().nested_effects().no_region_args().terminated_by(Yield::KIND)
         .syntax(parse_switch, print_switch).verify(verify_switch).verify_regions(verify_yields);
 
@@ -26,6 +29,7 @@ ops! {
     ExecuteRegion = "scf.execute_region"() -> (outputs: [ANY])
         attrs(no_inline: Flag)
         regions(body)
+        .implements(&RegionBranch::ONE_OF)
         .partial().nested_effects().no_region_args()
         .syntax(parse_execute, print_execute).verify(verify_execute).verify_regions(verify_yields);
 }

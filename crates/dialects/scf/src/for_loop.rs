@@ -1,11 +1,12 @@
 //! `scf.for`.
 
 use gyre_ir_core::attrs::Flag;
+use gyre_ir_core::interfaces::{Iterations, LoopLike, LoopRange, RegionBranch};
 use gyre_ir_core::parse::{OpParser, OpState, Operands};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::{ANY, SIGNLESS_OR_INDEX};
 use gyre_ir_core::verify::same_types;
-use gyre_ir_core::{Attr, Block, Int, Ir, Result, Type, Value, ops};
+use gyre_ir_core::{Attr, Block, Int, Ir, OpView, Result, Type, Value, ops};
 
 use crate::regions::{self, Yield};
 
@@ -16,9 +17,20 @@ ops! {
         -> (outputs: [ANY])
         attrs(unsigned as "unsignedCmp": Flag)
         regions(body)
+        .implements(&COUNTED).implements(&RegionBranch::REPEAT).forwards("inits")
         .partial().nested_effects().terminated_by(Yield::KIND)
         .syntax(parse, print).verify(verify).verify_regions(verify_body);
 }
+
+static COUNTED: LoopLike = LoopLike {
+    iterations: Iterations::Sequential,
+    induction_variables: |ir, op| &For::assume(op).body_block(ir).args(ir)[..1],
+    ranges: |b, op| {
+        let op = For::assume(op);
+        let range = LoopRange { lower: op.lower(b), upper: op.upper(b), step: op.step(b) };
+        (!op.unsigned(b)).then(|| vec![range])
+    },
+};
 
 impl For {
     /// The block of the body.

@@ -1,11 +1,14 @@
 //! `scf.forall` and its terminator.
 
 use gyre_ir_core::attrs::{ArrayOf, AttrCodec, DenseArray};
+use gyre_ir_core::interfaces::{Iterations, LoopLike, LoopRange};
 use gyre_ir_core::parse::{OpParser, OpState, Operands};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::{ANY, TENSOR};
 use gyre_ir_core::verify::same_types;
-use gyre_ir_core::{Attr, InsertPoint, Interface, Ir, Op, Result, Slot, Type, Value, ensure, ops};
+use gyre_ir_core::{
+    Attr, Builder, InsertPoint, Interface, Ir, Op, OpView, Result, Slot, Type, Value, ensure, ops,
+};
 
 use crate::regions;
 
@@ -25,6 +28,7 @@ ops! {
             mapping: Option<ArrayOf<Attr>>
         )
         regions(body)
+        .implements(&GRID).destination("inits")
         .partial().nested_effects().single_block()
         .syntax(parse, print).verify(verify).verify_regions(verify_terminator);
 
@@ -37,12 +41,37 @@ ops! {
 }
 
 /// Allows an op in an [`InParallel`], and gives the tensor that it writes to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct UpdatesShared(pub fn(&Ir, Op) -> Value);
 
 impl Interface for UpdatesShared {}
 
 const DYNAMIC: i64 = i64::MIN;
+
+static GRID: LoopLike = LoopLike {
+    iterations: Iterations::Parallel,
+    induction_variables: |ir, op| {
+        let op = Forall::assume(op);
+        &regions::only_block(ir, op.body(ir)).args(ir)[..op.static_lower(ir).len()]
+    },
+    ranges: |b, op| {
+        let op = Forall::assume(op);
+        let lower = bound_values(b, op.static_lower(b), op.dynamic_lower(b).to_vec());
+        let upper = bound_values(b, op.static_upper(b), op.dynamic_upper(b).to_vec());
+        let step = bound_values(b, op.static_step(b), op.dynamic_step(b).to_vec());
+        Some(LoopRange::zip(&lower, &upper, &step))
+    },
+};
+
+/// A value for each bound: the next of the dynamic ones, or a new constant.
+fn bound_values(b: &mut Builder, bounds: Vec<i64>, dynamic: Vec<Value>) -> Vec<Value> {
+    let mut dynamic = dynamic.into_iter();
+    let value = |bound| match bound {
+        DYNAMIC => dynamic.next().expect("an operand per dynamic bound"),
+        _ => gyre_arith::Constant::index(b, bound),
+    };
+    bounds.into_iter().map(value).collect()
+}
 
 /// Takes `(4, %n)` with one item per dimension.
 fn parse_bounds(parser: &mut OpParser, state: &mut OpState, slot: Slot, rank: usize) -> Result {

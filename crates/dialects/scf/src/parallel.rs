@@ -1,10 +1,11 @@
 //! `scf.parallel` and its reductions.
 
+use gyre_ir_core::interfaces::{Iterations, LoopLike, LoopRange};
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::ANY;
 use gyre_ir_core::verify::same_types;
-use gyre_ir_core::{Ir, Result, Type, ensure, ops};
+use gyre_ir_core::{Ir, OpView, Result, Type, ensure, ops};
 
 use crate::regions;
 
@@ -14,6 +15,7 @@ ops! {
         lower = [Type::INDEX], upper = [Type::INDEX], step = [Type::INDEX], inits: [ANY]
     ) -> (outputs: [ANY])
         regions(body)
+        .implements(&NEST)
         .partial().nested_effects().terminated_by(Reduce::KIND)
         .syntax(parse, print).verify(verify).verify_regions(verify_reduced_types);
 
@@ -32,6 +34,15 @@ ops! {
         .format("$value attr-dict : type($value)")
         .verify(verify_return);
 }
+
+static NEST: LoopLike = LoopLike {
+    iterations: Iterations::Parallel,
+    induction_variables: |ir, op| regions::only_block(ir, Parallel::assume(op).body(ir)).args(ir),
+    ranges: |b, op| {
+        let op = Parallel::assume(op);
+        Some(LoopRange::zip(op.lower(b), op.upper(b), op.step(b)))
+    },
+};
 
 fn parse(parser: &mut OpParser, state: &mut OpState) -> Result {
     let args = parser.delimited("(", ")", |parser| parser.argument_name(Type::INDEX))?;

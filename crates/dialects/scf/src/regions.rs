@@ -11,6 +11,7 @@ use crate::{ExecuteRegion, For, If, IndexSwitch, While};
 ops! {
     /// Ends a region, and passes values to its op's results or to the loop's next iteration.
     Yield = "scf.yield"(values: [ANY])
+        .forwards("values")
         .pure().terminator()
         .inside(&[For::KIND, If::KIND, While::KIND, IndexSwitch::KIND, ExecuteRegion::KIND])
         .format("attr-dict ($values : type($values))?");

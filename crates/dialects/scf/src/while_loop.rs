@@ -1,5 +1,6 @@
 //! `scf.while`.
 
+use gyre_ir_core::interfaces::{BranchPoint, LoopLike, RegionBranch};
 use gyre_ir_core::parse::{OpParser, OpState, Operands};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::ANY;
@@ -15,14 +16,23 @@ ops! {
     /// `after`, or at the end to the results. The two lists may differ in length and types.
     While = "scf.while"(inits: [ANY]) -> (outputs: [ANY])
         regions(before, after)
+        .implements(&LoopLike::UNCOUNTED).implements(&ALTERNATING).forwards("inits")
         .partial().nested_effects().single_block()
         .syntax(parse, print).verify(verify).verify_regions(verify_terminators);
 
     /// Ends the first region of a [`While`]: it goes on if the condition holds.
     Condition = "scf.condition"(condition = Type::I1, values: [ANY])
+        .forwards("values")
         .pure().terminator().inside(&[While::KIND])
         .format("($condition) attr-dict ($values : type($values))?");
 }
+
+static ALTERNATING: RegionBranch = RegionBranch {
+    successors: |_, _, from| match from {
+        BranchPoint::Region(0) => vec![BranchPoint::Region(1), BranchPoint::Outside],
+        _ => vec![BranchPoint::Region(0)],
+    },
+};
 
 impl While {
     /// The block of the first region.

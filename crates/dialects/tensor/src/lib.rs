@@ -24,6 +24,7 @@ ops! {
     /// A copy with one element replaced.
     Insert = "tensor.insert"(value = element_of(tensor), tensor: TENSOR, indices = [Type::INDEX])
         -> (inserted = tensor)
+        .destination("tensor")
         .partial().format("$value into $tensor[$indices] attr-dict : type($tensor)")
         .name_results(declared_result_name)
         .verify(|ir, op: Insert| verify_indices(ir, *op, op.tensor(ir), op.indices(ir)));

@@ -2,7 +2,7 @@
 
 use gyre_ir_core::types::constraints::TENSOR;
 use gyre_ir_core::types::constraints::{ANY, Constraint, MEMREF, VECTOR, bool_like};
-use gyre_ir_core::types::{IntegerType, TensorType, VectorType};
+use gyre_ir_core::types::{IntegerType, VectorType};
 use gyre_ir_core::{Ir, Op, Result, Type, Value, ensure, ops};
 use gyre_memref::Alignment;
 use gyre_memref::layout::{has_unit_last_stride, memref_type};
@@ -19,12 +19,14 @@ ops! {
     /// Reads a box of elements, or one element that is a vector.
     Load = "vector.load"(memref: MEMREF, indices = [Type::INDEX]) -> (result: VECTOR)
         attrs(nontemporal: Option<bool>, alignment: Option<Alignment>)
+        .reads_from("memref")
         .reads().format("$memref[$indices] attr-dict : type($memref), type($result)")
         .verify(|ir, op: Load| verify_box(ir, *op, op.memref(ir), op.indices(ir), op.result(ir)));
 
     /// Writes a box of elements, or one element that is a vector.
     Store = "vector.store"(value: VECTOR, memref: MEMREF, indices = [Type::INDEX])
         attrs(nontemporal: Option<bool>, alignment: Option<Alignment>)
+        .writes_to("memref")
         .format("$value, $memref[$indices] attr-dict : type($memref), type($value)")
         .verify(|ir, op: Store| verify_box(ir, *op, op.memref(ir), op.indices(ir), op.value(ir)));
 
@@ -33,6 +35,7 @@ ops! {
         memref: MEMREF, indices = [Type::INDEX], mask = bool_like(result), fallback = result
     ) -> (result: RANKED)
         attrs(alignment: Option<Alignment>)
+        .reads_from("memref")
         .reads().format("$memref[$indices], $mask, $fallback attr-dict \
             : type($memref), type($mask), type($fallback) into type($result)")
         .verify(|ir, op: PartialLoad| {
@@ -50,6 +53,7 @@ ops! {
         memref: MEMREF, indices = [Type::INDEX], mask = bool_like(value), value: RANKED
     )
         attrs(alignment: Option<Alignment>)
+        .writes_to("memref")
         .format("$memref[$indices], $mask, $value attr-dict \
             : type($memref), type($mask), type($value)")
         .verify(|ir, op: PartialStore| {
@@ -69,6 +73,7 @@ ops! {
         offsets: OFFSETS, mask = bool_like(offsets), fallback = result,
     ) -> (result: RANKED)
         attrs(alignment: Option<Alignment>)
+        .reads_from("base")
         .reads().verify(verify_gather)
         .format("$base[$indices] [$offsets], $mask, $fallback attr-dict \
             : type($base), type($offsets), type($mask), type($fallback) into type($result)");
@@ -80,6 +85,7 @@ ops! {
         offsets: OFFSETS, mask = bool_like(offsets), value: RANKED,
     ) -> (updated?: TENSOR)
         attrs(alignment: Option<Alignment>)
+        .destination("base").writes_to("base")
         .verify(verify_scatter)
         .format("$base[$indices] [$offsets], $mask, $value attr-dict \
             : type($base), type($offsets), type($mask), type($value) (-> type($updated))?");
@@ -112,18 +118,6 @@ fn verify_offsets(ir: &Ir, op: Op, offsets: Value, vector: Value) -> Result {
     Ok(())
 }
 
-/// Checks that a write gives a changed copy of a tensor, and nothing for a memref.
-pub(crate) fn verify_update(ir: &Ir, op: Op, base: Value) -> Result {
-    let copy = Some(base.ty(ir)).filter(|ty| ty.is::<TensorType>(ir));
-    ensure!(
-        ir,
-        op,
-        op.results(ir).types(ir).eq(copy),
-        "has a result only for a tensor, of its type"
-    );
-    Ok(())
-}
-
 fn verify_gather(ir: &Ir, op: Gather) -> Result {
     verify_offsets(ir, *op, op.offsets(ir), op.result(ir))?;
     verify_lanes(ir, *op, op.base(ir), op.indices(ir), op.result(ir))
@@ -131,6 +125,6 @@ fn verify_gather(ir: &Ir, op: Gather) -> Result {
 
 fn verify_scatter(ir: &Ir, op: Scatter) -> Result {
     verify_offsets(ir, *op, op.offsets(ir), op.value(ir))?;
-    verify_update(ir, *op, op.base(ir))?;
+    op.verify_tied_results(ir)?;
     verify_lanes(ir, *op, op.base(ir), op.indices(ir), op.value(ir))
 }

@@ -10,7 +10,6 @@ use gyre_ir_core::{Context, Ir, Op, Result, Slot, Type, Value, ensure, ops};
 use gyre_shapes::selected_dims;
 use gyre_shapes::verify_indices;
 
-use crate::memory::verify_update;
 use crate::types::*;
 
 ops! {
@@ -20,6 +19,7 @@ ops! {
         base: ANY, indices = [Type::INDEX], padding = element_of(base), mask?: MASK
     ) -> (result: VECTOR)
         attrs(permutation_map: AffineMap, in_bounds: ArrayOf<bool>)
+        .reads_from("base")
         .reads().syntax(parse_read, print_read).verify(verify_read);
 
     /// Writes a box of a memref, except out of bounds and where the mask is false. For a tensor,
@@ -28,6 +28,7 @@ ops! {
         value: VECTOR, base: ANY, indices = [Type::INDEX], mask?: MASK
     ) -> (updated?: TENSOR)
         attrs(permutation_map: AffineMap, in_bounds: ArrayOf<bool>)
+        .destination("base").writes_to("base")
         .syntax(parse_write, print_write).verify(verify_write);
 }
 
@@ -206,6 +207,6 @@ fn verify_read(ir: &Ir, op: TransferRead) -> Result {
 fn verify_write(ir: &Ir, op: TransferWrite) -> Result {
     let (base, indices, vector, mask) = (op.base(ir), op.indices(ir), op.value(ir), op.mask(ir));
     let (map, in_bounds) = (op.permutation_map(ir), op.in_bounds(ir));
-    verify_update(ir, *op, base)?;
+    op.verify_tied_results(ir)?;
     Transfer { base, indices, vector, mask, map, in_bounds }.verify(ir, *op)
 }

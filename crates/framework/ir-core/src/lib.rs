@@ -39,6 +39,7 @@
 //! | look at and change IR | [`Op`], [`Value`], [`Block`], [`Region`], [`Ir`], [`Builder`] |
 //! | undo changes | [`Ir::checkpoint`] |
 //! | declare ops | [`ops!`], [`def::OpDef`], [`mod@format`], [`Dialect`] |
+//! | let transforms handle ops | [`interfaces`], [`calls`] |
 //! | declare types, attributes | [`types::DialectType`], [`attrs::DialectAttr`], [`enum_attr!`] |
 
 #![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
@@ -58,6 +59,7 @@ pub mod format;
 mod function;
 mod generic;
 mod handle;
+pub mod interfaces;
 mod ir;
 mod keyword;
 mod location;

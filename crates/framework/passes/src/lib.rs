@@ -34,7 +34,7 @@ pub use self::canonicalize::{CANONICALIZE, Canonicalize};
 pub use self::catalog::Catalog;
 pub use self::census::Census;
 pub use self::cse::{CSE, CommonSubexpressions, eliminate_common_subexpressions};
-pub use self::inline::{INLINE, find_recursion, inline_calls};
+pub use self::inline::{INLINE, Recursion, find_recursion, inline_calls};
 pub use self::observer::{Observer, VerifyEach};
 pub use self::options::{OptionDef, PassOptions, PipelineError};
 pub use self::pass::{CreatePass, Pass, PassDef, PassResult, PassScope, pass, pass_on};

@@ -78,3 +78,6 @@ pub use self::pattern::{
 pub use self::regions::{RegionSimplification, simplify_regions};
 pub use self::sweep::{Arrival, Step, Visitor, sweep};
 pub use self::walk::WalkDriver;
+
+/// The most ops that a transform may add to a module, if a short text can ask it for any number.
+pub const MAX_GROWTH: usize = 1 << 20;

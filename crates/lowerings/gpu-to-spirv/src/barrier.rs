@@ -2,6 +2,8 @@
 
 use gyre_dialect_conversion::MemoKey;
 use gyre_gpu::{Barrier, BarrierOperands};
+use gyre_ir_core::interfaces::OperandEffects;
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Effects, Function, Op, Value};
 use gyre_spirv_conversion::{Api, Buffer, Outcome, Rewriter};
 use gyre_spirv_dialect::enums::{MemorySemantics, Scope, StorageClass};
@@ -39,14 +41,22 @@ pub(crate) fn barrier(
 /// Notes for a kernel's barriers whether it writes to buffers. Its body must be as in the source.
 pub(crate) fn note_writes(rewriter: &mut Rewriter, kernel: Function) {
     use StorageClass::{Function, Private, Workgroup};
-    let is_own_memory = |&operand: &Value| {
+    let is_own_memory = |operand: Value| {
         Buffer::of(rewriter, operand)
             .is_ok_and(|buffer| matches!(buffer.storage_class, Workgroup | Private | Function))
     };
-    let writes_buffers = kernel.walk(rewriter).skip(1).any(|op| {
-        op.kind(rewriter).effects() == Effects::Writes
-            && !op.is::<Barrier>(rewriter)
-            && !op.operands(rewriter).iter().any(is_own_memory)
-    });
+    let may_write_buffer = |op: Op| {
+        if op.own_effects(rewriter) != Effects::Writes || op.is::<Barrier>(rewriter) {
+            return false;
+        }
+        let changes = OperandEffects::WRITE | OperandEffects::FREE;
+        let changed =
+            op.operand_uses(rewriter).filter(|it| it.effects(rewriter).intersects(changes));
+        let values = changed.map(|operand| operand.value(rewriter));
+        let mut memrefs = values.filter(|value| is_memref(rewriter, value.ty(rewriter))).peekable();
+        // An op that names no memory, such as a call, may write to any.
+        memrefs.peek().is_none() || !memrefs.all(is_own_memory)
+    };
+    let writes_buffers = kernel.walk(rewriter).skip(1).any(may_write_buffer);
     rewriter.remember(WritesBuffers(*kernel), writes_buffers);
 }

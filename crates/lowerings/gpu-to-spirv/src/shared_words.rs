@@ -20,7 +20,7 @@ pub(crate) fn note_overlaps(rewriter: &mut Rewriter, kernel: Function, args: &[V
     let writes_part_of_a_word = |arg: Value| {
         let element = arg.ty(rewriter).element(rewriter);
         element.and_then(|ty| ty.scalar(rewriter).bit_width(rewriter)).is_some_and(|it| it < 32)
-            && arg.users(rewriter).any(|user| user.own_effects(rewriter) == Effects::Writes)
+            && arg.uses(rewriter).any(|operand| operand.is_written(rewriter))
     };
     if !aliased.iter().any(|&(_, arg)| writes_part_of_a_word(arg)) {
         return;

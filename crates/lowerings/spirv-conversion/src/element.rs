@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gyre_dialect_conversion::MemoKey;
-use gyre_ir_core::{Attr, Effects, Op, OpKind, Slot, Type, Value};
+use gyre_ir_core::{Attr, Op, OpKind, Slot, Type, Value};
 use gyre_spirv_dialect::enums::{Enum, MemoryAccess, MemorySemantics, Scope, StorageClass};
 use gyre_spirv_dialect::ops::{
     AtomicAnd, AtomicLoad, AtomicOr, BitwiseAnd, BitwiseOr, CompositeConstruct, CompositeExtract,
@@ -181,8 +181,7 @@ impl Element {
     fn is_written(&self, rewriter: &mut Rewriter) -> bool {
         let key = IsWritten(self.memref);
         rewriter.recall(&key).unwrap_or_else(|| {
-            let writes = |user: Op| user.own_effects(rewriter) == Effects::Writes;
-            let is_written = self.memref.users(rewriter).any(writes);
+            let is_written = self.memref.uses(rewriter).any(|operand| operand.is_written(rewriter));
             rewriter.remember(key, is_written);
             is_written
         })

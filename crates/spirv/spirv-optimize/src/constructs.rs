@@ -1,6 +1,6 @@
 //! What loops and selections have in common.
 
-use gyre_ir_core::{BlockPoint, Ir, NewOp, Op, Type};
+use gyre_ir_core::{Ir, Op, Type};
 use gyre_spirv_dialect::ops::{Loop, Merge, Selection};
 use smallvec::SmallVec;
 
@@ -14,9 +14,5 @@ pub(crate) fn merge_of(ir: &Ir, op: Op) -> Option<Merge> {
 /// Moves the blocks of a construct to a new one before it, whose results fit its changed `merge`.
 pub(crate) fn with_new_results(ir: &mut Ir, op: Op, merge: Merge) -> Op {
     let types: SmallVec<[Type; 8]> = merge.operand_types(ir).collect();
-    let attrs = SmallVec::<[_; 1]>::from(op.attrs(ir));
-    let (kind, discardable, body) = (op.kind(ir), op.discardable(ir), ir.create_region());
-    ir.move_blocks(op.regions(ir)[0], BlockPoint::End(body));
-    let plain = NewOp::new(kind, &[], &types);
-    ir.builder_before(op).create(NewOp { attrs: &attrs, discardable, regions: &[body], ..plain })
+    ir.builder_before(op).rebuild(op, &types)
 }

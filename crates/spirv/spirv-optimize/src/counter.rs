@@ -1,10 +1,11 @@
 //! The value that decides when a loop ends.
 
+use gyre_integer_ranges::{Interval, Operator};
 use gyre_ir_core::{Definition, Ir, Value};
 use gyre_spirv_dialect::ops::{BranchConditional, Loop};
 
-use crate::linear::number;
-use crate::ranges::{Comparison, Interval, Operator, width_of};
+use crate::comparison::Comparison;
+use crate::integers::{number, operator_of, width_of};
 
 /// `for (value = first; test(value, limit); value = step(value))`. The loop may also end earlier.
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ impl Counter {
         let latch = owner.continue_block(ir)?.last(ir)?;
         let mut back_edges = latch.successors(ir).filter(|edge| edge.0 == header);
         let next = back_edges.next().filter(|_| back_edges.next().is_none())?.1[index];
-        let step = match Operator::of(ir, next.defining_op(ir)?)? {
+        let step = match operator_of(ir, next.defining_op(ir)?)? {
             (operator, [lhs, rhs]) if lhs == value => (operator, rhs),
             (Operator::Add, [lhs, rhs]) if rhs == value => (Operator::Add, lhs),
             _ => return None,

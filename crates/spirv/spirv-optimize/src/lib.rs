@@ -29,12 +29,14 @@
 //! ```
 
 mod algebra;
+mod comparison;
 mod constructs;
 mod control;
 mod counter;
 mod dead_code;
 mod decorate;
 mod expose_loads;
+mod integers;
 mod linear;
 mod loads;
 mod passes;

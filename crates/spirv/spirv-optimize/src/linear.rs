@@ -1,12 +1,12 @@
 //! An integer as a sum of multiples of other values, which shows its low bits and its neighbours.
 
+use gyre_integer_ranges::Operator;
 use gyre_ir_core::{Builder, Definition, Int, Ir, Type, Value};
-use gyre_rewrite_driver::lanes;
 use gyre_spirv_dialect::ops::*;
 use smallvec::SmallVec;
 
 use crate::counter::Counter;
-use crate::ranges::{Operator, width_of};
+use crate::integers::{number, operator_of, width_of};
 
 /// How many ops are looked through, so that a long chain takes linear time.
 const MOST_OPS: u32 = 16;
@@ -19,12 +19,6 @@ pub(crate) type Term = (Value, i64);
 pub(crate) struct Linear {
     pub(crate) terms: SmallVec<[Term; 4]>,
     pub(crate) constant: i64,
-}
-
-/// The value of a scalar constant, as a signed number.
-#[inline]
-pub(crate) fn number(ir: &Ir, value: Value) -> Option<i64> {
-    lanes::uniform(ir, value).map(Int::signed)
 }
 
 impl Linear {
@@ -92,7 +86,7 @@ impl Linear {
 
 /// The two terms that an op adds.
 fn parts(ir: &Ir, value: Value, width: u32) -> Option<[Term; 2]> {
-    let (operator, [lhs, rhs]) = Operator::of(ir, value.defining_op(ir)?)?;
+    let (operator, [lhs, rhs]) = operator_of(ir, value.defining_op(ir)?)?;
     Some(match operator {
         Operator::Add => [(lhs, 1), (rhs, 1)],
         Operator::Subtract => [(lhs, 1), (rhs, -1)],
@@ -125,15 +119,11 @@ fn zeros_of(ir: &Ir, value: Value, depth: u32) -> u32 {
             }
             _ => 0,
         },
-        Definition::Result(op, _) => match Operator::of(ir, op) {
-            Some((Operator::Add | Operator::Subtract, [lhs, rhs])) => inner(lhs).min(inner(rhs)),
-            Some((Operator::Multiply, [lhs, rhs])) => inner(lhs) + inner(rhs),
-            Some((Operator::And, [lhs, rhs])) => inner(lhs).max(inner(rhs)),
-            Some((Operator::ShiftRight, [lhs, rhs])) => {
-                let distance = number(ir, rhs).and_then(|it| u32::try_from(it).ok());
-                distance.map_or(0, |distance| inner(lhs).saturating_sub(distance))
+        Definition::Result(op, _) => match operator_of(ir, op) {
+            Some((operator, [lhs, rhs])) => {
+                operator.trailing_zeros(|| inner(lhs), || inner(rhs), number(ir, rhs))
             }
-            _ => 0,
+            None => 0,
         },
     }
 }

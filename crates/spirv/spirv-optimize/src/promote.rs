@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use crate::Survey;
 use crate::constructs::{merge_of, with_new_results};
-use crate::linear::number;
+use crate::integers::number;
 use crate::loads::plain_access;
 use crate::scoped::ScopedMap;
 

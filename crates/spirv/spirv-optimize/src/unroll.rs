@@ -3,6 +3,7 @@
 //! A hint does as much on a GPU as copying the body, and keeps the module small. So a body is only
 //! copied where another optimization needs the copies.
 
+use gyre_integer_ranges::{Interval, Operator};
 use gyre_ir_core::{Block, Cloner, Effects, InsertPoint, Ir, Op, Traits, Value};
 use gyre_spirv_dialect::enums::LoopControl;
 use gyre_spirv_dialect::ops::{AccessChain, Branch, Constant, IAdd, Loop, Merge, Variable};
@@ -11,8 +12,7 @@ use hashbrown::HashMap;
 use crate::Survey;
 use crate::constructs::merge_of;
 use crate::counter::Counter;
-use crate::linear::number;
-use crate::ranges::{Interval, Operator, width_of};
+use crate::integers::{number, width_of};
 
 /// Beyond this many trips or instructions in all, unrolling costs more than it saves.
 pub(crate) const MOST_TRIPS: usize = 32;

@@ -1,14 +1,13 @@
 //! Converting between narrow floats and `f32`, by arithmetic on their bits.
 
-use gyre_arith::cast_lanes;
 use gyre_arith::{
     AddI, AndI, Bitcast, CmpI, ExtUI, FPToUI, IntPredicate, MinUI, MulF, OrI, Select, ShLI, ShRUI,
-    SubI, TruncI, UIToFP,
+    SubI, TruncI, UIToFP, cast_lanes,
 };
 use gyre_ir_core::{Builder, Context, FloatFormat, Type, Value};
 use gyre_math as math;
 
-use crate::{constant_like, with};
+use crate::bits::{constant_like, with};
 
 const F32_BIAS: u32 = 127;
 const F32_FRACTION_BITS: u32 = 23;

@@ -1,5 +1,6 @@
 //! Narrow floats that a target lacks, as integers with the same bits.
 
+mod bits;
 mod codec;
 mod odd;
 
@@ -10,17 +11,15 @@ use gyre_dialect_conversion::{Outcome, Reason};
 use gyre_ir_core::attrs::ElementsAttr;
 use gyre_ir_core::types::{MemRefType, UnrankedMemRefType};
 use gyre_ir_core::{
-    Attr, Builder, Context, Float, FloatFormat, Function, Ir, NewOp, Op, OpKind, Result, Slot,
-    Type, Value, ensure,
+    Attr, Builder, Context, Float, FloatFormat, Function, Ir, Op, Result, Slot, Traits, Type,
+    Value, ensure,
 };
-use gyre_math as math;
 use gyre_memref::{AtomicRmw, Global};
+use gyre_unroll_vectors::{Accumulator, reduce_in_turn};
 use gyre_vector::Reduction;
 
 use self::codec::Codec;
-
 pub use self::odd::{may_round_twice, to_odd_f32};
-use gyre_unroll_vectors::{Accumulator, reduce_in_turn};
 
 /// The floats in a type, if they are of a format that [`emulate_floats`] can replace.
 pub fn narrow_float_in(cx: &Context, ty: Type) -> Option<Type> {
@@ -31,12 +30,19 @@ pub fn narrow_float_in(cx: &Context, ty: Type) -> Option<Type> {
 /// target lacks them. Vectors must be unrolled.
 ///
 /// An op that looks at such a number works in `f32`, and its result is rounded to the nearest.
+/// That goes for the elementwise ops of any dialect.
 ///
 /// # Errors
 /// If an op computes with `f16`, rounds in another way, updates atomically or moves a matrix.
 pub fn emulate_floats(ir: &mut Ir, root: Op, check: &dyn Fn(&Ir, Type) -> Outcome) -> Result {
-    let codecs = FloatFormat::ALL.into_iter().filter_map(|it| Codec::of(ir, Type::float(it)));
-    let lacking = codecs.filter_map(|codec| Some((codec, check(ir, codec.float).err()?))).collect();
+    let mut lacking = Vec::new();
+    for format in FloatFormat::ALL {
+        if let Some(codec) = Codec::of(ir, Type::float(format))
+            && let Err(reason) = check(ir, codec.float)
+        {
+            lacking.push((codec, reason));
+        }
+    }
     let emulator = Emulator { lacking };
     for op in Vec::from_iter(root.walk(ir)) {
         emulator.rewrite(ir, op)?;
@@ -54,12 +60,10 @@ fn computes(ir: &Ir, op: Op) -> bool {
         gyre_gpu::AllReduce::KIND,
         gyre_gpu::Printf::KIND,
         gyre_gpu::SubgroupReduce::KIND,
-        gyre_vector::Fma::KIND,
         Reduction::KIND,
     ];
-    let is_arithmetic = [arith::DIALECT.name, math::DIALECT.name].contains(&kind.dialect());
-    let moves = [Bitcast::KIND, Constant::KIND, arith::Select::KIND].contains(&kind);
-    is_arithmetic && !moves || others.contains(&kind)
+    let moves = [Bitcast::KIND, arith::Select::KIND].contains(&kind);
+    kind.has(Traits::ELEMENTWISE) && !moves || others.contains(&kind)
 }
 
 /// Whether an op that has floats of a type can do without the target's support for them.
@@ -137,9 +141,7 @@ impl Emulator {
         } else if op.is::<ExtF>(b) || op.is::<TruncF>(b) {
             vec![resize(b, operands[0], types[0])]
         } else {
-            let (attrs, segments) = (op.attrs(b).to_vec(), op.segments(b).to_vec());
-            let plain = NewOp::new(op.kind(b), &operands, &types);
-            b.create(NewOp { attrs: &attrs, segments: &segments, ..plain }).results(b).collect()
+            b.rebuild_with(op, &operands, &types).results(b).collect()
         };
         for (result, ty) in results.iter_mut().zip(old_types) {
             *result = self.codec(b, ty).map_or(*result, |it| it.encode(b, *result));
@@ -208,15 +210,4 @@ fn resize(b: &mut Builder, value: Value, ty: Type) -> Value {
         std::cmp::Ordering::Equal => value,
         std::cmp::Ordering::Greater => TruncF::build(b, value, ty),
     }
-}
-
-fn constant_like(b: &mut Builder, like: Value, bits: impl Into<u64>) -> Value {
-    let value = Attr::from_bits(b, like.ty(b), [bits.into()]).expect("one number fills any shape");
-    Constant::build(b, value)
-}
-
-/// Combines each lane with the constant that has some bits.
-fn with(b: &mut Builder, kind: OpKind, lhs: Value, bits: impl Into<u64>) -> Value {
-    let (rhs, ty) = (constant_like(b, lhs, bits), lhs.ty(b));
-    b.build(kind, &[lhs, rhs], ty)
 }

@@ -4,15 +4,14 @@
 //! whose last bit is set. That is never a tie for the second step, and stays on the right side of
 //! each.
 
-use gyre_arith::cast_lanes;
 use gyre_arith::{
     AddI, AndI, Bitcast, CmpF, ExtF, FPToUI, FloatPredicate, MulF, OrI, SIToFP, Select, ShRUI,
-    SubI, TruncF, XOrI,
+    SubI, TruncF, XOrI, cast_lanes,
 };
 use gyre_ir_core::{Builder, Context, FloatFormat, OpKind, Type, Value};
 use gyre_math as math;
 
-use crate::{constant_like, with};
+use crate::bits::{constant_like, with};
 
 const F32_PRECISION: u32 = 24;
 

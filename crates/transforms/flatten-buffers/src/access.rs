@@ -8,8 +8,7 @@ use gyre_scf::{If, Yield};
 use gyre_shapes::Mixed;
 use gyre_ub::Poison;
 
-use crate::roots::Root;
-use crate::{Flattener, Origin};
+use crate::view::Root;
 
 /// An op that reads or writes from one element on. Its indices follow its memref.
 #[derive(Clone, Copy)]
@@ -61,7 +60,8 @@ impl Access {
             let results = Vec::from_iter(types.iter().map(|&ty| Poison::build(b, ty)));
             return b.replace_op(self.op, &results);
         };
-        let (which, mut outermost) = (which.to_value(b), None);
+        let which = which.to_value(b);
+        let mut outermost = None;
         let mut pass_on = |b: &mut Builder, results: Vec<Value>| match outermost {
             None => outermost = Some(results),
             Some(_) => _ = Yield::create(b, &results),
@@ -81,22 +81,5 @@ impl Access {
         let results = copy(b, last);
         pass_on(b, results);
         b.replace_op(self.op, &outermost.expect("there is a candidate"));
-    }
-}
-
-impl Flattener<'_> {
-    pub(crate) fn access(&mut self, ir: &mut Ir, access: Access) {
-        let Some(view) = self.views.get(&access.memref(ir)) else { return };
-        let indices = Vec::from_iter(access.indices(ir).iter().copied().map(Mixed::Dynamic));
-        let builder = &mut ir.builder_before(access.op);
-        let position = view.geometry.position(builder, &indices);
-        let position = position.to_value(builder);
-        match view.origin {
-            Origin::Root(root) => access.redirect(ir, self.roots[root].buffer, position),
-            Origin::Choice(_) => {
-                access.redirect(ir, access.memref(ir), position);
-                self.undecided.push((access, view.which, view.origin));
-            }
-        }
     }
 }

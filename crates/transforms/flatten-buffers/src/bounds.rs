@@ -1,43 +1,54 @@
 //! What is known about an index from the few ops that compute it.
 
-use gyre_arith::{AddI, AndI, MaxSI, MinSI, MinUI, MulI, RemSI, RemUI, Select, ShLI, SubI};
-use gyre_ir_core::{Ir, Value};
+use gyre_arith::*;
+use gyre_integer_ranges::{Interval, Operator};
+use gyre_ir_core::{Ir, Op, OpKind, Value};
 use gyre_shapes::Mixed;
 
 /// How many ops back these functions look.
 const DEPTH: u32 = 8;
 
+const OPERATORS: &[(OpKind, Operator)] = &[
+    (AddI::KIND, Operator::Add),
+    (SubI::KIND, Operator::Subtract),
+    (MulI::KIND, Operator::Multiply),
+    (DivSI::KIND, Operator::SignedDivide),
+    (DivUI::KIND, Operator::Divide),
+    (RemSI::KIND, Operator::SignedRemainder),
+    (RemUI::KIND, Operator::Remainder),
+    (ShLI::KIND, Operator::ShiftLeft),
+    (ShRUI::KIND, Operator::ShiftRight),
+    (AndI::KIND, Operator::And),
+    (MinSI::KIND, Operator::SignedMin),
+    (MaxSI::KIND, Operator::SignedMax),
+    (MinUI::KIND, Operator::Min),
+];
+
+fn operator_of(ir: &Ir, op: Op) -> Option<Operator> {
+    OPERATORS.iter().find(|(kind, _)| *kind == op.kind(ir)).map(|&(_, operator)| operator)
+}
+
+/// A constant that is the same in any width of `index`.
 fn number(ir: &Ir, value: Value) -> Option<i64> {
     Mixed::Dynamic(value).simplified(ir).extent().as_static()
 }
 
-/// A number that an index never exceeds.
-pub(crate) fn upper_bound(ir: &Ir, index: Value) -> Option<i64> {
-    bound_within(ir, index, DEPTH)
+/// A number that a size never exceeds. One that doesn't fit every `index` is of no use.
+pub(crate) fn upper_bound(ir: &Ir, size: Value) -> Option<i64> {
+    Some(interval(ir, size, DEPTH).max).filter(|&max| max <= i32::MAX.into())
 }
 
-fn bound_within(ir: &Ir, index: Value, depth: u32) -> Option<i64> {
+fn interval(ir: &Ir, index: Value, depth: u32) -> Interval {
     if let Some(number) = number(ir, index) {
-        return Some(number);
+        return Interval::exactly(number);
     }
-    let op = index.defining_op(ir).filter(|_| depth > 0)?;
-    let &[.., lhs, rhs] = op.operands(ir) else { return None };
-    let bound = |operand| bound_within(ir, operand, depth - 1);
-    let natural = |operand| number(ir, operand).filter(|&number| number >= 0);
-    if op.is::<MinSI>(ir) {
-        bound(lhs).into_iter().chain(bound(rhs)).min()
-    } else if op.is::<MaxSI>(ir) || op.is::<Select>(ir) {
-        Some(bound(lhs)?.max(bound(rhs)?))
-    } else if op.is::<MinUI>(ir) || op.is::<AndI>(ir) {
-        natural(rhs).or(natural(lhs))
-    } else if op.is::<RemUI>(ir) || op.is::<RemSI>(ir) {
-        Some(natural(rhs)? - 1)
-    } else if op.is::<AddI>(ir) {
-        bound(lhs)?.checked_add(bound(rhs)?)
-    } else if op.is::<MulI>(ir) {
-        bound(lhs)?.checked_mul(natural(rhs)?)
-    } else {
-        None
+    let unknown = Interval::of_width(64);
+    let Some(op) = index.defining_op(ir).filter(|_| depth > 0) else { return unknown };
+    let of = |operand| interval(ir, operand, depth - 1);
+    match (operator_of(ir, op), op.operands(ir)) {
+        (Some(operator), &[lhs, rhs]) => operator.apply_without_wrapping(of(lhs), of(rhs)),
+        (_, &[_, on_true, on_false]) if op.is::<Select>(ir) => of(on_true).union(of(on_false)),
+        _ => unknown,
     }
 }
 
@@ -51,17 +62,12 @@ fn zeros_within(ir: &Ir, index: Value, depth: u32) -> u32 {
         return number.trailing_zeros();
     }
     let Some(op) = index.defining_op(ir).filter(|_| depth > 0) else { return 0 };
-    let &[.., lhs, rhs] = op.operands(ir) else { return 0 };
-    let zeros = |operand| zeros_within(ir, operand, depth - 1);
-    if op.is::<AddI>(ir) || op.is::<SubI>(ir) || op.is::<Select>(ir) {
-        zeros(lhs).min(zeros(rhs))
-    } else if op.is::<MulI>(ir) {
-        zeros(lhs) + zeros(rhs)
-    } else if op.is::<AndI>(ir) {
-        zeros(lhs).max(zeros(rhs))
-    } else if op.is::<ShLI>(ir) {
-        zeros(lhs) + number(ir, rhs).map_or(0, |distance| distance.clamp(0, 64) as u32)
-    } else {
-        0
+    let of = |operand| zeros_within(ir, operand, depth - 1);
+    match (operator_of(ir, op), op.operands(ir)) {
+        (Some(operator), &[lhs, rhs]) => {
+            operator.trailing_zeros(|| of(lhs), || of(rhs), number(ir, rhs))
+        }
+        (_, &[_, on_true, on_false]) if op.is::<Select>(ir) => of(on_true).min(of(on_false)),
+        _ => 0,
     }
 }

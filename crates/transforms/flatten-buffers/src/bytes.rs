@@ -4,8 +4,9 @@
 //! that any access has, or narrower ones if a view may start inside one. A wider element takes
 //! several.
 
-use gyre_arith::cast_lanes;
-use gyre_arith::{AddI, Bitcast, Constant, DivUI, ExtUI, MulI, OrI, ShLI, ShRUI, TruncI};
+use gyre_arith::{
+    AddI, Bitcast, Constant, DivUI, ExtUI, MulI, OrI, ShLI, ShRUI, TruncI, cast_lanes,
+};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, InsertPoint, Ir, Result, Type, Value, ensure};
 use gyre_memref::layout::memref_type;
@@ -15,9 +16,9 @@ use hashbrown::HashSet;
 
 use crate::access::Access;
 use crate::bounds::trailing_zeros;
-use crate::roots::{Root, flat_type};
-use crate::view::{Geometry, ZERO, sum};
-use crate::{Flattener, Origin};
+use crate::geometry::{Geometry, ZERO, sum};
+use crate::state::Flattener;
+use crate::view::{Origin, Root, flat_type};
 
 impl Flattener<'_> {
     /// Makes a root of a view of bytes, which lasts until [`remove_views`].
@@ -25,7 +26,8 @@ impl Flattener<'_> {
         let Origin::Root(source) = self.view(ir, *op, op.input(ir))?.origin else {
             return Err(op.error(ir, "takes bytes that are chosen at run time: choose the view"));
         };
-        let (memref, Root { buffer: mut bytes, home }) = (op.result(ir), self.roots[source]);
+        let memref = op.result(ir);
+        let Root { buffer: mut bytes, home } = self.roots[source];
         let ty = memref_type(ir, memref).clone();
         let is_number = matches!(ty.element.bit_width(ir), Some(8 | 16 | 32 | 64));
         ensure!(ir, op, is_number, "needs elements that are numbers of 8 to 64 bits");
@@ -62,7 +64,8 @@ pub(crate) fn has_dynamic_shift(ir: &Ir, root: &Root) -> bool {
 /// Makes the accesses through views of bytes use the bytes' own buffer. All must be flat.
 pub(crate) fn remove_views(ir: &mut Ir, roots: &[Root]) -> Result {
     let views = roots.iter().filter_map(|root| root.buffer.defined_by::<ByteView>(ir));
-    let (mut viewed, mut seen) = (Vec::from_iter(views.map(|it| it.input(ir))), HashSet::new());
+    let mut viewed = Vec::from_iter(views.map(|it| it.input(ir)));
+    let mut seen = HashSet::new();
     viewed.retain(|&bytes| seen.insert(bytes));
     viewed.into_iter().try_for_each(|bytes| change_to_units(ir, bytes))
 }
@@ -120,8 +123,11 @@ fn dividing_shifts(ir: &Ir, unit: Type, views: &[ByteView], accesses: &[Access])
 }
 
 fn access_units(b: &mut Builder, access: Access, view: ByteView, unit: Type) -> Result {
-    let (op, buffer, element) = (access.op, view.input(b), memref_type(b, view.result(b)).element);
-    let (unit_size, count) = (size(b, unit), size(b, element) / size(b, unit));
+    let op = access.op;
+    let buffer = view.input(b);
+    let element = memref_type(b, view.result(b)).element;
+    let unit_size = size(b, unit);
+    let count = size(b, element) / unit_size;
     let start = with_number(b, ShRUI::build, view.byte_shift(b), unit_size.ilog2().into());
     let distance = with_number(b, MulI::build, access.indices(b)[0], count);
     let first = AddI::build(b, start, distance);

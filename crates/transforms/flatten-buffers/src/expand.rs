@@ -7,19 +7,18 @@ use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Builder, Function, InsertPoint, Ir, Op, Result, Type, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::{Alloc, AllocaScope, CopyElements, Dim, Load, Store};
-use gyre_scf::{For, Yield};
+use gyre_scf::{For, Yield, check_nesting};
 
-use crate::Placement;
-use gyre_scf::check_nesting;
+use crate::target::TargetMemory;
 
 /// Turns the attributions of a `gpu.func` into allocations in their memory spaces.
-pub(crate) fn attributions(ir: &mut Ir, function: Function, placement: &Placement) {
+pub(crate) fn attributions(ir: &mut Ir, function: Function, memory: &TargetMemory) {
     let Some((kernel, entry)) = function.get::<gyre_gpu::Func>(ir).zip(function.entry(ir)) else {
         return;
     };
     let shared = AddressSpace::encode(ir, AddressSpace::Workgroup);
     let shared = kernel.workgroup_attributions(ir).iter().map(move |&buffer| (buffer, shared));
-    let own = kernel.private_attributions(ir).iter().map(|&buffer| (buffer, placement.local_space));
+    let own = kernel.private_attributions(ir).iter().map(|&buffer| (buffer, memory.local_space));
     let (all, start) = (Vec::from_iter(shared.chain(own)), InsertPoint::start(ir, entry));
     for (buffer, space) in all {
         let ty = ir.ty(MemRefType { memory_space: Some(space), ..memref_type(ir, buffer).clone() });

@@ -1,40 +1,25 @@
 //! The buffers themselves: arguments, allocations and globals.
 
 use gyre_arith::{Constant, DivUI};
-use gyre_ir_core::attrs::ElementsAttr;
-use gyre_ir_core::types::{Extent, MemRefType, TensorType, element_count};
-use gyre_ir_core::{
-    Block, Builder, Context, Effects, Function, InsertPoint, Ir, Name, Op, Result, Type, Value,
-    analysis::Visibility, ensure,
-};
+use gyre_ir_core::types::{Extent, MemRefType, element_count};
+use gyre_ir_core::{Builder, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure};
 use gyre_memref::layout::{memref_type, strides};
-use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal, Global, View as ByteView};
+use gyre_memref::{Alloc, Alloca, Allocation, Dim, GetGlobal};
 use gyre_shapes::{Mixed, dynamic_count};
-use hashbrown::HashMap;
 
 use crate::bounds::upper_bound;
-use crate::view::{Geometry, ZERO};
-use crate::{AddedExtent, Flattener, Origin, Placement, View, choice, is_query, is_view};
-
-/// A buffer that has views.
-#[derive(Clone, Copy)]
-pub(crate) struct Root {
-    /// The memref with one dimension that all accesses use.
-    pub(crate) buffer: Value,
-    /// Where it was allocated, if it was.
-    pub(crate) home: Option<Block>,
-}
-
-pub(crate) fn flat_type(cx: &Context, ty: &MemRefType, len: Extent) -> Type {
-    cx.ty(MemRefType { shape: [len].into_iter().collect(), layout: None, ..ty.clone() })
-}
+use crate::geometry::{Geometry, ZERO};
+use crate::kinds::{is_query, may_choose};
+use crate::state::Flattener;
+use crate::target::AddedExtent;
+use crate::view::{Origin, Root, View, flat_type};
 
 /// Whether a root has to become flat: for its shape, or for an op that takes more than elements.
 fn needs_view(ir: &Ir, root: Value) -> bool {
     let ty = memref_type(ir, root);
     let looks_at_whole = |op: Op| {
         let kind = op.kind(ir);
-        is_view(kind) || is_query(kind) || choice::may_choose(kind) || kind == ByteView::KIND
+        kind.is_view() || is_query(kind) || may_choose(ir, kind)
     };
     strides(ir, ty).is_some()
         && (Geometry::dynamic_count(ir, ty) > 0 || root.users(ir).any(looks_at_whole))
@@ -47,8 +32,8 @@ impl Flattener<'_> {
     }
 
     fn view_root(&mut self, memref: Value, root: usize, geometry: Geometry) {
-        let (origin, which) = (Origin::Root(root), Mixed::Static(root as i64));
-        self.views.insert(memref, View { origin, which, geometry });
+        let which = Mixed::Static(root as i64);
+        self.views.insert(memref, View { origin: Origin::Root(root), which, geometry });
     }
 
     fn at_start<'ir>(&self, ir: &'ir mut Ir, like: Op) -> Builder<'ir> {
@@ -63,13 +48,14 @@ impl Flattener<'_> {
         let attrs_of = |index| self.function.dictionary(ir, Function::ARG_ATTRS, index);
         let mut attrs =
             Vec::from_iter((0..args.len()).map(|index| Some(ir.attr(attrs_of(index)?.clone()))));
-        let (b, mut flat) = (&mut self.at_start(ir, *self.function), Vec::new());
+        let b = &mut self.at_start(ir, *self.function);
+        let mut flat = Vec::new();
         for (argument, arg) in args.into_iter().enumerate() {
             let Some(ty) = arg.ty(b).get::<MemRefType>(b).cloned() else { continue };
             if needs_view(b, arg) {
                 let from_length = self.size_from_length(b, arg, &ty);
                 let added = Geometry::dynamic_positions(b, &ty).filter(|_| from_length.is_none());
-                let describe = self.placement.extent_attrs;
+                let describe = self.memory.extent_attrs;
                 attrs.extend(added.map(|position| describe(b, AddedExtent { argument, position })));
                 let geometry = Geometry::of_type(b, &ty, |b| {
                     Mixed::Dynamic(
@@ -91,7 +77,7 @@ impl Flattener<'_> {
         let divisor = i64::try_from(element_count(&others)?).ok().filter(|&count| count > 0)?;
         let is_told = ty.layout.is_none()
             && dynamic_count(&ty.shape) == 1
-            && (self.placement.has_length)(b, flat_type(b, ty, Extent::Dynamic));
+            && (self.memory.has_length)(b, flat_type(b, ty, Extent::Dynamic));
         is_told.then(|| {
             let [first, divisor] = [0, divisor].map(|number| Constant::index(b, number));
             let length = Dim::build(b, arg, first);
@@ -104,10 +90,10 @@ impl Flattener<'_> {
         let (memref, home) = (op.memref(ir), op.block(ir));
         let mut ty = memref_type(ir, memref).clone();
         ensure!(ir, op, strides(ir, &ty).is_some(), "has a layout without strides");
-        let is_shared = self.placement.holds_shared(ir, &ty);
+        let is_shared = self.memory.holds_shared(ir, &ty);
         let kind = if is_shared { Alloc::KIND } else { Alloca::KIND };
         if !is_shared {
-            ty.memory_space = Some(self.placement.local_space);
+            ty.memory_space = Some(self.memory.local_space);
         }
         let given = op.operands(ir).to_vec();
         let bounds = Vec::from_iter(given.iter().filter_map(|&size| upper_bound(ir, size)));
@@ -143,18 +129,8 @@ impl Flattener<'_> {
         let ty = memref_type(ir, memref).clone();
         ensure!(ir, op, ty.layout.is_none(), "uses a global with a layout");
         let b = &mut self.at_start(ir, *op);
-        let Some(placed) = self.globals.0.get_mut(&name) else {
+        let Some(root) = self.globals.root(b, name, *self.function, &mut self.roots) else {
             return Err(op.error(b, "uses a global of another module"));
-        };
-        let root = match placed.uses.last() {
-            Some(&(function, root, _)) if function == *self.function => root,
-            _ => {
-                let flat = placed.global.ty(b);
-                let buffer = GetGlobal::build(b, name, flat);
-                placed.uses.push((*self.function, self.roots.len(), buffer));
-                self.roots.push(Root { buffer, home: None });
-                self.roots.len() - 1
-            }
         };
         let geometry = Geometry::of_type(b, &ty, |_| ZERO);
         self.view_root(memref, root, geometry);
@@ -169,57 +145,4 @@ pub(crate) fn update_signature(ir: &mut Ir, function: Function) {
     let mut signature = function.signature(ir).clone();
     signature.inputs = entry.arg_types(ir).collect();
     function.set_signature(ir, signature);
-}
-
-/// The globals of a module, by name.
-pub(crate) struct Globals(HashMap<Name, Placed>);
-
-struct Placed {
-    global: Global,
-    /// Whether each invocation has its own.
-    is_own: bool,
-    /// Each function that uses it, with the number and the buffer of its root there.
-    uses: Vec<(Op, usize, Value)>,
-}
-
-impl Globals {
-    /// Makes each global flat, and moves those with contents to local memory.
-    pub(crate) fn place(ir: &mut Ir, members: &[Op], placement: &Placement) -> Self {
-        let mut placed = HashMap::new();
-        for global in Vec::from_iter(members.iter().filter_map(|op| op.get::<Global>(ir))) {
-            let mut ty = global.ty(ir).get::<MemRefType>(ir).expect("it is a memref").clone();
-            let is_own = ty.memory_space.is_some_and(|space| (placement.is_private)(ir, space));
-            let count = element_count(&ty.shape).and_then(|count| i64::try_from(count).ok());
-            let len = Extent::Static(count.unwrap_or(i64::MAX));
-            let contents = global.initial_value(ir).and_then(|it| it.get::<ElementsAttr>(ir));
-            if let Some(contents) = contents {
-                let (shape, element) = ([len].into_iter().collect(), ty.element);
-                let tensor = ir.ty(TensorType { shape, element, encoding: None });
-                let flat = contents.with_type(ir, tensor).map(|flat| ir.attr(flat));
-                global.set_initial_value(ir, flat);
-                if !placement.holds_shared(ir, &ty) {
-                    ty.memory_space = Some(placement.local_space);
-                }
-            }
-            let flat = flat_type(ir, &ty, len);
-            global.set_ty(ir, flat);
-            placed.insert(global.sym_name(ir), Placed { global, is_own, uses: Vec::new() });
-        }
-        Self(placed)
-    }
-
-    /// Makes each global `constant` of which each function can have a copy: one that nothing
-    /// writes, or one that belongs to an invocation and that only kernels use.
-    pub(crate) fn mark_copyable(&self, ir: &mut Ir) {
-        for Placed { global, is_own, uses } in self.0.values() {
-            let is_kernel = |op: Op| op.get::<gyre_gpu::Func>(ir).is_some_and(|it| it.kernel(ir));
-            let has_one_user = *is_own && uses.iter().all(|&(function, ..)| is_kernel(function));
-            let mut users = uses.iter().flat_map(|&(_, _, buffer)| buffer.users(ir));
-            let is_written = users.any(|user| user.own_effects(ir) == Effects::Writes);
-            drop(users);
-            if has_one_user || !is_written && global.visibility(ir) == Visibility::Private {
-                global.set_constant(ir, true);
-            }
-        }
-    }
 }

@@ -5,8 +5,7 @@ use gyre_gpu::Module;
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Ir, Op, OpView, Result, ensure};
-use gyre_passes::{PassDef, pass};
-use hashbrown::HashMap;
+use gyre_passes::{PassDef, Recursion, pass};
 
 /// `--gpu-inline-functions`.
 pub static INLINE_FUNCTIONS: PassDef = PassDef::new(
@@ -53,37 +52,20 @@ fn passes_buffer(ir: &Ir, call: Call) -> bool {
     call.operand_types(ir).chain(call.results(ir).types(ir)).any(|ty| is_memref(ir, ty))
 }
 
-/// Follows the calls from each function, depth first, and checks each once.
+/// Refuses the calls that inlining has left and that a GPU can't make.
 fn check_remaining_calls(ir: &Ir, module: Module) -> Result {
+    if let Some(Recursion { function, call }) = gyre_passes::find_recursion(ir, *module) {
+        let name = function.sym_name(ir).as_str(ir);
+        let message = format_args!("calls @{name} recursively, but a GPU has no stack");
+        return Err(call.error(ir, message));
+    }
     let symbols = SymbolTable::new(ir, *module);
-    let calls_in = |function: Op| function.walk(ir).filter_map(|op| op.get::<Call>(ir));
-    // Whether each function that has been reached is still on the path.
-    let mut is_open = HashMap::new();
-    for start in module.body_block(ir).ops(ir) {
-        let mut path =
-            Vec::from_iter((!is_open.contains_key(&start)).then(|| (start, calls_in(start))));
-        while let Some((caller, calls)) = path.last_mut() {
-            let next = calls.next();
-            is_open.insert(*caller, next.is_some());
-            let Some(call) = next else {
-                path.pop();
-                continue;
-            };
-            let name = call.callee(ir).as_str(ir);
-            let callee = symbols.get(call.callee(ir)).filter(|it| it.first_nested(ir).is_some());
-            let Some(callee) = callee else {
-                return Err(call.error(ir, format_args!("calls @{name}, which has no body")));
-            };
-            let is_recursive = is_open.get(&callee) == Some(&true);
-            ensure!(ir, call, !is_recursive, "calls @{name} recursively, but a GPU has no stack");
-            if !is_open.contains_key(&callee) {
-                path.push((callee, calls_in(callee)));
-            }
-        }
+    for call in module.walk(ir).filter_map(|op| op.get::<Call>(ir)) {
+        let name = call.callee(ir).as_str(ir);
+        let has_body = symbols.get(call.callee(ir)).is_some_and(|it| it.first_nested(ir).is_some());
+        ensure!(ir, call, has_body, "calls @{name}, which has no body");
+        let fits = !passes_buffer(ir, call);
+        ensure!(ir, call, fits, "passes a buffer, but is too large or deep to inline");
     }
-    let mut calls = calls_in(*module);
-    match calls.find(|&call| passes_buffer(ir, call)) {
-        Some(call) => Err(call.error(ir, "passes a buffer, but is too large or deep to inline")),
-        None => Ok(()),
-    }
+    Ok(())
 }

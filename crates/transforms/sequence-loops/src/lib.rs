@@ -1,68 +1,77 @@
 //! Parallel loops inside a kernel, which each invocation runs in order.
+//!
+//! That is every op whose [`LoopLike`] interface has parallel iterations over ranges of `index`.
 
-use gyre_ir_core::types::Extent;
-use gyre_ir_core::{Block, Builder, InsertPoint, Ir, Op, OpKind, Result, Type, Value, ensure};
+use gyre_ir_core::interfaces::{Iterations, LoopLike, LoopRange};
+use gyre_ir_core::{
+    Block, Builder, InsertPoint, Ir, Op, OpKind, Registry, Result, Type, Value, ensure,
+};
 use gyre_passes::{PassDef, pass};
-use gyre_scf::check_nesting;
-use gyre_scf::{For, Forall, Parallel, Yield};
-use gyre_shapes::Mixed;
+use gyre_scf::{For, Forall, Parallel, Yield, check_nesting};
 
 /// `--sequence-parallel-loops`.
 pub static SEQUENCE_LOOPS: PassDef = PassDef::new(
     "sequence-parallel-loops",
-    "Replace scf.parallel and scf.forall by nests of scf.for",
+    "Replace scf.parallel, scf.forall and other parallel loops by nests of scf.for",
     |_, _| pass(sequence_parallel_loops),
 )
-.only_if(|_, census| census.has(&PARALLEL_LOOPS))
+.only_if(|ir, census| census.has_kind(|kind| is_parallel_loop(ir.registry(), kind)))
 .on_parts();
 
-/// The ops that [`sequence_parallel_loops`] replaces.
-pub const PARALLEL_LOOPS: [OpKind; 2] = [Parallel::KIND, Forall::KIND];
+/// Whether the ops of a kind are loops whose iterations have no order.
+pub fn is_parallel_loop(registry: &Registry, kind: OpKind) -> bool {
+    registry.interface::<LoopLike>(kind).is_some_and(|it| it.iterations == Iterations::Parallel)
+}
 
-/// Replaces each `scf.parallel` and `scf.forall` inside `root` by a nest of `scf.for`.
+/// Replaces each parallel loop inside `root` by a nest of `scf.for`. A loop of another dialect
+/// stays if it does more than run its body, such as giving results.
 ///
 /// # Errors
 /// If an `scf.forall` has shared tensors, or is mapped to threads, or if the loops nest too deeply.
 pub fn sequence_parallel_loops(ir: &mut Ir, root: Op) -> Result {
-    for op in Vec::from_iter(root.walk(ir).filter(|op| PARALLEL_LOOPS.contains(&op.kind(ir)))) {
-        let b = &mut ir.builder_before(op);
-        let (bounds, inits) = match op.get::<Forall>(b) {
-            Some(forall) => (forall_bounds(b, forall)?, Vec::new()),
-            None => {
-                let [lower, upper, step, inits] =
-                    [0, 1, 2, 3].map(|group| op.operand_group(b, group).to_vec());
-                ([lower, upper, step], inits)
-            }
+    let loops = root.walk(ir).filter(|op| is_parallel_loop(ir.registry(), op.kind(ir)));
+    for op in Vec::from_iter(loops) {
+        let Some(&interface) = op.interface::<LoopLike>(ir) else { continue };
+        if let Some(forall) = op.get::<Forall>(ir) {
+            check_forall(ir, forall)?;
+        }
+        let inits = match op.get::<Parallel>(ir) {
+            Some(parallel) => parallel.inits(ir).to_vec(),
+            None if only_runs_body(ir, op, interface) => Vec::new(),
+            None => continue,
         };
-        check_nesting(b, op, bounds[0].len())?;
-        let results = nest(b, op, &bounds, inits);
+        let b = &mut ir.builder_before(op);
+        let Some(ranges) = (interface.ranges)(b, op) else { continue };
+        check_nesting(b, op, ranges.len())?;
+        let results = nest(b, op, &ranges, inits);
         ir.replace_op(op, &results);
     }
     Ok(())
 }
 
-/// The lower bounds, the upper bounds and the steps.
-fn forall_bounds(b: &mut Builder, op: Forall) -> Result<[Vec<Value>; 3]> {
-    ensure!(b, op, op.inits(b).is_empty(), "has shared tensors: bufferize it first");
-    let is_mapped = op.mapping(b).is_some_and(|mapping| !mapping.is_empty());
-    ensure!(b, op, !is_mapped, "has a mapping: distribute it over the threads first");
-    let lists = [
-        (op.static_lower(b), op.dynamic_lower(b)),
-        (op.static_upper(b), op.dynamic_upper(b)),
-        (op.static_step(b), op.dynamic_step(b)),
-    ];
-    let extent = |&n: &i64| if n == i64::MIN { Extent::Dynamic } else { Extent::Static(n) };
-    let lists = lists
-        .map(|(known, operands)| Mixed::join(&Vec::from_iter(known.iter().map(extent)), operands));
-    Ok(lists.map(|list| list.into_iter().map(|number| number.to_value(b)).collect()))
+fn check_forall(ir: &Ir, op: Forall) -> Result {
+    ensure!(ir, op, op.destinations(ir).is_empty(), "has shared tensors: bufferize it first");
+    let is_mapped = op.mapping(ir).is_some_and(|mapping| !mapping.is_empty());
+    ensure!(ir, op, !is_mapped, "has a mapping: distribute it over the threads first");
+    Ok(())
+}
+
+/// Whether a loop has one block, which takes only indices and passes nothing on.
+fn only_runs_body(ir: &Ir, op: Op, interface: LoopLike) -> bool {
+    let [region] = op.regions(ir) else { return false };
+    let Some(body) = region.single_block(ir) else { return false };
+    let takes_indices = body.args(ir) == (interface.induction_variables)(ir, op)
+        && body.arg_types(ir).all(|ty| ty == Type::INDEX);
+    let is_empty = |end: Op| end.operands(ir).is_empty() && end.first_nested(ir).is_none();
+    op.results(ir).is_empty() && takes_indices && body.terminator(ir).is_some_and(is_empty)
 }
 
 /// Moves the body of a parallel loop into new loops, which carry the totals of its reductions.
-fn nest(b: &mut Builder, op: Op, bounds: &[Vec<Value>; 3], mut totals: Vec<Value>) -> Vec<Value> {
+fn nest(b: &mut Builder, op: Op, ranges: &[LoopRange], mut totals: Vec<Value>) -> Vec<Value> {
     let types = Vec::from_iter(op.results(b).types(b));
-    let (mut counters, mut loops) = (Vec::new(), Vec::new());
-    for dim in 0..bounds[0].len() {
-        let [lower, upper, step] = bounds.each_ref().map(|list| list[dim]);
+    let mut counters = Vec::new();
+    let mut loops = Vec::new();
+    for &LoopRange { lower, upper, step } in ranges {
         let each = For::create(b, lower, upper, step, &totals, &types);
         let region = each.body(b);
         let body = b.append_block(region, &[&[Type::INDEX], &types[..]].concat());
@@ -89,8 +98,8 @@ fn nest(b: &mut Builder, op: Op, bounds: &[Vec<Value>; 3], mut totals: Vec<Value
 
 /// Moves the ops of a block to the builder's place, and returns the last.
 fn inline(b: &mut Builder, block: Block, args: &[Value]) -> Op {
-    let (end, at) = (block.last(b).expect("a block has a terminator"), b.at);
-    block.args(b).to_vec().into_iter().zip(args).for_each(|(old, &new)| b.replace_uses(old, new));
-    b.move_ops(block, at);
+    let end = block.last(b).expect("a block has a terminator");
+    let at = b.at;
+    b.inline_block(block, args, at);
     end
 }

@@ -34,6 +34,7 @@
 //! ```
 
 mod control_flow;
+mod depth;
 mod flow;
 mod graph;
 mod loops;
@@ -43,9 +44,10 @@ mod scf;
 mod values;
 
 use gyre_ir_core::parse::MAX_NESTING;
-use gyre_ir_core::{Diagnostic, Ir, Loc, Region, Result};
+use gyre_ir_core::{Ir, Region, Result};
 
 pub use self::control_flow::{Arm, Case, ControlFlow, Exit, Loop};
+use self::depth::too_deep;
 use self::graph::Graph;
 #[cfg(feature = "scf")]
 pub use self::scf::{LIFT_CF_TO_SCF, lift_cf_to_scf};
@@ -70,9 +72,4 @@ pub fn structurize(ir: &mut Ir, region: Region, dialect: &dyn ControlFlow) -> Re
     let mut nesting = root.walk(ir).filter(|op| !op.regions(ir).is_empty());
     let deepest = nesting.find(|op| op.ancestors(ir).count() >= MAX_NESTING);
     deepest.map_or(Ok(()), |op| Err(too_deep(ir, op.loc(ir))))
-}
-
-fn too_deep(ir: &Ir, loc: Loc) -> Diagnostic {
-    let message = format_args!("as structured control flow, this nests over {MAX_NESTING} levels");
-    Diagnostic::new(ir, loc, message)
 }

@@ -8,9 +8,10 @@ use gyre_ir_core::{Ir, Result, Type};
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
+use crate::Exit;
+use crate::depth::too_deep;
 use crate::graph::{Cycle, Edge, Graph, Node, NodeId, Zone};
 use crate::values::Constants;
-use crate::{Exit, too_deep};
 
 /// Makes the graph acyclic, and sets the zone of each node and the cycle of each header.
 pub(crate) fn find(ir: &mut Ir, graph: &mut Graph, constants: &mut Constants) -> Result {
@@ -96,7 +97,7 @@ impl Search<'_> {
         body.iter().copied().filter(|node| !self.visits[node.index()].may_leave).collect()
     }
 
-    /// Puts the longest end of a loop's tail that has only one way in after the loop's condition.
+    /// Puts the longest end of a loop's tail that has only one entry after the loop's condition.
     fn split_at_condition(&mut self, header: NodeId, body: &[NodeId]) {
         let Some(Cycle { again, .. }) = self.graph[header].cycle else { return };
         let tail = self.tail(header, again, body);

@@ -42,13 +42,13 @@ impl<'a> Constants<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Local(u32);
 
-/// What stands for each value of the region at the place being built, and whether it is needed.
+/// What replaces each value of the region at the place being built, and whether it is needed.
 ///
 /// A value that is used outside the arm or loop that defines it becomes a result of that op.
 #[derive(Default)]
 pub(crate) struct Locals {
     numbers: HashMap<Value, Local>,
-    stand_ins: Vec<Value>,
+    replacements: Vec<Value>,
     /// How many uses are yet to be placed.
     uses: Vec<u32>,
 }
@@ -58,10 +58,10 @@ impl Locals {
         let mut locals = Self::default();
         let blocks = graph.region.blocks(ir).skip(1);
         for value in blocks.clone().flat_map(|block| definitions(ir, block)) {
-            locals.numbers.insert(value, Local(locals.stand_ins.len() as u32));
-            locals.stand_ins.push(value);
+            locals.numbers.insert(value, Local(locals.replacements.len() as u32));
+            locals.replacements.push(value);
         }
-        locals.uses.resize(locals.stand_ins.len(), 0);
+        locals.uses.resize(locals.replacements.len(), 0);
         let mut count = |value| {
             if let Some(local) = locals.numbers.get(&value) {
                 locals.uses[local.0 as usize] += 1;
@@ -86,19 +86,19 @@ impl Locals {
         self.uses[local.0 as usize] > 0
     }
 
-    pub(crate) fn stand_in(&self, local: Local) -> Value {
-        self.stand_ins[local.0 as usize]
+    pub(crate) fn replacement(&self, local: Local) -> Value {
+        self.replacements[local.0 as usize]
     }
 
-    pub(crate) fn set_stand_in(&mut self, local: Local, value: Value) {
-        self.stand_ins[local.0 as usize] = value;
+    pub(crate) fn set_replacement(&mut self, local: Local, value: Value) {
+        self.replacements[local.0 as usize] = value;
     }
 
     /// What one use of a value becomes.
     pub(crate) fn place_use(&mut self, value: Value) -> Value {
         let Some(local) = self.get(value) else { return value };
         self.uses[local.0 as usize] -= 1;
-        self.stand_in(local)
+        self.replacement(local)
     }
 
     /// Places the uses by an op, and by the ops inside it.

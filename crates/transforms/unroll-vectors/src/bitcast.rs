@@ -1,13 +1,12 @@
 //! The bits of a vector as lanes of another width. The first lane has the lowest bits.
 
-use gyre_arith::{self as arith, Constant, ExtUI, OrI, ShLI, ShRUI, TruncI};
+use gyre_arith::{self as arith, Constant, ExtUI, OrI, ShLI, ShRUI, TruncI, cast_lanes};
 use gyre_dialect_conversion::{Outcome, decline};
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::{Builder, Type, Value};
 use gyre_vector::{Bitcast, CastOperands};
 
 use crate::pieces::{Lane, assemble, lanes};
-use gyre_arith::cast_lanes;
 
 /// The fewest lanes of the input, and of the result, that have the same number of bits.
 fn group_sizes(b: &Builder, op: Bitcast) -> Outcome<[usize; 2]> {

@@ -10,38 +10,43 @@ mod pieces;
 mod rearrange;
 mod reduce;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use gyre_dialect_conversion::{
     Conversion, ConversionPattern, ConversionPatterns, ConversionTarget, Outcome, Rule,
     TypeConverter, require, retype,
 };
+use gyre_ir_core::calls::{CallsFunction, Returns};
+use gyre_ir_core::interfaces::RegionBranch;
 use gyre_ir_core::types::VectorType;
-use gyre_ir_core::{Builder, DeclaredOp, Function, Ir, NewOp, Op, OpKind, Result, Traits, Value};
+use gyre_ir_core::{
+    Builder, DeclaredOp, Function, Ir, Op, OpKind, Registry, Result, Traits, Value,
+};
 use gyre_memref as memref;
 use gyre_passes::{PassDef, pass};
+use gyre_rewrite_driver::MAX_GROWTH;
 use gyre_vector::*;
 
 pub use self::bitcast::bitcast_by_shifts;
 pub use self::memory::{load, store};
 pub use self::origins::{REARRANGEMENTS, origins};
-use self::pieces::Pieces;
 pub use self::pieces::{MAX_LANES, is_wide};
+use self::pieces::{Pieces, Rewriter};
 pub use self::reduce::{Accumulator, MAX_PRODUCTS, is_ordered, reduce_in_turn};
 
-type Rewriter<'a> = gyre_dialect_conversion::Rewriter<'a, Pieces>;
 type Pattern = ConversionPattern<Pieces>;
 
 /// `--unroll-vectors`.
 pub static UNROLL_VECTORS: PassDef =
     PassDef::new("unroll-vectors", "Split vectors into rows of up to four lanes", |_, _| {
-        pass(unroll)
+        let cached = OnceLock::new();
+        pass(move |ir, root| {
+            let patterns = cached.get_or_init(|| patterns(ir.registry()));
+            convert(ir, root, patterns)
+        })
     })
     .only_if(|ir, census| census.has(EXPANDED) || census.has_type(|ty| is_wide(ir, ty)))
     .within_own_op();
-
-/// The most ops that unrolling may add to a module.
-pub const MAX_GROWTH: usize = 1 << 20;
 
 /// The ops that are [unrolled](unroll) even if none of their types [is wide](is_wide).
 pub const EXPANDED: &[OpKind] = &[
@@ -71,33 +76,67 @@ const LANEWISE: &[OpKind] = &[
     gyre_gpu::SubgroupReduce::KIND,
 ];
 
-/// Unrolls every vector inside an op, or fails and leaves all as it was.
+/// Ops that take the converted types as they are, although no interface says so.
+const RETYPED: &[OpKind] = &[
+    gyre_gpu::Return::KIND,
+    gyre_scf::Reduce::KIND,
+    gyre_scf::ReduceReturn::KIND,
+    gyre_scf::Parallel::KIND,
+    memref::Alloc::KIND,
+    memref::Alloca::KIND,
+    memref::Dealloc::KIND,
+    memref::Dim::KIND,
+];
+
+/// Unrolls every vector inside an op. Ops of any dialect take part if they are elementwise, or
+/// only pass values on: as a function, a call, a return, a branch or a [`RegionBranch`].
+///
+/// # Errors
+/// If another op has a wide vector, or the result is too large. All is as it was then.
 pub fn unroll(ir: &mut Ir, root: Op) -> Result {
-    static PATTERNS: LazyLock<ConversionPatterns<Pieces>> = LazyLock::new(patterns);
+    convert(ir, root, &patterns(ir.registry()))
+}
+
+fn convert(ir: &mut Ir, root: Op, patterns: &ConversionPatterns<Pieces>) -> Result {
     let target = ConversionTarget::new().unknown_ops(Rule::legal_if(|ir, op| {
         require!(!EXPANDED.contains(&op.kind(ir)), "must be unrolled");
         Pieces.check_types(ir, op)
     }));
     let target = target.max_growth(MAX_GROWTH);
-    let conversion =
-        Conversion { target: &target, patterns: &PATTERNS, converter: &Pieces, folder: None };
+    let conversion = Conversion { target: &target, patterns, converter: &Pieces, folder: None };
     conversion.full(ir, root).map_err(|error| error.diagnostic(ir))
 }
 
-fn patterns() -> ConversionPatterns<Pieces> {
-    let dialects = [&gyre_scf::DIALECT, &gyre_func::DIALECT, &gyre_cf::DIALECT];
-    let mut carriers = Vec::from_iter(dialects.into_iter().flat_map(|dialect| dialect.kinds()));
-    carriers.extend([gyre_gpu::Return::KIND, memref::Dealloc::KIND, memref::Dim::KIND]);
-    carriers.extend(memref::Allocation::KINDS);
+/// Whether the ops of a kind hand values on without looking at them.
+fn passes_values_on(registry: &Registry, kind: OpKind) -> bool {
+    // A kernel's arguments come from the host, so it has a pattern of its own.
+    let is_function = kind.has(Traits::FUNCTION) && kind != gyre_gpu::Func::KIND;
+    is_function
+        || kind.has(Traits::TERMINATOR) && !kind.signature().successors.is_empty()
+        || kind.forwarded_group().is_some()
+        || registry.interface::<RegionBranch>(kind).is_some()
+        || registry.interface::<CallsFunction>(kind).is_some()
+        || registry.interface::<Returns>(kind).is_some()
+}
 
-    let with_lanes = [&gyre_arith::DIALECT, &gyre_math::DIALECT, &gyre_vector::DIALECT];
-    let all = with_lanes.into_iter().flat_map(|dialect| dialect.kinds());
-    let mut per_lane = Vec::from_iter(all.filter(|kind| kind.has(Traits::ELEMENTWISE)));
-    per_lane.extend(LANEWISE);
+fn is_elementwise(kind: OpKind) -> bool {
+    kind.has(Traits::ELEMENTWISE) && kind.signature().regions.is_empty()
+}
+
+fn patterns(registry: &Registry) -> ConversionPatterns<Pieces> {
+    let mut retyped = RETYPED.to_vec();
+    let mut per_lane = LANEWISE.to_vec();
+    for kind in registry.dialects().into_iter().flat_map(|dialect| dialect.kinds()) {
+        if passes_values_on(registry, kind) {
+            retyped.push(kind);
+        } else if is_elementwise(kind) {
+            per_lane.push(kind);
+        }
+    }
 
     let mut patterns = ConversionPatterns::new();
     for pattern in [
-        Pattern::raw(Some(&carriers), retype),
+        Pattern::raw(Some(&retyped), retype),
         Pattern::raw(Some(&[gyre_gpu::Func::KIND]), gpu_function),
         Pattern::raw(Some(REARRANGEMENTS), rearrange::rearrange),
         Pattern::raw(Some(&[Load::KIND, memref::Load::KIND]), plain_load),
@@ -170,22 +209,20 @@ fn plain_store(rewriter: &mut Rewriter, op: Op) -> Outcome<[Value; 0]> {
 /// One copy of the op for each piece. All copies share the operands that are scalars, and the
 /// first gives the results that are.
 fn lanewise(rewriter: &mut Rewriter, op: Op) -> Outcome {
-    let kind = op.kind(rewriter);
-    let (mut operands, mut types) = (Vec::new(), Vec::new());
+    require!(!op.results(rewriter).is_empty(), "has no result");
+    let mut operands = Vec::new();
+    let mut types = Vec::new();
     for operand in op.operands(rewriter).to_vec() {
         operands.push(rewriter.converted_values(operand)?);
     }
     for result in op.results(rewriter) {
         types.push(rewriter.convert_types(result.ty(rewriter))?.to_vec());
     }
-    let (attrs, segments) = (op.attrs(rewriter).to_vec(), op.segments(rewriter).to_vec());
     let mut results = vec![Vec::new(); types.len()];
     for piece in 0..types[0].len() {
         let own = Vec::from_iter(operands.iter().map(|all| all[piece % all.len()]));
         let own_types = Vec::from_iter(types.iter().map(|all| all[piece % all.len()]));
-        let new =
-            NewOp { attrs: &attrs, segments: &segments, ..NewOp::new(kind, &own, &own_types) };
-        let copy = rewriter.create(new);
+        let copy = rewriter.rebuild_with(op, &own, &own_types);
         results.iter_mut().zip(copy.results(rewriter)).for_each(|(all, own)| all.push(own));
     }
     results.iter_mut().zip(&types).for_each(|(all, types)| all.truncate(types.len()));

@@ -71,6 +71,8 @@ pub(crate) fn piece_types(cx: &Context, ty: Type) -> Types {
 /// Turns a wide vector into its pieces, and a memref of wide vectors into one of their lanes.
 pub(crate) struct Pieces;
 
+pub(crate) type Rewriter<'a> = gyre_dialect_conversion::Rewriter<'a, Pieces>;
+
 impl TypeConverter for Pieces {
     fn convert(&self, cx: &Context, ty: Type) -> Outcome<Types> {
         if !is_wide(cx, ty) {

@@ -7,11 +7,12 @@ use gyre_rewrite_driver::lanes::lane;
 use gyre_shapes::Mixed;
 use gyre_vector::*;
 
-use crate::pieces::{Lane, assemble, lane_count, lanes, piece_types, positions, shape};
-use crate::{Rewriter, origins};
+use crate::origins::origins;
+use crate::pieces::{Lane, Rewriter, assemble, lane_count, lanes, piece_types, positions, shape};
 
 pub(crate) fn rearrange(rewriter: &mut Rewriter, op: Op) -> Outcome {
-    let (origins, mut given) = (origins(rewriter, op)?, Vec::new());
+    let origins = origins(rewriter, op)?;
+    let mut given = Vec::new();
     for operand in op.operands(rewriter).to_vec() {
         let pieces = rewriter.converted_values(operand)?;
         given.extend(lanes(rewriter, &pieces));

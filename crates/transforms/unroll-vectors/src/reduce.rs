@@ -31,7 +31,7 @@ pub fn is_ordered(b: &Builder, op: Reduction) -> bool {
 }
 
 /// Where a reduction takes its accumulator.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Accumulator {
     /// Before the lanes.
     First,

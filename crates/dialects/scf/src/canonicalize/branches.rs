@@ -4,7 +4,7 @@ use gyre_arith::{Select, XOrI};
 use gyre_ir_core::types::constraints::ANY_MEMREF;
 use gyre_ir_core::{Attr, BlockPoint, Builder, InsertPoint, Ir, Op, OpView, Region, Traits, Value};
 
-use super::{inline, is_from_outside, retain_operands, retain_results};
+use super::edit::{inline, is_from_outside, retain_operands, retain_results};
 use crate::regions::{only_block, terminator};
 use crate::{ExecuteRegion, If, IndexSwitch, Yield};
 

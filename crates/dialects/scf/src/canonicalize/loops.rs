@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gyre_ir_core::{Builder, Definition, Ir, Op, Type, Value};
 use gyre_ub::Poison;
 
-use super::{inline, is_from_outside, retain_operands, retain_results};
+use super::edit::{inline, is_from_outside, retain_operands, retain_results};
 use crate::regions::terminator;
 use crate::{For, Parallel, While};
 

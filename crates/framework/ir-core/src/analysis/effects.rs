@@ -20,8 +20,13 @@ impl Op {
     #[inline]
     pub fn own_effects(self, ir: &Ir) -> Effects {
         let def = self.kind(ir).def();
-        let is_volatile = def.is_volatile.is_some_and(|test| test(ir, self));
-        if is_volatile { Effects::Writes } else { def.effects }
+        if def.is_volatile.is_some_and(|test| test(ir, self)) {
+            Effects::Writes
+        } else if def.destinations.is_some() && self.works_on_values(ir) {
+            def.effects.min(Effects::Partial)
+        } else {
+            def.effects
+        }
     }
 
     fn nested_effects(self, ir: &Ir) -> Effects {

@@ -6,7 +6,8 @@ use std::fmt;
 use super::{Interface, OpKind, Signature, Slot};
 use crate::analysis::Symbols;
 use crate::diagnostic::Result;
-use crate::format::Compiled;
+use crate::format::{Compiled, text};
+use crate::interfaces::{EffectsByGroup, ViewKind};
 use crate::ir::{Ir, Op};
 use crate::parse::{OpParser, OpState};
 use crate::print::OpPrinter;
@@ -97,6 +98,11 @@ pub struct OpDef {
     pub(crate) traits: Traits,
     pub(crate) effects: Effects,
     pub(crate) is_volatile: Option<fn(&Ir, Op) -> bool>,
+    pub(crate) operand_effects: EffectsByGroup,
+    // These three hold the position of a group of operands.
+    pub(crate) view: Option<(u8, ViewKind)>,
+    pub(crate) destinations: Option<u8>,
+    pub(crate) forwarded: Option<u8>,
     pub(crate) syntax: Syntax,
     pub(crate) needs_generic_syntax: Option<fn(&Ir, Op) -> bool>,
     pub(crate) verifier: Option<Verifier>,
@@ -151,6 +157,10 @@ impl OpDef {
             traits: Traits::empty(),
             effects: Effects::Writes,
             is_volatile: None,
+            operand_effects: EffectsByGroup::UNKNOWN,
+            view: None,
+            destinations: None,
+            forwarded: None,
             syntax: Syntax::GenericOnly,
             needs_generic_syntax: None,
             verifier: None,
@@ -163,6 +173,18 @@ impl OpDef {
             outside_properties: &[],
             interfaces: [None; Self::MAX_INTERFACES],
         }
+    }
+
+    /// The position of the group of operands that a clause names.
+    pub(crate) const fn operand_group(&self, name: &str) -> usize {
+        let mut group = 0;
+        while group < self.signature.operands.len() {
+            if text::equal(self.signature.operands[group].name, name) {
+                return group;
+            }
+            group += 1;
+        }
+        text::panic_with(&["'", self.name, "' has no operand '", name, "'"])
     }
 
     effect_clauses! {

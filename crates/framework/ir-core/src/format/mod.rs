@@ -41,7 +41,7 @@
 mod compile;
 mod parse;
 mod print;
-mod text;
+pub(crate) mod text;
 
 pub(crate) use self::compile::Compiled;
 pub(crate) use self::parse::Fields;

@@ -1,6 +1,6 @@
 //! The methods of `str` that compiling a format needs, as `const` functions.
 
-pub(super) const fn equal(a: &str, b: &str) -> bool {
+pub(crate) const fn equal(a: &str, b: &str) -> bool {
     a.len() == b.len() && starts_with(a.as_bytes(), b.as_bytes())
 }
 
@@ -56,7 +56,7 @@ pub(super) const fn split_word(text: &str) -> (&str, &str) {
 }
 
 /// Panics with some texts joined, since a `const` function can't format a message.
-pub(super) const fn panic_with(mut parts: &[&str]) -> ! {
+pub(crate) const fn panic_with(mut parts: &[&str]) -> ! {
     let mut buffer = [0; 1024];
     let mut length = 0;
     while let [part, later @ ..] = parts

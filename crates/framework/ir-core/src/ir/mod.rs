@@ -16,6 +16,7 @@ mod journal;
 mod layout;
 mod op;
 mod order;
+mod rebuild;
 mod region;
 mod value;
 mod walk;

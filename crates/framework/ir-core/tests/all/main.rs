@@ -6,6 +6,7 @@ mod constants;
 mod dominance;
 mod errors;
 mod files;
+mod interfaces;
 mod limits;
 mod locations;
 mod random;

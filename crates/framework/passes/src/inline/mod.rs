@@ -79,13 +79,26 @@ pub fn inline_calls(
     Ok(())
 }
 
-/// The first function in a symbol table that calls itself, directly or through others.
-pub fn find_recursion(ir: &Ir, table: Op) -> Option<Function> {
+/// A cycle of calls.
+#[derive(Clone, Copy, Debug)]
+pub struct Recursion {
+    /// A function that calls itself, directly or through others.
+    pub function: Function,
+    /// The call of that function that closes the cycle.
+    pub call: Op,
+}
+
+/// The cycle through the first recursive function in a symbol table.
+pub fn find_recursion(ir: &Ir, table: Op) -> Option<Recursion> {
     let members = table.regions(ir).iter().flat_map(|region| region.ops(ir));
     let functions = Vec::from_iter(members.filter_map(|op| op.get::<Function>(ir)));
-    let Order { is_recursive, .. } = call_order(ir, &functions);
-    let position = is_recursive.iter().position(|&is_recursive| is_recursive)?;
-    Some(functions[position])
+    let Order { cycle, .. } = call_order(ir, &functions);
+    let first = cycle.iter().position(Option::is_some)?;
+    let function = functions[first];
+    let on_cycle = (first..functions.len()).filter(|&index| cycle[index] == cycle[first]);
+    let mut calls = on_cycle.flat_map(|index| Call::all_in(ir, *functions[index]));
+    let call = calls.find(|call| call.callee == function.sym_name(ir))?;
+    Some(Recursion { function, call: call.op })
 }
 
 fn call_order(ir: &Ir, functions: &[Function]) -> Order {
@@ -151,12 +164,12 @@ impl<'a> Inliner<'a> {
         budget: &'a mut usize,
     ) -> (Self, Vec<usize>) {
         let names = functions.iter().map(|function| function.sym_name(ir));
-        let Order { callers_first, is_recursive } = call_order(ir, functions);
+        let Order { callers_first, cycle } = call_order(ir, functions);
 
         let mut inliner = Self { callees: HashMap::new(), needed: HashSet::new(), budget };
-        for ((name, &function), is_recursive) in names.zip(functions).zip(is_recursive) {
+        for ((name, &function), cycle) in names.zip(functions).zip(cycle) {
             let mut callee = Callee::new(ir, function);
-            if is_recursive {
+            if cycle.is_some() {
                 callee.limit = InlineAt::Nowhere;
                 inliner.needed.insert(name);
             }

@@ -4,7 +4,8 @@
 pub(super) struct Order {
     /// Outside cycles, each node comes before those that it has an edge to.
     pub(super) callers_first: Vec<usize>,
-    pub(super) is_recursive: Vec<bool>,
+    /// For each node that can reach itself, the first node of its strongly connected component.
+    pub(super) cycle: Vec<Option<usize>>,
 }
 
 impl Order {
@@ -24,17 +25,17 @@ impl Order {
             }
         }
         // In reverse post-order, a search along reversed edges finds exactly one component.
-        let mut is_recursive = vec![false; edges.len()];
+        let mut cycle = vec![None; edges.len()];
         let mut component = Vec::new();
         seen.fill(false);
         for &node in &callers_first {
             postorder(&callers, node, &mut seen, &mut component);
             let is_cycle = component.len() > 1 || edges[node].contains(&node);
             for member in component.drain(..) {
-                is_recursive[member] = is_cycle;
+                cycle[member] = is_cycle.then_some(node);
             }
         }
-        Self { callers_first, is_recursive }
+        Self { callers_first, cycle }
     }
 }
 

@@ -1,10 +1,10 @@
 //! The bounds of the ids of an invocation.
 
+use gyre_integer_ranges::Interval;
 use gyre_ir_core::{Ir, Op, Type};
 use gyre_spirv_dialect::enums::BuiltIn;
 use gyre_spirv_dialect::ops::{AddressOf, CompositeExtract, Load};
 
-use super::Interval;
 use crate::Survey;
 
 /// A dispatch has at most this many invocations along each axis, so that an id fits `index`.

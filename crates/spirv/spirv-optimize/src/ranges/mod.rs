@@ -3,20 +3,18 @@
 //! Bounds come from constants, ids, masks, the counters of loops and the conditions of branches.
 //! They never come from an access that would otherwise be out of bounds, so a guard always stays.
 
-mod comparison;
 mod ids;
-mod interval;
 mod rewrite;
 
+use gyre_integer_ranges::{Interval, Operator};
 use gyre_ir_core::{Ir, Op, Value};
 use gyre_rewrite_driver::{Arrival, Step, Visitor};
 use gyre_spirv_dialect::ops::*;
 
-pub(crate) use self::comparison::Comparison;
-pub(crate) use self::interval::{Interval, Operator, width_of};
 use crate::Survey;
+use crate::comparison::Comparison;
 use crate::counter::Counter;
-use crate::linear::number;
+use crate::integers::{number, operator_of, width_of};
 use crate::scoped::ScopedMap;
 
 /// How deep a branch's condition is taken apart.
@@ -46,7 +44,7 @@ impl<'a> Ranges<'a> {
     /// The interval of an op's only result, which has some width.
     #[inline]
     fn of_result(&self, ir: &Ir, op: Op, width: u32) -> Option<Interval> {
-        if let Some((operator, [lhs, rhs])) = Operator::of(ir, op) {
+        if let Some((operator, [lhs, rhs])) = operator_of(ir, op) {
             return Some(operator.apply(self.of(ir, lhs), self.of(ir, rhs), width));
         } else if let Some(select) = op.get::<Select>(ir) {
             return Some(self.of(ir, select.on_true(ir)).union(self.of(ir, select.on_false(ir))));

@@ -1,10 +1,13 @@
 //! What an op on integers can be replaced by, given the intervals of its operands.
 
+use gyre_integer_ranges::{Interval, Operator};
 use gyre_ir_core::{Builder, Effects, Int, Ir, Op, OpKind, Type, Value};
 use gyre_rewrite_driver::lanes;
 use gyre_spirv_dialect::ops::*;
 
-use super::{Comparison, Interval, Operator, Ranges, width_of};
+use super::Ranges;
+use crate::comparison::Comparison;
+use crate::integers::{operator_of, width_of};
 use crate::linear::{Linear, low_zeros};
 
 /// Enough for the elements of a word, the lanes of a vector and the threads of a workgroup.
@@ -26,7 +29,7 @@ impl Ranges<'_> {
         if let Some(magnitude) = op.get::<gl::SAbs>(ir) {
             return Some(magnitude.operand(ir)).filter(|&x| self.of(ir, x).is_natural());
         }
-        let (operator, operands) = Operator::of(ir, op)?;
+        let (operator, operands) = operator_of(ir, op)?;
         self.binary(&mut ir.builder_before(op), operator, operands, width)
     }
 

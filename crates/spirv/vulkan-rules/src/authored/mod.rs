@@ -21,8 +21,8 @@ pub fn complete_authored(ir: &mut Ir, module: Module) -> Result {
     if module.memory_model(ir) == MemoryModel::OpenCL {
         return Ok(());
     }
-    if let Some(function) = gyre_passes::find_recursion(ir, *module) {
-        return Err(function.error(ir, "is recursive, but a GPU has no stack"));
+    if let Some(recursion) = gyre_passes::find_recursion(ir, *module) {
+        return Err(recursion.function.error(ir, "is recursive, but a GPU has no stack"));
     }
     gyre_spirv_passes::lay_out_buffers(ir, module)?;
     let has_matrices = module.memory_model(ir) == MemoryModel::Vulkan;

@@ -2,7 +2,7 @@
 
 use gyre_dialect_testing::Tester;
 use gyre_ir_core::{Attr, Program, Type, Unit};
-use gyre_legalize::{Placement, flatten_buffers, inline_functions, lower_affine};
+use gyre_legalize::{TargetMemory, flatten_buffers, inline_functions, lower_affine};
 
 fn legalize(text: &str) -> String {
     let tester = Tester::new(&[
@@ -15,7 +15,7 @@ fn legalize(text: &str) -> String {
     ]);
     let Unit { mut ir, root } = tester.read(text).expect("the input is valid").into_unit();
     let module = root.walk(&ir).find_map(|op| op.get(&ir)).expect("there is a gpu.module");
-    let placement = Placement {
+    let memory = TargetMemory {
         local_space: Attr::integer(&ir, Type::I64, 6),
         is_shared: &|_, _| false,
         is_private: &|_, _| false,
@@ -24,7 +24,7 @@ fn legalize(text: &str) -> String {
     };
     lower_affine(&mut ir, root);
     inline_functions(&mut ir, module).expect("there is no recursion");
-    flatten_buffers(&mut ir, module, &placement).expect("the buffers can be followed");
+    flatten_buffers(&mut ir, module, &memory).expect("the buffers can be followed");
     root.verify(&ir).expect("the output is valid");
     Program::from(Unit { ir, root }).to_string()
 }

@@ -12,10 +12,11 @@ mod repeat;
 use gyre_ir_core::parse::MAX_NESTING;
 use gyre_ir_core::{InsertPoint, Ir, Result, Value, recursive};
 
+use crate::depth::too_deep;
 use crate::flow::{Flow, Next, Variable};
 use crate::graph::{Edge, Graph, NodeId, Zone};
 use crate::values::{Constants, Locals, definitions};
-use crate::{ControlFlow, Exit, too_deep};
+use crate::{ControlFlow, Exit};
 
 /// How deep arms nest in a zone. A node that would go deeper is put off until half of them have
 /// ended, so a long chain of early exits becomes a row of ops.
@@ -123,13 +124,13 @@ impl Nester<'_> {
     fn append(&mut self, flow: &mut Flow, scope: Scope, node: NodeId, args: &[Value]) -> Result {
         let block = self.graph[node].block;
         let defined = Vec::from_iter(definitions(self.ir, block).flat_map(|v| self.locals.get(v)));
-        defined.iter().zip(args).for_each(|(&arg, &value)| self.locals.set_stand_in(arg, value));
+        defined.iter().zip(args).for_each(|(&arg, &value)| self.locals.set_replacement(arg, value));
         while let Some(op) = block.first(self.ir) {
             self.locals.place_uses(self.ir, op);
             self.ir.move_op(op, InsertPoint::End(flow.block));
         }
         for local in defined.into_iter().filter(|&local| self.locals.is_needed(local)) {
-            flow.variables.insert(Variable::Local(local), self.locals.stand_in(local));
+            flow.variables.insert(Variable::Local(local), self.locals.replacement(local));
         }
         self.leave(flow, scope, node)
     }
@@ -185,7 +186,7 @@ impl Nester<'_> {
 
     fn assign(&mut self, flow: &mut Flow, variable: Variable, value: Value) {
         if let Variable::Local(local) = variable {
-            self.locals.set_stand_in(local, value);
+            self.locals.set_replacement(local, value);
         }
         flow.variables.insert(variable, value);
     }

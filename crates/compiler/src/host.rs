@@ -1,0 +1,26 @@
+//! What the host's code says about kernels, with the attributes that SPIR-V has for that.
+
+use gyre_gpu::host_ops;
+use gyre_gpu_to_spirv::stated_workgroup_size;
+use gyre_ir_core::{Ir, Op, Result};
+use gyre_resolve_launches::Conventions;
+pub(crate) use gyre_resolve_launches::{GRID, erase_launches, has_launches, launched_grid};
+use gyre_spirv_dialect::ops;
+
+use crate::aliasing::is_restricted;
+use crate::options::Aliasing;
+
+/// Makes a module of each `gpu.launch`, and tells each kernel what its launches have in common.
+pub(crate) fn resolve_launches(ir: &mut Ir, root: Op, aliasing: Aliasing) -> Result {
+    let conventions = Conventions {
+        has_workgroup_size: |ir, kernel| stated_workgroup_size(ir, *kernel).is_some(),
+        is_restricted: if aliasing == Aliasing::UnlessProven { Some(is_restricted) } else { None },
+    };
+    gyre_resolve_launches::resolve_launches(ir, root, conventions)
+}
+
+/// The outermost modules that become binaries.
+pub(crate) fn device_modules(ir: &Ir, root: Op) -> Vec<Op> {
+    let is_compiled = |op: &Op| op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir);
+    host_ops(ir, root).filter(is_compiled).collect()
+}
