@@ -66,6 +66,7 @@ impl From<Options> for CompileOptions {
             spec_constants: flags.spec_constants,
             aliasing,
             target: flags.target,
+            driver: None,
             debug_info: flags.debug_info,
             keep_mlir: false,
         }

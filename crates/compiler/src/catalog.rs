@@ -31,12 +31,16 @@ pub fn passes() -> Vec<&'static PassDef> {
     let mut passes =
         [gyre_passes::PASSES, gyre_spirv_canonicalize::PASSES, gyre_spirv_passes::PASSES].concat();
     passes.extend(gyre_spirv_optimize::PASSES);
-    passes.extend(gyre_arith_to_spirv::PASSES);
     passes.extend(gyre_convert_to_spirv::PASSES);
     passes.extend(gyre_legalize::PASSES);
     passes.extend([program::PASSES, kernels::PASSES, spirv::PASSES].concat());
     passes.extend([
         &gyre_structurize::LIFT_CF_TO_SCF,
+        &gyre_arith_to_spirv::PASS,
+        &gyre_complex_to_spirv::PASS,
+        &gyre_index_to_spirv::PASS,
+        &gyre_math_to_spirv::PASS,
+        &gyre_ub_to_spirv::PASS,
         &gyre_func_to_spirv::cf::PASS,
         &gyre_func_to_spirv::PASS,
         &gyre_memref_to_spirv::PASS,

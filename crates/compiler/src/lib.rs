@@ -52,6 +52,7 @@ mod support;
 mod target;
 mod uniforms;
 
+pub use gyre_driver_faults::Driver;
 pub use gyre_ir_core::{
     Context, Diagnostic, FloatFormat, Position, Program, Source, UnknownKeyword, report,
 };

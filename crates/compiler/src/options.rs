@@ -1,5 +1,6 @@
 //! The choices that a user makes.
 
+use gyre_driver_faults::Driver;
 use gyre_passes::PipelineError;
 use gyre_spirv_passes::VariableNames;
 
@@ -10,6 +11,8 @@ use crate::{Floats, Target};
 pub struct CompileOptions {
     /// The target of every module, in place of the one that the source names.
     pub target: Option<Target>,
+    /// The only driver that the binaries run on. They lack the workarounds for all others then.
+    pub driver: Option<Driver>,
     /// How a kernel for Vulkan gets its scalar arguments.
     pub scalars: Scalars,
     /// The positions of scalar arguments that become specialization constants, with that id.

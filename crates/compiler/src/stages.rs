@@ -69,7 +69,6 @@ impl Stages {
             Ok::<_, PipelineError>(pipeline)
         };
         let (aliasing, floats) = (options.aliasing.written(), options.floats.written());
-        let target = options.target.map(|target| format!("target={}", target.name()));
 
         let mut lower = pipeline(&[(&kernels::MARK_ARGUMENTS, &argument_options(options))])?;
         for def in LEGALIZE {
@@ -97,7 +96,7 @@ impl Stages {
                 (&program::RESOLVE_LAUNCHES, &aliasing),
                 (&program::ERASE_LAUNCHES, ""),
             ])?,
-            target: pipeline(&[(&program::CHOOSE_TARGET, &target.unwrap_or_default())])?,
+            target: pipeline(&[(&program::CHOOSE_TARGET, &target_options(options))])?,
             kernels: pipeline(&extensions.passes(Stage::Kernels))?,
             lower,
             bind: pipeline(&[
@@ -168,6 +167,12 @@ impl Stages {
         pipeline.nest(joined(ops::Module::KIND, &[&self.after_lowering(), &[&self.strip]]));
         pipeline
     }
+}
+
+fn target_options(options: &CompileOptions) -> String {
+    let target = options.target.map(|target| format!("target={}", target.name()));
+    let driver = options.driver.map(|driver| format!("driver={driver}"));
+    Vec::from_iter(target.into_iter().chain(driver)).join(" ")
 }
 
 fn argument_options(options: &CompileOptions) -> String {

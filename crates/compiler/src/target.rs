@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gyre_driver_faults::{Driver, Faults, NARROW_INTEGERS};
 use gyre_ir_core::{Ir, Op, UnknownKeyword};
-use gyre_spirv_conversion::{Converter, IndexWidth, Options};
+use gyre_spirv_conversion::{Converter, IndexWidth, LoweringOptions};
 use gyre_spirv_dialect::attrs::{TargetEnvAttr, Vce};
 use gyre_spirv_dialect::enums::Capability::{self, *};
 use gyre_spirv_dialect::enums::Extension::{self, *};
@@ -140,11 +141,21 @@ pub(crate) fn of(ir: &Ir, module: Op, chosen: Option<Target>) -> TargetEnvAttr {
 pub(crate) fn converter(ir: &Ir, module: Op, floats: Floats) -> Converter {
     let target = TargetEnv::of(ir, module);
     let has_wide_addresses = target.has(Kernel) && target.has(Int64);
-    let options = Options {
+    let options = LoweringOptions {
         index_width: if has_wide_addresses { IndexWidth::Bits64 } else { IndexWidth::Bits32 },
-        widen_narrow_integers: gyre_driver_faults::vulkan::needs_wide_integers(&target),
+        widen_narrow_integers: faults(ir, module, &target).contains(&NARROW_INTEGERS),
         fast_math: floats.flags(),
-        ..Options::complete()
+        ..LoweringOptions::complete()
     };
     Converter::new(target, options)
+}
+
+/// The faults of the drivers that a module may run on, before it is lowered.
+fn faults(ir: &Ir, module: Op, target: &TargetEnv) -> Faults {
+    let api = match target.attr().client_api {
+        _ if target.has(Kernel) => ClientApi::OpenCL,
+        ClientApi::WebGpu => ClientApi::WebGpu,
+        _ => ClientApi::Vulkan,
+    };
+    Faults::new(api, Driver::of(ir, module))
 }

@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use gyre_compiler::{Binary, CompileOptions, Compiler};
+use gyre_compiler::{Binary, CompileOptions, Compiler, Driver};
 use gyre_ir_core::{Registry, Source};
 use gyre_passes::{Catalog, Observer};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -48,6 +48,9 @@ pub struct Arguments {
     /// How many modules to compile at once, up to one per core, which is the default
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// Work around only this driver's faults: nvidia, lavapipe or pocl [default: those of all]
+    #[arg(long, value_name = "NAME")]
+    driver: Option<Driver>,
     /// Only print the passes that compile the file, for `gyre opt --pass-pipeline`
     #[arg(long, conflicts_with_all = ["output", "reflect"])]
     print_pipeline: bool,
@@ -77,10 +80,19 @@ struct Compiled<'a> {
 }
 
 pub fn run(arguments: Arguments) -> Result {
-    let Arguments { inputs, output, emit, reflect, mut threads, print_pipeline, options, watch } =
-        arguments;
+    let Arguments {
+        inputs,
+        output,
+        emit,
+        reflect,
+        mut threads,
+        driver,
+        print_pipeline,
+        options,
+        watch,
+    } = arguments;
     let start = Instant::now();
-    let options = CompileOptions { keep_mlir: emit == Emit::Mlir, ..options.into() };
+    let options = CompileOptions { driver, keep_mlir: emit == Emit::Mlir, ..options.into() };
     let compiler = Compiler::with_options(options);
     if print_pipeline {
         return print_pipelines(&compiler, &inputs);

@@ -47,6 +47,7 @@ fn the_printed_pipeline_follows_the_flags_and_the_file() {
     folder.write("k.mlir", LAUNCHED);
     for flags in [
         "-O0 --fast-math",
+        "--driver lavapipe",
         "--no-alias --spec-constant 0",
         "--target opencl",
         "--target webgpu --scalars push-constants",

@@ -5,7 +5,7 @@ use gyre_gpu::{AllReduce, Module};
 use gyre_ir_core::{Ir, OpKind, Registry, Result};
 use gyre_memref::{AtomicRmw, GenericAtomicRmw};
 use gyre_passes::{OptionDef, Pass, PassDef, PassResult, PipelineError, pass, pass_on};
-use gyre_spirv_conversion::{Converter, Lowering, Options, Patterns, TypeRule};
+use gyre_spirv_conversion::{Converter, Lowering, LoweringOptions, Patterns, TypeRule};
 
 use super::{ALIASING, FLOATS};
 use crate::options::Keyword;
@@ -124,7 +124,7 @@ pub(crate) fn lower(
     type_rules: Vec<TypeRule>,
     floats: Floats,
 ) -> Result<Box<dyn Pass>, PipelineError> {
-    let lowering = Lowering::new(registry, patterns, Options::complete());
+    let lowering = Lowering::new(registry, patterns, LoweringOptions::complete());
     pass_on(move |ir, module: Module| {
         let converter = target::converter(ir, *module, floats).with_type_rules(type_rules.clone());
         gyre_gpu_to_spirv::lower_inside(ir, module, &lowering, &converter).map(drop)

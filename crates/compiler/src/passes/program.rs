@@ -1,5 +1,6 @@
 //! The passes over a whole program.
 
+use gyre_driver_faults::Driver;
 use gyre_passes::{OptionDef, PassDef, pass};
 use gyre_spirv_dialect::attrs::TARGET_ENV;
 
@@ -32,14 +33,21 @@ pub(crate) static CHOOSE_TARGET: PassDef = PassDef::new(
     |_, options| {
         let choices = Target::ALL.map(|target| (target.name(), Some(target)));
         let chosen = options.choice("target", None, &choices)?;
+        let driver =
+            options.choice("driver", None, &Driver::ALL.map(|it| (it.name(), Some(it))))?;
         pass(move |ir, root| {
             for module in host::device_modules(ir, root) {
                 let target = ir.attr(target::of(ir, module, chosen));
                 ir.set_attr_named(module, TARGET_ENV, Some(target));
+                // Only the user can give up a workaround, and no file can.
+                Driver::attach(ir, module, driver);
             }
         })
     },
 )
-.with_options(&[OptionDef("target", "As for --target (default: what the file names)")])
+.with_options(&[
+    OptionDef("target", "As for --target (default: what the file names)"),
+    OptionDef("driver", "As for --driver (default: any)"),
+])
 .reading_resources()
 .on_parts();

@@ -1,13 +1,12 @@
 //! The passes over a `spirv.module`. One for an API leaves the modules for other APIs alone.
 
-use gyre_driver_faults as faults;
+use gyre_driver_faults::Faults;
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Attr, Function, Ir, Result};
 use gyre_passes::{OptionDef, Pass, PassDef, PipelineError, pass_on};
 use gyre_spirv_dialect::TargetEnv;
 use gyre_spirv_dialect::attrs::{EntryPointAbi, STRIP_NAMES};
 use gyre_spirv_dialect::enums::ClientApi::{self, OpenCL, Vulkan, WebGpu};
-use gyre_spirv_dialect::enums::ExecutionMode::SignedZeroInfNanPreserve;
 use gyre_spirv_dialect::ops::Module;
 use gyre_spirv_dialect::types::CooperativeMatrixType;
 use gyre_spirv_passes::VariableNames;
@@ -96,20 +95,13 @@ pub(crate) static MARK_COHERENT: PassDef =
 
 pub(crate) static HIDE_ZEROS: PassDef =
     PassDef::new("spirv-hide-zeros", "Keep drivers from simplifying with float zeros", |_, _| {
-        pass_on(|ir, module: Module| {
-            if module.client_api(ir) == WebGpu || module.declares(ir, SignedZeroInfNanPreserve) {
-                faults::hidden_zeros::hide(ir, module);
-            }
-        })
+        pass_on(|ir, module: Module| Faults::of(ir, module).protect_lowered(ir, module))
     })
     .within(Module::KIND);
 
 pub(crate) static AVOID_FAULTS: PassDef =
     PassDef::new("spirv-avoid-faults", "Replace the ops that drivers get wrong", |_, _| {
-        pass_on(|ir, module: Module| match module.client_api(ir) {
-            OpenCL => faults::opencl::work_around(ir, module),
-            _ => faults::vulkan::work_around(ir, module),
-        })
+        pass_on(|ir, module: Module| Faults::of(ir, module).avoid(ir, module))
     })
     .within(Module::KIND);
 

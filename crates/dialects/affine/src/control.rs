@@ -60,6 +60,9 @@ static COUNTED: LoopLike = LoopLike {
 
 impl For {
     /// The block of the body.
+    ///
+    /// # Panics
+    /// If the op has no block yet.
     pub fn body_block(self, ir: &Ir) -> Block {
         self.body(ir).entry(ir).expect("a loop has a block")
     }

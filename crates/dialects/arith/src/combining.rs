@@ -30,6 +30,9 @@ impl CombiningKind {
     }
 
     /// Checks that it can combine the lanes of an op's result.
+    ///
+    /// # Errors
+    /// If it is for integers and they are floats, or the other way around.
     pub fn verify(self, ir: &Ir, op: Op) -> Result {
         use CombiningKind::*;
         let ty = op.result(ir).ty(ir).scalar(ir);

@@ -31,7 +31,7 @@ fn always_take(b: &mut Builder, op: Op, edge: usize) {
     replace_by_jump(b, op, target, &args);
 }
 
-/// A block with one way in, from a jump, is the rest of the block that jumps.
+/// A block whose only predecessor jumps to it is the rest of that predecessor.
 fn merge_successor(b: &mut Builder, op: Br) -> Option<()> {
     let (block, target, args) = (op.block(b)?, op.target(b), op.target_args(b));
     // Only in a loop that is never entered can a block define its own arguments.

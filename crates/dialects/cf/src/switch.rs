@@ -47,6 +47,9 @@ impl Switch {
     }
 
     /// The value of each case.
+    ///
+    /// # Panics
+    /// If the op is invalid.
     pub fn values(self, ir: &Ir) -> impl Iterator<Item = Int> {
         let width = self.flag(ir).ty(ir).bit_width(ir).expect("the flag is an integer");
         let all = self.case_values(ir).and_then(|all| all.get::<ElementsAttr>(ir));

@@ -34,6 +34,7 @@ enum_attr! {
 }
 
 /// A size along each [`Dimension`], as `array<i32: 8, 8, 1>`.
+#[derive(Debug)]
 pub struct Sizes;
 
 attr_codec! {
@@ -46,6 +47,7 @@ attr_codec! {
 }
 
 /// A keyword that MLIR prints with a second space before it, as in `gpu.thread_id  x`.
+#[derive(Debug)]
 pub struct Padded<E>(PhantomData<E>);
 
 impl<E: AttrCodec> AttrCodec for Padded<E> {

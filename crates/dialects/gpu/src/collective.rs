@@ -12,6 +12,7 @@ use gyre_ir_core::{Context, Ir, Op, Result, Type, ensure, enum_attr, ops};
 use crate::Padded;
 
 /// `#gpu<all_reduce_op add>`.
+#[derive(Debug)]
 pub struct ReduceOp;
 
 impl Spelling for ReduceOp {

@@ -55,6 +55,9 @@ impl Launch {
     }
 
     /// The body's ids and sizes, its workgroup attributions, and its private ones.
+    ///
+    /// # Panics
+    /// If the op is invalid.
     pub fn body_args(self, ir: &Ir) -> [&[Value]; 3] {
         self.split_args(ir).expect("the op is valid")
     }

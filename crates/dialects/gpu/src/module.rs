@@ -25,12 +25,16 @@ static KERNELS: Exports = Exports(|ir, member| member.attr_named(ir, crate::KERN
 
 impl Module {
     /// The block that holds the module's ops.
+    ///
+    /// # Panics
+    /// If the op has no block yet.
     pub fn body_block(self, ir: &Ir) -> Block {
         self.body(ir).entry(ir).expect("a module has a block")
     }
 }
 
 /// The devices that a [`Module`] is meant for.
+#[derive(Debug)]
 pub struct Targets;
 
 attr_codec! {

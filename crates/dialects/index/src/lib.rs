@@ -110,6 +110,7 @@ static MATERIALIZE: MaterializeConstant = MaterializeConstant(|builder, value, t
 });
 
 /// `#index<cmp_predicate eq>`: this dialect's way to store an [`IntPredicate`].
+#[derive(Debug)]
 pub struct Predicate;
 
 static PREDICATE: EnumDef =

@@ -4,8 +4,10 @@ use gyre_arith::AtomicKind;
 use gyre_ir_core::types::constraints::{
     ANY, ANY_MEMREF, MEMREF, element_of, is_float, is_signless,
 };
-use gyre_ir_core::{Attr, Effects, Ir, Result, Type, attr_codec, ensure, ops};
+use gyre_ir_core::{Effects, Ir, Result, Type, ensure, ops};
 use gyre_shapes::{verify_alike, verify_indices};
+
+use crate::Alignment;
 
 ops! {
     /// Reads an element.
@@ -50,18 +52,6 @@ ops! {
         .reads_from("source").writes_to("target")
         .format("$source, $target attr-dict : type($source) to type($target)")
         .verify(|ir, op: CopyElements| verify_alike(ir, *op, op.source(ir), op.target(ir)));
-}
-
-/// A number of bytes that an address is a multiple of.
-pub struct Alignment;
-
-attr_codec! {
-    Alignment => u64, "an i64 that is a power of two",
-    decode: |cx, attr| {
-        let bytes = u64::try_from(attr.as_int_of(cx, Type::I64)?.signed()).ok();
-        bytes.filter(|bytes| bytes.is_power_of_two())
-    },
-    encode: |cx, bytes| Attr::integer(cx, Type::I64, bytes as i64),
 }
 
 fn verify_atomic(ir: &Ir, op: AtomicRmw) -> Result {

@@ -70,6 +70,9 @@ fn print_scope(printer: &mut OpPrinter, op: AllocaScope) {
 }
 
 /// Checks that an op whose first result is a fresh memref has a value for each `?` in its type.
+///
+/// # Errors
+/// If it has too many or too few sizes or symbols.
 pub fn verify_allocation(ir: &Ir, op: Op, sizes: &[Value], symbols: &[Value]) -> Result {
     let ty = memref_type(ir, op.result(ir));
     Mixed::verify(ir, op, "sizes", &ty.shape, sizes)?;

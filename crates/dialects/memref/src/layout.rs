@@ -44,6 +44,9 @@ pub fn has_identity_layout(cx: &Context, ty: &MemRefType) -> bool {
 }
 
 /// As [`strides`], for an op that needs them.
+///
+/// # Errors
+/// If the layout has no strides.
 pub fn strided(ir: &Ir, op: Op, ty: &MemRefType) -> Result<StridedLayout> {
     strides(ir, ty).ok_or_else(|| op.error(ir, "needs a memref whose layout has strides"))
 }

@@ -22,6 +22,7 @@
 //! ```
 
 mod access;
+mod alignment;
 mod alloc;
 mod cast;
 mod global;
@@ -34,6 +35,7 @@ mod slice;
 use gyre_ir_core::{Dialect, Registry};
 
 pub use self::access::*;
+pub use self::alignment::Alignment;
 pub use self::alloc::*;
 pub use self::cast::*;
 pub use self::global::*;

@@ -98,6 +98,9 @@ impl Slice {
 
 impl SubView {
     /// For each dimension of the result, the one of the input that it runs along.
+    ///
+    /// # Panics
+    /// If the op is invalid.
     pub fn kept_dims(self, ir: &Ir) -> Vec<usize> {
         let input = memref_type(ir, self.input(ir));
         let kept = kept_dims(ir, input, &self.bounds(ir), memref_type(ir, self.result(ir)));

@@ -34,6 +34,9 @@ static COUNTED: LoopLike = LoopLike {
 
 impl For {
     /// The block of the body.
+    ///
+    /// # Panics
+    /// If the op has no block yet.
     pub fn body_block(self, ir: &Ir) -> Block {
         regions::only_block(ir, self.body(ir))
     }

@@ -9,6 +9,7 @@ use gyre_ir_core::{Ir, Result, ensure, ops};
 use crate::types::*;
 
 /// `#vector.kind<add>`.
+#[derive(Debug)]
 pub struct Kind;
 
 impl Spelling for Kind {

@@ -2,15 +2,13 @@
 
 use gyre_arith::{CmpF, CmpI, FastMath, FloatPredicate, IntPredicate, SelectOperands};
 use gyre_ir_core::{Builder, Op, OpView, Type, Value};
+use gyre_number_patterns::{elementwise, integer_comparison, on_floats};
 use gyre_spirv_conversion::floats::fast_math;
 use gyre_spirv_conversion::integers::{Extension, extend};
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, require};
 use gyre_spirv_dialect::enums::Version;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
-
-use crate::elementwise;
-use crate::float::on_floats;
 
 /// Builds an op on two numbers of one type.
 type Binary = fn(&mut Builder, Value, Value) -> Value;
@@ -20,22 +18,6 @@ pub(crate) fn populate(patterns: &mut Patterns) {
         .insert(elementwise(&[CmpI::KIND], compare_integers))
         .insert(on_floats(&[CmpF::KIND], compare_floats))
         .add(select);
-}
-
-/// The instruction for a comparison of numbers.
-pub(crate) fn integer_comparison(predicate: IntPredicate) -> Binary {
-    match predicate {
-        IntPredicate::Eq => IEqual::build,
-        IntPredicate::Ne => INotEqual::build,
-        IntPredicate::Slt => SLessThan::build,
-        IntPredicate::Sle => SLessThanEqual::build,
-        IntPredicate::Sgt => SGreaterThan::build,
-        IntPredicate::Sge => SGreaterThanEqual::build,
-        IntPredicate::Ult => ULessThan::build,
-        IntPredicate::Ule => ULessThanEqual::build,
-        IntPredicate::Ugt => UGreaterThan::build,
-        IntPredicate::Uge => UGreaterThanEqual::build,
-    }
 }
 
 fn compare_integers(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {

@@ -2,13 +2,11 @@
 
 use gyre_arith::{AddUIExtended, MulSIExtended, MulUIExtended};
 use gyre_ir_core::{Op, Type, Value};
+use gyre_number_patterns::{elementwise, source_type, source_width};
 use gyre_spirv_conversion::integers::{Extension, extend, to_register};
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter};
 use gyre_spirv_dialect::ops::*;
-
-use crate::elementwise;
-use crate::formula::{Num, formula, source_type};
-use crate::integer::source_width;
+use gyre_spirv_formulas::{Num, formula};
 
 pub(crate) fn populate(patterns: &mut Patterns) {
     patterns

@@ -2,13 +2,12 @@
 
 use gyre_arith::{self as arith, FastMath};
 use gyre_ir_core::{Float, Op, OpKind, Type, Value};
-use gyre_rewrite_driver::{Replacement, lanes};
+use gyre_number_patterns::{Extremum, float_arithmetic, on_floats};
+use gyre_rewrite_driver::lanes;
 use gyre_spirv_conversion::floats::{fast_math, one_instruction};
-use gyre_spirv_conversion::{Api, Outcome, Pattern, Patterns, Rewriter, require};
+use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter};
 use gyre_spirv_dialect::ops::*;
-
-use crate::elementwise;
-use crate::formula::{GREATEST_DIVISOR, Num, formula, formula_of, repeat_while, source_type};
+use gyre_spirv_formulas::{GREATEST_DIVISOR, Num, formula, formula_of, repeat_while};
 
 const ARITHMETIC: &[(OpKind, OpKind)] = &[
     (arith::AddF::KIND, FAdd::KIND),
@@ -38,36 +37,6 @@ pub(crate) fn populate(patterns: &mut Patterns) {
     patterns.insert(on_floats(&[arith::RemF::KIND], remainder));
 }
 
-/// Checks that SPIR-V computes with a converted type. Others can only be stored or converted.
-#[inline]
-pub(crate) fn check_computable(rewriter: &Rewriter, converted: Type, source: Type) -> Outcome {
-    let is_float = |ty| matches!(ty, Type::F32 | Type::F16 | Type::F64);
-    require!(
-        is_float(converted) || is_float(converted.scalar(rewriter)),
-        "uses {}, which SPIR-V has no arithmetic for",
-        source.display(rewriter)
-    );
-    Ok(())
-}
-
-/// A pattern for ops whose first operand is a float or a vector of floats.
-pub(crate) fn on_floats<R: Replacement>(
-    kinds: &[OpKind],
-    convert: impl Fn(&mut Rewriter, Op, &[Value]) -> Outcome<R> + Send + Sync + 'static,
-) -> Pattern {
-    elementwise(kinds, move |rewriter, op, new| {
-        check_computable(rewriter, new[0].ty(rewriter), source_type(rewriter, op))?;
-        convert(rewriter, op, new)
-    })
-}
-
-pub(crate) fn float_arithmetic(from: OpKind, [vulkan, opencl]: [OpKind; 2]) -> Pattern {
-    on_floats(&[from], move |rewriter, op, new| {
-        let is_vulkan = vulkan == opencl || rewriter.converter().api() == Api::Vulkan;
-        Ok(one_instruction(rewriter, op, if is_vulkan { vulkan } else { opencl }, new))
-    })
-}
-
 /// Vulkan bounds the error of a division only if the reciprocal of the divisor is a normal number.
 fn divide(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let is_within = |side: usize, limit: f64| {
@@ -84,63 +53,6 @@ fn divide(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
         _ => None,
     });
     Ok(guarded.unwrap_or_else(|| one_instruction(rewriter, op, FDiv::KIND, new)))
-}
-
-/// The greater or the smaller of two floats.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extremum {
-    /// NaN wins, and +0 is greater than -0.
-    Maximum,
-    Minimum,
-    /// NaN loses, and either zero may win.
-    MaxNumber,
-    MinNumber,
-}
-
-impl Extremum {
-    /// GLSL's `FMax` and `FMin` promise nothing for NaN or for zeros.
-    pub(crate) fn build(
-        self,
-        rewriter: &mut Rewriter,
-        operands: [Value; 2],
-        source_rhs: Value,
-        flags: FastMath,
-    ) -> Value {
-        let is_max = matches!(self, Self::Maximum | Self::MaxNumber);
-        let wins_ties =
-            |lane: Float| !lane.is_nan() && (!lane.is_zero() || lane.is_negative() != is_max);
-        let rhs_wins_ties = lanes::all(rewriter, source_rhs, wins_ties);
-        formula(rewriter, &operands, |[lhs, rhs]| {
-            let instruction = match is_max {
-                true => lhs.extended(gl::FMax::KIND, cl::FMax::KIND),
-                false => lhs.extended(gl::FMin::KIND, cl::FMin::KIND),
-            };
-            let plain = || lhs.combine(instruction, rhs);
-            let result = match self {
-                _ if flags.contains(FastMath::NO_NANS | FastMath::NO_SIGNED_ZEROS) => plain(),
-                Self::Maximum | Self::Minimum => propagating(lhs, rhs, is_max, rhs_wins_ties),
-                _ if flags.contains(FastMath::NO_NANS) || lhs.api() == Api::OpenCl => plain(),
-                _ => {
-                    let (plain, lhs_is_nan, rhs_is_nan) = (plain(), lhs.is_nan(), rhs.is_nan());
-                    plain.unless(lhs_is_nan, rhs).unless(rhs_is_nan, lhs)
-                }
-            };
-            result.value
-        })
-    }
-}
-
-/// `rhs_wins_ties` says that the right side is never NaN and may win every tie, as the 0 of a
-/// ReLU does.
-fn propagating<'e>(lhs: Num<'e>, rhs: Num<'e>, is_max: bool, rhs_wins_ties: bool) -> Num<'e> {
-    if rhs_wins_ties {
-        let beats_or_is_nan = if is_max { FUnordGreaterThan::KIND } else { FUnordLessThan::KIND };
-        return lhs.compare(beats_or_is_nan, rhs).select(lhs, rhs);
-    }
-    let beats = if is_max { lhs.gt(rhs) } else { lhs.lt(rhs) };
-    // The signs order two zeros. Drivers' rewrites of arithmetic would lose them.
-    let wins_tie = if is_max { rhs.has_sign() } else { lhs.has_sign() };
-    (beats | lhs.is_nan() | (lhs.eq(rhs) & wins_tie)).select(lhs, rhs)
 }
 
 /// Vulkan's `OpFRem` may be `x - y * trunc(x / y)`, which is far off once the quotient is rounded.

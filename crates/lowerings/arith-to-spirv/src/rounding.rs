@@ -4,17 +4,24 @@ use gyre_arith::{ExtF, FastMath, RoundingMode, TruncF};
 use gyre_emulate_floats::{may_round_twice, to_odd_f32};
 use gyre_ir_core::attrs::DictionaryAttr;
 use gyre_ir_core::{Op, OpKind, Type, Value};
+use gyre_number_patterns::{elementwise, source_types};
 use gyre_spirv_conversion::floats::{fast_math, rounding};
 use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, decline, require};
 use gyre_spirv_dialect::enums::{Enum, FPRoundingMode};
 use gyre_spirv_dialect::ops::{Bitcast, FConvert};
-
-use crate::cast::{check_convertible, source_types};
-use crate::elementwise;
-use crate::formula::{Num, formula};
+use gyre_spirv_dialect::types;
+use gyre_spirv_formulas::{Num, formula};
 
 pub(crate) fn populate(patterns: &mut Patterns) {
     patterns.insert(elementwise(&[ExtF::KIND, TruncF::KIND], resize).with_bounded_recursion());
+}
+
+/// The type that stands for some floats, unless they are only bits in an integer.
+pub(crate) fn check_convertible(rewriter: &mut Rewriter, source: Type) -> Outcome<Type> {
+    let ty = rewriter.convert_type(source)?;
+    let is_float = !types::is_integer(rewriter, ty.scalar(rewriter));
+    require!(is_float, "uses {}, which SPIR-V can't convert", source.display(rewriter));
+    Ok(ty)
 }
 
 fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {

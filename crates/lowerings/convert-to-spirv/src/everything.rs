@@ -3,7 +3,7 @@
 use gyre_gpu_to_spirv::{expand_all_reduces, lower_module};
 use gyre_ir_core::{InsertPoint, Ir, Op, Result};
 use gyre_passes::{OptionDef, Pass, PassDef};
-use gyre_spirv_conversion::{Lowering, Options, Patterns};
+use gyre_spirv_conversion::{Lowering, LoweringOptions, Patterns};
 
 use crate::gpu::{converter_for, lower_copy, modules_in};
 
@@ -11,7 +11,7 @@ use crate::gpu::{converter_for, lower_copy, modules_in};
 pub static EVERYTHING: PassDef =
     PassDef::new("convert-to-spirv", "Lower every dialect to SPIR-V", |registry, options| {
         let patterns = Patterns::new().with(crate::populate);
-        let choices = Options { map_memory_spaces: true, ..Options::default() };
+        let choices = LoweringOptions { map_memory_spaces: true, ..LoweringOptions::default() };
         Ok(Box::new(ConvertAll {
             lowering: Lowering::new(registry, patterns, choices),
             unroll: options.flag("run-signature-conversion", true)?

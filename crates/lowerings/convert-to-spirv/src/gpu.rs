@@ -4,7 +4,7 @@ use gyre_gpu::{Func, Module};
 use gyre_gpu_to_spirv::{expand_all_reduces, lower_module, stated_target};
 use gyre_ir_core::{Attr, Cloner, InsertPoint, Ir, Op, OpView, Result};
 use gyre_passes::{PassDef, pass};
-use gyre_spirv_conversion::{Api, Converter, Lowering, Options, PASS_OPTIONS, Patterns};
+use gyre_spirv_conversion::{Api, Converter, Lowering, LoweringOptions, PASS_OPTIONS, Patterns};
 use gyre_spirv_dialect::attrs::TargetEnvAttr;
 use gyre_spirv_dialect::enums::Extension;
 use gyre_spirv_dialect::{TargetEnv, ops};
@@ -43,7 +43,8 @@ pub(crate) fn converter_for(ir: &Ir, module: Module, lowering: &Lowering) -> Con
         least.vce.extensions.push(Extension::KHR_storage_buffer_storage_class);
         least
     });
-    let options = Options { map_memory_spaces: true, keep_casts: false, ..lowering.options };
+    let options =
+        LoweringOptions { map_memory_spaces: true, keep_casts: false, ..lowering.options };
     Converter::new(TargetEnv::new(target), options)
 }
 

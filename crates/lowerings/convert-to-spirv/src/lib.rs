@@ -41,11 +41,11 @@ pub static PASSES: &[&PassDef] = &[&EVERYTHING, &GPU, &SCF, &TENSOR, &VECTOR];
 pub fn populate(patterns: &mut Patterns) {
     gyre_gpu_to_spirv::populate(patterns);
     gyre_arith_to_spirv::populate(patterns);
-    gyre_arith_to_spirv::complex::populate(patterns);
-    gyre_arith_to_spirv::tensor::populate(patterns);
-    gyre_arith_to_spirv::index::populate(patterns);
-    gyre_arith_to_spirv::math::populate(patterns);
-    gyre_arith_to_spirv::ub::populate(patterns);
+    gyre_complex_to_spirv::populate(patterns);
+    gyre_tensor_to_spirv::populate(patterns);
+    gyre_index_to_spirv::populate(patterns);
+    gyre_math_to_spirv::populate(patterns);
+    gyre_ub_to_spirv::populate(patterns);
     gyre_func_to_spirv::populate(patterns);
     gyre_memref_to_spirv::populate(patterns);
     gyre_scf_to_spirv::populate(patterns);

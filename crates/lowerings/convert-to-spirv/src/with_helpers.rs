@@ -14,7 +14,7 @@ pub static SCF: PassDef = PassDef::new(
             .with(gyre_scf_to_spirv::populate)
             .with(gyre_func_to_spirv::populate)
             .with(gyre_arith_to_spirv::populate)
-            .with(gyre_arith_to_spirv::index::populate)
+            .with(gyre_index_to_spirv::populate)
             .with(gyre_memref_to_spirv::populate);
         let lowering = Lowering::for_pass(registry, options, patterns)?;
         pass(move |ir, op| structure_regions(ir, op).and_then(|()| lowering.run(ir, op)))
@@ -31,8 +31,8 @@ pub static VECTOR: PassDef =
         let patterns = Patterns::new()
             .with(gyre_vector_to_spirv::populate)
             .with(gyre_arith_to_spirv::populate)
-            .with(gyre_arith_to_spirv::math::populate)
-            .with(gyre_arith_to_spirv::ub::populate)
+            .with(gyre_math_to_spirv::populate)
+            .with(gyre_ub_to_spirv::populate)
             .with(gyre_memref_to_spirv::populate);
         let lowering = Lowering::for_pass(registry, options, patterns)?;
         Ok(Box::new(Lowering { helpers: &HELPERS, ..lowering }))
@@ -46,7 +46,7 @@ pub static TENSOR: PassDef =
         let patterns = Patterns::new()
             .with(gyre_arith_to_spirv::populate)
             .with(gyre_func_to_spirv::populate)
-            .with(gyre_arith_to_spirv::tensor::populate);
+            .with(gyre_tensor_to_spirv::populate);
         Ok(Box::new(Lowering::for_pass(registry, options, patterns)?))
     })
     .with_options(PASS_OPTIONS)

@@ -5,12 +5,12 @@
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};
 //! use gyre_passes::Pass;
-//! use gyre_spirv_conversion::{Lowering, Options, Patterns};
+//! use gyre_spirv_conversion::{Lowering, LoweringOptions, Patterns};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let registry = Registry::new().with(gyre_func::register).with(gyre_spirv_dialect::register);
 //! let patterns = Patterns::new().with(gyre_func_to_spirv::populate);
-//! let lowering = Lowering::new(&registry, patterns, Options::default());
+//! let lowering = Lowering::new(&registry, patterns, LoweringOptions::default());
 //!
 //! let text = "func.func @swap(%a: index, %b: f32) -> (f32, index) { return %b, %a : f32, index }";
 //! let source = Source::new("swap.mlir", text);
@@ -27,16 +27,12 @@ use gyre_func::{Call, CallOperands, Func, Return};
 use gyre_ir_core::{Function, Op, OpView, Value};
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::functions::{lower_function, result_type, return_from_function};
-use gyre_spirv_conversion::{Lowering, Outcome, PASS_OPTIONS, Pattern, Patterns, Rewriter};
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, lowering_pass};
 use gyre_spirv_dialect::ops;
 
 /// `--convert-func-to-spirv`.
 pub static PASS: PassDef =
-    PassDef::new("convert-func-to-spirv", "Lower func to SPIR-V", |registry, options| {
-        Ok(Box::new(Lowering::for_pass(registry, options, Patterns::new().with(populate))?))
-    })
-    .with_options(PASS_OPTIONS)
-    .on_parts();
+    lowering_pass!("convert-func-to-spirv", "Lower func to SPIR-V", populate);
 
 /// Adds the patterns for functions, calls and returns.
 pub fn populate(patterns: &mut Patterns) {

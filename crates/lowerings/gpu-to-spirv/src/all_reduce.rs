@@ -17,6 +17,10 @@ use crate::ids::{NO_SIZE, shared_workgroup_size, stated_workgroup_size};
 use crate::uniformity::is_reached_by_all;
 
 /// Replaces each `gpu.all_reduce` in a module that a target has no instruction for.
+///
+/// # Errors
+/// If only some threads may reach one, if its body has several blocks or another such op, or if the
+/// size of its block is unknown.
 pub fn expand_all_reduces(ir: &mut Ir, module: Op, converter: &Converter) -> Result {
     let shared_size = shared_workgroup_size(ir, module);
     // Workgroup memory is scarce, so a function's reductions of one type take turns in it.

@@ -19,6 +19,9 @@ fn listed_target(ir: &Ir, op: Op) -> Option<Attr> {
 /// Replaces a `gpu.module` by a `spirv.module`, or fails and leaves it as it was.
 ///
 /// Kernels keep their arguments, with the attributes from which their interface is made.
+///
+/// # Errors
+/// As [`Lowering::lower`].
 pub fn lower_module(
     ir: &mut Ir,
     module: Module,
@@ -32,6 +35,9 @@ pub fn lower_module(
 }
 
 /// As [`lower_module`], but the `gpu.module` stays, with the result as its only op.
+///
+/// # Errors
+/// As [`Lowering::lower`].
 pub fn lower_inside(
     ir: &mut Ir,
     module: Module,

@@ -1,6 +1,6 @@
 //! Atomic updates: one instruction where there is one, and else a loop around compare-exchange.
 
-use gyre_arith::{self as arith, AtomicKind};
+use gyre_arith::AtomicKind;
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::{Function, InsertPoint, Ir, NewOp, Op, OpKind, Type, Value};
 use gyre_memref::layout::memref_type;
@@ -10,10 +10,11 @@ use gyre_memref::{
 use gyre_spirv_conversion::{
     Buffer, Converter, Element, Encoding, Outcome, Rewriter, atomic_scope, require, space_in_words,
 };
-use gyre_spirv_dialect::enums::{Capability, Enum, LoopControl, MemorySemantics, Scope};
+use gyre_spirv_dialect::enums::{Capability, Enum, LoopControl, Scope};
 use gyre_spirv_dialect::ops::*;
 
 use crate::exchange::{self, NO_COMPARE_EXCHANGE};
+use crate::update::{RELAXED, arithmetic};
 
 /// The instruction that makes an update, if the target has one for a buffer's elements.
 fn instruction(converter: &Converter, ir: &Ir, op: AtomicRmw, buffer: &Buffer) -> Option<OpKind> {
@@ -41,35 +42,9 @@ fn instruction(converter: &Converter, ir: &Ir, op: AtomicRmw, buffer: &Buffer) -
     })
 }
 
-/// The op that gives the new element from the old one and the operand.
-pub(crate) fn arithmetic(operation: AtomicKind) -> Option<OpKind> {
-    Some(match operation {
-        AtomicKind::Assign => return None,
-        AtomicKind::AddF => arith::AddF::KIND,
-        AtomicKind::AddI => arith::AddI::KIND,
-        AtomicKind::AndI => arith::AndI::KIND,
-        AtomicKind::MaximumF => arith::MaximumF::KIND,
-        AtomicKind::MaxNumF => arith::MaxNumF::KIND,
-        AtomicKind::MaxS => arith::MaxSI::KIND,
-        AtomicKind::MaxU => arith::MaxUI::KIND,
-        AtomicKind::MinimumF => arith::MinimumF::KIND,
-        AtomicKind::MinNumF => arith::MinNumF::KIND,
-        AtomicKind::MinS => arith::MinSI::KIND,
-        AtomicKind::MinU => arith::MinUI::KIND,
-        AtomicKind::MulF => arith::MulF::KIND,
-        AtomicKind::MulI => arith::MulI::KIND,
-        AtomicKind::OrI => arith::OrI::KIND,
-        AtomicKind::XOrI => arith::XOrI::KIND,
-    })
-}
-
 fn is_word(ty: Type) -> bool {
     matches!(ty, Type::I32 | Type::I64)
 }
-
-/// An update is indivisible, and orders no other access. Some drivers treat one that does as a
-/// barrier, and lose updates if the invocations make different numbers of them.
-pub(crate) const RELAXED: MemorySemantics = MemorySemantics::empty();
 
 /// Gives each buffer that needs compare-exchange a memory space in which it is made of integers.
 ///

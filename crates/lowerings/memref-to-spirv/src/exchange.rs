@@ -12,7 +12,7 @@ use gyre_spirv_conversion::{Element, Outcome, Rewriter, decline, require, words}
 use gyre_spirv_dialect::enums::{LoopControl, Scope};
 use gyre_spirv_dialect::ops::*;
 
-use crate::atomic::{RELAXED, arithmetic};
+use crate::update::{RELAXED, arithmetic};
 
 pub(crate) const NO_COMPARE_EXCHANGE: &str =
     "needs compare-exchange, which may fail unseen in WebGPU";

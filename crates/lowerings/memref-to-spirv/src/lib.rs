@@ -30,6 +30,7 @@ mod exchange;
 mod global;
 mod map_spaces;
 mod pointer;
+mod update;
 
 use gyre_passes::{OptionDef, PassDef};
 use gyre_spirv_conversion::{Lowering, PASS_OPTIONS, Patterns};

@@ -41,6 +41,9 @@ pub static MAP_STORAGE_CLASS: PassDef = PassDef::new(
 
 /// Gives each memref type in `root` the storage class that its memory space stands for, also within
 /// other types and within attributes.
+///
+/// # Errors
+/// If a memory space has no storage class.
 pub fn map_memory_spaces(ir: &mut Ir, root: Op, api: Api) -> Result {
     let mut mapper = Mapper { api, types: HashMap::new(), attrs: HashMap::new() };
     for op in Vec::from_iter(root.walk(ir)) {

@@ -1,6 +1,6 @@
 //! The ops that only pass a buffer's pointer on, or ask about it.
 //!
-//! A pointer has no room for sizes, strides or an offset. Views that need those are folded into
+//! A pointer holds no sizes, strides or an offset. Views that need those are folded into
 //! their accesses beforehand, by `gyre-flatten-buffers`.
 
 use gyre_ir_core::types::Extent;

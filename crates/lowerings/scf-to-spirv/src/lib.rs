@@ -1,7 +1,7 @@
 //! Lowers MLIR's `scf` dialect to `spirv.mlir.loop` and `spirv.mlir.selection`.
 //!
 //! Values that a loop carries are arguments of its header. The results of an op pass through
-//! variables, or [without them](gyre_spirv_conversion::Options::results_in_variables) become
+//! variables, or [without them](gyre_spirv_conversion::LoweringOptions::results_in_variables) become
 //! results of the construct.
 //! Each pattern moves its op's blocks and replaces their terminators itself, so `scf.yield` needs
 //! no pattern and patterns share no state.
@@ -9,7 +9,7 @@
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};
 //! use gyre_passes::Pass;
-//! use gyre_spirv_conversion::{Lowering, Options, Patterns};
+//! use gyre_spirv_conversion::{Lowering, LoweringOptions, Patterns};
 //!
 //! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
 //! let registry = Registry::new().with(gyre_arith::register).with(gyre_scf::register);
@@ -20,7 +20,7 @@
 //! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();
 //!
 //! let patterns = Patterns::new().with(gyre_scf_to_spirv::populate);
-//! Lowering::new(cx.registry(), patterns, Options::default()).run(&mut unit.ir, unit.root)?;
+//! Lowering::new(cx.registry(), patterns, LoweringOptions::default()).run(&mut unit.ir, unit.root)?;
 //! assert!(Program::from(unit).to_string().contains("spirv.mlir.loop {"));
 //! # Ok(())
 //! # }
@@ -42,6 +42,9 @@ pub fn populate(patterns: &mut Patterns) {
 }
 
 /// Leaves each `scf.execute_region` inside `root` with one block, as its pattern needs.
+///
+/// # Errors
+/// If the structured ops would nest too deeply.
 pub fn structure_regions(ir: &mut Ir, root: Op) -> Result {
     let (mut outermost, mut walk) = (Vec::new(), root.walk(ir));
     while let Some(op) = walk.next() {

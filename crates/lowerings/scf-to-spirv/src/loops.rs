@@ -38,9 +38,9 @@ pub(crate) fn for_loop(rewriter: &mut Rewriter, op: For, new: ForOperands) -> Ou
     let goes_on = counter.is_in_range(rewriter, count);
     current[0] = counter.induction_variable(rewriter, count);
     BranchConditional::create(rewriter, goes_on, body, &[], construct.merge, &[]);
-    let stand_ins =
+    let replacements =
         current.iter().map(|&value| ArgConversion::Replaced([value].into_iter().collect()));
-    rewriter.apply_signature(body, &Vec::from_iter(stand_ins), &[]);
+    rewriter.apply_signature(body, &Vec::from_iter(replacements), &[]);
 
     let mut next = take_terminator(rewriter, body)?;
     results.store(rewriter, &next);

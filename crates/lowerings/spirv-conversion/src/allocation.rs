@@ -9,6 +9,9 @@ use gyre_spirv_dialect::ops::{GlobalVariable, Variable};
 use crate::{Buffer, Outcome, Rewriter, add_global, address_of, decline, require};
 
 /// Creates the memory for a memref of a workgroup or of an invocation, and returns the pointer.
+///
+/// # Errors
+/// If the memref has a dynamic size, has no [`Buffer`], or is in memory of the host's.
 pub fn allocate(rewriter: &mut Rewriter, memref: Value) -> Outcome<Value> {
     require!(element_count(&memref_type(rewriter, memref).shape).is_some(), "has a dynamic size");
     let buffer = Buffer::of(rewriter, memref)?;
@@ -20,6 +23,9 @@ pub fn allocate(rewriter: &mut Rewriter, memref: Value) -> Outcome<Value> {
 }
 
 /// Adds the variable for a buffer to the module.
+///
+/// # Errors
+/// If only the host can allocate its kind of memory, or the rewriter is in no module.
 pub fn add_variable(rewriter: &mut Rewriter, buffer: &Buffer) -> Outcome<GlobalVariable> {
     let stem = match buffer.storage_class {
         StorageClass::Workgroup => "__workgroup_mem__",

@@ -29,7 +29,7 @@ enum Pointee {
 pub enum Encoding {
     /// As they are.
     Plain,
-    /// As integers that are narrower than [their values](crate::Options::widen_narrow_integers).
+    /// As integers that are narrower than [their values](crate::LoweringOptions::widen_narrow_integers).
     Narrow,
     /// A boolean as an `i8` that is 0 or 1.
     Byte,
@@ -129,6 +129,9 @@ impl Buffer {
     }
 
     /// The layout of the memref that an op uses.
+    ///
+    /// # Errors
+    /// As [`Converter::buffer`].
     pub fn of(rewriter: &Rewriter, memref: Value) -> Outcome<std::rc::Rc<Self>> {
         rewriter.converter().buffer(rewriter, memref.ty(rewriter))
     }
@@ -143,6 +146,9 @@ impl Buffer {
     }
 
     /// A pointer to the memref's element at some converted indices, if the array holds it as it is.
+    ///
+    /// # Errors
+    /// If the elements are kept in words, or their [position](Buffer::position) is unknown.
     pub fn element_pointer(
         &self,
         rewriter: &mut Rewriter,
@@ -183,6 +189,9 @@ impl Buffer {
     }
 
     /// How many elements come before the one at some converted indices.
+    ///
+    /// # Errors
+    /// If the memref has a dynamic stride or offset.
     pub fn position(&self, rewriter: &mut Rewriter, indices: &[Value]) -> Outcome<Value> {
         let index_type = rewriter.converter().index_type();
         let known = |extent: Extent| {
@@ -265,7 +274,7 @@ fn stored_count(cx: &Context, count: u64, value: Type, stored: Type, encoding: E
     (count * u64::from(element_bits)).div_ceil(stored.bit_width(cx).unwrap_or(32).into())
 }
 
-/// The bytes from one element to the next. Three lanes take the room of four.
+/// The bytes from one element to the next. Three lanes are padded to four.
 fn stride(cx: &Context, element: Type) -> u32 {
     element.scalar(cx).bit_width(cx).unwrap_or(0) / 8
         * types::lanes(cx, element).next_power_of_two()

@@ -1,4 +1,4 @@
-//! Constants that all ops of a function can [share](crate::Options::share_constants).
+//! Constants that all ops of a function can [share](crate::LoweringOptions::share_constants).
 
 use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::{Attr, Block, Function, InsertPoint, Type, Value, recursive};

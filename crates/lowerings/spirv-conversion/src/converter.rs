@@ -31,7 +31,7 @@ pub enum IndexWidth {
 
 /// The choices that a lowering makes. The default is what MLIR's conversion passes do.
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct LoweringOptions {
     /// How many bits `index` has.
     pub index_width: IndexWidth,
     /// Whether narrow integers that the target lacks are [kept in 32 bits](crate::integers).
@@ -60,7 +60,7 @@ pub struct Options {
     pub results_in_variables: bool,
 }
 
-impl Default for Options {
+impl Default for LoweringOptions {
     fn default() -> Self {
         Self {
             index_width: IndexWidth::default(),
@@ -79,7 +79,7 @@ impl Default for Options {
     }
 }
 
-impl Options {
+impl LoweringOptions {
     /// The choices for lowering a whole kernel, with exactly the results that its source means.
     pub fn complete() -> Self {
         Self {
@@ -101,16 +101,17 @@ impl Options {
 pub type TypeRule = fn(&Context, Type) -> Option<Type>;
 
 /// Converts types for one target. Patterns also ask it what that target has.
+#[derive(Debug)]
 pub struct Converter {
     target: TargetEnv,
-    options: Options,
+    options: LoweringOptions,
     type_rules: Vec<TypeRule>,
     buffers: RefCell<HandleMap<Type, Option<Rc<Buffer>>>>,
 }
 
 impl Converter {
     /// A converter for a target.
-    pub fn new(target: TargetEnv, options: Options) -> Self {
+    pub fn new(target: TargetEnv, options: LoweringOptions) -> Self {
         Self { target, options, type_rules: Vec::new(), buffers: RefCell::default() }
     }
 
@@ -125,7 +126,7 @@ impl Converter {
     }
 
     /// The choices that it was made with.
-    pub fn options(&self) -> &Options {
+    pub fn options(&self) -> &LoweringOptions {
         &self.options
     }
 
@@ -148,6 +149,9 @@ impl Converter {
     }
 
     /// The type that stands for a type.
+    ///
+    /// # Errors
+    /// If the target has no such type and can't emulate it.
     pub fn convert_type(&self, cx: &Context, ty: Type) -> Outcome<Type> {
         match ty.kind(cx) {
             TypeKind::Integer(_) | TypeKind::Index(_) | TypeKind::Float(_) => self.scalar(cx, ty),
@@ -157,7 +161,10 @@ impl Converter {
             }
             TypeKind::Tensor(tensor) => self.tensor(cx, ty, tensor),
             TypeKind::MemRef(_) => Ok(self.buffer(cx, ty)?.pointer_type),
-            _ if let Some(&matrix) = ty.get(cx) => crate::matrix::convert(self, cx, matrix),
+            _ if let Some(&matrix) = ty.get(cx) => {
+                let converted = crate::matrix::convert(cx, matrix)?;
+                self.check_native(cx, converted, None).map(|()| converted)
+            }
             _ if types::is_spirv(cx, ty) => Ok(ty),
             _ if let Some(other) = self.type_rules.iter().find_map(|rule| rule(cx, ty))
                 && other != ty =>
@@ -169,7 +176,10 @@ impl Converter {
     }
 
     /// As [`Converter::convert_type`], but integers that the target has are never
-    /// [widened](Options::widen_narrow_integers).
+    /// [widened](LoweringOptions::widen_narrow_integers).
+    ///
+    /// # Errors
+    /// As [`Converter::convert_type`].
     pub fn native_type(&self, cx: &Context, ty: Type) -> Outcome<Type> {
         let (converted, lane) = (self.convert_type(cx, ty)?, ty.scalar(cx));
         Ok(if self.widens(cx, lane) { converted.with_scalar(cx, lane) } else { converted })
@@ -183,6 +193,10 @@ impl Converter {
     }
 
     /// How a memref type is laid out in SPIR-V.
+    ///
+    /// # Errors
+    /// If the type has no rank, no strides or no storage class, if it is too large for `index`, or
+    /// if the target can't store its elements.
     pub fn buffer(&self, cx: &Context, memref: Type) -> Outcome<Rc<Buffer>> {
         if let Some(known) = &self.buffers.borrow()[memref] {
             return Ok(Rc::clone(known));
@@ -193,6 +207,9 @@ impl Converter {
     }
 
     /// Checks that the target has a type as it is, for values or for memory of some class.
+    ///
+    /// # Errors
+    /// If SPIR-V has no such type, or the target lacks what it needs.
     pub fn check_native(&self, cx: &Context, ty: Type, class: Option<StorageClass>) -> Outcome {
         require!(types::is_spirv(cx, ty), "uses {}, which SPIR-V has no type for", ty.display(cx));
         let lacks = |missing| Reason::from(format!("uses {}, which {missing}", ty.display(cx)));

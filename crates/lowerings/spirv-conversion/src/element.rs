@@ -23,6 +23,7 @@ impl MemoKey for IsWritten {
 }
 
 /// The place of one element of a memref.
+#[derive(Debug)]
 pub struct Element {
     /// How the memref is kept.
     pub buffer: Rc<Buffer>,
@@ -38,6 +39,9 @@ pub struct Element {
 
 impl Element {
     /// The element of the source's `memref`, which has become `base`, at some converted indices.
+    ///
+    /// # Errors
+    /// If the memref has no [`Buffer`], or has a dynamic stride or offset.
     #[inline]
     pub fn at(
         rewriter: &mut Rewriter,
@@ -66,6 +70,9 @@ impl Element {
     }
 
     /// Reads the element.
+    ///
+    /// # Errors
+    /// If it is kept in a word, and [can't be taken out](words::from_word).
     #[inline]
     pub fn load(&self, rewriter: &mut Rewriter) -> Outcome<Value> {
         if let Encoding::Fields(_) = self.buffer.encoding {
@@ -84,6 +91,9 @@ impl Element {
     }
 
     /// Writes the element. Other invocations may write its neighbours at the same time.
+    ///
+    /// # Errors
+    /// If it is kept in a word, and [can't be put in](words::to_word).
     #[inline]
     pub fn store(&self, rewriter: &mut Rewriter, value: Value) -> Outcome {
         if let Encoding::Fields(_) = self.buffer.encoding {

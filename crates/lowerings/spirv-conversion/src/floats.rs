@@ -16,7 +16,7 @@ impl MemoKey for NoContraction {
     type Value = Attr;
 }
 
-/// The fast-math flags of any op, with [those of the whole lowering](crate::Options::fast_math).
+/// The fast-math flags of any op, with [those of the whole lowering](crate::LoweringOptions::fast_math).
 #[inline]
 pub fn fast_math(rewriter: &Rewriter, op: Op) -> FastMath {
     let own = op.attrs(rewriter).iter().find_map(|&attr| FastMath::decode(rewriter, attr?));
@@ -24,7 +24,7 @@ pub fn fast_math(rewriter: &Rewriter, op: Op) -> FastMath {
 }
 
 /// Builds an op whose result has the type of its first operand. With
-/// [exact floats](crate::Options::exact_floats), the driver may not fuse or reorder it.
+/// [exact floats](crate::LoweringOptions::exact_floats), the driver may not fuse or reorder it.
 #[inline]
 pub fn exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value {
     let (ty, is_exact) = (operands[0].ty(rewriter), rewriter.converter().options().exact_floats);

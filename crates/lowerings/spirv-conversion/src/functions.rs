@@ -8,6 +8,9 @@ use gyre_spirv_dialect::types::{PointerType, StructType};
 use crate::{Outcome, Rewriter, require};
 
 /// The one converted type, if any, in which values of some types are returned.
+///
+/// # Errors
+/// If a type can't be converted, or a memref is among several.
 pub fn result_type(rewriter: &mut Rewriter, results: &[Type]) -> Outcome<Option<Type>> {
     let members = results.iter().map(|&ty| rewriter.convert_type(ty));
     let members = members.collect::<Outcome<Vec<_>>>()?;
@@ -21,6 +24,9 @@ pub fn result_type(rewriter: &mut Rewriter, results: &[Type]) -> Outcome<Option<
 
 /// Replaces a function of any dialect by a `spirv.func` with its signature converted, its body and
 /// its attributes. The arguments of the body's blocks are left to the caller.
+///
+/// # Errors
+/// If the signature can't be converted.
 pub fn lower_function(rewriter: &mut Rewriter, op: Function) -> Outcome<ops::Func> {
     let (name, mut signature) = (op.sym_name(rewriter), op.signature(rewriter).clone());
     let result_attrs =
@@ -39,6 +45,9 @@ pub fn lower_function(rewriter: &mut Rewriter, op: Function) -> Outcome<ops::Fun
 }
 
 /// The pattern for the return op of any dialect.
+///
+/// # Errors
+/// If the function around the op hasn't been lowered.
 pub fn return_from_function(rewriter: &mut Rewriter, op: Op, values: &[Value]) -> Outcome {
     match *values {
         [] => _ = ops::Return::create(rewriter),

@@ -41,6 +41,12 @@ fn module(rewriter: &Rewriter) -> Outcome<Op> {
 
 /// Adds a variable to the module around the rewriter's place. Its name is `stem` and a number,
 /// which a builtin's `__name__` goes without if it can.
+///
+/// # Errors
+/// If the rewriter's place is in no module.
+///
+/// # Panics
+/// If that module has no block.
 pub fn add_global(
     rewriter: &mut Rewriter,
     stem: &str,
@@ -73,6 +79,9 @@ pub fn address_of(rewriter: &mut Rewriter, variable: GlobalVariable) -> Value {
 }
 
 /// The value of a builtin input. The module gets one variable for each builtin that it uses.
+///
+/// # Errors
+/// If the rewriter's place is in no module.
 pub fn load_built_in(rewriter: &mut Rewriter, built_in: BuiltIn, ty: Type) -> Outcome<Value> {
     let key = BuiltInOf(module(rewriter)?, built_in);
     let variable = match rewriter.recall(&key).or_else(|| declared(rewriter, &key)) {

@@ -1,4 +1,4 @@
-//! Integers that the target lacks, or that are [widened](crate::Options::widen_narrow_integers).
+//! Integers that the target lacks, or that are [widened](crate::LoweringOptions::widen_narrow_integers).
 //!
 //! A narrow integer is kept in the low bits of 32, and **the other bits may hold anything**. So
 //! addition, multiplication and the bitwise ops need nothing extra. An op that looks at the other
@@ -30,6 +30,9 @@ fn register_width(rewriter: &Rewriter, ty: Type) -> u32 {
 }
 
 /// Whether values of a source type have fewer bits than the numbers that they are computed in.
+///
+/// # Errors
+/// If the type can't be converted.
 pub fn is_emulated(rewriter: &mut Rewriter, source: Type) -> Outcome<bool> {
     let converted = rewriter.convert_type(source)?;
     let width = source.scalar(rewriter).bit_width(rewriter);
@@ -73,6 +76,9 @@ pub fn to_register(rewriter: &mut Rewriter, number: Value, source: Type) -> Valu
 }
 
 /// A converted integer of type `from` as one of type `to`, both types of the source.
+///
+/// # Errors
+/// If `to` can't be converted.
 pub fn resize(
     rewriter: &mut Rewriter,
     value: Value,

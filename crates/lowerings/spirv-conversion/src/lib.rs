@@ -5,11 +5,11 @@
 //! ```
 //! use gyre_ir_core::{Context, Registry, Type};
 //! use gyre_ir_core::parse::Parser;
-//! use gyre_spirv_conversion::{Converter, Options};
+//! use gyre_spirv_conversion::{Converter, LoweringOptions};
 //! use gyre_spirv_dialect::TargetEnv;
 //!
 //! let cx = Context::new(Registry::new().with(gyre_spirv_dialect::register));
-//! let converter = Converter::new(TargetEnv::default(), Options::default());
+//! let converter = Converter::new(TargetEnv::default(), LoweringOptions::default());
 //!
 //! let indices = Parser::read(&cx, "vector<4xindex>", Parser::ty).unwrap();
 //! let converted = converter.convert_type(&cx, indices).unwrap();
@@ -36,7 +36,7 @@ pub use gyre_dialect_conversion::{Outcome, decline, require};
 
 pub use self::allocation::{add_variable, allocate};
 pub use self::buffer::{Buffer, Encoding};
-pub use self::converter::{Converter, IndexWidth, Options, TypeRule};
+pub use self::converter::{Converter, IndexWidth, LoweringOptions, TypeRule};
 pub use self::element::Element;
 pub use self::globals::{add_global, address_of, load_built_in};
 pub use self::lowering::{Lowering, PASS_OPTIONS};

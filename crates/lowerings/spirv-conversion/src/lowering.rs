@@ -12,7 +12,7 @@ use gyre_rewrite_driver::Folder;
 use gyre_spirv_dialect::ops::GlobalVariable;
 use gyre_spirv_dialect::{Requirements, TargetEnv};
 
-use crate::converter::{Converter, IndexWidth, Options};
+use crate::converter::{Converter, IndexWidth, LoweringOptions};
 use crate::{Outcome, Patterns};
 
 /// The most ops that a lowering may create. A binary has no ids for more.
@@ -33,16 +33,31 @@ pub const PASS_OPTIONS: &[OptionDef] = &[
     OptionDef("results-in-variables", "Pass the results of scf through variables (default: true)"),
 ];
 
+/// A `PassDef` that runs the patterns which a function adds, and leaves the ops that they decline.
+/// It takes the pass's name, its summary and that function.
+#[macro_export]
+macro_rules! lowering_pass {
+    ($name:literal, $summary:literal, $populate:expr) => {
+        gyre_passes::PassDef::new($name, $summary, |registry, options| {
+            let patterns = $crate::Patterns::new().with($populate);
+            Ok(Box::new($crate::Lowering::for_pass(registry, options, patterns)?))
+        })
+        .with_options($crate::PASS_OPTIONS)
+        .on_parts()
+    };
+}
+
 /// Patterns, with all else that is needed to run them. As a [`Pass`], it lowers for the target
 /// that `spirv.target_env` names.
+#[derive(Debug)]
 pub struct Lowering {
     /// The patterns.
     pub patterns: Patterns,
     /// The folds that are tried first.
     pub folder: Folder,
     /// The choices to make.
-    pub options: Options,
-    /// The dialects of which no op may remain, even if [others may](Options::keep_casts).
+    pub options: LoweringOptions,
+    /// The dialects of which no op may remain, even if [others may](LoweringOptions::keep_casts).
     pub illegal: &'static [&'static Dialect],
     /// The dialects whose ops are converted only where a pattern has created them.
     pub helpers: &'static [&'static Dialect],
@@ -50,18 +65,21 @@ pub struct Lowering {
 
 impl Lowering {
     /// A lowering of ops of the dialects in a registry.
-    pub fn new(registry: &Registry, patterns: Patterns, options: Options) -> Self {
+    pub fn new(registry: &Registry, patterns: Patterns, options: LoweringOptions) -> Self {
         Self { patterns, folder: Folder::new(registry), options, illegal: &[], helpers: &[] }
     }
 
     /// A lowering with the choices that a pass's [`PASS_OPTIONS`] make.
+    ///
+    /// # Errors
+    /// If an option has a value that it can't have.
     pub fn for_pass(
         registry: &Registry,
         given: &gyre_passes::PassOptions,
         patterns: Patterns,
     ) -> Result<Self, PipelineError> {
         let emulate = given.flag("emulate-lt-32-bit-scalar-types", true)?;
-        let options = Options {
+        let options = LoweringOptions {
             index_width: if given.flag("use-64bit-index", false)? {
                 IndexWidth::Bits64
             } else {
@@ -72,12 +90,15 @@ impl Lowering {
             byte_floats_as_integers: given.flag("emulate-unsupported-float-types", true)?,
             exact_floats: given.flag("exact-floats", false)?,
             results_in_variables: given.flag("results-in-variables", true)?,
-            ..Options::default()
+            ..LoweringOptions::default()
         };
         Ok(Self::new(registry, patterns, options))
     }
 
     /// Converts an op and all that is inside it, or fails and leaves them as they were.
+    ///
+    /// # Errors
+    /// If an op that must go has no pattern that works, or the result is too large for a binary.
     pub fn lower(&self, ir: &mut Ir, root: Op, converter: &Converter) -> Result {
         let supported = RefCell::new(Supported::default());
         let is_supported = Rule::legal_if(|ir, op| supported.borrow_mut().check(converter, ir, op));

@@ -5,9 +5,9 @@ use gyre_ir_core::{Context, Type};
 use gyre_spirv_dialect::enums::{CooperativeMatrixUse, Scope};
 use gyre_spirv_dialect::types::CooperativeMatrixType;
 
-use crate::{Converter, Outcome};
+use crate::Outcome;
 
-pub(crate) fn convert(converter: &Converter, cx: &Context, matrix: MatrixType) -> Outcome<Type> {
+pub(crate) fn convert(cx: &Context, matrix: MatrixType) -> Outcome<Type> {
     let size = |size| u32::try_from(size).ok().filter(|&size| size > 0);
     let sizes = size(matrix.rows).zip(size(matrix.columns));
     let (rows, columns) = sizes.ok_or("uses a matrix that is empty or too large")?;
@@ -16,7 +16,11 @@ pub(crate) fn convert(converter: &Converter, cx: &Context, matrix: MatrixType) -
         MatrixRole::B => CooperativeMatrixUse::MatrixBKHR,
         MatrixRole::C => CooperativeMatrixUse::MatrixAccumulatorKHR,
     };
-    let (element, scope) = (matrix.element, Scope::Subgroup);
-    let ty = cx.ty(CooperativeMatrixType { element, rows, columns, scope, usage });
-    converter.check_native(cx, ty, None).map(|()| ty)
+    Ok(cx.ty(CooperativeMatrixType {
+        element: matrix.element,
+        rows,
+        columns,
+        scope: Scope::Subgroup,
+        usage,
+    }))
 }

@@ -11,6 +11,9 @@ use gyre_spirv_dialect::types;
 use crate::{Outcome, Rewriter, require};
 
 /// The converted scalar of type `ty` that is in the low bits of a word.
+///
+/// # Errors
+/// If the word is no integer.
 pub fn from_word(rewriter: &mut Rewriter, word: Value, ty: Type) -> Outcome<Value> {
     let word_type = check_word(rewriter, word.ty(rewriter))?;
     Ok(if ty == word_type {
@@ -31,6 +34,9 @@ pub fn from_word(rewriter: &mut Rewriter, word: Value, ty: Type) -> Outcome<Valu
 }
 
 /// A word with a converted scalar in its low bits. The other bits may hold anything.
+///
+/// # Errors
+/// If the type of the word is no integer.
 pub fn to_word(rewriter: &mut Rewriter, value: Value, word_type: Type) -> Outcome<Value> {
     let (ty, word_type) = (value.ty(rewriter), check_word(rewriter, word_type)?);
     Ok(if ty == word_type {
@@ -65,7 +71,7 @@ fn floats_in(rewriter: &Rewriter, word: Type, float: Type) -> Type {
 }
 
 /// The bits of a word in memory that hold one scalar.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Field {
     /// The pointer to the word.
     pub pointer: Value,
@@ -77,6 +83,9 @@ pub struct Field {
 
 impl Field {
     /// The converted scalar of type `ty` that the field holds in a word.
+    ///
+    /// # Errors
+    /// As [`from_word`].
     pub fn extract(self, rewriter: &mut Rewriter, word: Value, ty: Type) -> Outcome<Value> {
         let low = match self.part {
             Some((shift, _)) => ShiftRightLogical::build(rewriter, word, shift),
@@ -86,6 +95,9 @@ impl Field {
     }
 
     /// A word with a converted scalar in the field, and the other bits of `word`.
+    ///
+    /// # Errors
+    /// As [`to_word`].
     pub fn insert(self, rewriter: &mut Rewriter, word: Value, value: Value) -> Outcome<Value> {
         let (bits, others) = self.place(rewriter, value)?;
         let Some(others) = others else { return Ok(bits) };
@@ -94,6 +106,9 @@ impl Field {
     }
 
     /// A word with only a scalar in the field, and the mask of the other bits if there are any.
+    ///
+    /// # Errors
+    /// As [`to_word`].
     pub fn place(self, rewriter: &mut Rewriter, value: Value) -> Outcome<(Value, Option<Value>)> {
         let low = to_word(rewriter, value, self.word_type)?;
         let Some((shift, bits)) = self.part else { return Ok((low, None)) };

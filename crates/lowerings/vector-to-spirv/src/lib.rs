@@ -7,14 +7,14 @@
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};
 //! use gyre_passes::Pass;
-//! use gyre_spirv_conversion::{Lowering, Options, Patterns};
+//! use gyre_spirv_conversion::{Lowering, LoweringOptions, Patterns};
 //!
 //! # fn main() -> Result<(), gyre_ir_core::Diagnostics> {
 //! let text = "%v = vector.step : vector<4xindex>
 //!             %ends = vector.shuffle %v, %v [0, 3] : vector<4xindex>, vector<4xindex>";
 //! let registry = Registry::new().with(gyre_vector::register).with(gyre_spirv_dialect::register);
 //! let patterns = Patterns::new().with(gyre_vector_to_spirv::populate);
-//! let lowering = Lowering::new(&registry, patterns, Options::default());
+//! let lowering = Lowering::new(&registry, patterns, LoweringOptions::default());
 //!
 //! let (cx, source) = (Context::new(registry), Source::new("ends.mlir", text));
 //! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();

@@ -9,11 +9,11 @@ use gyre_spirv_dialect::types;
 
 /// The variable of a builtin that has a lane for each axis.
 #[derive(Clone, Copy, Debug)]
-pub struct Coordinates(GlobalVariable);
+pub(crate) struct Coordinates(GlobalVariable);
 
 impl Coordinates {
     /// The module's variable, which is added with lanes of some type if there is none.
-    pub fn of(ir: &mut Ir, module: Module, built_in: BuiltIn, lane: Type) -> Self {
+    pub(crate) fn of(ir: &mut Ir, module: Module, built_in: BuiltIn, lane: Type) -> Self {
         let body = module.body_block(ir);
         let is_wanted = |variable: &GlobalVariable| variable.built_in(ir) == Some(built_in);
         if let Some(variable) = body.ops(ir).filter_map(|op| op.get(ir)).find(is_wanted) {
@@ -29,7 +29,7 @@ impl Coordinates {
     }
 
     /// Reads the first lane.
-    pub fn load_x(self, b: &mut Builder) -> Value {
+    pub(crate) fn load_x(self, b: &mut Builder) -> Value {
         let (name, pointer_type) = (self.0.sym_name(b), self.0.ty(b));
         let pointer = AddressOf::build(b, name, pointer_type);
         let lanes = Load::build(b, pointer);

@@ -6,6 +6,9 @@ use gyre_spirv_dialect::ops::{EntryPoint, ExecutionMode, Module};
 use gyre_spirv_dialect::{attrs, types};
 
 /// Checks that a host can pass the parameters of each kernel, before those are entry points.
+///
+/// # Errors
+/// If one points to memory that a host can't reach.
 pub fn check_parameters(ir: &Ir, module: Module) -> Result {
     use StorageClass::{CrossWorkgroup, UniformConstant, Workgroup};
     for function in module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir)) {

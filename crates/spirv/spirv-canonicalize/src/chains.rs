@@ -8,7 +8,7 @@ use gyre_rewrite_driver::{Rules, lanes};
 use gyre_spirv_dialect::ops::{AccessChain, Bitcast, UMod};
 use smallvec::SmallVec;
 
-use crate::operands_of;
+use crate::operands::operands_of;
 
 /// The most indices that SPIR-V allows in an access chain. It also keeps a long chain linear.
 const MAX_INDICES: usize = 255;

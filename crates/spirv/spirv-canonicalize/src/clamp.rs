@@ -13,7 +13,7 @@ use gyre_spirv_dialect::ops::Module;
 use gyre_spirv_dialect::ops::gl::{FClamp, SClamp, UClamp};
 use gyre_spirv_dialect::ops::*;
 
-use crate::operands;
+use crate::operands::operands;
 
 /// `--spirv-canonicalize-gl`.
 pub static CANONICALIZE_GL: PassDef = PassDef::new(

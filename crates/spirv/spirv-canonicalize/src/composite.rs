@@ -36,7 +36,7 @@ fn source_of<'p>(ir: &Ir, whole: Value, path: &'p [i32]) -> Option<(Value, &'p [
         let replaced = insert.indices(ir);
         return match path.strip_prefix(&replaced[..]) {
             Some(within) => Some((insert.object(ir), within)),
-            // A part with a replaced piece inside comes from both operands.
+            // A part with a replaced member inside comes from both operands.
             None => (!replaced.starts_with(path)).then(|| (insert.composite(ir), path)),
         };
     }

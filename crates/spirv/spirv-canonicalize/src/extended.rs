@@ -5,7 +5,7 @@ use gyre_rewrite_driver::laws::{self, Law, Law::*, Special::*};
 use gyre_rewrite_driver::{Folded, Rules, lanes};
 use gyre_spirv_dialect::ops::*;
 
-use crate::operands;
+use crate::operands::operands;
 
 pub(crate) fn register(registry: &mut Registry) {
     extended::<IAddCarry>(registry, |x, y| with_flag(x.carrying_add(y)), &[Neutral(Zero)]);

@@ -8,7 +8,7 @@ use gyre_rewrite_driver::{Folded, MaterializeConstant, Rules, lanes};
 use gyre_spirv_dialect::ops::*;
 use gyre_ub::{Poison, PoisonAttr};
 
-use crate::{operands, operands_of};
+use crate::operands::{operands, operands_of};
 
 pub(crate) fn register(registry: &mut Registry) {
     total::<IAdd>(registry, Int::add, &[Neutral(Zero)]);

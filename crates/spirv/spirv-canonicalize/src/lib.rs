@@ -48,9 +48,10 @@ mod composite;
 mod extended;
 mod integer;
 mod logical;
+mod operands;
 mod selection;
 
-use gyre_ir_core::{Ir, OpView, Registry, Value};
+use gyre_ir_core::Registry;
 use gyre_passes::PassDef;
 
 pub use self::clamp::{CANONICALIZE_GL, add_proven_clamps};
@@ -67,16 +68,4 @@ pub fn register(registry: &mut Registry) {
     composite::register(registry);
     chains::register(registry);
     selection::register(registry);
-}
-
-/// The operands of an op that has at least `N`.
-#[inline]
-fn operands<const N: usize>(ir: &Ir, op: impl OpView) -> [Value; N] {
-    *op.op().operands(ir).first_chunk().expect("the op has its operands")
-}
-
-/// The operands of the op that defines a value, if that is a `V`.
-#[inline]
-fn operands_of<V: OpView, const N: usize>(ir: &Ir, value: Value) -> Option<[Value; N]> {
-    value.defined_by::<V>(ir).map(|op| operands(ir, op))
 }

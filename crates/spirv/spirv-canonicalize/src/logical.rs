@@ -6,7 +6,8 @@ use gyre_ir_core::{Attr, Builder, DeclaredOp, Int, Ir, OpKind, Registry, Value};
 use gyre_rewrite_driver::{Rules, lanes};
 use gyre_spirv_dialect::ops::*;
 
-use crate::{integer, operands};
+use crate::integer;
+use crate::operands::operands;
 
 pub(crate) fn register(registry: &mut Registry) {
     comparison::<IEqual>(registry, Int::ucmp, Ordering::is_eq);

@@ -27,7 +27,10 @@ impl Counter {
         let (mut test, [mut value, mut limit]) =
             Comparison::of(ir, branch.condition(ir).defining_op(ir)?)?;
         if branch.on_false(ir) != merge {
-            test = (branch.on_true(ir) == merge).then_some(test.negated())?;
+            if branch.on_true(ir) != merge {
+                return None;
+            }
+            test = test.negated();
         }
         let position = |value: Value| match value.definition(ir) {
             Definition::Arg(block, index) if block == header => Some(index),

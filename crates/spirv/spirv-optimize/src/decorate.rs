@@ -31,7 +31,9 @@ fn read_only_type(ir: &Ir, buffer: &Global) -> Option<Type> {
         op.is::<ArrayLength>(ir)
             || op.get::<AccessChain>(ir).is_some_and(|it| !it.indices(ir).is_empty())
     };
-    buffer.addresses(ir).flat_map(|address| address.users(ir)).all(takes_member).then_some(())?;
+    if !buffer.addresses(ir).flat_map(|address| address.users(ir)).all(takes_member) {
+        return None;
+    }
     let mut body = buffer.block_body(ir)?;
     for member in &mut body.members {
         if !member.decorations.contains(&NonWritable.into()) {

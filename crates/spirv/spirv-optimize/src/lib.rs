@@ -68,6 +68,7 @@ pub enum Buffers {
 }
 
 /// Runs every optimization. It holds only tables, so threads can share it.
+#[derive(Debug)]
 pub struct Optimizer {
     folder: Folder,
     patterns: PatternSet,

@@ -35,7 +35,9 @@ impl Linear {
     fn add(&mut self, ir: &Ir, (value, factor): Term, width: u32, ops_left: &mut u32) {
         if let Some(number) = number(ir, value) {
             self.constant = self.constant.wrapping_add(number.wrapping_mul(factor));
-        } else if let Some(parts) = (*ops_left > 0).then(|| parts(ir, value, width)).flatten() {
+        } else if *ops_left > 0
+            && let Some(parts) = parts(ir, value, width)
+        {
             *ops_left -= 1;
             for (part, times) in parts.into_iter().filter(|part| part.1 != 0) {
                 self.add(ir, (part, factor.wrapping_mul(times)), width, ops_left);

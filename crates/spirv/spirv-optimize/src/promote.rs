@@ -56,12 +56,15 @@ fn promote(ir: &mut Ir, function: Func, variables: &[Variable]) -> Option<()> {
     let start = InsertPoint::start(ir, function.as_function().entry(ir)?);
     let mut stores = Vec::new();
     for &variable in variables {
-        if let Some(pointers) = (!variable.is_erased(ir)).then(|| pointers(ir, variable)).flatten()
+        if !variable.is_erased(ir)
+            && let Some(pointers) = pointers(ir, variable)
         {
             promotion.add(ir, variable, pointers, start, &mut stores);
         }
     }
-    (!promotion.zeros.is_empty()).then_some(())?;
+    if promotion.zeros.is_empty() {
+        return None;
+    }
     promotion.find_written(ir, function, &stores)?;
     sweep(ir, *function, promotion);
     Some(())
@@ -76,7 +79,9 @@ fn pointers(ir: &Ir, variable: Variable) -> Option<Vec<(Value, Path)>> {
         let is_slot = types::is_scalar(ir, ty) || types::is_vector(ir, ty);
         for user in pointer.users(ir) {
             if is_slot {
-                (plain_access(ir, user)? == pointer).then_some(())?;
+                if plain_access(ir, user) != Some(pointer) {
+                    return None;
+                }
                 continue;
             }
             let indices = user.get::<AccessChain>(ir)?.indices(ir).iter();
@@ -85,7 +90,9 @@ fn pointers(ir: &Ir, variable: Variable) -> Option<Vec<(Value, Path)>> {
             pending.push((user.result(ir), path));
         }
         let around = path.split_last().and_then(|it| types::nested_member_type(ir, whole, it.1));
-        around.is_none_or(|ty| !types::is_vector(ir, ty)).then_some(())?;
+        if around.is_some_and(|ty| types::is_vector(ir, ty)) {
+            return None;
+        }
         found.extend(is_slot.then_some((pointer, path)));
     }
     variable.discardable(ir).is_none().then_some(found)
@@ -127,7 +134,9 @@ impl Promotion {
             args_left += MOST_ARGS_PER_OP;
             for &region in op.regions(ir) {
                 cfg.recompute(ir, region);
-                (cfg.blocks().len() == region.blocks(ir).count()).then_some(())?;
+                if cfg.blocks().len() != region.blocks(ir).count() {
+                    return None;
+                }
                 let joins = region.blocks(ir).filter(|&block| is_join(ir, block));
                 edges.insert(region, joins.map(|block| block.incoming_edges(ir)).sum::<usize>());
             }

@@ -5,7 +5,7 @@ use gyre_ir_core::{Handle, PagedMap};
 /// One more than a position in [`ScopedMap::values`], or zero for no value.
 type Place = u32;
 
-/// Most keys have no value, and take only the room of a [`Place`].
+/// Most keys have no value, and take only the memory of a [`Place`].
 pub(crate) struct ScopedMap<K, V> {
     places: PagedMap<K, Place>,
     values: Vec<V>,

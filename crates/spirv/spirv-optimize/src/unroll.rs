@@ -57,7 +57,9 @@ fn unrolled_size(ir: &Ir, op: Loop, trips: usize, inner: &HashMap<Op, usize>) ->
         } else if takes_an_instruction(ir, op) {
             size += 1;
         }
-        (size * trips.max(1) <= MOST_INSTRUCTIONS).then_some(())?;
+        if size * trips.max(1) > MOST_INSTRUCTIONS {
+            return None;
+        }
     }
     Some(size * trips)
 }

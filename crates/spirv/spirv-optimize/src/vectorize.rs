@@ -123,7 +123,9 @@ impl<'a> Buffer<'a> {
                 plain_access(ir, op) == Some(chain.result(ir))
                     && op.attrs(ir).iter().all(Option::is_none)
             };
-            chain.result(ir).users(ir).all(is_plain).then_some(())?;
+            if !chain.result(ir).users(ir).all(is_plain) {
+                return None;
+            }
             match low.terms[..] {
                 [] => {}
                 [(counter, 1)] => counters.push(self.unrollable(ir, counter).map(|_| counter)?),

@@ -9,6 +9,10 @@ use gyre_spirv_dialect::types::{self, ArrayType, RuntimeArrayType};
 const UNIFORM_ALIGNMENT: u32 = 16;
 
 /// Checks that a host can bind the variables that the arguments of kernels have become.
+///
+/// # Errors
+/// If one is in memory that is no buffer, or is a uniform buffer that is written or has a layout
+/// that those can't have.
 pub fn check_bindings(ir: &Ir, module: Module) -> Result {
     let mut has_uniform = false;
     for variable in module.body_block(ir).ops(ir).filter_map(|op| op.get::<GlobalVariable>(ir)) {

@@ -35,6 +35,9 @@ const SIGNED: &[OpKind] = &[
 /// Replaces what WGSL lacks or reads otherwise, and refuses what has no equivalent.
 ///
 /// This comes last, since canonicalization would undo some of it.
+///
+/// # Errors
+/// If an op has no equivalent, as a signed atomic or a compare-exchange hasn't.
 pub fn adapt_to_wgsl(ir: &mut Ir, module: Module) -> Result {
     constants::hide_refused(ir, module);
     for op in Vec::from_iter(module.walk(ir)) {

@@ -26,6 +26,9 @@ pub fn may_round_twice(cx: &Context, from: Type, to: Type) -> bool {
 }
 
 /// An `f64`, `i32` or `i64` as an `f32`, rounded to odd. `kind` is the op that converts it.
+///
+/// # Panics
+/// If `kind` converts integers, and the value is none of a fixed width.
 pub fn to_odd_f32(b: &mut Builder, kind: OpKind, value: Value) -> Value {
     if kind == TruncF::KIND {
         return narrow_to_odd(b, value);

@@ -10,12 +10,7 @@ use hashbrown::HashSet;
 pub static HOIST_ALLOCATIONS: PassDef = PassDef::new(
     "hoist-allocations",
     "Move allocations of a fixed size to the first block of their region",
-    |_, _| {
-        pass(|ir, root| {
-            hoist_allocations(ir, root);
-            Ok(())
-        })
-    },
+    |_, _| pass(hoist_allocations),
 )
 .only_if(|_, census| census.has_branches())
 .on_parts();
@@ -32,8 +27,9 @@ pub fn hoist_allocations(ir: &mut Ir, root: Op) {
             && op.block(ir).is_some_and(|block| !block.is_entry(ir))
     };
     for op in Vec::from_iter(root.walk(ir).filter(can_move)) {
-        let entry = op.parent_region(ir).and_then(|region| region.entry(ir));
-        ir.move_op(op, InsertPoint::start(ir, entry.expect("the op is in a region")));
+        if let Some(entry) = op.parent_region(ir).and_then(|region| region.entry(ir)) {
+            ir.move_op(op, InsertPoint::start(ir, entry));
+        }
     }
 }
 

@@ -4,18 +4,17 @@ use gyre_func::{Call, Func};
 use gyre_gpu::Module;
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::constraints::is_memref;
-use gyre_ir_core::{Ir, Op, OpView, Result, ensure};
-use gyre_passes::{PassDef, Recursion, pass};
+use gyre_ir_core::{Ir, Op, Result, ensure};
+use gyre_passes::{PassDef, Recursion, pass_on};
 
 /// `--gpu-inline-functions`.
 pub static INLINE_FUNCTIONS: PassDef = PassDef::new(
     "gpu-inline-functions",
     "Inline the functions that kernels call, and refuse recursion",
-    |_, _| pass(|ir, op| inline_functions(ir, Module::assume(op))),
+    |_, _| pass_on(inline_functions),
 )
 .only_if(|_, census| census.has(&[Func::KIND]))
-.on(Module::KIND)
-.within_own_op();
+.within(Module::KIND);
 
 /// Inlines the calls in a module, and erases the functions that no kernel needs after that. Each
 /// function's body must be one block.

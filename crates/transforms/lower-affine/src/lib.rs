@@ -28,10 +28,7 @@ use gyre_passes::{PassDef, pass};
 /// `--lower-affine`.
 pub static LOWER_AFFINE: PassDef =
     PassDef::new("lower-affine", "Replace the ops of affine by arith, scf and memref", |_, _| {
-        pass(|ir, root| {
-            lower_affine(ir, root);
-            Ok(())
-        })
+        pass(lower_affine)
     })
     .only_if(|_, census| census.has_kind(is_affine))
     .on_parts();

@@ -24,6 +24,9 @@ pub static LIFT_CF_TO_SCF: PassDef =
 ///
 /// A region that is never left ends with `ub.unreachable`, or in an `scf.execute_region` with a
 /// yield of poison.
+///
+/// # Errors
+/// As [`structurize`].
 pub fn lift_cf_to_scf(ir: &mut Ir, root: Op) -> Result {
     let regions = root.walk(ir).flat_map(|op| op.regions(ir)).copied();
     let regions = Vec::from_iter(regions.filter(|&region| is_graph_of_cf(ir, region)));

@@ -40,6 +40,9 @@ pub(crate) fn bitcast(
 
 /// What a bitcast of one short row gives, by shifts on integers. That is right also where narrow
 /// lanes are kept in wider registers.
+///
+/// # Errors
+/// Unless the lanes have fixed widths, of which one divides the other.
 pub fn bitcast_by_shifts(b: &mut Builder, op: Bitcast) -> Outcome<Value> {
     let ([taken, given], ty) = (group_sizes(b, op)?, op.result(b).ty(b));
     let (input, element) = (lanes(b, &[op.input(b)]), ty.scalar(b));

@@ -146,12 +146,18 @@ fn store_all(b: &mut Builder, places: &[Place], lanes: &[Lane]) -> Vec<Value> {
 }
 
 /// Reads a vector at some indices of a memref, as pieces of up to four lanes.
+///
+/// # Errors
+/// If the source is a tensor, or has fewer dimensions than the vector.
 pub fn load(b: &mut Builder, memref: Value, indices: &[Value], ty: Type) -> Outcome<Vec<Value>> {
     let places = minor_places(b, memref, indices, ty)?;
     Ok(load_all(b, &places, &[], ty))
 }
 
 /// Writes what [`load`] reads.
+///
+/// # Errors
+/// As [`load`].
 pub fn store(
     b: &mut Builder,
     memref: Value,

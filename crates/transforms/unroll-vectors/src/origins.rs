@@ -26,7 +26,10 @@ pub const REARRANGEMENTS: &[OpKind] = &[
 /// For each lane of an op's results, the lane of its operands that it is.
 ///
 /// Lanes are numbered in row-major order through all operands, and likewise through all results.
-/// A lane that is poison gets some lane. It declines a position that is only known when running.
+/// A lane that is poison gets some lane.
+///
+/// # Errors
+/// If a position is only known when running, or a vector has too many lanes to list.
 pub fn origins(ir: &Ir, op: Op) -> Outcome<Vec<usize>> {
     op.operand_types(ir).chain(op.results(ir).types(ir)).try_for_each(|ty| check_size(ir, ty))?;
     let shape_of = |value: Value| shape(ir, value.ty(ir));

@@ -40,6 +40,9 @@ pub enum Accumulator {
 }
 
 /// A reduction of a vector that isn't wide, with one step for each lane.
+///
+/// # Panics
+/// If the op is invalid.
 pub fn reduce_in_turn(b: &mut Builder, op: Reduction, place: Accumulator) -> Value {
     let (vector, element) = (op.vector(b), op.result(b).ty(b));
     let mut terms = Vec::new();

@@ -3,11 +3,24 @@
 //! NVIDIA's driver crashes on many loops whose header has a phi of a boolean. Where invocations
 //! leave a loop at different times, Mesa 22.3 goes on changing the vectors of those that have left.
 
-use gyre_ir_core::{Block, Builder, InsertPoint, Ir, Op, Type, Value};
+use gyre_ir_core::{Block, Builder, InsertPoint, Ir, Op, OpView, Type, Value};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
 
-pub(super) fn make_scalar(ir: &mut Ir, op: Loop) {
+use crate::driver::Driver;
+use crate::fault::{Fault, Workaround};
+
+pub(crate) static FAULT: Fault = Fault {
+    name: "booleans and vectors that a loop carries",
+    drivers: &[Driver::Nvidia, Driver::Lavapipe],
+    workaround: Workaround::EachOp {
+        kinds: &[&[Loop::KIND]],
+        is_affected: |_, _| true,
+        apply: |ir, op| make_scalar(ir, Loop::assume(op)),
+    },
+};
+
+fn make_scalar(ir: &mut Ir, op: Loop) {
     let Some(header) = op.header_block(ir) else { return };
     let args = header.args(ir).to_vec();
     let may_diverge = !has_constant_trips(ir, op);
@@ -102,4 +115,24 @@ fn take_scalars(ir: &mut Ir, header: Block, arg: Value) -> Value {
     }
     let zero = Constant::integer(b, numbers, 0);
     INotEqual::build(b, value, zero)
+}
+
+#[test]
+fn a_loop_carries_integers_and_lanes() {
+    let ops = r#"
+        spirv.func @f(%first: i1, %start: vector<2xf32>) "None" {
+          spirv.mlir.loop {
+            spirv.Branch ^header(%first, %start : i1, vector<2xf32>)
+          ^header(%again: i1, %v: vector<2xf32>):
+            spirv.BranchConditional %again, ^body, ^merge
+          ^body:
+            %stop = spirv.LogicalNot %again : i1
+            spirv.Branch ^header(%stop, %v : i1, vector<2xf32>)
+          ^merge:
+            spirv.mlir.merge
+          }
+          spirv.Return
+        }
+    "#;
+    insta::assert_snapshot!(crate::testing::avoid(&FAULT, ops));
 }

@@ -7,8 +7,21 @@
 //! So the exit becomes a `continue` that carries the results and a flag, and a new header leaves
 //! the loop on that flag.
 
-use gyre_ir_core::{Block, BlockPoint, Effects, InsertPoint, Ir, Op, Type, Value};
+use gyre_ir_core::{Block, BlockPoint, Effects, InsertPoint, Ir, Op, OpView, Type, Value};
 use gyre_spirv_dialect::ops::{Branch, BranchConditional, Constant, Loop, Undef};
+
+use crate::driver::Driver;
+use crate::fault::{Fault, Workaround};
+
+pub(crate) static FAULT: Fault = Fault {
+    name: "loads before the exit of a loop",
+    drivers: &[Driver::Lavapipe],
+    workaround: Workaround::EachOp {
+        kinds: &[&[Loop::KIND]],
+        is_affected: |_, _| true,
+        apply: |ir, op| exit_at_top(ir, Loop::assume(op)),
+    },
+};
 
 /// A loop with one exit and one way around, as all are that `scf` becomes.
 struct Shape {
@@ -47,7 +60,7 @@ impl Shape {
     }
 }
 
-pub(super) fn exit_at_top(ir: &mut Ir, op: Loop) {
+fn exit_at_top(ir: &mut Ir, op: Loop) {
     let Some(shape) = Shape::of(ir, op).filter(|shape| shape.acts_before_exit(ir)) else { return };
     let Shape { enter, header, exit, repeat, merge } = shape;
     let end = merge.last(ir).expect("a merge block has a terminator");
@@ -95,4 +108,24 @@ fn block_taking(ir: &mut Ir, values: &[Value], at: BlockPoint) -> Block {
         ir.add_arg(block, value.ty(ir), value.loc(ir));
     }
     block
+}
+
+#[test]
+fn a_loop_that_loads_its_condition_exits_on_a_flag() {
+    let ops = r#"
+        spirv.func @f(%flag: !spirv.ptr<i1, Private>) "None" {
+          spirv.mlir.loop {
+            spirv.Branch ^header
+          ^header:
+            %again = spirv.Load "Private" %flag : i1
+            spirv.BranchConditional %again, ^body, ^merge
+          ^body:
+            spirv.Branch ^header
+          ^merge:
+            spirv.mlir.merge
+          }
+          spirv.Return
+        }
+    "#;
+    insta::assert_snapshot!(crate::testing::avoid(&FAULT, ops));
 }

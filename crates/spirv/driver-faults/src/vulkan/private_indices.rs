@@ -8,18 +8,27 @@ use gyre_spirv_dialect::enums::StorageClass::{Function, Private};
 use gyre_spirv_dialect::ops::{AccessChain, Constant, gl};
 use gyre_spirv_dialect::types;
 
+use crate::driver::Driver;
+use crate::fault::{Fault, Workaround};
+
+pub(crate) static FAULT: Fault = Fault {
+    name: "stale indices into private arrays",
+    drivers: &[Driver::Lavapipe],
+    workaround: Workaround::EachOp { kinds: &[&[AccessChain::KIND]], is_affected, apply: clamp },
+};
+
 fn is_constant(ir: &Ir, index: Value) -> bool {
     index.defined_by::<Constant>(ir).is_some()
 }
 
-pub(super) fn is_affected(ir: &Ir, op: Op) -> bool {
+fn is_affected(ir: &Ir, op: Op) -> bool {
     op.get::<AccessChain>(ir).is_some_and(|chain| {
         matches!(types::storage_class(ir, chain.base(ir).ty(ir)), Some(Function | Private))
             && !chain.indices(ir).iter().all(|&index| is_constant(ir, index))
     })
 }
 
-pub(super) fn clamp(ir: &mut Ir, op: Op) {
+fn clamp(ir: &mut Ir, op: Op) {
     let chain = op.get::<AccessChain>(ir).expect("the op is affected");
     let mut indices = chain.indices(ir).to_vec();
     for position in 0..indices.len() {
@@ -37,4 +46,17 @@ pub(super) fn clamp(ir: &mut Ir, op: Op) {
         }
     }
     ir.set_operand_group(op, 1, &indices);
+}
+
+#[test]
+fn a_dynamic_index_is_clamped() {
+    let ops = r#"
+        spirv.func @f(%i: i32) "None" {
+          %array = spirv.Variable : !spirv.ptr<!spirv.array<4 x f32>, Function>
+          %element = spirv.AccessChain %array[%i]
+            : !spirv.ptr<!spirv.array<4 x f32>, Function>, i32 -> !spirv.ptr<f32, Function>
+          spirv.Return
+        }
+    "#;
+    insta::assert_snapshot!(crate::testing::avoid(&FAULT, ops));
 }

@@ -5,40 +5,55 @@
 //! shader the driver combines neighbouring ops on `i64` wrongly. So each result is mixed with a
 //! zero that the driver doesn't know, which leaves it nothing to combine.
 
-use gyre_ir_core::{Builder, Effects, Function, InsertPoint, Ir, Op, Type, Value};
-use gyre_spirv_dialect::enums::BuiltIn;
+use gyre_ir_core::{Builder, Effects, Function, Ir, Op, Type, Value};
+use gyre_spirv_dialect::enums::ExecutionMode::RoundingModeRTE;
 use gyre_spirv_dialect::ops::*;
-use gyre_spirv_dialect::types;
 
-use crate::built_ins::Coordinates;
-use crate::hidden_zeros::has_workgroups;
+use super::lowest_bit;
+use crate::driver::Driver;
+use crate::fault::{Fault, Workaround};
+use crate::opaque::{broadcast, disguise_result, rewrite_with_predicate};
+
+pub(crate) static FAULT: Fault = Fault {
+    name: "64-bit arithmetic beside exact divisions of floats",
+    drivers: &[Driver::Nvidia],
+    workaround: Workaround::WholeModule {
+        kinds: &[&[FDiv::KIND, FRem::KIND, FMod::KIND, gl::Sqrt::KIND, gl::InverseSqrt::KIND]],
+        apply: work_around,
+    },
+};
 
 /// What the driver takes the zero's other value for. Its bits have no pattern to exploit.
 const NOISE: i64 = 0x1E37_79B9_7F4A_7C15;
 
-/// Whether an op sets the fault off in its whole module, which may have declared a rounding mode.
-pub(super) fn is_trigger(ir: &Ir, op: Op, has_rounding_mode: bool) -> bool {
-    let is_double = || op.result(ir).ty(ir).scalar(ir) == Type::F64;
-    if [FDiv::KIND, FRem::KIND, FMod::KIND].contains(&op.kind(ir)) {
-        return has_rounding_mode || is_double();
+fn work_around(ir: &mut Ir, module: Module, divisions_and_roots: &[Op]) {
+    let has_rounding_mode = module.declares(ir, RoundingModeRTE);
+    let rounds_exactly = |op: &Op| {
+        let is_division = op.operands(ir).len() == 2;
+        is_division && has_rounding_mode || op.result(ir).ty(ir).scalar(ir) == Type::F64
+    };
+    if divisions_and_roots.iter().any(rounds_exactly) {
+        lowest_bit::extract_as_fields(ir, module);
+        hide_results(ir, module);
     }
-    (op.is::<gl::Sqrt>(ir) || op.is::<gl::InverseSqrt>(ir)) && is_double()
 }
 
-pub(super) fn hide_results(ir: &mut Ir, module: Module) {
-    let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
-    let mut group_counts = None;
-    for function in Vec::from_iter(functions) {
-        let ops = Vec::from_iter(function.walk(ir).filter(|&op| is_wide_arithmetic(ir, op)));
-        let Some(entry) = function.entry(ir).filter(|_| !ops.is_empty()) else { continue };
-        let counts = *group_counts
-            .get_or_insert_with(|| Coordinates::of(ir, module, BuiltIn::NumWorkgroups, Type::I32));
-        let start = InsertPoint::start(ir, entry);
-        let zero = hidden_zero(&mut ir.builder(start, function.loc(ir)), counts);
+fn hide_results(ir: &mut Ir, module: Module) {
+    let choose = |ir: &Ir, function: Function| {
+        function.walk(ir).filter(|&op| is_wide_arithmetic(ir, op)).collect()
+    };
+    rewrite_with_predicate(ir, module, choose, |b, always, ops| {
+        let [zero, noise] = [0, NOISE].map(|number| Constant::integer(b, Type::I64, number));
+        let unknown_zero = Select::build(b, always, zero, noise);
+        let mix = |b: &mut Builder, result: Value| {
+            let ty = result.ty(b);
+            let zeros = broadcast(b, unknown_zero, ty);
+            BitwiseXor::build(b, result, zeros)
+        };
         for op in ops {
-            mix(ir, op, zero);
+            disguise_result(b, op, |_, _| true, mix);
         }
-    }
+    });
 }
 
 fn is_wide_arithmetic(ir: &Ir, op: Op) -> bool {
@@ -51,20 +66,15 @@ fn is_wide_arithmetic(ir: &Ir, op: Op) -> bool {
     is_wide && computes && !only_moves
 }
 
-fn hidden_zero(b: &mut Builder, group_counts: Coordinates) -> Value {
-    let is_running = has_workgroups(b, group_counts);
-    let [zero, noise] = [0, NOISE].map(|number| Constant::integer(b, Type::I64, number));
-    Select::build(b, is_running, zero, noise)
-}
-
-fn mix(ir: &mut Ir, op: Op, mut zero: Value) {
-    let (result, ty) = (op.result(ir), op.result(ir).ty(ir));
-    let uses = Vec::from_iter(result.uses(ir));
-    let b = &mut ir.builder(InsertPoint::after(ir, op), op.loc(ir));
-    if types::is_vector(b, ty) {
-        let lanes = vec![zero; types::lanes(b, ty) as usize];
-        zero = CompositeConstruct::build(b, &lanes, ty);
-    }
-    let mixed = BitwiseXor::build(b, result, zero);
-    uses.into_iter().for_each(|operand| ir.set_use(operand, mixed));
+#[test]
+fn a_division_of_doubles_hides_wide_results() {
+    let ops = r#"
+        spirv.func @f(%d: f64, %x: i64) -> i64 "None" {
+          %quotient = spirv.FDiv %d, %d : f64
+          %one = spirv.Constant 1 : i64
+          %r = spirv.BitwiseAnd %x, %one : i64
+          spirv.ReturnValue %r : i64
+        }
+    "#;
+    insta::assert_snapshot!(crate::testing::avoid(&FAULT, ops));
 }

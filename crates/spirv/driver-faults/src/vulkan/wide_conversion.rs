@@ -6,14 +6,26 @@
 use gyre_ir_core::{Builder, Ir, Op, Type, Value};
 use gyre_spirv_dialect::ops::*;
 
+use crate::driver::Driver;
+use crate::fault::{Fault, Workaround};
+
+pub(crate) static FAULT: Fault = Fault {
+    name: "conversions to 64-bit integers",
+    drivers: &[Driver::Nvidia],
+    workaround: Workaround::EachOp {
+        kinds: &[&[ConvertFToU::KIND, ConvertFToS::KIND]],
+        is_affected,
+        apply: expand,
+    },
+};
+
 const HALF_RANGE: f64 = (1_u64 << 32) as f64;
 
-pub(super) fn is_affected(ir: &Ir, op: Op) -> bool {
-    (op.is::<ConvertFToU>(ir) || op.is::<ConvertFToS>(ir))
-        && op.result(ir).ty(ir).scalar(ir) == Type::I64
+fn is_affected(ir: &Ir, op: Op) -> bool {
+    op.result(ir).ty(ir).scalar(ir) == Type::I64
 }
 
-pub(super) fn expand(ir: &mut Ir, op: Op) {
+fn expand(ir: &mut Ir, op: Op) {
     let (mut float, ty) = (op.operands(ir)[0], op.result(ir).ty(ir));
     let b = &mut ir.builder_before(op);
     if float.ty(b).scalar(b).bit_width(b) < Some(32) {
@@ -49,4 +61,15 @@ fn to_unsigned(b: &mut Builder, float: Value, ty: Type) -> Value {
     let distance = Constant::integer(b, ty, 32);
     let high = ShiftLeftLogical::build(b, high, distance);
     BitwiseOr::build(b, high, low)
+}
+
+#[test]
+fn each_half_is_converted_on_its_own() {
+    let ops = r#"
+        spirv.func @f(%x: f32) -> i64 "None" {
+          %r = spirv.ConvertFToU %x : f32 to i64
+          spirv.ReturnValue %r : i64
+        }
+    "#;
+    insta::assert_snapshot!(crate::testing::avoid(&FAULT, ops));
 }

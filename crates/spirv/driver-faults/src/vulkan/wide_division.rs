@@ -6,17 +6,30 @@
 //! multiple from the remainder. Vulkan bounds the error of an estimate by 9 units of 2⁻²³. So a
 //! margin of 12 keeps it low, and a round finds at least 18 bits. After four, at most 1 is missing.
 
-use gyre_ir_core::{Builder, Ir, Op, Type, Value};
+use gyre_ir_core::{Builder, DeclaredOp, Ir, Op, Type, Value};
 use gyre_spirv_dialect::ops::*;
+
+use crate::driver::Driver;
+use crate::fault::{Fault, Workaround};
+
+pub(crate) static FAULT: Fault = Fault {
+    name: "divisions of 64-bit integers",
+    drivers: &[Driver::Nvidia],
+    workaround: Workaround::EachOp {
+        kinds: &[&[SDiv::KIND, UDiv::KIND], IntegerRemainder::KINDS],
+        is_affected,
+        apply: expand,
+    },
+};
 
 const ROUNDS: usize = 4;
 const JUST_BELOW_ONE: f64 = 1.0 - 12.0 * f32::EPSILON as f64;
 
-pub(super) fn is_affected(ir: &Ir, op: Op) -> bool {
-    super::is_division(ir, op) && op.result(ir).ty(ir).scalar(ir) == Type::I64
+fn is_affected(ir: &Ir, op: Op) -> bool {
+    op.result(ir).ty(ir).scalar(ir) == Type::I64
 }
 
-pub(super) fn expand(ir: &mut Ir, op: Op) {
+fn expand(ir: &mut Ir, op: Op) {
     let (lhs, rhs) = (op.operands(ir)[0], op.operands(ir)[1]);
     let b = &mut ir.builder_before(op);
     let result = if op.is::<SDiv>(b) {
@@ -66,4 +79,15 @@ fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> (Value, Value) {
     let greater = IAdd::build(b, quotient, one);
     let less = ISub::build(b, remainder, divisor);
     (Select::build(b, is_short, greater, quotient), Select::build(b, is_short, less, remainder))
+}
+
+#[test]
+fn the_quotient_is_estimated_and_corrected() {
+    let ops = r#"
+        spirv.func @f(%x: i64, %y: i64) -> i64 "None" {
+          %r = spirv.UDiv %x, %y : i64
+          spirv.ReturnValue %r : i64
+        }
+    "#;
+    insta::assert_snapshot!(crate::testing::avoid(&FAULT, ops));
 }

@@ -119,7 +119,9 @@ impl Ranges<'_> {
     /// A value as a + b, where a is a multiple of 2ⁿ and b has only the n low bits.
     fn split(&self, ir: &Ir, value: Value, bits: u32) -> Option<[Linear; 2]> {
         let width = width_of(value.ty(ir)).filter(|&width| bits < width - 1)?;
-        (bits <= MOST_SPLIT_BITS).then_some(())?;
+        if bits > MOST_SPLIT_BITS {
+            return None;
+        }
         let [high, low] = Linear::of(ir, value)?.split(ir, bits);
         let fits = self.of_sum(ir, &low, width)?.is_within(Interval::up_to(!(-1 << bits)));
         fits.then_some([high, low])

@@ -29,7 +29,7 @@ fn array(ir: &Ir, ty: Type) -> Option<(Type, Option<u32>)> {
     fixed.or(ty.get::<RuntimeArrayType>(ir).map(|array| (array.element, array.stride)))
 }
 
-/// The least room that a value takes, under the loosest layout that a device may offer.
+/// The fewest bytes that a value takes, under the loosest layout that a device may offer.
 struct Extent {
     size: u64,
     alignment: u64,

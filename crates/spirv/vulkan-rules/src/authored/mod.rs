@@ -15,6 +15,10 @@ use gyre_spirv_dialect::types::CooperativeMatrixType;
 use gyre_spirv_passes::check_workgroup_size;
 
 /// Gives a module its interface and its layouts, and checks what can't be made up for.
+///
+/// # Errors
+/// If the module has no entry point or a recursive function, or breaks a rule for its buffers, its
+/// control flow or its synchronization.
 pub fn complete_authored(ir: &mut Ir, module: Module) -> Result {
     gyre_spirv_passes::lower_abi(ir, module)?;
     check_entry_points(ir, module)?;
