@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use crate::attrs::{Attr, Location};
 use crate::context::{Context, Name};
 use crate::source::Source;
@@ -27,7 +29,8 @@ enum Meaning {
 pub(crate) struct Annotation {
     /// Has no annotation itself.
     place: Loc,
-    argument_name: Option<Name>,
+    /// Empty for none. It is interned only when asked for, which few are.
+    argument_name: SmallVec<[u8; 16]>,
     /// Set late, since an alias for a location may be defined after its use.
     origin: OnceLock<Attr>,
 }
@@ -91,7 +94,8 @@ impl Loc {
 
     /// The name, without its `%`, of the argument that is defined here.
     pub fn argument_name(self, cx: &Context) -> Option<Name> {
-        self.annotation(cx)?.argument_name
+        let name = str::from_utf8(&self.annotation(cx)?.argument_name).ok()?;
+        (!name.is_empty()).then(|| cx.name(name))
     }
 
     /// The explicit location, or else the place in the file, with the column in bytes.
@@ -111,8 +115,10 @@ impl Loc {
     }
 
     /// The same for an argument that has a name.
-    pub fn with_argument_name(self, cx: &Context, name: Name) -> Self {
-        self.annotate(cx, |annotation| annotation.argument_name = Some(name))
+    pub fn with_argument_name(self, cx: &Context, name: &str) -> Self {
+        self.annotate(cx, |annotation| {
+            annotation.argument_name = SmallVec::from_slice(name.as_bytes())
+        })
     }
 
     /// The same with an explicit location that [`Loc::resolve_origin`] gives later.

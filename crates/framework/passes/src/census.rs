@@ -88,36 +88,52 @@ impl<'a> Census<'a> {
     }
 }
 
+/// What the walk knows of a type.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Seen {
+    #[default]
+    Never,
+    MemRef,
+    Plain,
+}
+
 impl Counts {
     fn of(ir: &Ir, root: Op) -> Self {
         let mut counts = Self::default();
         let mut seen_kinds = HandleMap::<OpKind, bool>::new();
-        // For each type that has been seen, whether it is a memref.
-        let mut seen_types = HandleMap::<Type, Option<bool>>::new();
+        let mut seen_types = HandleMap::<Type, Seen>::new();
         for op in root.walk(ir) {
             let kind = op.kind(ir);
             if !seen_kinds[kind] {
                 seen_kinds[kind] = true;
                 counts.kinds.push(kind);
             }
-            let mut defines_memref = false;
-            let mut record = |ty: Type| {
-                defines_memref |= *seen_types[ty].get_or_insert_with(|| {
-                    counts.types.push(ty);
-                    is_memref(ir, ty)
-                });
-            };
-            op.results(ir).types(ir).for_each(&mut record);
-            for region in op.regions(ir) {
+            for ty in op.results(ir).types(ir) {
+                if seen_types[ty] != Seen::Plain {
+                    seen_types[ty] = counts.add_type(ir, kind, ty, seen_types[ty]);
+                }
+            }
+            for &region in op.regions(ir) {
                 for block in region.blocks(ir) {
-                    block.arg_types(ir).for_each(&mut record);
+                    for ty in block.arg_types(ir) {
+                        seen_types[ty] = counts.add_type(ir, kind, ty, seen_types[ty]);
+                    }
                     counts.has_branches |= !block.is_entry(ir);
                 }
             }
-            if defines_memref && !counts.kinds_with_memrefs.contains(&kind) {
-                counts.kinds_with_memrefs.push(kind);
-            }
         }
         counts
+    }
+
+    /// Records that an op of some kind defines a value of a type.
+    fn add_type(&mut self, ir: &Ir, kind: OpKind, ty: Type, mut seen: Seen) -> Seen {
+        if seen == Seen::Never {
+            self.types.push(ty);
+            seen = if is_memref(ir, ty) { Seen::MemRef } else { Seen::Plain };
+        }
+        if seen == Seen::MemRef && !self.kinds_with_memrefs.contains(&kind) {
+            self.kinds_with_memrefs.push(kind);
+        }
+        seen
     }
 }

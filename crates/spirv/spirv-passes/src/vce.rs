@@ -97,9 +97,15 @@ impl Survey<'_> {
     #[recursive]
     fn regions(&mut self, op: Op) -> Result {
         let ir = self.ir;
-        for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
-            block.ops(ir).try_for_each(|inner| self.op(inner))?;
-            block.arg_types(ir).try_for_each(|ty| self.ty(op, ty))?;
+        for region in op.regions(ir) {
+            for block in region.blocks(ir) {
+                for inner in block.ops(ir) {
+                    self.op(inner)?;
+                }
+                for ty in block.arg_types(ir) {
+                    self.ty(op, ty)?;
+                }
+            }
         }
         Ok(())
     }
@@ -142,7 +148,9 @@ impl Survey<'_> {
 
     #[inline]
     fn ty(&mut self, op: Op, ty: Type) -> Result {
-        if self.seen_types[ty] { Ok(()) } else { self.new_type(op, ty) }
+        // These are most types, and every target has them.
+        let is_basic = matches!(ty, Type::I1 | Type::I32 | Type::F32);
+        if is_basic || self.seen_types[ty] { Ok(()) } else { self.new_type(op, ty) }
     }
 
     #[cold]

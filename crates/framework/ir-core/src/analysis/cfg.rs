@@ -1,6 +1,7 @@
 //! The control flow graph of a region.
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use crate::ir::{Block, Ir, Region};
 
@@ -30,18 +31,26 @@ impl Cfg {
     pub fn recompute(&mut self, ir: &Ir, region: Region) {
         self.number_blocks(ir, region);
         let Self { order, numbers, starts, predecessors } = self;
-        let edges = (0..).zip(order.iter()).flat_map(|(from, block)| {
-            let targets = block.edges(ir).iter().map(|edge| numbers.get(&edge.target));
-            (0..).zip(targets).filter_map(move |(edge, to)| Some(((from, edge), *to? as usize)))
-        });
+        // Each edge as its predecessor's entry, with the number of its target.
+        let mut edges = SmallVec::<[((u32, u32), usize); 16]>::new();
         // A counting sort by target. Shifted by one, the starts serve as cursors while it fills.
         starts.clear();
         starts.resize(order.len() + 2, 0);
-        edges.clone().for_each(|(_, to)| starts[to + 2] += 1);
-        (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        predecessors.resize(starts.pop().unwrap_or(0) as usize, (0, 0));
-        for (from, to) in edges {
-            predecessors[starts[to + 1] as usize] = from;
+        for (from, block) in (0..).zip(order.iter()) {
+            for (position, edge) in (0..).zip(block.edges(ir)) {
+                if let Some(&to) = numbers.get(&edge.target) {
+                    edges.push(((from, position), to as usize));
+                    starts[to as usize + 2] += 1;
+                }
+            }
+        }
+        for index in 2..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        starts.pop();
+        predecessors.resize(edges.len(), (0, 0));
+        for &(predecessor, to) in &edges {
+            predecessors[starts[to + 1] as usize] = predecessor;
             starts[to + 1] += 1;
         }
     }
@@ -53,7 +62,7 @@ impl Cfg {
         self.numbers.shrink_to(64);
         let Some(entry) = region.entry(ir) else { return };
         self.numbers.insert(entry, 0);
-        let mut stack = smallvec::SmallVec::<[_; 8]>::from_iter([(entry, entry.edges(ir).iter())]);
+        let mut stack = SmallVec::<[_; 8]>::from_iter([(entry, entry.edges(ir).iter())]);
         while let Some((block, edges)) = stack.last_mut() {
             // Visiting the last successor first puts the first one first in reverse post-order.
             match edges.next_back().map(|edge| edge.target) {

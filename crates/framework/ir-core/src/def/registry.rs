@@ -145,8 +145,10 @@ impl Default for Registry {
 impl Registry {
     /// A registry of the builtin dialect.
     pub fn new() -> Self {
-        let empty =
-            Self { dialects: HashMap::new(), by_name: HashMap::new(), ops: HandleMap::new() };
+        /// Enough for all of gyre's dialects, so that the table needn't grow as they are added.
+        const EXPECTED_OPS: usize = 896;
+        let by_name = HashMap::with_capacity(EXPECTED_OPS);
+        let empty = Self { dialects: HashMap::new(), by_name, ops: HandleMap::new() };
         empty.with(crate::builtin::register)
     }
 
@@ -159,7 +161,6 @@ impl Registry {
     /// Adds a dialect.
     pub fn add(&mut self, dialect: &'static Dialect) -> &mut Self {
         self.dialects.insert(dialect.name, dialect);
-        self.by_name.reserve(dialect.ops.iter().map(|ops| ops.len()).sum());
         for kind in dialect.kinds() {
             self.by_name.insert(kind.name(), kind);
             let op = &mut self.ops[kind];

@@ -148,7 +148,9 @@ impl Ir {
 
     #[inline(always)]
     pub(super) fn unlink_operands(&mut self, op: Op) {
-        self.ops[op].operands.range().for_each(|index| self.unlink_use(Use::at(index)));
+        for index in self.ops[op].operands.range() {
+            self.unlink_use(Use::at(index));
+        }
     }
 
     #[inline(always)]

@@ -27,6 +27,7 @@ impl Region {
     }
 
     /// The regions that follow it in its op.
+    #[inline]
     pub(super) fn later(self, ir: &Ir) -> &[Region] {
         let position = ir.regions[self].position as usize;
         self.parent(ir).map_or(&[], |op| &op.regions(ir)[position + 1..])

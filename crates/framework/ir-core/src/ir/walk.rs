@@ -41,20 +41,43 @@ impl Op {
 
     #[inline(never)]
     fn next_after_block(self, ir: &Ir, root: Op) -> Option<Op> {
-        self.ancestors(ir).take_while(|&op| op != root).find_map(|op| op.next_in_parent(ir))
+        let mut op = self;
+        while op != root {
+            if let Some(next) = op.next_in_parent(ir) {
+                return Some(next);
+            }
+            op = op.parent(ir)?;
+        }
+        None
     }
 }
 
 #[inline(never)]
 fn first_in_regions(ir: &Ir, regions: &[Region]) -> Option<Op> {
-    regions.iter().find_map(|region| region.blocks(ir).find_map(|block| block.first(ir)))
+    regions.iter().find_map(|region| first_from_block(ir, region.entry(ir)))
 }
 
+#[inline]
 fn first_after_block(ir: &Ir, block: Block) -> Option<Op> {
-    let mut later = std::iter::successors(block.next(ir), |block| block.next(ir));
-    later
-        .find_map(|block| block.first(ir))
-        .or_else(|| first_in_regions(ir, block.region(ir)?.later(ir)))
+    if let Some(first) = first_from_block(ir, block.next(ir)) {
+        return Some(first);
+    }
+    match block.region(ir)?.later(ir) {
+        [] => None,
+        regions => first_in_regions(ir, regions),
+    }
+}
+
+/// The first op in a block, or else in those that follow it in its region.
+#[inline]
+fn first_from_block(ir: &Ir, mut next: Option<Block>) -> Option<Op> {
+    while let Some(block) = next {
+        if let Some(first) = block.first(ir) {
+            return Some(first);
+        }
+        next = block.next(ir);
+    }
+    None
 }
 
 impl Walk<'_> {

@@ -256,7 +256,7 @@ impl<'s> OpParser<'s> {
     /// Takes `%name`, to become an argument of a block. Its type can be set afterwards.
     pub fn argument_name(&mut self, ty: Type) -> Result<Argument<'s>> {
         let name = self.value_name("the name of an argument")?;
-        let without_sigil = self.cx.name(&name.text()[1..]);
+        let without_sigil = &name.text()[1..];
         let place = self.loc_at(name.offset).with_argument_name(self.cx, without_sigil);
         let loc = self.trailing_location(place)?;
         Ok(Argument { name, loc, ty, attrs: None })

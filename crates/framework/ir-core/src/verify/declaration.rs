@@ -1,7 +1,7 @@
 //! Checks an op against its signature.
 
 use crate::attrs::Attr;
-use crate::def::{AttrDef, Presence, Signature, TypeRule, ValueDef};
+use crate::def::{AttrDef, Field, Presence, Signature, TypeRule, ValueDef};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Ir, Op, Value, Values};
 use crate::types::Type;
@@ -99,10 +99,14 @@ fn types(subject: &Subject) -> Result {
 
 #[inline(always)]
 fn follows_rule(subject: &Subject, def: &ValueDef, value: Value) -> Result {
-    let &Subject { ir, op, .. } = subject;
+    let &Subject { ir, op, signature, operands, .. } = subject;
     let ty = value.ty(ir);
     let follows = match def.rule {
         TypeRule::Within(constraint) => (constraint.accepts)(ir, ty),
+        // The most common rule by far, for which the operands are at hand.
+        TypeRule::Same(Field::Operand(group)) if group < signature.operand_count.leading => {
+            operands[group].ty(ir) == ty
+        }
         _ => def.rule.infer(ir, |field| op.field_type(ir, field)) == Some(ty),
     };
     if follows { Ok(()) } else { Err(wrong_type(ir, op, def, ty)) }
