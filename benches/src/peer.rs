@@ -32,7 +32,7 @@ fn installed(tool: &str) -> Option<String> {
     [format!("mlir-{tool}-22"), format!("mlir-{tool}")].into_iter().find(exists)
 }
 
-pub fn run(PeerFlags { seed, scale }: Options) -> Result {
+pub fn run(PeerFlags { seed, scale }: PeerFlags) -> Result {
     let (bench, gyre) = (Bench::new()?, gyre()?);
     let (opt, translate) = (installed("opt"), installed("translate"));
     println!("| job | gyre, ms | gyre, MiB | MLIR, ms | MLIR, MiB | faster | smaller |");

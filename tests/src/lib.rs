@@ -1,6 +1,13 @@
 //! The harness for tests that execute kernels: validate words, run them on the CPU device with
 //! typed buffers, and compare the results.
 
+#![allow(
+    missing_debug_implementations,
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc,
+    reason = "only tests use this, and a panic is how they fail"
+)]
+
 mod compare;
 mod compile;
 mod execute;

@@ -3,9 +3,9 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gyre_compiler::{Aliasing, CompileOptions, Floats, Optimization, Scalars, Target};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Compiling")]
-pub struct Options {
+pub struct CompileFlags {
     /// What to compile for [default: what the file names, or else vulkan1.1]
     #[arg(long, value_parser = target_parser())]
     target: Option<Target>,
@@ -35,7 +35,7 @@ pub struct Options {
     debug_info: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum ScalarsFlag {
     /// Each in a storage buffer of its own
     Buffers,
@@ -43,8 +43,8 @@ enum ScalarsFlag {
     PushConstants,
 }
 
-impl From<Options> for CompileOptions {
-    fn from(flags: Options) -> Self {
+impl From<CompileFlags> for CompileOptions {
+    fn from(flags: CompileFlags) -> Self {
         let scalars = match flags.scalars {
             ScalarsFlag::Buffers => Scalars::Buffers,
             ScalarsFlag::PushConstants => Scalars::PushConstants,

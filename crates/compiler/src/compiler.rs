@@ -105,7 +105,7 @@ impl Compiler {
     ///
     /// [`Stage::Kernels`]: crate::Stage::Kernels
     pub fn supported_ops(&self) -> Vec<OpKind> {
-        let passes = self.stages.for_module(gyre_gpu::Module::KIND).passes();
+        let passes = self.stages.kernel_passes();
         support::supported_ops(&self.context(), &self.extensions.patterns(), &passes)
     }
 

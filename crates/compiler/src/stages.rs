@@ -153,6 +153,11 @@ impl Stages {
         [&self.bind, &self.optimize, &self.protect, &self.finish]
     }
 
+    /// The passes over a `gpu.module`, up to its conversion.
+    pub(crate) fn kernel_passes(&self) -> Vec<&'static PassDef> {
+        [self.kernels.passes(), self.lower.passes()].concat()
+    }
+
     /// All that happens to a `gpu.module` or a `spirv.module` that has its target.
     pub(crate) fn for_module(&self, module: OpKind) -> Pipeline {
         let joined = |anchor, stages: &[&[&Pipeline]]| {

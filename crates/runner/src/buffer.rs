@@ -1,5 +1,6 @@
 //! Memory that the host and a kernel both see.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
@@ -22,10 +23,19 @@ pub struct Buffer<'d> {
     local: Option<Allocation<'d>>,
 }
 
+impl fmt::Debug for Buffer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Buffer").field("len", &self.bytes.len()).finish_non_exhaustive()
+    }
+}
+
 impl<'d> Buffer<'d> {
     /// A buffer of `len` bytes. Where the device shares the host's memory, nothing is ever copied.
     ///
     /// Vulkan has no empty ranges, so a kernel sees an empty buffer as one byte.
+    ///
+    /// # Errors
+    /// If the device can't provide the memory.
     pub fn new(device: &'d Device, len: usize) -> Result<Self> {
         let shared = MAPPED | Memory::HOST_CACHED | Memory::DEVICE_LOCAL;
         let types = device.adapter.memory.memory_types_as_slice();
@@ -36,6 +46,9 @@ impl<'d> Buffer<'d> {
     }
 
     /// As [`Buffer::new`], but each dispatch copies to the device's own memory and back.
+    ///
+    /// # Errors
+    /// As [`Buffer::new`].
     pub fn staged(device: &'d Device, len: usize) -> Result<Self> {
         let mapped = Allocation::new(device, len, &[MAPPED | Memory::HOST_CACHED, MAPPED])?;
         Self::map(device, len, mapped, Some(Allocation::new(device, len, &[Memory::DEVICE_LOCAL])?))

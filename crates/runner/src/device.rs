@@ -1,5 +1,6 @@
 //! An open device and its queue.
 
+use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use ash::vk;
@@ -21,8 +22,17 @@ pub struct Device {
     _instance: Instance,
 }
 
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Device").field("info", self.info()).finish_non_exhaustive()
+    }
+}
+
 impl Device {
     /// Opens the chosen device.
+    ///
+    /// # Errors
+    /// If there is no driver or no such device, or the driver refuses to open it.
     pub fn open(choice: DeviceChoice) -> Result<Self> {
         let instance = Instance::new()?;
         let adapter = instance.choose(choice)?;
@@ -38,11 +48,18 @@ impl Device {
     }
 
     /// Prepares the compute entry point `entry_point` of a [trusted](crate#trust) module.
+    ///
+    /// # Errors
+    /// If the words are malformed, lack the entry point, or need something that the device doesn't
+    /// have.
     pub fn kernel(&self, words: &[u32], entry_point: &str) -> Result<Kernel<'_>> {
         self.specialized_kernel(words, entry_point, &[])
     }
 
     /// As [`Device::kernel`], with the id and the bytes of some specialization constants.
+    ///
+    /// # Errors
+    /// As [`Device::kernel`].
     pub fn specialized_kernel(
         &self,
         words: &[u32],
@@ -53,6 +70,9 @@ impl Device {
     }
 
     /// As [`Device::kernel`], with what the binary itself can't say.
+    ///
+    /// # Errors
+    /// As [`Device::kernel`].
     pub fn kernel_with(
         &self,
         words: &[u32],

@@ -48,6 +48,9 @@ impl<'d> Kernel<'d> {
     /// Runs the kernel on copies of some slices, with `buffers[i]` at set 0, binding `i`.
     ///
     /// Afterwards each slice holds what the kernel left in it. On an error, none has changed.
+    ///
+    /// # Errors
+    /// Those of [`Buffer::new`] and [`Kernel::dispatch`].
     pub fn run(&self, dispatch: Dispatch<'_>, buffers: &mut [&mut [u8]]) -> Result<()> {
         let mut bindings = Bindings::new();
         for (binding, host) in (0..).zip(&*buffers) {
@@ -63,6 +66,9 @@ impl<'d> Kernel<'d> {
     /// Runs the kernel and waits for it. Returns the time that it took on the device, or on the
     /// host if the device has no clock. Buffers that the kernel doesn't use are left alone.
     /// After [`Error::LoopCutShort`], the others hold wrong results.
+    ///
+    /// # Errors
+    /// If a buffer or the push constants are missing, a limit is exceeded, or the driver fails.
     ///
     /// # Panics
     /// If a buffer belongs to another device.

@@ -9,8 +9,10 @@ use ash::vk;
 use crate::error::{Error, Result, failed};
 use crate::{DeviceChoice, DeviceInfo, DeviceKind, Version};
 
-/// Lists the devices that have Vulkan 1.1 and a compute queue. The list is never empty: without
-/// such a device, the result is [`Error::NoDriver`].
+/// Lists the devices that have Vulkan 1.1 and a compute queue. The list is never empty.
+///
+/// # Errors
+/// [`Error::NoDriver`] if there is no such device.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
     let adapters = Instance::new()?.adapters()?;
     Ok(adapters.into_iter().map(|adapter| adapter.info).collect())

@@ -1,6 +1,7 @@
 //! Turning an entry point into a compute pipeline.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use ash::vk;
 
@@ -30,6 +31,12 @@ pub struct Kernel<'d> {
     pub(crate) pipeline: Owned<'d, vk::Pipeline>,
     pub(crate) layout: Owned<'d, vk::PipelineLayout>,
     pub(crate) set_layouts: Vec<Owned<'d, vk::DescriptorSetLayout>>,
+}
+
+impl fmt::Debug for Kernel<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Kernel").field("device", self.device).finish_non_exhaustive()
+    }
 }
 
 impl<'d> Kernel<'d> {

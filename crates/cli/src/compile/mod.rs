@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use self::destinations::{Content, Destinations, File};
 use crate::failure::{Failure, Result};
 use crate::input;
-use crate::options::Options;
+use crate::options::CompileFlags;
 use crate::output::{self, Form, Outputs};
 use crate::watch::{Times, WatchFlags, Watcher};
 
@@ -55,7 +55,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["output", "reflect"])]
     print_pipeline: bool,
     #[command(flatten)]
-    options: Options,
+    options: CompileFlags,
     #[command(flatten)]
     watch: WatchFlags,
 }

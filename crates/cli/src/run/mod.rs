@@ -19,7 +19,7 @@ use self::launch::Launch;
 use self::results::Results;
 use self::value::Value;
 use crate::failure::{Failure, Result};
-use crate::options::Options;
+use crate::options::CompileFlags;
 use crate::{devices, input, output};
 
 const EXAMPLES: &str = "\
@@ -59,7 +59,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     repeat: Option<NonZeroUsize>,
     #[command(flatten)]
-    options: Options,
+    options: CompileFlags,
 }
 
 fn parse_groups(text: &str) -> std::result::Result<[u32; 3], &'static str> {

@@ -63,8 +63,6 @@
 //! # }
 //! ```
 
-#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
-
 mod casts;
 mod commit;
 mod conversion;

@@ -6,8 +6,6 @@
 //! assert_eq!(tester.run(gyre_passes::PASSES, "canonicalize", text), "module {\n}\n");
 //! ```
 
-#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
-
 use std::path::Path;
 use std::sync::Arc;
 

@@ -42,8 +42,6 @@
 //! | let transforms handle ops | [`interfaces`], [`calls`] |
 //! | declare types, attributes | [`types::DialectType`], [`attrs::DialectAttr`], [`enum_attr!`] |
 
-#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
-
 // Lets `ops!` name this crate from inside it.
 extern crate self as gyre_ir_core;
 

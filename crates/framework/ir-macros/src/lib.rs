@@ -12,8 +12,6 @@
 //! assert_eq!(Halve::KIND.name(), "toy.halve");
 //! ```
 
-#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
-
 mod accessors;
 mod builders;
 mod declaration;

@@ -16,8 +16,6 @@
 //! # }
 //! ```
 
-#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
-
 mod canonicalize;
 mod catalog;
 mod census;

@@ -57,8 +57,6 @@
 //! nothing changes. [`WalkDriver`] tries the patterns once on each op. [`sweep`] serves rewrites
 //! that depend on what dominates an op.
 
-#![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
-
 mod constants;
 mod fold;
 mod greedy;

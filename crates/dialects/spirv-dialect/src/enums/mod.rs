@@ -3,7 +3,6 @@
 //! Most are rspirv's types. [`Enum`] turns any of them into an attribute, a keyword or a word.
 
 pub(crate) mod grammar;
-mod needs;
 
 use std::marker::PhantomData;
 
@@ -19,8 +18,7 @@ pub use rspirv::spirv::{
     PackedVectorFormat, Scope, SelectionControl, StorageClass, StoreCacheControl,
 };
 
-pub use self::grammar::Extension;
-pub use self::needs::Needs;
+pub use self::grammar::{Extension, Needs};
 
 /// An enum or a set of flags of the dialect.
 pub trait Enum: Copy + 'static {
