@@ -4,7 +4,7 @@ use gyre_arith as arith;
 use gyre_ir_core::{Op, Type, Value};
 use gyre_number_patterns::{bitcast, elementwise, resize_integer, source_types};
 use gyre_spirv_conversion::integers::{Extension, extend, is_emulated, resize, to_register};
-use gyre_spirv_conversion::{Outcome, Patterns, Rewriter};
+use gyre_spirv_conversion::{Outcome, Patterns, Rewriter, constants};
 use gyre_spirv_dialect::ops::*;
 
 use crate::rounding::{check_convertible, round_to_nearest};
@@ -33,7 +33,7 @@ fn integer_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<V
     let ((from, to), is_signed) = (source_types(rewriter, op), op.is::<arith::SIToFP>(rewriter));
     let ty = check_convertible(rewriter, to)?;
     if from.scalar(rewriter) == Type::I1 && !is_signed {
-        let [zero, one] = [0.0, 1.0].map(|number| Constant::float(rewriter, ty, number));
+        let [zero, one] = [0.0, 1.0].map(|number| constants::float(rewriter, ty, number));
         return Ok(Select::build(rewriter, new[0], one, zero));
     }
     let number =

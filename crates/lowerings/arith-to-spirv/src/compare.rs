@@ -5,7 +5,7 @@ use gyre_ir_core::{Builder, Op, OpView, Type, Value};
 use gyre_number_patterns::{elementwise, integer_comparison, on_floats};
 use gyre_spirv_conversion::floats::fast_math;
 use gyre_spirv_conversion::integers::{Extension, extend};
-use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, require};
+use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, constants, require};
 use gyre_spirv_dialect::enums::Version;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
@@ -61,7 +61,7 @@ fn compare_floats(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Val
         }
         True | Ord | False | Uno => {
             let ty = rewriter.converted_type_of(op.result(rewriter))?;
-            return Ok(Constant::splat(rewriter, ty, matches!(predicate, True | Ord).into()));
+            return Ok(constants::splat(rewriter, ty, matches!(predicate, True | Ord).into()));
         }
     };
     Ok(build(rewriter, new[0], new[1]))

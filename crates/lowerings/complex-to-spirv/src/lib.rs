@@ -11,8 +11,8 @@ use gyre_ir_core::{Attr, Op, OpKind, Value};
 use gyre_number_patterns::{bitcast, on_floats};
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::integers::{Extension, extend};
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, lowering_pass};
-use gyre_spirv_dialect::ops::{CompositeConstruct, Constant};
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, constants, lowering_pass};
+use gyre_spirv_dialect::ops::CompositeConstruct;
 use gyre_spirv_formulas::{Num, formula_of};
 
 use self::functions::*;
@@ -107,7 +107,7 @@ fn constant(
     let ty = rewriter.converted_type_of(op.result(rewriter))?;
     let bits = |part: Attr| part.splat_float(rewriter).map(|part| part.bits() as u64);
     let value = Attr::from_bits(rewriter, ty, op.value(rewriter).into_iter().filter_map(bits));
-    Ok(Constant::build(rewriter, value.ok_or("has parts that are no floats")?, ty))
+    Ok(constants::constant(rewriter, value.ok_or("has parts that are no floats")?, ty))
 }
 
 fn create(rewriter: &mut Rewriter, op: Op, parts: &[Value]) -> Outcome<Value> {

@@ -5,7 +5,7 @@ use gyre_gpu::{
     SubgroupBroadcastOperands,
 };
 use gyre_ir_core::{Type, Value};
-use gyre_spirv_conversion::{Outcome, Rewriter, load_built_in, require};
+use gyre_spirv_conversion::{Outcome, Rewriter, constants, load_built_in, require};
 use gyre_spirv_dialect::attrs::ResourceLimits;
 use gyre_spirv_dialect::enums::Scope::Subgroup;
 use gyre_spirv_dialect::enums::{BuiltIn, Capability};
@@ -38,7 +38,7 @@ fn takes_part(rewriter: &mut Rewriter, width: Value) -> Outcome<Option<Value>> {
 
 fn all_of(rewriter: &mut Rewriter, conditions: [Option<Value>; 2]) -> Value {
     let all = conditions.into_iter().flatten().reduce(|x, y| LogicalAnd::build(rewriter, x, y));
-    all.unwrap_or_else(|| Constant::splat(rewriter, Type::I1, 1))
+    all.unwrap_or_else(|| constants::splat(rewriter, Type::I1, 1))
 }
 
 pub(crate) fn shuffle(
@@ -63,7 +63,7 @@ pub(crate) fn shuffle(
         ShuffleMode::Up => {
             let lane = lane_id(rewriter)?;
             let source = ISub::build(rewriter, lane, offset);
-            let zero = Constant::integer(rewriter, Type::I32, 0);
+            let zero = constants::integer(rewriter, Type::I32, 0);
             Some(SGreaterThanEqual::build(rewriter, source, zero))
         }
         ShuffleMode::Xor | ShuffleMode::Index => None,
@@ -80,12 +80,12 @@ pub(crate) fn rotate(
     let (count, most) = (op.width(rewriter), most_lanes(rewriter));
     require!(count as u32 <= most, "rotates {count} lanes, but a subgroup has at most {most}");
     let [offset, width] = [op.offset(rewriter), count]
-        .map(|number| Constant::integer(rewriter, Type::I32, number.into()));
+        .map(|number| constants::integer(rewriter, Type::I32, number.into()));
     let result = if rewriter.converter().target().has(Capability::GroupNonUniformRotateKHR) {
         GroupNonUniformRotateKHR::build(rewriter, value, offset, Some(width), Subgroup)
     } else {
         let lane = lane_id(rewriter)?;
-        let mask = Constant::integer(rewriter, Type::I32, i64::from(count) - 1);
+        let mask = constants::integer(rewriter, Type::I32, i64::from(count) - 1);
         let ahead = IAdd::build(rewriter, lane, offset);
         let source = BitwiseAnd::build(rewriter, ahead, mask);
         GroupNonUniformShuffle::build(rewriter, value, source, Subgroup)

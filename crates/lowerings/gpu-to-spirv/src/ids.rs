@@ -4,10 +4,10 @@ use gyre_dialect_conversion::MemoKey;
 use gyre_gpu::*;
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::{Ir, Op, OpKind, Type, Value};
-use gyre_spirv_conversion::{Api, Outcome, Rewriter, load_built_in};
+use gyre_spirv_conversion::{Api, Outcome, Rewriter, constants, load_built_in};
 use gyre_spirv_dialect::attrs::EntryPointAbi;
 use gyre_spirv_dialect::enums::BuiltIn;
-use gyre_spirv_dialect::ops::{CompositeExtract, Constant, UConvert};
+use gyre_spirv_dialect::ops::{CompositeExtract, UConvert};
 
 const BUILT_INS: &[(OpKind, BuiltIn)] = &[
     (ThreadId::KIND, BuiltIn::LocalInvocationId),
@@ -76,7 +76,7 @@ pub(crate) fn coordinate(
             size = Some(size_in_any_kernel(rewriter, *op).ok_or(NO_SIZE)?);
         }
         if let Some(size) = size {
-            return Ok(Constant::integer(rewriter, index_type, size[axis].into()));
+            return Ok(constants::integer(rewriter, index_type, size[axis].into()));
         }
     }
     let ty = rewriter.ty(VectorType::flat(3, if is_vulkan { Type::I32 } else { index_type }));

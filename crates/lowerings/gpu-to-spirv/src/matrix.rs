@@ -5,7 +5,7 @@ use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::types::{IntegerType, Signedness};
 use gyre_ir_core::{Ir, Op, Type, Value};
 use gyre_spirv_conversion::{
-    Buffer, Outcome, Patterns, Rewriter, decline, floats, integers, require,
+    Buffer, Outcome, Patterns, Rewriter, constants, decline, floats, integers, require,
 };
 use gyre_spirv_dialect::enums::{CooperativeMatrixLayout, CooperativeMatrixOperands, StorageClass};
 use gyre_spirv_dialect::ops::*;
@@ -50,7 +50,7 @@ impl Tile<'_> {
         self.check_alignment(rewriter, &buffer)?;
 
         let pointer = buffer.element_pointer(rewriter, self.base, self.indices)?;
-        let stride = Constant::integer(rewriter, Type::I32, stride.into());
+        let stride = constants::integer(rewriter, Type::I32, stride.into());
         let layout = match self.is_transposed {
             true => CooperativeMatrixLayout::ColumnMajorKHR,
             false => CooperativeMatrixLayout::RowMajorKHR,

@@ -7,7 +7,7 @@ use gyre_gpu::{
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{NewOp, OpKind, Type, Value};
 use gyre_spirv_conversion::integers::{Extension, extend};
-use gyre_spirv_conversion::{Api, Outcome, Rewriter, decline, require};
+use gyre_spirv_conversion::{Api, Outcome, Rewriter, constants, decline, require};
 use gyre_spirv_dialect::enums::{Capability, Enum, GroupOperation, Scope};
 use gyre_spirv_dialect::ops::*;
 
@@ -74,7 +74,7 @@ impl Group {
             _ => return Ok(result),
         };
         let ty = value.ty(rewriter);
-        let nan = Constant::float(rewriter, ty, f64::NAN);
+        let nan = constants::float(rewriter, ty, f64::NAN);
         Ok(Select::build(rewriter, is_nan, nan, result))
     }
 
@@ -90,7 +90,7 @@ impl Group {
             converter.api() == Api::OpenCl && converter.target().has(Capability::Groups);
         let whole = whole.filter(|_| has_whole && self.is_uniform && self.cluster_size.is_none());
         let size =
-            self.cluster_size.map(|size| Constant::integer(rewriter, Type::I32, size.into()));
+            self.cluster_size.map(|size| constants::integer(rewriter, Type::I32, size.into()));
         let operation = size.map_or(GroupOperation::Reduce, |_| GroupOperation::ClusteredReduce);
         // All families of these instructions have the same parts.
         let operands = Vec::from_iter([value].into_iter().chain(size));
@@ -109,7 +109,7 @@ impl Group {
     ) -> Outcome<Value> {
         let number = extend(rewriter, condition, Type::I1, Extension::Zero);
         let (result, ty) = (self.instruction(rewriter, quorum, number)?, number.ty(rewriter));
-        let zero = Constant::integer(rewriter, ty, 0);
+        let zero = constants::integer(rewriter, ty, 0);
         Ok(INotEqual::build(rewriter, result, zero))
     }
 
@@ -135,13 +135,13 @@ impl Group {
         let [floats, words] = [Type::F32, Type::I32].map(|lane| ty.with_scalar(rewriter, lane));
         let single = if ty == floats { value } else { FConvert::build(rewriter, value, floats) };
         let bits = Bitcast::build(rewriter, single, words);
-        let no_bits = Constant::integer(rewriter, words, 0);
+        let no_bits = constants::integer(rewriter, words, 0);
         let is_negative = SLessThan::build(rewriter, bits, no_bits);
         // Where the minimum is zero, only a zero can be negative. Where the maximum is, the result
         // is negative only if all values are.
         let quorum = if is_min { CombiningKind::MaxUI } else { CombiningKind::MinUI };
         let is_negative = self.vote(rewriter, quorum, is_negative)?;
-        let [negative, positive] = [-0.0, 0.0].map(|zero| Constant::float(rewriter, ty, zero));
+        let [negative, positive] = [-0.0, 0.0].map(|zero| constants::float(rewriter, ty, zero));
         let zero = Select::build(rewriter, is_negative, negative, positive);
         let is_zero = FOrdEqual::build(rewriter, extremum, positive);
         Ok(Select::build(rewriter, is_zero, zero, extremum))

@@ -7,8 +7,7 @@ use gyre_number_patterns::{
 };
 use gyre_passes::PassDef;
 use gyre_spirv_conversion::integers::Extension;
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, lowering_pass};
-use gyre_spirv_dialect::ops::Constant;
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, constants, lowering_pass};
 
 /// `--convert-index-to-spirv`.
 pub static PASS: PassDef =
@@ -31,5 +30,5 @@ fn compare(rewriter: &mut Rewriter, op: Cmp, new: CmpOperands) -> Outcome<Value>
 
 fn size_of(rewriter: &mut Rewriter, _: Op) -> Outcome<Value> {
     let (ty, width) = (rewriter.convert_type(Type::INDEX)?, source_width(rewriter, Type::INDEX));
-    Ok(Constant::integer(rewriter, ty, width.into()))
+    Ok(constants::integer(rewriter, ty, width.into()))
 }

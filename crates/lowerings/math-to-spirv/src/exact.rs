@@ -5,8 +5,8 @@ use gyre_ir_core::{Op, OpKind, Type, Value};
 use gyre_math as math;
 use gyre_number_patterns::{Extremum, on_floats};
 use gyre_spirv_conversion::floats::fast_math;
-use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter};
-use gyre_spirv_dialect::ops::{Bitcast, Constant, cl, gl};
+use gyre_spirv_conversion::{Api, Outcome, Patterns, Rewriter, constants};
+use gyre_spirv_dialect::ops::{Bitcast, cl, gl};
 use gyre_spirv_formulas::{Num, Unary, formula, formula_of};
 
 const UNARY: &[(OpKind, Unary)] = &[
@@ -61,7 +61,7 @@ fn copy_sign(rewriter: &mut Rewriter, _: Op, new: &[Value]) -> Outcome<Value> {
             return size.abs().negated_if(sign.has_sign()).value;
         }
         let [sign_bit, other_bits] = [1 << (width - 1), (1 << (width - 1)) - 1]
-            .map(|mask| size.emit(|rewriter| Constant::splat(rewriter, integer, mask)))
+            .map(|mask| size.emit(|rewriter| constants::splat(rewriter, integer, mask)))
             .map(|mask| mask.broadcast(size));
         let [size_bits, sign_bits] = [size, sign].map(|x| x.convert(Bitcast::KIND, integer));
         let bits = (size_bits & other_bits) | (sign_bits & sign_bit);

@@ -8,7 +8,7 @@ use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::{InsertPoint, Op, Type, Value};
 use gyre_memref::{AtomicRmw, GenericAtomicRmw};
 use gyre_spirv_conversion::words::Field;
-use gyre_spirv_conversion::{Element, Outcome, Rewriter, decline, require, words};
+use gyre_spirv_conversion::{Element, Outcome, Rewriter, constants, decline, require, words};
 use gyre_spirv_dialect::enums::{LoopControl, Scope};
 use gyre_spirv_dialect::ops::*;
 
@@ -111,7 +111,7 @@ fn take_and_put_back(
     let known = identity(operation).zip(arithmetic(operation));
     let (identity, kind) =
         known.filter(|_| field.word_type == Type::I32).ok_or(NO_COMPARE_EXCHANGE)?;
-    let identity = Constant::splat(rewriter, Type::I32, identity.into());
+    let identity = constants::splat(rewriter, Type::I32, identity.into());
     repeat_until(rewriter, operand, identity, |rewriter, pending| {
         let taken = AtomicExchange::build(rewriter, field.pointer, identity, scope, RELAXED);
         let converted = rewriter.convert_type(ty)?;
@@ -131,7 +131,7 @@ fn add_by_carries(
     others: Value,
     scope: Scope,
 ) -> Outcome {
-    let [zero, one] = [0, 1].map(|number| Constant::integer(rewriter, field.word_type, number));
+    let [zero, one] = [0, 1].map(|number| constants::integer(rewriter, field.word_type, number));
     let own = Not::build(rewriter, others);
     repeat_until(rewriter, addend, zero, |rewriter, pending| {
         let old = AtomicXor::build(rewriter, field.pointer, pending, scope, RELAXED);

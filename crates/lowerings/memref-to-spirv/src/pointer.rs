@@ -8,7 +8,7 @@ use gyre_ir_core::{Type, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::*;
 use gyre_shapes::Mixed;
-use gyre_spirv_conversion::{Api, Buffer, Outcome, Rewriter, require};
+use gyre_spirv_conversion::{Api, Buffer, Outcome, Rewriter, constants, require};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::{ops, types};
 
@@ -61,7 +61,7 @@ pub(crate) fn reinterpret_cast(
         Mixed::Static(0) => return Ok(new.input),
         Mixed::Static(offset) => {
             let index_type = rewriter.converter().index_type();
-            ops::Constant::integer(rewriter, index_type, offset)
+            constants::integer(rewriter, index_type, offset)
         }
         Mixed::Dynamic(_) => new.offsets[0],
     };

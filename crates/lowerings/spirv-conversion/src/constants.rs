@@ -1,7 +1,8 @@
-//! Constants that all ops of a function can [share](crate::LoweringOptions::share_constants).
+//! How every pattern makes its constants, so that all ops of a function can
+//! [share](crate::LoweringOptions::share_constants) them.
 
 use gyre_dialect_conversion::MemoKey;
-use gyre_ir_core::{Attr, Block, Function, InsertPoint, Type, Value, recursive};
+use gyre_ir_core::{Attr, Block, Float, Function, InsertPoint, Type, Value, recursive};
 use gyre_spirv_dialect::ops::Constant;
 
 use crate::Rewriter;
@@ -38,9 +39,29 @@ pub fn constant(rewriter: &mut Rewriter, value: Attr, ty: Type) -> Value {
     })
 }
 
-/// A [`constant`] of an integer type.
-pub(crate) fn integer(rewriter: &mut Rewriter, ty: Type, value: i64) -> Value {
-    let value = Attr::from_bits(rewriter, ty, [value as u64]).expect("the type is an integer");
+/// A [`constant`] integer, or a vector of it in each lane. The value wraps around.
+///
+/// # Panics
+/// If the type is not a scalar or a vector.
+pub fn integer(rewriter: &mut Rewriter, ty: Type, value: i64) -> Value {
+    splat(rewriter, ty, value as u64)
+}
+
+/// A [`constant`] of the nearest float, or a vector of it in each lane.
+///
+/// # Panics
+/// If the type is not a float or a vector of floats.
+pub fn float(rewriter: &mut Rewriter, ty: Type, value: f64) -> Value {
+    let format = *ty.scalar(rewriter).get(rewriter).expect("the type is of floats");
+    splat(rewriter, ty, Float::from_f64(format, value).bits() as u64)
+}
+
+/// A [`constant`] scalar of some bits, or a vector of it in each lane.
+///
+/// # Panics
+/// If the type is not a scalar or a vector.
+pub fn splat(rewriter: &mut Rewriter, ty: Type, bits: u64) -> Value {
+    let value = Attr::from_bits(rewriter, ty, [bits]).expect("a scalar or a vector");
     constant(rewriter, value, ty)
 }
 

@@ -54,7 +54,7 @@ pub struct LoweringOptions {
     /// Whether ops that aren't converted may remain, with casts between them and the others.
     pub keep_casts: bool,
     /// Whether equal [constants](crate::constants::constant) are one op, at the start of their
-    /// function. Those of the source and of addresses, which are most, are made that way.
+    /// function.
     pub share_constants: bool,
     /// Whether the results of loops and selections pass through variables, in place of phis.
     pub results_in_variables: bool,

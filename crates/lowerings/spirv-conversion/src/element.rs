@@ -7,12 +7,12 @@ use gyre_ir_core::{Attr, Op, OpKind, Slot, Type, Value};
 use gyre_spirv_dialect::enums::{Enum, MemoryAccess, MemorySemantics, Scope, StorageClass};
 use gyre_spirv_dialect::ops::{
     AtomicAnd, AtomicLoad, AtomicOr, BitwiseAnd, BitwiseOr, CompositeConstruct, CompositeExtract,
-    Constant, IAdd, IMul, INotEqual, Load, ShiftLeftLogical, ShiftRightLogical, Store,
+    IAdd, IMul, INotEqual, Load, ShiftLeftLogical, ShiftRightLogical, Store,
 };
 use gyre_spirv_dialect::types;
 
 use crate::words::{self, Field};
-use crate::{Buffer, Encoding, Outcome, Rewriter, atomic_scope, integers};
+use crate::{Buffer, Encoding, Outcome, Rewriter, atomic_scope, constants, integers};
 
 /// Whether any op writes through a memref.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -83,7 +83,7 @@ impl Element {
         Ok(match self.buffer.encoding {
             Encoding::Narrow => integers::with_type(rewriter, stored, self.buffer.value_type),
             Encoding::Byte => {
-                let zero = Constant::integer(rewriter, Type::I8, 0);
+                let zero = constants::integer(rewriter, Type::I8, 0);
                 INotEqual::build(rewriter, stored, zero)
             }
             _ => stored,
@@ -102,7 +102,7 @@ impl Element {
         let pointer = self.buffer.pointer(rewriter, self.base, self.member, self.position);
         let stored = match (self.buffer.encoding, value.constant(rewriter)) {
             (Encoding::Byte, Some(known)) if let Some(flag) = known.as_bool() => {
-                Constant::integer(rewriter, Type::I8, flag.into())
+                constants::integer(rewriter, Type::I8, flag.into())
             }
             (Encoding::Byte, _) => words::to_word(rewriter, value, Type::I8)?,
             (Encoding::Narrow, _) => integers::with_type(rewriter, value, self.buffer.stored_type),
@@ -238,6 +238,6 @@ const RELAXED: MemorySemantics = MemorySemantics::empty();
 /// Combines an index with a number.
 fn with_number(rewriter: &mut Rewriter, kind: OpKind, index: Value, number: i64) -> Value {
     let ty = index.ty(rewriter);
-    let number = Constant::integer(rewriter, ty, number);
+    let number = constants::integer(rewriter, ty, number);
     rewriter.build(kind, &[index, number], ty)
 }

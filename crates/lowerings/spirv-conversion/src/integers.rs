@@ -7,11 +7,10 @@
 
 use gyre_ir_core::{Builder, Type, Value};
 use gyre_spirv_dialect::ops::{
-    BitwiseAnd, Constant, INotEqual, SConvert, Select, ShiftLeftLogical, ShiftRightArithmetic,
-    UConvert,
+    BitwiseAnd, INotEqual, SConvert, Select, ShiftLeftLogical, ShiftRightArithmetic, UConvert,
 };
 
-use crate::{Outcome, Rewriter};
+use crate::{Outcome, Rewriter, constants};
 
 /// What an op needs in the bits beyond an integer's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,11 +49,11 @@ pub fn extend(rewriter: &mut Rewriter, value: Value, source: Type, extension: Ex
     match (source.scalar(rewriter).bit_width(rewriter), extension) {
         (Some(1), _) => from_bool(rewriter, value, ty.with_scalar(rewriter, Type::I32), extension),
         (Some(width), Extension::Zero) if width < register => {
-            let mask = Constant::splat(rewriter, ty, (1 << width) - 1);
+            let mask = constants::splat(rewriter, ty, (1 << width) - 1);
             BitwiseAnd::build(rewriter, value, mask)
         }
         (Some(width), Extension::Sign) if width < register => {
-            let distance = Constant::splat(rewriter, ty, (register - width).into());
+            let distance = constants::splat(rewriter, ty, (register - width).into());
             let at_top = ShiftLeftLogical::build(rewriter, value, distance);
             ShiftRightArithmetic::build(rewriter, at_top, distance)
         }
@@ -69,9 +68,9 @@ pub fn to_register(rewriter: &mut Rewriter, number: Value, source: Type) -> Valu
         return number;
     }
     let ty = number.ty(rewriter);
-    let one = Constant::integer(rewriter, ty, 1);
+    let one = constants::integer(rewriter, ty, 1);
     let low_bit = BitwiseAnd::build(rewriter, number, one);
-    let zero = Constant::integer(rewriter, ty, 0);
+    let zero = constants::integer(rewriter, ty, 0);
     INotEqual::build(rewriter, low_bit, zero)
 }
 
@@ -107,7 +106,7 @@ pub fn with_type(builder: &mut Builder, value: Value, ty: Type) -> Value {
 }
 
 fn from_bool(rewriter: &mut Rewriter, condition: Value, ty: Type, extension: Extension) -> Value {
-    let zero = Constant::integer(rewriter, ty, 0);
-    let set = Constant::integer(rewriter, ty, if extension == Extension::Sign { -1 } else { 1 });
+    let zero = constants::integer(rewriter, ty, 0);
+    let set = constants::integer(rewriter, ty, if extension == Extension::Sign { -1 } else { 1 });
     Select::build(rewriter, condition, set, zero)
 }

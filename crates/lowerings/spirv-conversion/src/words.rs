@@ -3,12 +3,12 @@
 use gyre_ir_core::types::VectorType;
 use gyre_ir_core::{Type, Value};
 use gyre_spirv_dialect::ops::{
-    Bitcast, BitwiseAnd, BitwiseOr, CompositeConstruct, CompositeExtract, Constant, IEqual, Not,
-    Select, ShiftLeftLogical, ShiftRightLogical, UConvert,
+    Bitcast, BitwiseAnd, BitwiseOr, CompositeConstruct, CompositeExtract, IEqual, Not, Select,
+    ShiftLeftLogical, ShiftRightLogical, UConvert,
 };
 use gyre_spirv_dialect::types;
 
-use crate::{Outcome, Rewriter, require};
+use crate::{Outcome, Rewriter, constants, require};
 
 /// The converted scalar of type `ty` that is in the low bits of a word.
 ///
@@ -19,7 +19,7 @@ pub fn from_word(rewriter: &mut Rewriter, word: Value, ty: Type) -> Outcome<Valu
     Ok(if ty == word_type {
         word
     } else if ty == Type::I1 {
-        let one = Constant::integer(rewriter, word_type, 1);
+        let one = constants::integer(rewriter, word_type, 1);
         let low_bit = BitwiseAnd::build(rewriter, word, one);
         IEqual::build(rewriter, low_bit, one)
     } else if ty.bit_width(rewriter) == word_type.bit_width(rewriter) {
@@ -42,7 +42,7 @@ pub fn to_word(rewriter: &mut Rewriter, value: Value, word_type: Type) -> Outcom
     Ok(if ty == word_type {
         value
     } else if ty == Type::I1 {
-        let [zero, one] = [0, 1].map(|number| Constant::integer(rewriter, word_type, number));
+        let [zero, one] = [0, 1].map(|number| constants::integer(rewriter, word_type, number));
         Select::build(rewriter, value, one, zero)
     } else if ty.bit_width(rewriter) == word_type.bit_width(rewriter) {
         Bitcast::build(rewriter, value, word_type)
@@ -112,7 +112,7 @@ impl Field {
     pub fn place(self, rewriter: &mut Rewriter, value: Value) -> Outcome<(Value, Option<Value>)> {
         let low = to_word(rewriter, value, self.word_type)?;
         let Some((shift, bits)) = self.part else { return Ok((low, None)) };
-        let low_mask = Constant::integer(rewriter, self.word_type, (1 << bits) - 1);
+        let low_mask = constants::integer(rewriter, self.word_type, (1 << bits) - 1);
         let mask = ShiftLeftLogical::build(rewriter, low_mask, shift);
         let others = Not::build(rewriter, mask);
         let low = BitwiseAnd::build(rewriter, low, low_mask);

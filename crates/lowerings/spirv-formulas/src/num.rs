@@ -6,7 +6,7 @@ use std::fmt;
 use gyre_arith::FastMath;
 use gyre_ir_core::{Op, OpKind, Type, Value};
 use gyre_spirv_conversion::floats::fast_math;
-use gyre_spirv_conversion::{Api, Rewriter};
+use gyre_spirv_conversion::{Api, Rewriter, constants};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types;
 
@@ -97,13 +97,13 @@ impl<'e> Operand<'e> for Num<'e> {
 
 impl<'e> Operand<'e> for f64 {
     fn beside(self, other: Num<'e>) -> Num<'e> {
-        other.emit(|rewriter| Constant::float(rewriter, other.ty, self))
+        other.emit(|rewriter| constants::float(rewriter, other.ty, self))
     }
 }
 
 impl<'e> Operand<'e> for i64 {
     fn beside(self, other: Num<'e>) -> Num<'e> {
-        other.emit(|rewriter| Constant::integer(rewriter, other.ty, self))
+        other.emit(|rewriter| constants::integer(rewriter, other.ty, self))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::{Definition, InsertPoint, Op, Value};
-use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, require};
+use gyre_spirv_conversion::{Outcome, Pattern, Patterns, Rewriter, constants, require};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, ArrayType};
@@ -76,11 +76,11 @@ fn element_pointer(
 ) -> Value {
     let shape = tensor.ty(rewriter).shape(rewriter).expect("it has a rank");
     let index_type = rewriter.converter().index_type();
-    let start = Constant::integer(rewriter, index_type, 0);
+    let start = constants::integer(rewriter, index_type, 0);
     let (mut stride, mut position) = (i64::from(len), None);
     for (&index, size) in indices.iter().zip(shape) {
         stride /= size.as_static().expect("an array has a static shape");
-        let factor = Constant::integer(rewriter, index_type, stride);
+        let factor = constants::integer(rewriter, index_type, stride);
         let term = if stride == 1 { index } else { IMul::build(rewriter, index, factor) };
         position = Some(position.map_or(term, |sum| IAdd::build(rewriter, term, sum)));
     }

@@ -4,7 +4,7 @@ use gyre_arith::{FastMath, MulF};
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{Type, Value};
 use gyre_math as math;
-use gyre_spirv_conversion::{Outcome, Rewriter, require};
+use gyre_spirv_conversion::{Outcome, Rewriter, constants, require};
 use gyre_spirv_dialect::{ops, types};
 use gyre_unroll_vectors::{Accumulator, bitcast_by_shifts, is_ordered, reduce_in_turn};
 use gyre_vector::*;
@@ -58,7 +58,7 @@ pub(crate) fn dot(
             let (lhs, rhs) = (product.lhs(rewriter), product.rhs(rewriter));
             (rewriter.converted_value(lhs)?, rewriter.converted_value(rhs)?)
         }
-        None => (new.vector, ops::Constant::float(rewriter, ty, 1.0)),
+        None => (new.vector, constants::float(rewriter, ty, 1.0)),
     };
     let sum = ops::Dot::build(rewriter, lhs, rhs);
     Ok(new.accumulator.map_or(sum, |accumulator| ops::FAdd::build(rewriter, accumulator, sum)))

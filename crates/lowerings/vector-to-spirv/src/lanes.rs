@@ -1,7 +1,7 @@
 //! Making vectors, and moving their lanes. A vector of one lane is a scalar by now.
 
 use gyre_ir_core::{Op, Type, Value};
-use gyre_spirv_conversion::{Outcome, Rewriter, require};
+use gyre_spirv_conversion::{Outcome, Rewriter, constants, require};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::lanes;
 use gyre_unroll_vectors::origins;
@@ -73,7 +73,7 @@ fn lane(rewriter: &mut Rewriter, sources: &[Value], mut number: usize) -> Value 
 fn in_bounds(rewriter: &mut Rewriter, vector: Value, indices: &[Value]) -> Option<Value> {
     let count = Some(lane_count(rewriter, vector)).filter(|&count| count > 1)?;
     let (index, ty) = (*indices.first()?, rewriter.converter().index_type());
-    let last = Constant::integer(rewriter, ty, count as i64 - 1);
+    let last = constants::integer(rewriter, ty, count as i64 - 1);
     if count.is_power_of_two() {
         return Some(BitwiseAnd::build(rewriter, index, last));
     }
@@ -106,7 +106,7 @@ pub(crate) fn insert_dynamic(
 pub(crate) fn step(rewriter: &mut Rewriter, op: Step, _: StepOperands) -> Outcome<Value> {
     let ty = rewriter.converted_type_of(op.result(rewriter))?;
     let (numbers, element) = (Vec::from_iter(0..lanes(rewriter, ty) as usize), ty.scalar(rewriter));
-    let each = numbers.iter().map(|&number| Constant::integer(rewriter, element, number as i64));
+    let each = numbers.iter().map(|&number| constants::integer(rewriter, element, number as i64));
     let constants = Vec::from_iter(each);
     Ok(pick(rewriter, &constants, &numbers, ty))
 }
