@@ -21,7 +21,8 @@ pub struct CompileOptions {
     pub aliasing: Aliasing,
     /// What may be done to floats beyond what the flags of each op allow.
     pub floats: Floats,
-    /// Whether binaries keep the names of symbols and arguments, and the source line of each instruction.
+    /// Whether binaries keep the names of symbols and arguments, and the source line of each
+    /// instruction.
     pub debug_info: bool,
     /// Whether each binary comes with its [text in the SPIR-V dialect](crate::Binary::mlir).
     pub keep_mlir: bool,

@@ -26,7 +26,8 @@ pub(crate) fn after_all(ir: &Ir, values: &[Value]) -> Option<InsertPoint> {
 
 /// Of two values that are both visible somewhere, whether `a` is visible wherever `b` is.
 fn is_defined_before(ir: &Ir, a: Value, b: Value) -> Option<bool> {
-    let (a_block, b_block) = (a.block(ir)?, b.block(ir)?);
+    let a_block = a.block(ir)?;
+    let b_block = b.block(ir)?;
     let region = a_block.region(ir)?;
     if a_block == b_block {
         Some(match (a.defining_op(ir), b.defining_op(ir)) {

@@ -73,7 +73,8 @@ impl Unresolved {
         let first_user = |op: &Op| op.results(ir).flat_map(|result| result.users(ir)).last();
         let mut users = std::iter::successors(first_user(&cast), first_user).take(8);
         let user = users.find(|user| !user.is::<UnrealizedCast>(ir)).unwrap_or(cast);
-        let (from, to) = (cast.operand_types(ir).collect(), cast.results(ir).types(ir).collect());
+        let from = cast.operand_types(ir).collect();
+        let to = cast.results(ir).types(ir).collect();
         Self { kind, value: cast.loc(ir), from, to, user: Culprit::new(ir, user) }
     }
 }

@@ -92,7 +92,8 @@ impl<C: TypeConverter> ConversionPattern<C> {
             }
             Ok(())
         });
-        let (name, kinds) = (function_name::<F>, kinds.map(SmallVec::from));
+        let name = function_name::<F>;
+        let kinds = kinds.map(SmallVec::from);
         Self { name, benefit: Benefit::default(), kinds, may_recurse: false, convert }
     }
 

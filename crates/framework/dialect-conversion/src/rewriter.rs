@@ -172,7 +172,8 @@ impl<'a, C: TypeConverter> Rewriter<'a, C> {
         op: Op,
         lists: impl IntoIterator<Item = L, IntoIter: ExactSizeIterator>,
     ) {
-        let (results, lists) = (op.results(self), lists.into_iter());
+        let results = op.results(self);
+        let lists = lists.into_iter();
         if results.len() != lists.len() {
             self.state.refusal = Some("would get too many or too few replacements");
             return;

@@ -107,7 +107,8 @@ impl Pattern {
             }
             Some(())
         };
-        let (name, benefit) = (function_name::<F>, Benefit::default());
+        let name = function_name::<F>;
+        let benefit = Benefit::default();
         Self { name, benefit, kinds: None, rewrite: Arc::new(rewrite) }
     }
 
@@ -156,7 +157,8 @@ impl<T: Clone> ByBenefit<T> {
     /// The items for a kind of op, best first. At equal benefit, those for all ops come last.
     #[inline]
     pub fn get(&self, kind: OpKind) -> impl Iterator<Item = &T> {
-        let (mut own, mut general) = (&self.by_kind[kind][..], &self.for_any_op[..]);
+        let mut own = &self.by_kind[kind][..];
+        let mut general = &self.for_any_op[..];
         std::iter::from_fn(move || {
             let benefit = |list: &[(Benefit, T)]| list.first().map(|entry| entry.0);
             let better = if benefit(own) >= benefit(general) { &mut own } else { &mut general };

@@ -30,7 +30,8 @@ fn truncate(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
 }
 
 fn integer_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
-    let ((from, to), is_signed) = (source_types(rewriter, op), op.is::<arith::SIToFP>(rewriter));
+    let (from, to) = source_types(rewriter, op);
+    let is_signed = op.is::<arith::SIToFP>(rewriter);
     let ty = check_convertible(rewriter, to)?;
     if from.scalar(rewriter) == Type::I1 && !is_signed {
         let [zero, one] = [0.0, 1.0].map(|number| constants::float(rewriter, ty, number));
@@ -43,7 +44,8 @@ fn integer_to_float(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<V
 }
 
 fn float_to_integer(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
-    let ((from, to), is_signed) = (source_types(rewriter, op), op.is::<arith::FPToSI>(rewriter));
+    let (from, to) = source_types(rewriter, op);
+    let is_signed = op.is::<arith::FPToSI>(rewriter);
     check_convertible(rewriter, from)?;
     let mut ty = rewriter.convert_type(to)?;
     if ty.scalar(rewriter) == Type::I1 {

@@ -22,7 +22,8 @@ pub(crate) fn populate(patterns: &mut Patterns) {
 
 fn compare_integers(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let op = CmpI::assume(op);
-    let (source, predicate) = (op.lhs(rewriter).ty(rewriter), op.predicate(rewriter));
+    let source = op.lhs(rewriter).ty(rewriter);
+    let predicate = op.predicate(rewriter);
     Ok(match (source.scalar(rewriter), predicate) {
         (Type::I1, IntPredicate::Eq) => LogicalEqual::build(rewriter, new[0], new[1]),
         (Type::I1, IntPredicate::Ne) => LogicalNotEqual::build(rewriter, new[0], new[1]),
@@ -36,8 +37,8 @@ fn compare_integers(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<V
 
 fn compare_floats(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     use FloatPredicate::*;
-    let (predicate, has_no_nans) =
-        (CmpF::assume(op).predicate(rewriter), fast_math(rewriter, op).contains(FastMath::NO_NANS));
+    let predicate = CmpF::assume(op).predicate(rewriter);
+    let has_no_nans = fast_math(rewriter, op).contains(FastMath::NO_NANS);
     let is_opencl = rewriter.converter().api() == Api::OpenCl;
     let build: Binary = match predicate {
         Oeq => FOrdEqual::build,

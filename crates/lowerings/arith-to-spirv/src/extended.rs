@@ -36,7 +36,8 @@ fn add(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
 
 /// Vulkan's drivers can be relied on only for the instructions of 32 bits, and PoCL for none.
 fn multiply(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
-    let (source, is_signed) = (source_type(rewriter, op), op.is::<MulSIExtended>(rewriter));
+    let source = source_type(rewriter, op);
+    let is_signed = op.is::<MulSIExtended>(rewriter);
     let (extension, widen, instruction) = match is_signed {
         true => (Extension::Sign, SConvert::KIND, SMulExtended::KIND),
         false => (Extension::Zero, UConvert::KIND, UMulExtended::KIND),
@@ -64,7 +65,8 @@ fn multiply(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2
 fn high_half<'e>(lhs: Num<'e>, rhs: Num<'e>) -> Num<'e> {
     let half = i64::from(lhs.width() / 2);
     let digits = |x: Num<'e>| (x >> half, x & ((1 << half) - 1));
-    let ((a1, a0), (b1, b0)) = (digits(lhs), digits(rhs));
+    let (a1, a0) = digits(lhs);
+    let (b1, b0) = digits(rhs);
     let (carry, middle) = digits(a1 * b0 + ((a0 * b0) >> half));
     a1 * b1 + carry + ((a0 * b1 + middle) >> half)
 }

@@ -29,7 +29,8 @@ pub(crate) fn populate(patterns: &mut Patterns) {
     }
     for &(kind, extremum) in EXTREMA {
         patterns.insert(on_floats(&[kind], move |rewriter, op, new| {
-            let (source_rhs, flags) = (op.operands(rewriter)[1], fast_math(rewriter, op));
+            let source_rhs = op.operands(rewriter)[1];
+            let flags = fast_math(rewriter, op);
             Ok(extremum.build(rewriter, [new[0], new[1]], source_rhs, flags))
         }));
     }
@@ -66,7 +67,8 @@ fn remainder(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
 
 /// One step for each bit of the quotient. Every subtraction is exact.
 fn long_division<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
-    let (dividend, divisor) = (x.abs(), y.abs());
+    let dividend = x.abs();
+    let divisor = y.abs();
     let is_defined = x.is_finite() & divisor.gt(0.0);
     let aligned = divisor.decompose()[0].scale(dividend.decompose()[1]);
     let [rest, _] = repeat_while(

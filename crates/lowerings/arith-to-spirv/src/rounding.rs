@@ -26,7 +26,8 @@ pub(crate) fn check_convertible(rewriter: &mut Rewriter, source: Type) -> Outcom
 
 fn resize(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
     let (from, to) = source_types(rewriter, op);
-    let (wide, ty) = (check_convertible(rewriter, from)?, check_convertible(rewriter, to)?);
+    let wide = check_convertible(rewriter, from)?;
+    let ty = check_convertible(rewriter, to)?;
     let Some(mode) = op.get::<TruncF>(rewriter).and_then(|op| op.rounding(rewriter)) else {
         return Ok(match op.is::<TruncF>(rewriter) {
             _ if wide == ty => new[0],
@@ -61,7 +62,8 @@ pub(crate) fn round_to_nearest(
         && !fast_math(rewriter, op).contains(FastMath::APPROXIMATE);
     // Drivers reach a narrow float by way of `f32`.
     if is_exact && may_round_twice(rewriter, from, to) {
-        let (cast, source) = (op.kind(rewriter), op.operands(rewriter)[0]);
+        let cast = op.kind(rewriter);
+        let source = op.operands(rewriter)[0];
         let single = to_odd_f32(rewriter, cast, source);
         return TruncF::build(rewriter, single, to);
     }
@@ -93,11 +95,13 @@ fn decorated_conversion(
 /// and the other one is a step away in the bits.
 fn round<'e>(x: Num<'e>, narrow: Type, integer: Type, mode: RoundingMode) -> Num<'e> {
     // Mesa 26 makes NaN of a large `f64` that goes straight to `f16`.
-    let (size, converted) = (x.abs(), x.to_float(Type::F32).to_float(narrow));
+    let size = x.abs();
+    let converted = x.to_float(Type::F32).to_float(narrow);
     let size_of = |bits: Num<'e>| bits.convert(Bitcast::KIND, narrow).to_float(x.scalar).abs();
     let bits = converted.convert(Bitcast::KIND, integer);
     let inner = bits.unless(size_of(bits).gt(size), bits - 1);
-    let (outer, excess) = (inner + 1, size - size_of(inner));
+    let outer = inner + 1;
+    let excess = size - size_of(inner);
     let half_step = || {
         let step = size_of(outer) - size_of(inner);
         step.unless(step.is_infinite(), size_of(inner) - size_of(inner - 1)) * 0.5

@@ -87,7 +87,9 @@ pub(super) fn cos(z: Complex) -> Complex {
 
 /// The usual quotient, divided through by `cosh²(x)` so that it can't become ∞/∞.
 pub(super) fn tanh(z: Complex) -> Complex {
-    let (tanh, sech, [sin, cos]) = (real::tanh(z.re), 1.0 / cosh(z.re), sin_cos(z.im));
+    let tanh = real::tanh(z.re);
+    let sech = 1.0 / cosh(z.re);
+    let [sin, cos] = sin_cos(z.im);
     let divisor = cos * cos + (tanh * sin) * (tanh * sin);
     Complex { re: tanh / divisor, im: sin * cos * sech * sech / divisor }
 }

@@ -76,8 +76,10 @@ fn replace_kernels(ir: &mut Ir, module: Module, lowered: ops::Module) {
 
 /// Leaves of a kernel only what a launch needs: its name and its signature.
 fn replace_by_stub(ir: &mut Ir, kernel: Func) {
-    let (name, signature) = (kernel.sym_name(ir), kernel.as_function().signature(ir).clone());
-    let (inputs, b) = (signature.inputs.clone(), &mut ir.builder_before(*kernel));
+    let name = kernel.sym_name(ir);
+    let signature = kernel.as_function().signature(ir).clone();
+    let inputs = signature.inputs.clone();
+    let b = &mut ir.builder_before(*kernel);
     let stub = gyre_func::Func::create(b, name, signature);
     b.set_attr_named(*stub, gyre_gpu::KERNEL_MARK, Some(Attr::UNIT));
     let body = stub.body(b);

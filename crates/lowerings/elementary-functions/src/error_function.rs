@@ -74,7 +74,8 @@ fn scaled_complement(x: Num) -> [Num; 2] {
 
 /// The error function.
 pub fn erf(x: Num) -> Num {
-    let (square, [size, scaled]) = (x * x, scaled_complement(x));
+    let square = x * x;
+    let [size, scaled] = scaled_complement(x);
     let coefficient = |n| FRAC_2_SQRT_PI * alternating(n) / (factorial(n) * odd(n));
     let near_zero = x * square.polynomial(x.by_precision(10, 18), coefficient);
     (1.0 - scaled * exp(-square)).negated_if(x.lt(0.0)).unless(size.lt(1.0), near_zero)

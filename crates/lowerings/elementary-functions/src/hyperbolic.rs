@@ -39,7 +39,8 @@ pub fn tanh(x: Num) -> Num {
 
 /// The inverse of [`sinh`].
 pub fn asinh(x: Num) -> Num {
-    let (size, square) = (x.abs(), x * x);
+    let size = x.abs();
+    let square = x * x;
     let excess = size + square / ((square + 1.0).sqrt() + 1.0);
     log_of_sum_with_root(size, excess).negated_if(x.has_sign())
 }

@@ -33,7 +33,9 @@ impl<'e> Pair<'e> {
 
     /// `a * b`, exactly.
     pub(crate) fn product(a: Num<'e>, b: Num<'e>) -> Self {
-        let (high, a, b) = (a * b, Self::halves(a), Self::halves(b));
+        let high = a * b;
+        let a = Self::halves(a);
+        let b = Self::halves(b);
         Self { high, low: a.high * b.high - high + a.high * b.low + a.low * b.high + a.low * b.low }
     }
 

@@ -20,7 +20,8 @@ pub fn pow<'e>(x: Num<'e>, y: Num<'e>) -> Num<'e> {
     let extreme = (base.lt(1.0) ^ y.lt(0.0)).select(x.constant(0.0), f64::INFINITY);
     let magnitude = positive_pow(base, y).unless(is_extreme, extreme).unless(base.eq(1.0), 1.0);
 
-    let (is_whole, half) = (y.floor().eq(y), y * 0.5);
+    let is_whole = y.floor().eq(y);
+    let half = y * 0.5;
     let is_odd = is_whole & half.floor().ne(half);
     let is_root_of_negative = x.lt(0.0) & !is_whole & !is_extreme;
     magnitude
@@ -89,8 +90,11 @@ pub fn power_by_squaring<'e, const N: usize, const M: usize>(
         pack(one, base, exponent.abs()),
         |state| state[2 * N].ne(0),
         |state| {
-            let (product, square, bits) = (part(state, 0), part(state, N), state[2 * N]);
-            let (is_set, grown) = ((bits & 1).ne(0), multiply(product, square));
+            let product = part(state, 0);
+            let square = part(state, N);
+            let bits = state[2 * N];
+            let is_set = (bits & 1).ne(0);
+            let grown = multiply(product, square);
             let product = std::array::from_fn(|i| is_set.select(grown[i], product[i]));
             pack(product, multiply(square, square), bits >> 1)
         },

@@ -47,8 +47,8 @@ fn function(rewriter: &mut Rewriter, op: Op) -> Outcome {
 }
 
 fn call(rewriter: &mut Rewriter, op: Call, new: CallOperands) -> Outcome<Vec<Value>> {
-    let (callee, types) =
-        (op.callee(rewriter), Vec::from_iter(op.outputs(rewriter).types(rewriter)));
+    let callee = op.callee(rewriter);
+    let types = Vec::from_iter(op.outputs(rewriter).types(rewriter));
     let ty = result_type(rewriter, &types)?;
     let returned =
         ops::FunctionCall::create(rewriter, new.args, callee, ty).results(rewriter).next();

@@ -44,8 +44,9 @@ pub fn expand_all_reduces(ir: &mut Ir, module: Op, converter: &Converter) -> Res
         let count = count.ok_or_else(|| op.error(ir, "is in a block of too many threads"))?;
         let entry = op.enclosing::<Function>(ir).and_then(|function| function.entry(ir));
         let entry = entry.ok_or_else(|| op.error(ir, "must be in a function"))?;
-        let (element, start, loc) =
-            (op.value(ir).ty(ir), InsertPoint::start(ir, entry), op.loc(ir));
+        let element = op.value(ir).ty(ir);
+        let start = InsertPoint::start(ir, entry);
+        let loc = op.loc(ir);
         let new = || allocate(&mut ir.builder(start, loc), element, count);
         let scratch = *scratches.entry((entry, element)).or_insert_with(new);
         let total = tree(&mut ir.builder_before(*op), op, size, scratch);
@@ -74,7 +75,8 @@ fn allocate(b: &mut Builder, element: Type, count: u32) -> Value {
 
 /// Each round folds the upper half of the values that are left onto the lower.
 fn tree(b: &mut Builder, op: AllReduce, size: [u32; 3], scratch: Value) -> Value {
-    let (value, thread) = (op.value(b), thread_number(b, size));
+    let value = op.value(b);
+    let thread = thread_number(b, size);
     let mut left: i64 = size.into_iter().map(i64::from).product();
     Store::create(b, value, scratch, &[thread]);
     barrier(b);
@@ -106,7 +108,8 @@ fn thread_number(b: &mut Builder, [width, height, depth]: [u32; 3]) -> Value {
         [(Dimension::Y, height, width), (Dimension::Z, depth, width * height)]
     {
         if size > 1 {
-            let (id, stride) = (ThreadId::build(b, axis), Constant::index(b, stride.into()));
+            let id = ThreadId::build(b, axis);
+            let stride = Constant::index(b, stride.into());
             let before = MulI::build(b, id, stride);
             number = AddI::build(b, number, before);
         }
@@ -124,7 +127,8 @@ fn combine(b: &mut Builder, op: AllReduce, lhs: Value, rhs: Value) -> Value {
     if let Some(reduction) = op.reduction(b) {
         return reduction.combine(b, lhs, rhs);
     }
-    let (body, at) = (op.body(b).entry(b).expect("it has a kind or a body"), b.at);
+    let body = op.body(b).entry(b).expect("it has a kind or a body");
+    let at = b.at;
     let mut cloner = Cloner::within();
     body.args(b).iter().zip([lhs, rhs]).for_each(|(&arg, value)| cloner.map_value(arg, value));
     let mut ops = Vec::from_iter(body.ops(b));

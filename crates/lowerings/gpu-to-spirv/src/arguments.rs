@@ -20,7 +20,8 @@ pub(crate) fn bind(rewriter: &mut Rewriter, source: Function, lowered: Function)
             && given(index).is_none_or(|abi| abi.storage_class != Some(StorageClass::PushConstant))
     };
     let any_is_given = (0..types.len()).any(|index| has_binding(index) && given(index).is_some());
-    let (mut signature, mut dictionaries) = (lowered.signature(rewriter).clone(), Vec::new());
+    let mut signature = lowered.signature(rewriter).clone();
+    let mut dictionaries = Vec::new();
     for (index, ty) in types.into_iter().enumerate() {
         require!(
             !any_is_given || !has_binding(index) || given(index).is_some(),
@@ -59,7 +60,8 @@ pub(crate) fn pass_booleans_as_integers(rewriter: &mut Rewriter, kernel: Functio
 /// has a buffer of its own that can hold it.
 fn passed_type(rewriter: &Rewriter, ty: Type, buffer: Option<StorageClass>) -> Outcome<Type> {
     let converter = rewriter.converter();
-    let (converted, lane) = (converter.native_type(rewriter, ty)?, ty.scalar(rewriter));
+    let converted = converter.native_type(rewriter, ty)?;
+    let lane = ty.scalar(rewriter);
     let is_narrow = lane.bit_width(rewriter).is_some_and(|bits| bits < 32);
     let is_storable = |ty: Type| {
         buffer.is_some()

@@ -77,7 +77,8 @@ pub(crate) fn rotate(
     op: Rotate,
     RotateOperands { value, .. }: RotateOperands,
 ) -> Outcome<[Value; 2]> {
-    let (count, most) = (op.width(rewriter), most_lanes(rewriter));
+    let count = op.width(rewriter);
+    let most = most_lanes(rewriter);
     require!(count as u32 <= most, "rotates {count} lanes, but a subgroup has at most {most}");
     let [offset, width] = [op.offset(rewriter), count]
         .map(|number| constants::integer(rewriter, Type::I32, number.into()));

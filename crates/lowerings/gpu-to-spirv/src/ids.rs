@@ -68,8 +68,10 @@ pub(crate) fn coordinate(
     op: Coordinate,
     _: CoordinateOperands,
 ) -> Outcome<Value> {
-    let (axis, converter) = (op.dimension(rewriter) as usize, rewriter.converter());
-    let (index_type, is_vulkan) = (converter.index_type(), converter.api() == Api::Vulkan);
+    let axis = op.dimension(rewriter) as usize;
+    let converter = rewriter.converter();
+    let index_type = converter.index_type();
+    let is_vulkan = converter.api() == Api::Vulkan;
     if op.is::<BlockDim>(rewriter) {
         let mut size = stated_workgroup_size(rewriter, *op);
         if size.is_none() && is_vulkan {

@@ -40,7 +40,8 @@ pub(crate) fn function(rewriter: &mut Rewriter, op: Func, _: FuncOperands) -> Ou
 
 /// Adds an argument of the type that the caller passes, and returns what stands for `arg`.
 fn receive(rewriter: &mut Rewriter, entry: Block, arg: Value, passed: Type) -> Outcome<Value> {
-    let (ty, loc) = (rewriter.converted_type_of(arg)?, arg.loc(rewriter));
+    let ty = rewriter.converted_type_of(arg)?;
+    let loc = arg.loc(rewriter);
     let received = rewriter.add_arg(entry, passed, loc);
     if passed == rewriter.converter().native_type(rewriter, arg.ty(rewriter))? {
         return Ok(integers::with_type(rewriter, received, ty));

@@ -34,7 +34,8 @@ impl Tile<'_> {
     /// The pointer to the first element, the distance between rows, and their direction.
     fn locate(&self, rewriter: &mut Rewriter) -> Outcome<(Value, Value, CooperativeMatrixLayout)> {
         use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Workgroup};
-        let (buffer, ty) = (Buffer::of(rewriter, self.memref)?, self.memref.ty(rewriter));
+        let buffer = Buffer::of(rewriter, self.memref)?;
+        let ty = self.memref.ty(rewriter);
         require!(
             matches!(buffer.storage_class, StorageBuffer | PhysicalStorageBuffer | Workgroup),
             "needs a buffer or workgroup memory, which all lanes of a subgroup share"
@@ -159,7 +160,8 @@ fn elementwise(
     new: MmaElementwiseOperands,
 ) -> Outcome<Value> {
     use MatrixOperation::*;
-    let (operation, ty) = (op.operation(rewriter), result_type(rewriter, *op)?);
+    let operation = op.operation(rewriter);
+    let ty = result_type(rewriter, *op)?;
     let (kind, count) = match operation {
         AddF => (FAdd::KIND, 2),
         SubF => (FSub::KIND, 2),
@@ -221,7 +223,8 @@ fn constant_index(rewriter: &Rewriter, indices: &[Value]) -> Outcome<i32> {
 }
 
 fn extract(rewriter: &mut Rewriter, op: MmaExtract, new: MmaExtractOperands) -> Outcome<Value> {
-    let (index, ty) = (constant_index(rewriter, new.indices)?, result_type(rewriter, *op)?);
+    let index = constant_index(rewriter, new.indices)?;
+    let ty = result_type(rewriter, *op)?;
     let element = element_type(rewriter, new.matrix.ty(rewriter));
     let value = CompositeExtract::build(rewriter, new.matrix, [index][..].into(), element);
     Ok(integers::with_type(rewriter, value, ty))

@@ -52,7 +52,8 @@ pub fn lower_inside(
         Api::OpenCl => (AddressingModel::Physical32, MemoryModel::OpenCL),
     };
     ir.transaction(|ir| {
-        let (source, body) = (module.body_block(ir), ir.append_block(module.body(ir), &[]));
+        let source = module.body_block(ir);
+        let body = ir.append_block(module.body(ir), &[]);
         let builder = &mut ir.builder(InsertPoint::End(body), module.loc(ir));
         let lowered = ops::Module::create(builder, addressing, memory);
         let name = ir.name(&format!("__spv__{}", module.sym_name(ir).as_str(ir)));

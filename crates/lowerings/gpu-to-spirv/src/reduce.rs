@@ -84,7 +84,8 @@ impl Group {
         reduction: CombiningKind,
         value: Value,
     ) -> Outcome<Value> {
-        let (lane, converter) = (value.ty(rewriter).scalar(rewriter), rewriter.converter());
+        let lane = value.ty(rewriter).scalar(rewriter);
+        let converter = rewriter.converter();
         let (any, whole) = instructions(reduction, lane, is_float(rewriter, lane))?;
         let has_whole =
             converter.api() == Api::OpenCl && converter.target().has(Capability::Groups);
@@ -108,7 +109,8 @@ impl Group {
         condition: Value,
     ) -> Outcome<Value> {
         let number = extend(rewriter, condition, Type::I1, Extension::Zero);
-        let (result, ty) = (self.instruction(rewriter, quorum, number)?, number.ty(rewriter));
+        let result = self.instruction(rewriter, quorum, number)?;
+        let ty = number.ty(rewriter);
         let zero = constants::integer(rewriter, ty, 0);
         Ok(INotEqual::build(rewriter, result, zero))
     }
@@ -154,8 +156,10 @@ pub(crate) fn subgroup_reduce(
     new: SubgroupReduceOperands,
 ) -> Outcome<Value> {
     require!(op.cluster_stride(rewriter) == 1, "has a stride, which no instruction takes");
-    let (is_uniform, cluster_size) = (op.uniform(rewriter), op.cluster_size(rewriter));
-    let (reduction, source) = (op.reduction(rewriter), op.result(rewriter).ty(rewriter));
+    let is_uniform = op.uniform(rewriter);
+    let cluster_size = op.cluster_size(rewriter);
+    let reduction = op.reduction(rewriter);
+    let source = op.result(rewriter).ty(rewriter);
     let group = Group { scope: Scope::Subgroup, is_uniform, cluster_size };
     group.reduce(rewriter, reduction, new.value, source)
 }
@@ -168,7 +172,8 @@ pub(crate) fn reduce_by_shuffles(
 ) -> Outcome<Value> {
     let size = op.cluster_size(rewriter).filter(|_| op.uniform(rewriter));
     let size = size.ok_or("can use shuffles only if it is uniform and has clusters")?;
-    let (reduction, stride) = (op.reduction(rewriter), i64::from(op.cluster_stride(rewriter)));
+    let reduction = op.reduction(rewriter);
+    let stride = i64::from(op.cluster_stride(rewriter));
     let width = gyre_arith::Constant::integer(rewriter, Type::I32, i32::MAX.into());
     let mut total = op.value(rewriter);
     for round in 0..size.ilog2() {
@@ -188,7 +193,8 @@ pub(crate) fn all_reduce(
 ) -> Outcome<Value> {
     require!(rewriter.converter().api() == Api::OpenCl, "has no instruction in Vulkan");
     let reduction = op.reduction(rewriter).ok_or("has a body, which no instruction takes")?;
-    let (is_uniform, source) = (op.uniform(rewriter), op.result(rewriter).ty(rewriter));
+    let is_uniform = op.uniform(rewriter);
+    let source = op.result(rewriter).ty(rewriter);
     let group = Group { scope: Scope::Workgroup, is_uniform, cluster_size: None };
     group.reduce(rewriter, reduction, new.value, source)
 }

@@ -33,7 +33,8 @@ fn to_binary(ir: &mut Ir, module: Module) -> Result {
     let words = serialize(ir, lowered, WriteOptions::default())?;
     let code = ir.attr(BytesAttr(words.into_iter().flat_map(u32::to_le_bytes).collect()));
     let objects = targets.into_iter().map(|target| ir.attr(Object { target, code })).collect();
-    let (name, handler) = (module.sym_name(ir), module.offloading_handler(ir));
+    let name = module.sym_name(ir);
+    let handler = module.offloading_handler(ir);
     let binary = Binary::create(&mut ir.builder_before(*module), name, objects);
     binary.set_offloading_handler(ir, handler);
     ir.erase_op(*module);

@@ -29,6 +29,7 @@ fn compare(rewriter: &mut Rewriter, op: Cmp, new: CmpOperands) -> Outcome<Value>
 }
 
 fn size_of(rewriter: &mut Rewriter, _: Op) -> Outcome<Value> {
-    let (ty, width) = (rewriter.convert_type(Type::INDEX)?, source_width(rewriter, Type::INDEX));
+    let ty = rewriter.convert_type(Type::INDEX)?;
+    let width = source_width(rewriter, Type::INDEX);
     Ok(constants::integer(rewriter, ty, width.into()))
 }

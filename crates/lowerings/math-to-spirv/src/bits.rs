@@ -22,8 +22,8 @@ pub(super) fn populate(patterns: &mut Patterns) {
     for &(kind, extension, function) in FUNCTIONS {
         patterns.insert(elementwise(&[kind], move |rewriter, op, new| {
             let source = source_type(rewriter, op);
-            let (width, x) =
-                (source_width(rewriter, source), extend(rewriter, new[0], source, extension));
+            let width = source_width(rewriter, source);
+            let x = extend(rewriter, new[0], source, extension);
             let number = formula(rewriter, &[x], |[x]| {
                 function(x, width.into()).convert(UConvert::KIND, x.scalar).value
             });

@@ -70,7 +70,8 @@ fn copy_sign(rewriter: &mut Rewriter, _: Op, new: &[Value]) -> Outcome<Value> {
 }
 
 fn clamp(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value> {
-    let (flags, [min, max]) = (fast_math(rewriter, op), [1, 2].map(|i| op.operands(rewriter)[i]));
+    let flags = fast_math(rewriter, op);
+    let [min, max] = [1, 2].map(|i| op.operands(rewriter)[i]);
     let capped = Extremum::Minimum.build(rewriter, [new[0], new[2]], max, flags);
     Ok(Extremum::Maximum.build(rewriter, [capped, new[1]], min, flags))
 }

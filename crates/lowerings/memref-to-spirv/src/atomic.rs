@@ -80,7 +80,8 @@ pub(crate) fn update(
     op: AtomicRmw,
     new: AtomicRmwOperands,
 ) -> Outcome<Value> {
-    let (memref, value) = (op.memref(rewriter), op.value(rewriter));
+    let memref = op.memref(rewriter);
+    let value = op.value(rewriter);
     let buffer = Buffer::of(rewriter, memref)?;
     if let Some(scope) = atomic_scope(buffer.storage_class)
         && let Some(kind) = instruction(rewriter.converter(), rewriter, op, &buffer)
@@ -97,11 +98,13 @@ pub(crate) fn update(
         let element = Element::at(rewriter, memref, new.memref, new.indices)?;
         return exchange::update(rewriter, op, &element, new.value, scope);
     }
-    let (ty, indices) = (value.ty(rewriter), op.indices(rewriter).to_vec());
+    let ty = value.ty(rewriter);
+    let indices = op.indices(rewriter).to_vec();
     let generic = GenericAtomicRmw::create(rewriter, memref, &indices);
     let region = generic.body(rewriter);
     let body = rewriter.append_block(region, &[ty]);
-    let (old, kind) = (body.args(rewriter)[0], arithmetic(op.operation(rewriter)));
+    let old = body.args(rewriter)[0];
+    let kind = arithmetic(op.operation(rewriter));
     rewriter.with_point(InsertPoint::End(body), |builder| {
         let updated = kind.map_or(value, |kind| builder.build(kind, &[old, value], ty));
         AtomicYield::create(builder, updated);
@@ -140,7 +143,8 @@ fn compare_exchange(
     element: &Element,
     scope: Scope,
 ) -> Outcome<Value> {
-    let (field, ty) = (element.field(rewriter, 0), element.buffer.value_type);
+    let field = element.field(rewriter, 0);
+    let ty = element.buffer.value_type;
     require!(
         is_word(field.word_type),
         "needs compare-exchange, which has no form for memory of {}",

@@ -33,7 +33,8 @@ pub(crate) fn update(
     value: Value,
     scope: Scope,
 ) -> Outcome<Value> {
-    let (field, operation) = (element.field(rewriter, 0), op.operation(rewriter));
+    let field = element.field(rewriter, 0);
+    let operation = op.operation(rewriter);
     let (bits, others) = field.place(rewriter, value)?;
     let old = match (operation, others) {
         (AtomicKind::Assign, None) => {
@@ -107,7 +108,8 @@ fn take_and_put_back(
     operand: Value,
     scope: Scope,
 ) -> Outcome {
-    let (operation, ty) = (op.operation(rewriter), op.value(rewriter).ty(rewriter));
+    let operation = op.operation(rewriter);
+    let ty = op.value(rewriter).ty(rewriter);
     let known = identity(operation).zip(arithmetic(operation));
     let (identity, kind) =
         known.filter(|_| field.word_type == Type::I32).ok_or(NO_COMPARE_EXCHANGE)?;
@@ -148,7 +150,8 @@ fn repeat_until(
     end: Value,
     step: impl FnOnce(&mut Rewriter, Value) -> Outcome<Value>,
 ) -> Outcome {
-    let (after, ty) = (rewriter.at, start.ty(rewriter));
+    let after = rewriter.at;
+    let ty = start.ty(rewriter);
     let region = Loop::create(rewriter, LoopControl::NONE, &[]).body(rewriter);
     let entry = rewriter.append_block(region, &[]);
     let header = rewriter.append_block(region, &[ty]);

@@ -1,30 +1,20 @@
 //! `memref.global`: constant tables, and named memory of a workgroup or of an invocation.
 
-use std::rc::Rc;
-
 use gyre_dialect_conversion::MemoKey;
-use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::attrs::{ArrayAttr, ElementsAttr};
 use gyre_ir_core::types::{Extent, TensorType, element_count};
 use gyre_ir_core::{Attr, Context, Op, Type, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::{GetGlobal, GetGlobalOperands, Global, GlobalOperands};
-use gyre_spirv_conversion::{Buffer, Encoding, Outcome, Rewriter, address_of, decline, require};
+use gyre_spirv_conversion::{
+    Buffer, Encoding, Outcome, Rewriter, add_variable, address_of, decline, require, source_symbols,
+};
 use gyre_spirv_dialect::enums::StorageClass;
 use gyre_spirv_dialect::ops::{Constant, GlobalVariable, Variable};
 use gyre_spirv_dialect::types::{self, StructType};
 
-use gyre_spirv_conversion::add_variable;
-
 /// A table is one instruction, and that has at most 65,535 words.
 const LARGEST_TABLE: u64 = 65_532;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct SymbolsOf(Op);
-
-impl MemoKey for SymbolsOf {
-    type Value = Rc<SymbolTable>;
-}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct VariableOf(Op);
@@ -52,7 +42,8 @@ pub(crate) fn get_global(
     op: GetGlobal,
     _: GetGlobalOperands,
 ) -> Outcome<Value> {
-    let (global, memref) = (find(rewriter, op)?, op.result(rewriter));
+    let global = find(rewriter, op)?;
+    let memref = op.result(rewriter);
     let buffer = Buffer::of(rewriter, memref)?;
     match (global.initial_value(rewriter), buffer.storage_class) {
         (None | Some(Attr::UNIT), StorageClass::Workgroup | StorageClass::Private) => {
@@ -83,11 +74,8 @@ pub(crate) fn get_global(
 
 fn find(rewriter: &mut Rewriter, op: GetGlobal) -> Outcome<Global> {
     let module = op.nearest_symbol_table(rewriter).ok_or("is in no module")?;
-    let key = SymbolsOf(module);
-    let symbols =
-        rewriter.recall(&key).unwrap_or_else(|| Rc::new(SymbolTable::new(rewriter, module)));
+    let symbols = source_symbols(rewriter, module);
     let global = symbols.get(op.global(rewriter)).and_then(|found| found.get(rewriter));
-    rewriter.remember(key, symbols);
     Ok(global.ok_or("uses a global of another module")?)
 }
 

@@ -42,7 +42,8 @@ pub fn bitcast(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<Value>
         return Ok(new[0]);
     }
     let converter = rewriter.converter();
-    let (from, to) = (converter.native_type(rewriter, from)?, converter.native_type(rewriter, to)?);
+    let from = converter.native_type(rewriter, from)?;
+    let to = converter.native_type(rewriter, to)?;
     let input = with_type(rewriter, new[0], from);
     let cast = Bitcast::build(rewriter, input, to);
     Ok(with_type(rewriter, cast, ty))

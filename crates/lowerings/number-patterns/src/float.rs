@@ -80,7 +80,9 @@ impl Extremum {
                 Self::Maximum | Self::Minimum => propagating(lhs, rhs, is_max, rhs_wins_ties),
                 _ if flags.contains(FastMath::NO_NANS) || lhs.api() == Api::OpenCl => plain(),
                 _ => {
-                    let (plain, lhs_is_nan, rhs_is_nan) = (plain(), lhs.is_nan(), rhs.is_nan());
+                    let plain = plain();
+                    let lhs_is_nan = lhs.is_nan();
+                    let rhs_is_nan = rhs.is_nan();
                     plain.unless(lhs_is_nan, rhs).unless(rhs_is_nan, lhs)
                 }
             };

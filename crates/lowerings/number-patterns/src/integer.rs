@@ -123,7 +123,8 @@ fn integer_arithmetic(kind: OpKind, extensions: [Extension; 2], recipe: Recipe) 
 fn promise_no_overflow(rewriter: &mut Rewriter, op: Op, number: Value) -> Outcome {
     let flags = op.get::<OverflowBinary>(rewriter).map(|op| op.overflow(rewriter));
     let Some(flags) = flags.filter(|&flags| flags != Overflow::NONE) else { return Ok(()) };
-    let (source, target) = (op.result(rewriter).ty(rewriter), rewriter.converter().target());
+    let source = op.result(rewriter).ty(rewriter);
+    let target = rewriter.converter().target();
     if target.has_extension(enums::Extension::KHR_no_integer_wrap_decoration)
         && !is_emulated(rewriter, source)?
     {

@@ -22,7 +22,8 @@ pub(crate) struct Counter {
 
 impl Counter {
     pub(crate) fn new(rewriter: &mut Rewriter, op: For, new: &ForOperands) -> Self {
-        let (source_type, is_unsigned) = (op.lower(rewriter).ty(rewriter), op.unsigned(rewriter));
+        let source_type = op.lower(rewriter).ty(rewriter);
+        let is_unsigned = op.unsigned(rewriter);
         let extension = if is_unsigned { Extension::Zero } else { Extension::Sign };
         let [lower, upper, step] = [new.lower, new.upper, new.step]
             .map(|value| extend(rewriter, value, source_type, extension));

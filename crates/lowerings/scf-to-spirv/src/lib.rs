@@ -1,10 +1,9 @@
 //! Lowers MLIR's `scf` dialect to `spirv.mlir.loop` and `spirv.mlir.selection`.
 //!
 //! Values that a loop carries are arguments of its header. The results of an op pass through
-//! variables, or [without them](gyre_spirv_conversion::LoweringOptions::results_in_variables) become
-//! results of the construct.
-//! Each pattern moves its op's blocks and replaces their terminators itself, so `scf.yield` needs
-//! no pattern and patterns share no state.
+//! variables, or [without them](gyre_spirv_conversion::LoweringOptions::results_in_variables)
+//! become results of the construct. Each pattern moves its op's blocks and replaces their
+//! terminators itself, so `scf.yield` needs no pattern and patterns share no state.
 //!
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};
@@ -20,7 +19,8 @@
 //! let mut unit = Program::read(&cx, &source, Default::default())?.into_unit();
 //!
 //! let patterns = Patterns::new().with(gyre_scf_to_spirv::populate);
-//! Lowering::new(cx.registry(), patterns, LoweringOptions::default()).run(&mut unit.ir, unit.root)?;
+//! let lowering = Lowering::new(cx.registry(), patterns, LoweringOptions::default());
+//! lowering.run(&mut unit.ir, unit.root)?;
 //! assert!(Program::from(unit).to_string().contains("spirv.mlir.loop {"));
 //! # Ok(())
 //! # }
@@ -46,7 +46,8 @@ pub fn populate(patterns: &mut Patterns) {
 /// # Errors
 /// If the structured ops would nest too deeply.
 pub fn structure_regions(ir: &mut Ir, root: Op) -> Result {
-    let (mut outermost, mut walk) = (Vec::new(), root.walk(ir));
+    let mut outermost = Vec::new();
+    let mut walk = root.walk(ir);
     while let Some(op) = walk.next() {
         if op.is::<ExecuteRegion>(ir) {
             outermost.push(op);

@@ -31,7 +31,8 @@ pub(crate) fn for_loop(rewriter: &mut Rewriter, op: For, new: ForOperands) -> Ou
     rewriter.at = InsertPoint::End(header);
     let mut current = Values::new();
     for value in first {
-        let (ty, loc) = (value.ty(rewriter), rewriter.loc);
+        let ty = value.ty(rewriter);
+        let loc = rewriter.loc;
         current.push(rewriter.add_arg(header, ty, loc));
     }
     let count = current[0];
@@ -71,7 +72,8 @@ pub(crate) fn while_loop(
     Branch::create(rewriter, before, new.inits);
 
     let operands = take_terminator(rewriter, before)?;
-    let (condition, passed) = (operands[0], &operands[1..]);
+    let condition = operands[0];
+    let passed = &operands[1..];
     results.store(rewriter, passed);
     BranchConditional::create(rewriter, condition, after, passed, construct.merge, &[]);
 

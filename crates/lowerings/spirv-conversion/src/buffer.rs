@@ -29,7 +29,8 @@ enum Pointee {
 pub enum Encoding {
     /// As they are.
     Plain,
-    /// As integers that are narrower than [their values](crate::LoweringOptions::widen_narrow_integers).
+    /// As integers that are narrower than [their
+    /// values](crate::LoweringOptions::widen_narrow_integers).
     Narrow,
     /// A boolean as an `i8` that is 0 or 1.
     Byte,
@@ -95,7 +96,8 @@ impl Buffer {
         });
 
         let has_layout = has_explicit_layout(storage_class);
-        let (element, stride) = (stored_type, has_layout.then(|| stride(cx, stored_type)));
+        let element = stored_type;
+        let stride = has_layout.then(|| stride(cx, stored_type));
         let (pointee, content) = match (converter.api(), len.transpose()?) {
             (Api::OpenCl, None) => (Pointee::Element, element),
             (Api::OpenCl, Some(len)) => {
@@ -282,9 +284,11 @@ fn stride(cx: &Context, element: Type) -> u32 {
 
 /// How many elements an array needs to hold a memref, if that is known when compiling.
 fn length(shape: &[Extent], layout: &StridedLayout) -> Option<i128> {
-    let (mut last, mut padded) = (0i128, 0i128);
+    let mut last = 0i128;
+    let mut padded = 0i128;
     for (size, stride) in shape.iter().zip(&layout.strides) {
-        let (size, stride) = (i128::from(size.as_static()?), i128::from(stride.as_static()?));
+        let size = i128::from(size.as_static()?);
+        let stride = i128::from(stride.as_static()?);
         if size == 0 {
             return Some(0);
         }

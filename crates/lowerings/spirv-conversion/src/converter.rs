@@ -181,7 +181,8 @@ impl Converter {
     /// # Errors
     /// As [`Converter::convert_type`].
     pub fn native_type(&self, cx: &Context, ty: Type) -> Outcome<Type> {
-        let (converted, lane) = (self.convert_type(cx, ty)?, ty.scalar(cx));
+        let converted = self.convert_type(cx, ty)?;
+        let lane = ty.scalar(cx);
         Ok(if self.widens(cx, lane) { converted.with_scalar(cx, lane) } else { converted })
     }
 

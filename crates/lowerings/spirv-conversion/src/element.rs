@@ -114,7 +114,9 @@ impl Element {
 
     /// Where one lane of the element is. Unless the buffer has fields, that is the whole element.
     pub fn field(&self, rewriter: &mut Rewriter, lane: u32) -> Field {
-        let (mut position, mut part, word_type) = (self.position, None, self.buffer.stored_type);
+        let mut position = self.position;
+        let mut part = None;
+        let word_type = self.buffer.stored_type;
         if let Encoding::Fields(bits) = self.buffer.encoding {
             let lanes = types::lanes(rewriter, self.buffer.value_type).next_power_of_two();
             if lanes > 1 {

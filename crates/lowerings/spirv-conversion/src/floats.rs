@@ -16,7 +16,8 @@ impl MemoKey for NoContraction {
     type Value = Attr;
 }
 
-/// The fast-math flags of any op, with [those of the whole lowering](crate::LoweringOptions::fast_math).
+/// The fast-math flags of any op, with [those of the whole
+/// lowering](crate::LoweringOptions::fast_math).
 #[inline]
 pub fn fast_math(rewriter: &Rewriter, op: Op) -> FastMath {
     let own = op.attrs(rewriter).iter().find_map(|&attr| FastMath::decode(rewriter, attr?));
@@ -27,7 +28,8 @@ pub fn fast_math(rewriter: &Rewriter, op: Op) -> FastMath {
 /// [exact floats](crate::LoweringOptions::exact_floats), the driver may not fuse or reorder it.
 #[inline]
 pub fn exact(rewriter: &mut Rewriter, kind: OpKind, operands: &[Value]) -> Value {
-    let (ty, is_exact) = (operands[0].ty(rewriter), rewriter.converter().options().exact_floats);
+    let ty = operands[0].ty(rewriter);
+    let is_exact = rewriter.converter().options().exact_floats;
     build(rewriter, kind, operands, ty, is_exact)
 }
 

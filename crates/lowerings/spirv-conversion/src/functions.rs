@@ -28,7 +28,8 @@ pub fn result_type(rewriter: &mut Rewriter, results: &[Type]) -> Outcome<Option<
 /// # Errors
 /// If the signature can't be converted.
 pub fn lower_function(rewriter: &mut Rewriter, op: Function) -> Outcome<ops::Func> {
-    let (name, mut signature) = (op.sym_name(rewriter), op.signature(rewriter).clone());
+    let name = op.sym_name(rewriter);
+    let mut signature = op.signature(rewriter).clone();
     let result_attrs =
         op.attr(rewriter, Function::RESULT_ATTRS).filter(|_| signature.results.len() == 1);
     signature.results = Vec::from_iter(result_type(rewriter, &signature.results)?);
@@ -36,7 +37,9 @@ pub fn lower_function(rewriter: &mut Rewriter, op: Function) -> Outcome<ops::Fun
     let arg_attrs = op.attr(rewriter, Function::ARG_ATTRS);
     rewriter.set_attr(*lowered, Function::ARG_ATTRS, arg_attrs);
     rewriter.set_attr(*lowered, Function::RESULT_ATTRS, result_attrs);
-    let (attrs, from, to) = (op.discardable(rewriter), op.body(rewriter), lowered.body(rewriter));
+    let attrs = op.discardable(rewriter);
+    let from = op.body(rewriter);
+    let to = lowered.body(rewriter);
     rewriter.set_discardable(*lowered, attrs);
     gyre_dialect_conversion::convert_signature(rewriter, lowered.as_function())?;
     rewriter.move_blocks(from, BlockPoint::End(to));

@@ -11,7 +11,6 @@ use gyre_spirv_dialect::types;
 
 use crate::{Outcome, Rewriter};
 
-/// The symbols that a module had before patterns added any.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct SymbolsOf(Op);
 
@@ -39,6 +38,15 @@ fn module(rewriter: &Rewriter) -> Outcome<Op> {
     Ok(parent.and_then(|parent| parent.nearest_symbol_table(rewriter)).ok_or("is in no module")?)
 }
 
+/// The symbols that a module had before patterns added any.
+pub fn source_symbols(rewriter: &mut Rewriter, module: Op) -> Rc<SymbolTable> {
+    rewriter.recall(&SymbolsOf(module)).unwrap_or_else(|| {
+        let symbols = Rc::new(SymbolTable::new(rewriter, module));
+        rewriter.remember(SymbolsOf(module), Rc::clone(&symbols));
+        symbols
+    })
+}
+
 /// Adds a variable to the module around the rewriter's place. Its name is `stem` and a number,
 /// which a builtin's `__name__` goes without if it can.
 ///
@@ -53,9 +61,7 @@ pub fn add_global(
     pointer_type: Type,
 ) -> Outcome<GlobalVariable> {
     let module = module(rewriter)?;
-    let symbols = rewriter
-        .recall(&SymbolsOf(module))
-        .unwrap_or_else(|| Rc::new(SymbolTable::new(rewriter, module)));
+    let symbols = source_symbols(rewriter, module);
     let key = NamesTried(module, stem.to_owned());
     let numbered = |number| match number {
         0 if stem.starts_with("__builtin__") => rewriter.name(stem),
@@ -65,7 +71,6 @@ pub fn add_global(
     let (number, name) =
         names.find(|&(_, name)| symbols.get(name).is_none()).expect("names don't run out");
     rewriter.remember(key, number + 1);
-    rewriter.remember(SymbolsOf(module), symbols);
 
     let body = module.regions(rewriter)[0].entry(rewriter).expect("a symbol table has a block");
     let start = InsertPoint::start(rewriter, body);
@@ -74,7 +79,8 @@ pub fn add_global(
 
 /// The pointer to a variable of the module.
 pub fn address_of(rewriter: &mut Rewriter, variable: GlobalVariable) -> Value {
-    let (name, ty) = (variable.sym_name(rewriter), variable.ty(rewriter));
+    let name = variable.sym_name(rewriter);
+    let ty = variable.ty(rewriter);
     AddressOf::build(rewriter, name, ty)
 }
 

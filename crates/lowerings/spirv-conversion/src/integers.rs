@@ -1,4 +1,5 @@
-//! Integers that the target lacks, or that are [widened](crate::LoweringOptions::widen_narrow_integers).
+//! Integers that the target lacks, or that are
+//! [widened](crate::LoweringOptions::widen_narrow_integers).
 //!
 //! A narrow integer is kept in the low bits of 32, and **the other bits may hold anything**. So
 //! addition, multiplication and the bitwise ops need nothing extra. An op that looks at the other

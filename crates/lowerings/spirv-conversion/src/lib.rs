@@ -38,7 +38,7 @@ pub use self::allocation::{add_variable, allocate};
 pub use self::buffer::{Buffer, Encoding};
 pub use self::converter::{Converter, IndexWidth, LoweringOptions, TypeRule};
 pub use self::element::Element;
-pub use self::globals::{add_global, address_of, load_built_in};
+pub use self::globals::{add_global, address_of, load_built_in, source_symbols};
 pub use self::lowering::{Lowering, PASS_OPTIONS};
 pub use self::storage::{Api, atomic_scope, space_in_words, storage_class_for};
 

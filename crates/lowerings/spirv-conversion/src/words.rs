@@ -38,7 +38,8 @@ pub fn from_word(rewriter: &mut Rewriter, word: Value, ty: Type) -> Outcome<Valu
 /// # Errors
 /// If the type of the word is no integer.
 pub fn to_word(rewriter: &mut Rewriter, value: Value, word_type: Type) -> Outcome<Value> {
-    let (ty, word_type) = (value.ty(rewriter), check_word(rewriter, word_type)?);
+    let ty = value.ty(rewriter);
+    let word_type = check_word(rewriter, word_type)?;
     Ok(if ty == word_type {
         value
     } else if ty == Type::I1 {

@@ -16,7 +16,8 @@ pub fn repeat_while<'e, const N: usize>(
 ) -> [Num<'e>; N] {
     let any = start[0];
     let (construct, after, [header, body, merge]) = any.with(|rewriter| {
-        let (after, types) = (rewriter.at, start.map(|part| part.ty));
+        let after = rewriter.at;
+        let types = start.map(|part| part.ty);
         let construct = Loop::create(rewriter, LoopControl::NONE, &types);
         let region = construct.body(rewriter);
         let [entry, header, body, merge] = [(); 4].map(|()| rewriter.append_block(region, &[]));

@@ -108,7 +108,8 @@ impl Num<'_> {
         if !self.is_vulkan_double() {
             return self.apply(self.extended(gl::RoundEven::KIND, cl::Rint::KIND));
         }
-        let (below, above) = (self.floor(), self.ceil());
+        let below = self.floor();
+        let above = self.ceil();
         let middle = below + 0.5;
         let is_odd = (below * 0.5).floor().lt(below * 0.5);
         below.unless(self.gt(middle) | (self.ge(middle) & is_odd), above)

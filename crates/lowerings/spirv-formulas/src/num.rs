@@ -58,8 +58,8 @@ pub fn formula<const N: usize, R>(
 
 /// As [`formula`], for an op whose fast-math flags may allow a shorter one.
 ///
-/// Without [exact floats](gyre_spirv_conversion::LoweringOptions::exact_floats), the driver's functions are
-/// taken as they are, as in MLIR.
+/// Without [exact floats](gyre_spirv_conversion::LoweringOptions::exact_floats), the driver's
+/// functions are taken as they are, as in MLIR.
 pub fn formula_of<const N: usize, R>(
     rewriter: &mut Rewriter,
     op: Op,
@@ -128,7 +128,8 @@ impl<'e> Num<'e> {
     /// # Panics
     /// If `work` does such arithmetic.
     pub fn with<R>(self, work: impl FnOnce(&mut Rewriter) -> R) -> R {
-        let (mut work, mut result) = (Some(work), None);
+        let mut work = Some(work);
+        let mut result = None;
         self.emitter.lend(&mut |rewriter| result = work.take().map(|work| work(rewriter)));
         result.expect("the rewriter is lent once")
     }

@@ -50,14 +50,16 @@ fn empty(rewriter: &mut Rewriter, op: Empty, _: EmptyOperands) -> Outcome<Value>
 
 fn extract(rewriter: &mut Rewriter, op: Extract, new: ExtractOperands) -> Outcome<Value> {
     let Some(&array) = new.tensor.ty(rewriter).get(rewriter) else { return Ok(new.tensor) };
-    let (variable, tensor) = (variable_for(rewriter, new.tensor), op.tensor(rewriter));
+    let variable = variable_for(rewriter, new.tensor);
+    let tensor = op.tensor(rewriter);
     let pointer = element_pointer(rewriter, variable, array, tensor, new.indices);
     Ok(Load::build(rewriter, pointer))
 }
 
 /// The old tensor stays as it is, so the element goes into a copy.
 fn insert(rewriter: &mut Rewriter, op: Insert, new: InsertOperands) -> Outcome<Value> {
-    let (ty, tensor) = (new.tensor.ty(rewriter), op.tensor(rewriter));
+    let ty = new.tensor.ty(rewriter);
+    let tensor = op.tensor(rewriter);
     let Some(&array) = ty.get(rewriter) else { return Ok(new.value) };
     let copy = Variable::of(rewriter, ty);
     Store::create(rewriter, copy, new.tensor);
@@ -77,7 +79,8 @@ fn element_pointer(
     let shape = tensor.ty(rewriter).shape(rewriter).expect("it has a rank");
     let index_type = rewriter.converter().index_type();
     let start = constants::integer(rewriter, index_type, 0);
-    let (mut stride, mut position) = (i64::from(len), None);
+    let mut stride = i64::from(len);
+    let mut position = None;
     for (&index, size) in indices.iter().zip(shape) {
         stride /= size.as_static().expect("an array has a static shape");
         let factor = constants::integer(rewriter, index_type, stride);

@@ -10,7 +10,8 @@ use gyre_unroll_vectors::{Accumulator, bitcast_by_shifts, is_ordered, reduce_in_
 use gyre_vector::*;
 
 pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Bitcast, new: CastOperands) -> Outcome<Value> {
-    let (from, to) = (new.input.ty(rewriter), rewriter.converted_type_of(op.result(rewriter))?);
+    let from = new.input.ty(rewriter);
+    let to = rewriter.converted_type_of(op.result(rewriter))?;
     let is_native = |source: Value, converted: Type| {
         let lane = source.ty(rewriter).scalar(rewriter);
         lane == converted.scalar(rewriter) && lane != Type::I1
@@ -36,7 +37,9 @@ pub(crate) fn bitcast(rewriter: &mut Rewriter, op: Bitcast, new: CastOperands) -
 }
 
 pub(crate) fn fma(rewriter: &mut Rewriter, op: Fma, _: FmaOperands) -> Outcome<Value> {
-    let (lhs, rhs, addend) = (op.lhs(rewriter), op.rhs(rewriter), op.addend(rewriter));
+    let lhs = op.lhs(rewriter);
+    let rhs = op.rhs(rewriter);
+    let addend = op.addend(rewriter);
     Ok(math::Fma::build(rewriter, lhs, rhs, addend))
 }
 
@@ -46,7 +49,8 @@ pub(crate) fn dot(
     op: Reduction,
     new: ReductionOperands,
 ) -> Outcome<Value> {
-    let (ty, is_exact) = (new.vector.ty(rewriter), rewriter.converter().options().exact_floats);
+    let ty = new.vector.ty(rewriter);
+    let is_exact = rewriter.converter().options().exact_floats;
     let is_sum = op.combining(rewriter) == CombiningKind::Add
         && is_float(rewriter, ty.scalar(rewriter))
         && types::is_vector(rewriter, ty);
@@ -55,7 +59,8 @@ pub(crate) fn dot(
         |product: &MulF| !is_exact || product.fastmath(rewriter).contains(FastMath::CONTRACT);
     let (lhs, rhs) = match op.vector(rewriter).defined_by(rewriter).filter(may_fuse) {
         Some(product) => {
-            let (lhs, rhs) = (product.lhs(rewriter), product.rhs(rewriter));
+            let lhs = product.lhs(rewriter);
+            let rhs = product.rhs(rewriter);
             (rewriter.converted_value(lhs)?, rewriter.converted_value(rhs)?)
         }
         None => (new.vector, constants::float(rewriter, ty, 1.0)),

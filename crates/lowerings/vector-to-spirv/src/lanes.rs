@@ -14,7 +14,8 @@ fn lane_count(rewriter: &Rewriter, value: Value) -> usize {
 }
 
 pub(crate) fn rearrange(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome {
-    let (origins, ty) = (origins(rewriter, op)?, rewriter.converted_type_of(op.result(rewriter))?);
+    let origins = origins(rewriter, op)?;
+    let ty = rewriter.converted_type_of(op.result(rewriter))?;
     if op.is::<Insert>(rewriter) || op.is::<InsertStridedSlice>(rewriter) {
         let updated = insert(rewriter, new[0], new[1], &origins);
         rewriter.replace_on_commit(op, &[updated]);
@@ -31,7 +32,8 @@ pub(crate) fn rearrange(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outco
 }
 
 fn insert(rewriter: &mut Rewriter, part: Value, whole: Value, origins: &[usize]) -> Value {
-    let (inserted, all) = (lane_count(rewriter, part), lane_count(rewriter, whole));
+    let inserted = lane_count(rewriter, part);
+    let all = lane_count(rewriter, whole);
     if inserted == all {
         return part;
     } else if inserted == 1 {
@@ -44,7 +46,8 @@ fn insert(rewriter: &mut Rewriter, part: Value, whole: Value, origins: &[usize])
 
 /// The value of a type that has some of the lanes of `sources`, numbered through all of them.
 fn pick(rewriter: &mut Rewriter, sources: &[Value], wanted: &[usize], ty: Type) -> Value {
-    let (first, last) = (sources[0], sources[sources.len() - 1]);
+    let first = sources[0];
+    let last = sources[sources.len() - 1];
     if first.ty(rewriter) == ty && wanted.iter().copied().eq(0..wanted.len()) {
         return first;
     }
@@ -72,7 +75,8 @@ fn lane(rewriter: &mut Rewriter, sources: &[Value], mut number: usize) -> Value 
 /// An index out of bounds only gives poison in the source, but is undefined behaviour in SPIR-V.
 fn in_bounds(rewriter: &mut Rewriter, vector: Value, indices: &[Value]) -> Option<Value> {
     let count = Some(lane_count(rewriter, vector)).filter(|&count| count > 1)?;
-    let (index, ty) = (*indices.first()?, rewriter.converter().index_type());
+    let index = *indices.first()?;
+    let ty = rewriter.converter().index_type();
     let last = constants::integer(rewriter, ty, count as i64 - 1);
     if count.is_power_of_two() {
         return Some(BitwiseAnd::build(rewriter, index, last));
@@ -105,7 +109,8 @@ pub(crate) fn insert_dynamic(
 
 pub(crate) fn step(rewriter: &mut Rewriter, op: Step, _: StepOperands) -> Outcome<Value> {
     let ty = rewriter.converted_type_of(op.result(rewriter))?;
-    let (numbers, element) = (Vec::from_iter(0..lanes(rewriter, ty) as usize), ty.scalar(rewriter));
+    let numbers = Vec::from_iter(0..lanes(rewriter, ty) as usize);
+    let element = ty.scalar(rewriter);
     let each = numbers.iter().map(|&number| constants::integer(rewriter, element, number as i64));
     let constants = Vec::from_iter(each);
     Ok(pick(rewriter, &constants, &numbers, ty))

@@ -7,15 +7,18 @@ use gyre_unroll_vectors::{self as vector, is_wide};
 use gyre_vector::{Load, LoadOperands, Store, StoreOperands};
 
 pub(crate) fn load(rewriter: &mut Rewriter, op: Load, _: LoadOperands) -> Outcome<Vec<Value>> {
-    let (memref, indices) = (op.memref(rewriter), op.indices(rewriter).to_vec());
+    let memref = op.memref(rewriter);
+    let indices = op.indices(rewriter).to_vec();
     let ty = op.result(rewriter).ty(rewriter);
     require!(!is_wide(rewriter, ty), "must be unrolled");
     vector::load(rewriter, memref, &indices, ty)
 }
 
 pub(crate) fn store(rewriter: &mut Rewriter, op: Store, _: StoreOperands) -> Outcome<[Value; 0]> {
-    let (memref, indices) = (op.memref(rewriter), op.indices(rewriter).to_vec());
-    let (value, ty) = (op.value(rewriter), op.value(rewriter).ty(rewriter));
+    let memref = op.memref(rewriter);
+    let indices = op.indices(rewriter).to_vec();
+    let value = op.value(rewriter);
+    let ty = op.value(rewriter).ty(rewriter);
     require!(!is_wide(rewriter, ty), "must be unrolled");
     vector::store(rewriter, memref, &indices, ty, &[value]).map(|()| [])
 }

@@ -30,7 +30,8 @@ impl Coordinates {
 
     /// Reads the first lane.
     pub(crate) fn load_x(self, b: &mut Builder) -> Value {
-        let (name, pointer_type) = (self.0.sym_name(b), self.0.ty(b));
+        let name = self.0.sym_name(b);
+        let pointer_type = self.0.ty(b);
         let pointer = AddressOf::build(b, name, pointer_type);
         let lanes = Load::build(b, pointer);
         CompositeExtract::at(b, lanes, &[0])

@@ -131,7 +131,8 @@ pub(crate) fn avoid_chosen(ir: &mut Ir, module: Module, is_chosen: impl Fn(&Faul
 /// Applies a workaround, and returns the ops that it has put before the op or in its place.
 fn ops_built_by(apply: fn(&mut Ir, Op), ir: &mut Ir, op: Op) -> Vec<Op> {
     let block = op.block(ir);
-    let (previous, next) = (op.prev(ir), op.next(ir));
+    let previous = op.prev(ir);
+    let next = op.next(ir);
     apply(ir, op);
     let first = previous.map_or_else(|| block?.first(ir), |previous| previous.next(ir));
     let following = std::iter::successors(first, |op| op.next(ir));

@@ -21,7 +21,8 @@ pub(crate) fn register(registry: &mut Registry) {
 /// p\[i..\]\[j..\] = p\[i.., j..\]
 fn chained_access(b: &mut Builder, op: AccessChain) -> Option<()> {
     let inner = op.base(b).defined_by::<AccessChain>(b)?;
-    let (base, paths) = (inner.base(b), [inner.indices(b), op.indices(b)]);
+    let base = inner.base(b);
+    let paths = [inner.indices(b), op.indices(b)];
     if paths[0].len() + paths[1].len() > MAX_INDICES {
         return None;
     }

@@ -17,7 +17,8 @@ pub(crate) fn register(registry: &mut Registry) {
 /// insert(x, _, path)\[path\] = x, construct(.., x, ..)\[i\] = x, and a part of a constant
 fn known_part(ir: &Ir, op: CompositeExtract) -> Option<Folded> {
     let indices = op.indices(ir);
-    let (mut whole, mut path) = (op.composite(ir), &indices[..]);
+    let mut whole = op.composite(ir);
+    let mut path = &indices[..];
     for _ in 0..MAX_LOOKBACK {
         if let Some(constant) = whole.constant(ir) {
             return constant_part(ir, constant, whole.ty(ir), path).map(Folded::from);

@@ -39,14 +39,17 @@ fn by_law(b: &mut Builder, op: ExtendedArithmetic, laws: &[Law]) -> Option<Value
     let Folded::Value(low) = laws::apply(b, operands(b, op), laws)? else {
         return None;
     };
-    let (member, pair) = (low.ty(b), op.result(b).ty(b));
+    let member = low.ty(b);
+    let pair = op.result(b).ty(b);
     let high = Constant::integer(b, member, 0);
     Some(CompositeConstruct::build(b, &[low, high], pair))
 }
 
 /// c ∘ d = (low, high). MLIR has no constants of struct type, so the members are inserted.
 fn computed(b: &mut Builder, op: ExtendedArithmetic, compute: Compute) -> Option<Value> {
-    let (operands, ty, pair) = (operands(b, op), op.lhs(b).ty(b), op.result(b).ty(b));
+    let operands = operands(b, op);
+    let ty = op.lhs(b).ty(b);
+    let pair = op.result(b).ty(b);
     let member =
         |index: usize| lanes::evaluate(b, operands, ty, |[c, d]| Some(compute(c, d)[index]));
     let [low, high] = [member(0)?, member(1)?].map(|value| Constant::build(b, value, ty));

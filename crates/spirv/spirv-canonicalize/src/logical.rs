@@ -60,7 +60,8 @@ fn negated_comparison(b: &mut Builder, op: LogicalNot) -> Option<Value> {
     let comparison = op.operand(b).defining_op(b)?;
     let kind = comparison.kind(b);
     let &[one, other] = OPPOSITES.iter().find(|pair| pair.contains(&kind))?;
-    let (operands, ty) = (operands::<2>(b, comparison), op.result(b).ty(b));
+    let operands = operands::<2>(b, comparison);
+    let ty = op.result(b).ty(b);
     Some(b.build(if kind == one { other } else { one }, &operands, ty))
 }
 

@@ -23,7 +23,9 @@ fn store_of_either(b: &mut Builder, op: Selection) -> Option<()> {
         return None;
     }
 
-    let (condition, x, y) = (choice.condition(b), on_true.value(b), on_false.value(b));
+    let condition = choice.condition(b);
+    let x = on_true.value(b);
+    let y = on_false.value(b);
     let chosen = select(b, *op, condition, x, y)?;
     b.set_operand(*on_true, 1, chosen);
     b.move_op(*on_true, InsertPoint::Before(*op));

@@ -23,7 +23,8 @@ fn joined_constants<V: OpView>(b: &mut Builder, op: V, join: fn(Int, Int) -> Int
     let [inner, second] = op.operands(b).try_into().ok()?;
     let [x, first] = operands_of::<V, 2>(b, inner)?;
     let joined = lanes::evaluate(b, [first, second], ty, |[x, y]| Some(join(x, y)))?;
-    let (kind, joined) = (op.kind(b), Constant::build(b, joined, ty));
+    let kind = op.kind(b);
+    let joined = Constant::build(b, joined, ty);
     Some(b.build(kind, &[x, joined], ty))
 }
 
@@ -40,7 +41,8 @@ fn narrow_comparison(b: &mut Builder, op: IntegerComparison) -> Option<Value> {
         (c.width() == 64 && narrow.signed() == c.signed()).then_some(narrow)
     })?;
     (operands[side], operands[1 - side]) = (x, Constant::build(b, narrowed, ty));
-    let (kind, result) = (op.kind(b), op.result(b).ty(b));
+    let kind = op.kind(b);
+    let result = op.result(b).ty(b);
     Some(b.build(kind, &operands, result))
 }
 

@@ -69,7 +69,8 @@ impl Comparison {
 
     /// What is left of `x` if the comparison with `y` holds. All of it, if nothing would be.
     pub(crate) fn narrow(self, x: Interval, y: Interval) -> Interval {
-        let (mut left, gap) = (x, i64::from(!self.if_equal));
+        let mut left = x;
+        let gap = i64::from(!self.if_equal);
         if !self.if_greater && (self.is_signed || y.is_natural()) {
             left.max = x.max.min(y.max.saturating_sub(gap));
             left.min = if self.is_signed { x.min } else { x.min.max(0) };

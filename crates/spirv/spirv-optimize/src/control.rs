@@ -61,7 +61,8 @@ struct Path {
 
 impl Path {
     fn of(ir: &Ir, op: Selection, choice: Op, edge: usize) -> Option<Self> {
-        let (start, merge) = (choice.edges(ir)[edge].target, op.merge_block(ir)?);
+        let start = choice.edges(ir)[edge].target;
+        let merge = op.merge_block(ir)?;
         if start == merge {
             return Some(Self { block: None, passed: choice.edge_args(ir, edge).into() });
         }
@@ -108,7 +109,8 @@ fn take_decided_path(ir: &mut Ir, op: Selection) -> Option<()> {
             usize::from(!lanes::uniform::<bool>(ir, condition)?)
         }
     };
-    let (path, merge) = (Path::of(ir, op, choice, edge)?, merge_of(ir, *op)?);
+    let path = Path::of(ir, op, choice, edge)?;
+    let merge = merge_of(ir, *op)?;
     path.move_before(ir, op);
     replace(ir, op, merge, &path.passed);
     Some(())
@@ -131,11 +133,12 @@ fn flatten(ir: &mut Ir, op: Selection) -> Option<()> {
         && paths[0].passed.iter().all(|value| is_selectable(value.ty(ir)))
         && choice.on_true(ir) != choice.on_false(ir)
         && !op.control(ir).contains(SelectionControl::DONT_FLATTEN);
-    let (merge, condition) = (merge_of(ir, *op).filter(|_| pays)?, choice.condition(ir));
+    let merge = merge_of(ir, *op).filter(|_| pays)?;
+    let condition = choice.condition(ir);
 
     paths.iter().for_each(|path| path.move_before(ir, op));
-    let (builder, sides) =
-        (&mut ir.builder_before(*op), paths[0].passed.iter().zip(&paths[1].passed));
+    let builder = &mut ir.builder_before(*op);
+    let sides = paths[0].passed.iter().zip(&paths[1].passed);
     let chosen: Values =
         sides.map(|(&x, &y)| Select::lane_by_lane(builder, condition, x, y)).collect();
     replace(ir, op, merge, &chosen);

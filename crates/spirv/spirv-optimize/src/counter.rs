@@ -22,7 +22,8 @@ pub(crate) struct Counter {
 
 impl Counter {
     pub(crate) fn of(ir: &Ir, owner: Loop) -> Option<Self> {
-        let (header, merge) = (owner.header_block(ir)?, owner.merge_block(ir)?);
+        let header = owner.header_block(ir)?;
+        let merge = owner.merge_block(ir)?;
         let branch = header.last(ir)?.get::<BranchConditional>(ir)?;
         let (mut test, [mut value, mut limit]) =
             Comparison::of(ir, branch.condition(ir).defining_op(ir)?)?;
@@ -61,8 +62,10 @@ impl Counter {
     /// How many trips the loop has, if its constants show that they are at most `most`.
     pub(crate) fn trips(&self, ir: &Ir, most: usize) -> Option<usize> {
         let constant = |value| number(ir, value).map(Interval::exactly);
-        let (limit, step) = (constant(self.limit)?, constant(self.step.1)?);
-        let (mut count, width) = (constant(self.first)?, width_of(self.value.ty(ir))?);
+        let limit = constant(self.limit)?;
+        let step = constant(self.step.1)?;
+        let mut count = constant(self.first)?;
+        let width = width_of(self.value.ty(ir))?;
         for trips in 0..=most {
             if !self.test.decide(count, limit)? {
                 return Some(trips);

@@ -26,7 +26,8 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, root: Op) -> bool {
 }
 
 fn erase_in_block(ir: &mut Ir, block: Block) -> bool {
-    let (mut next, mut any_acts) = (block.last(ir), false);
+    let mut next = block.last(ir);
+    let mut any_acts = false;
     while let Some(mut op) = next {
         next = op.prev(ir);
         let mut acts = op.own_effects(ir) == Effects::Writes;
@@ -59,9 +60,11 @@ fn drop_unused_results(ir: &mut Ir, op: Op, merge: Merge) -> Op {
 
 /// Breaks each cycle of values that only feed each other, so that they become unused in turn.
 fn stop_carrying_in_vain(ir: &mut Ir, op: Loop) -> Option<()> {
-    let (header, enter) = (op.header_block(ir)?, op.body(ir).entry(ir)?.last(ir)?);
+    let header = op.header_block(ir)?;
+    let enter = op.body(ir).entry(ir)?.last(ir)?;
     for index in 0..header.args(ir).len() {
-        let (arg, first) = (header.args(ir)[index], enter.operands(ir)[index]);
+        let arg = header.args(ir)[index];
+        let first = enter.operands(ir)[index];
         if is_in_vain(ir, op, arg).is_some() {
             ir.replace_uses(arg, first);
         }
@@ -88,7 +91,8 @@ fn is_in_vain(ir: &Ir, owner: Loop, value: Value) -> Option<()> {
 
 /// The one value that a use goes into, if it does nothing else and is defined for any operand.
 fn passes_to(ir: &Ir, operand: Use) -> Option<Value> {
-    let (user, position) = (operand.user(ir), operand.position(ir));
+    let user = operand.user(ir);
+    let position = operand.position(ir);
     if user.is::<Merge>(ir) {
         return user.parent(ir)?.results(ir).get(position);
     } else if user.edges(ir).is_empty() {

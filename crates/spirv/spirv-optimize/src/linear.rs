@@ -24,7 +24,8 @@ pub(crate) struct Linear {
 impl Linear {
     /// `None` unless the value is a signless scalar.
     pub(crate) fn of(ir: &Ir, value: Value) -> Option<Self> {
-        let (width, mut sum) = (width_of(value.ty(ir))?, Self::default());
+        let width = width_of(value.ty(ir))?;
+        let mut sum = Self::default();
         sum.add(ir, (value, 1), width, &mut { MOST_OPS });
         let wrap = |number: &mut i64| *number = Int::from_signed(*number, width).signed();
         sum.terms.iter_mut().map(|term| &mut term.1).chain([&mut sum.constant]).for_each(wrap);

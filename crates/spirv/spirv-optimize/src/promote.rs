@@ -72,7 +72,8 @@ fn promote(ir: &mut Ir, function: Func, variables: &[Variable]) -> Option<()> {
 
 /// Each pointer that a variable is accessed through, if they all lead to slots.
 fn pointers(ir: &Ir, variable: Variable) -> Option<Vec<(Value, Path)>> {
-    let (mut found, mut pending) = (Vec::new(), vec![(variable.result(ir), Path::new())]);
+    let mut found = Vec::new();
+    let mut pending = vec![(variable.result(ir), Path::new())];
     let whole = types::pointee(ir, variable.result(ir).ty(ir))?;
     while let Some((pointer, path)) = pending.pop() {
         let ty = types::nested_member_type(ir, whole, &path)?;
@@ -107,7 +108,8 @@ impl Promotion {
         start: InsertPoint,
         stores: &mut Vec<(Op, Slot)>,
     ) {
-        let (mut slots, initializer) = (HashMap::new(), variable.initializer(ir));
+        let mut slots = HashMap::new();
+        let initializer = variable.initializer(ir);
         for (pointer, path) in pointers {
             let ty = types::pointee(ir, pointer.ty(ir)).expect("it is a pointer");
             let is_new = !slots.contains_key(&path);
@@ -129,7 +131,9 @@ impl Promotion {
 
     /// Fails if that would take too many arguments, or the sweep would miss a block.
     fn find_written(&mut self, ir: &Ir, function: Func, stores: &[(Op, Slot)]) -> Option<()> {
-        let (mut edges, mut cfg, mut args_left) = (HashMap::new(), Cfg::default(), 0);
+        let mut edges = HashMap::new();
+        let mut cfg = Cfg::default();
+        let mut args_left = 0;
         for op in function.walk(ir) {
             args_left += MOST_ARGS_PER_OP;
             for &region in op.regions(ir) {
@@ -192,7 +196,8 @@ impl Visitor for Promotion {
     fn enter(&mut self, ir: &mut Ir, Arrival { block, .. }: Arrival) {
         self.contents.open();
         for slot in self.written_around(ir, Some(block).filter(|&block| is_join(ir, block))) {
-            let (ty, loc) = (self.type_of(ir, slot), self.zeros[slot.0].loc(ir));
+            let ty = self.type_of(ir, slot);
+            let loc = self.zeros[slot.0].loc(ir);
             self.contents.set(slot, ir.add_arg(block, ty, loc));
         }
     }

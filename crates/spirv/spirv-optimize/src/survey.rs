@@ -48,7 +48,8 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub(crate) fn of(ir: &Ir, module: Module) -> Self {
-        let (mut survey, members) = (Self::default(), module.body(ir).ops(ir));
+        let mut survey = Self::default();
+        let members = module.body(ir).ops(ir);
         survey.is_shader = module.memory_model(ir) != MemoryModel::OpenCL;
         for op in members.clone().filter_map(|op| op.get::<GlobalVariable>(ir)) {
             survey.positions.insert(op.sym_name(ir), survey.globals.len());
@@ -74,7 +75,8 @@ impl Survey {
     }
 
     fn add_function(&mut self, ir: &Ir, function: Func) {
-        let (only_this, mut variables) = (Users::One(function.sym_name(ir)), Vec::new());
+        let only_this = Users::One(function.sym_name(ir));
+        let mut variables = Vec::new();
         for op in function.walk(ir) {
             if let Some(address) = op.get::<AddressOf>(ir)
                 && let Some(&position) = self.positions.get(&address.variable(ir))
@@ -103,7 +105,8 @@ impl Survey {
             };
             Some((binding, kernel))
         };
-        let (mut at_binding, mut in_kernel) = (HashMap::new(), HashMap::new());
+        let mut at_binding = HashMap::new();
+        let mut in_kernel = HashMap::new();
         for (binding, kernel) in self.globals.iter().filter_map(key) {
             *at_binding.entry(binding).or_insert(0) += 1;
             *in_kernel.entry((binding, kernel)).or_insert(0) += 1;
@@ -159,7 +162,8 @@ impl Survey {
 impl Global {
     fn new(ir: &Ir, op: GlobalVariable) -> Self {
         let pointer = op.pointer_type(ir);
-        let (class, built_in) = (pointer.storage_class, op.built_in(ir));
+        let class = pointer.storage_class;
+        let built_in = op.built_in(ir);
         let is_aliased = decorations(ir, *op).any(|it| it == Decoration::Aliased);
         let is_understood = |decoration| match decoration {
             Decoration::Aliased => class == StorageClass::StorageBuffer,
@@ -168,7 +172,8 @@ impl Global {
         let is_plain = op.attr(ir, GlobalVariable::LINKAGE).is_none()
             && decorations(ir, *op).all(is_understood)
             && has_plain_members(ir, pointer.pointee, &mut 1_000);
-        let (addresses, users) = (SmallVec::new(), Users::Nobody);
+        let addresses = SmallVec::new();
+        let users = Users::Nobody;
         Self { op, class, built_in, is_plain, is_aliased, is_fixed: true, addresses, users }
     }
 

@@ -48,7 +48,8 @@ fn has_short_span(ir: &Ir, Counter { value, first, limit, .. }: Counter) -> bool
 
 /// `None` if it is too large, or holds a loop that stays.
 fn unrolled_size(ir: &Ir, op: Loop, trips: usize, inner: &HashMap<Op, usize>) -> Option<usize> {
-    let (mut walk, mut size) = (op.walk(ir), 0);
+    let mut walk = op.walk(ir);
+    let mut size = 0;
     walk.next();
     while let Some(op) = walk.next() {
         if op.is::<Loop>(ir) {
@@ -82,8 +83,10 @@ pub(crate) struct Straight {
 impl Straight {
     pub(crate) fn of(ir: &Ir, counter: Counter) -> Option<Self> {
         let owner = counter.owner;
-        let (header, body) = (owner.header_block(ir)?, owner.continue_block(ir)?);
-        let (repeat, merge) = (body.last(ir)?.get(ir)?, merge_of(ir, *owner)?);
+        let header = owner.header_block(ir)?;
+        let body = owner.continue_block(ir)?;
+        let repeat = body.last(ir)?.get(ir)?;
+        let merge = merge_of(ir, *owner)?;
         let test = header.last(ir)?.operands(ir)[0];
         let is_in_header = |op: Op| op.is::<Constant>(ir) || test.defining_op(ir) == Some(op);
         let is_straight = header.next(ir) == Some(body)
@@ -117,7 +120,8 @@ impl Straight {
         let Counter { first, step: (Operator::Add, step), test, limit, .. } = self.counter else {
             return None;
         };
-        let (first, limit) = (number(ir, first)?, number(ir, limit)?);
+        let first = number(ir, first)?;
+        let limit = number(ir, limit)?;
         let counts_up = test.is_less() && number(ir, step)? == 1 && (0..limit).contains(&first);
         counts_up.then_some((first, limit - first))
     }
@@ -129,9 +133,11 @@ impl Straight {
         if self.counts(ir).is_some_and(|(_, trips)| trips == factor) {
             return self.replace_by_copies(ir, factor as usize);
         }
-        let (ops, counter) = (self.hoist_constants(ir), self.counter.value);
+        let ops = self.hoist_constants(ir);
+        let counter = self.counter.value;
         let position = self.header.args(ir).iter().position(|&arg| arg == counter);
-        let (position, ty) = (position.expect("it is an argument"), counter.ty(ir));
+        let position = position.expect("it is an argument");
+        let ty = counter.ty(ir);
         let mut values = self.repeat.operands(ir).to_vec();
         for copy in 1..=factor {
             let builder = &mut ir.builder_before(*self.repeat);
@@ -145,7 +151,8 @@ impl Straight {
     }
 
     pub(crate) fn replace_by_copies(self, ir: &mut Ir, trips: usize) {
-        let (ops, owner) = (self.hoist_constants(ir), self.counter.owner);
+        let ops = self.hoist_constants(ir);
+        let owner = self.counter.owner;
         let entry = self.header.prev(ir).and_then(|entry| entry.last(ir));
         let mut values = entry.expect("a loop has an entry").operands(ir).to_vec();
         for _ in 0..trips {

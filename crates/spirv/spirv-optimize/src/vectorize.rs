@@ -89,7 +89,8 @@ impl<'a> Buffer<'a> {
                 straight.unroll(ir, self.lanes.into());
             }
         }
-        let (mut accesses, mut groups) = (Accesses::new(), Groups::default());
+        let mut accesses = Accesses::new();
+        let mut groups = Groups::default();
         let mut lanes = Vec::new();
         for chain in Vec::from_iter(self.chains(ir)) {
             let (place, lane) = self.locate(ir, chain.get(ir)?)?;
@@ -138,7 +139,8 @@ impl<'a> Buffer<'a> {
     fn unrollable(&self, ir: &Ir, counter: Value) -> Option<Straight> {
         counter.block(ir)?.parent(ir).filter(|owner| !owner.is_erased(ir))?;
         let straight = Straight::if_short(ir, Counter::with_value(ir, counter)?)?;
-        let ((first, trips), lanes) = (straight.counts(ir)?, i64::from(self.lanes));
+        let (first, trips) = straight.counts(ir)?;
+        let lanes = i64::from(self.lanes);
         let pays = trips == lanes || trips >= LEAST_TRIPS;
         (first % lanes == 0 && trips % lanes == 0 && pays).then_some(straight)
     }
@@ -172,7 +174,8 @@ impl<'a> Buffer<'a> {
             let pointer = self.vector_pointer(ir, first);
             let vector = Load::create(&mut ir.builder_before(first), pointer);
             for op in group {
-                let (whole, lane) = (vector.value(ir), [lane(op) as i32]);
+                let whole = vector.value(ir);
+                let lane = [lane(op) as i32];
                 let value = CompositeExtract::at(&mut ir.builder_before(*op), whole, &lane);
                 ir.replace_uses(op.result(ir), value);
             }
@@ -181,7 +184,8 @@ impl<'a> Buffer<'a> {
             let mut by_lane = SmallVec::<[Op; 4]>::from(group);
             by_lane.sort_by_key(lane);
             let values = Vec::from_iter(by_lane.iter().map(|op| op.operands(ir)[1]));
-            let (pointer, b) = (self.vector_pointer(ir, last), &mut ir.builder_before(last));
+            let pointer = self.vector_pointer(ir, last);
+            let b = &mut ir.builder_before(last);
             let vector = CompositeConstruct::build(b, &values, self.vector);
             *Store::create(b, pointer, vector)
         };
@@ -229,7 +233,8 @@ impl<'a> Buffer<'a> {
     /// The pointer to the vector around the element of an access, before that access.
     fn vector_pointer(&self, ir: &mut Ir, access: Op) -> Value {
         let chain = access.operands(ir)[0].defined_by::<AccessChain>(ir).expect("it was located");
-        let (base, ty) = (chain.base(ir), types::pointer(ir, self.vector, StorageBuffer));
+        let base = chain.base(ir);
+        let ty = types::pointer(ir, self.vector, StorageBuffer);
         let b = &mut ir.builder_before(access);
         let indices = self.vector_indices(b, chain);
         AccessChain::build(b, base, &indices, ty)

@@ -32,7 +32,9 @@ pub fn compare_bits(ir: &mut Ir, module: Module) {
 fn compare(b: &mut Builder, op: FloatComparison) -> Option<Value> {
     let kind = op.kind(b);
     let &[ordered, _, of_ranks] = COMPARISONS.iter().find(|row| row.contains(&kind))?;
-    let (lhs, rhs, ty) = (op.lhs(b), op.rhs(b), op.result(b).ty(b));
+    let lhs = op.lhs(b);
+    let rhs = op.rhs(b);
+    let ty = op.result(b).ty(b);
     let ranks = [rank(b, lhs)?, rank(b, rhs)?];
     let holds = b.build(of_ranks, &ranks, ty);
     let lhs_is_nan = classify(b, UGreaterThan::build, lhs)?;

@@ -57,7 +57,8 @@ fn computes(ir: &Ir, op: Op) -> bool {
 
 /// Whether a constant operand may be an error, whatever the other operands are.
 fn is_refused(ir: &Ir, op: Op, position: usize) -> bool {
-    let (operands, kind) = (op.operands(ir), op.kind(ir));
+    let operands = op.operands(ir);
+    let kind = op.kind(ir);
     let is_below =
         |limit: u32| lanes::all(ir, operands[position], |lane: Int| lane.unsigned() < limit.into());
     let exceeds = |ty: Option<Type>| {
@@ -111,12 +112,14 @@ fn is_finite(ir: &Ir, constant: Attr) -> bool {
 
 /// Builds a constant from its numbers, and from the bits of those that aren't finite.
 fn replace_non_finite(ir: &mut Ir, op: Constant) {
-    let (old, constant) = (op.result(ir), op.value(ir));
+    let old = op.result(ir);
+    let constant = op.value(ir);
     let ty = old.ty(ir);
     let new = assemble(&mut ir.builder_before(*op), constant, ty, &mut 0);
     // Only a constant can initialize a variable.
     for variable in Vec::from_iter(old.users(ir).filter_map(|user| user.get::<Variable>(ir))) {
-        let (class, pointer_type) = (variable.storage_class(ir), variable.pointer(ir).ty(ir));
+        let class = variable.storage_class(ir);
+        let pointer_type = variable.pointer(ir).ty(ir);
         let b = &mut ir.builder_before(*variable);
         let pointer = Variable::build(b, None, class, pointer_type);
         Store::create(b, pointer, new);

@@ -88,9 +88,11 @@ fn use_signed_types(ir: &mut Ir, op: Op) {
             ir.set_operand(op, position, cast);
         }
     }
-    let (result, signless) = (op.result(ir), op.result(ir).ty(ir));
+    let result = op.result(ir);
+    let signless = op.result(ir).ty(ir);
     if let Some(ty) = signed(ir, signless) {
-        let (after, loc) = (InsertPoint::after(ir, op), op.loc(ir));
+        let after = InsertPoint::after(ir, op);
+        let loc = op.loc(ir);
         let back = Bitcast::create(&mut ir.builder(after, loc), result, signless);
         ir.replace_uses_if(result, back.result(ir), |ir, operand| operand.user(ir) != *back);
         ir.set_type(result, ty);

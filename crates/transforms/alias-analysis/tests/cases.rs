@@ -7,7 +7,7 @@ use gyre_dialect_testing::Tester;
 use gyre_ir_core::attrs::{ArrayOf, AttrCodec};
 use gyre_ir_core::interfaces::{RegionBranch, ViewKind};
 use gyre_ir_core::types::constraints::{ANY, MEMREF};
-use gyre_ir_core::{Dialect, Registry, Type, ops};
+use gyre_ir_core::{Dialect, Type, ops};
 use gyre_passes::{PassDef, pass};
 
 static ANSWER: PassDef = PassDef::new("answer", "Give each toy.ask its answer", |_, _| {
@@ -23,7 +23,8 @@ static ANSWER: PassDef = PassDef::new("answer", "Give each toy.ask its answer", 
 
 ops! {
     /// Asks about some memrefs.
-    Ask = "toy.ask"(memrefs: [ANY]).reads_from("memrefs").format("$memrefs attr-dict : type($memrefs)");
+    Ask = "toy.ask"(memrefs: [ANY])
+        .reads_from("memrefs").format("$memrefs attr-dict : type($memrefs)");
 
     /// Writes zeros.
     Clear = "toy.clear"(memref: MEMREF).writes_to("memref");
@@ -42,10 +43,6 @@ ops! {
 
 static TOY: Dialect = Dialect::new("toy", &[OPS]);
 
-fn register_toy(registry: &mut Registry) {
-    registry.add(&TOY);
-}
-
 #[test]
 fn cases() {
     let tester = Tester::new(&[
@@ -54,7 +51,7 @@ fn cases() {
         gyre_scf::register,
         gyre_memref::register,
         gyre_gpu::register,
-        register_toy,
+        |registry| _ = registry.add(&TOY),
     ]);
     insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(tester.run_file(&[&ANSWER], path)));
 }

@@ -11,6 +11,7 @@ pub(crate) fn constant_like(b: &mut Builder, like: Value, bits: impl Into<u64>) 
 
 /// Combines each lane with the constant that has some bits.
 pub(crate) fn with(b: &mut Builder, kind: OpKind, lhs: Value, bits: impl Into<u64>) -> Value {
-    let (rhs, ty) = (constant_like(b, lhs, bits), lhs.ty(b));
+    let rhs = constant_like(b, lhs, bits);
+    let ty = lhs.ty(b);
     b.build(kind, &[lhs, rhs], ty)
 }

@@ -36,7 +36,8 @@ impl Codec {
             FloatFormat::F8E4M3FN => (Type::I8, 7, 0x7F),
             _ => return None,
         };
-        let (width, fraction_bits) = (format.width(), format.precision() - 1);
+        let width = format.width();
+        let fraction_bits = format.precision() - 1;
         Some(Self { float, integer, width, fraction_bits, bias, overflow })
     }
 

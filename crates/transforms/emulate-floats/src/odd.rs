@@ -17,7 +17,8 @@ const F32_PRECISION: u32 = 24;
 
 /// Whether rounding a number to `f32`, and that to a narrow float, can miss the nearest one.
 pub fn may_round_twice(cx: &Context, from: Type, to: Type) -> bool {
-    let (from, to) = (from.scalar(cx), to.scalar(cx));
+    let from = from.scalar(cx);
+    let to = to.scalar(cx);
     if from == Type::F64 {
         return to.bit_width(cx).is_some_and(|width| width < 32);
     }

@@ -4,7 +4,7 @@
 
 use gyre_dialect_testing::Tester;
 use gyre_ir_core::types::constraints::ANY;
-use gyre_ir_core::{Dialect, Registry, ops};
+use gyre_ir_core::{Dialect, ops};
 use gyre_passes::{PassDef, pass};
 
 static EMULATE: PassDef = PassDef::new("emulate", "Emulate each narrow float", |_, _| {
@@ -20,10 +20,6 @@ ops! {
 
 static TOY: Dialect = Dialect::new("toy", &[OPS]);
 
-fn register_toy(registry: &mut Registry) {
-    registry.add(&TOY);
-}
-
 #[test]
 fn cases() {
     let tester = Tester::new(&[
@@ -31,7 +27,7 @@ fn cases() {
         gyre_math::register,
         gyre_func::register,
         gyre_memref::register,
-        register_toy,
+        |registry| _ = registry.add(&TOY),
     ]);
     insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(
         tester.run_file(&[&EMULATE, &gyre_passes::CANONICALIZE], path)

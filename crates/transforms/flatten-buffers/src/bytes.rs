@@ -46,7 +46,8 @@ impl Flattener<'_> {
             let after_bytes = bytes.defining_op(b).map(|op| InsertPoint::after(b, op));
             b.at = after_bytes.unwrap_or(InsertPoint::start(b, entry));
         }
-        let (shift, flat) = (shift.to_value(b), flat_type(b, &ty, Extent::Dynamic));
+        let shift = shift.to_value(b);
+        let flat = flat_type(b, &ty, Extent::Dynamic);
         let buffer = ByteView::build(b, bytes, shift, &[], flat);
         self.add_root(memref, Root { buffer, home }, geometry);
         self.obsolete.push(*op);

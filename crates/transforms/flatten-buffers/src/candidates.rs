@@ -50,7 +50,8 @@ impl Choices {
         while self.roots.len() <= choice {
             self.roots.push(self.search(self.roots.len()));
         }
-        let (op, roots) = (self.all[choice].op, &self.roots[choice]);
+        let op = self.all[choice].op;
+        let roots = &self.roots[choice];
         let fits = roots.len() <= MAX_CANDIDATES;
         ensure!(ir, op, fits, "chooses between more than {MAX_CANDIDATES} buffers");
         Ok(roots.clone())

@@ -52,7 +52,8 @@ impl Flattener<'_> {
 
     /// The numbers that stand for a memref which flows into `owner`.
     fn numbers(&mut self, b: &mut Builder, owner: Op, memref: Value) -> Result<Vec<Value>> {
-        let (ty, view) = (passable(b, owner, memref)?, self.view(b, owner, memref)?);
+        let ty = passable(b, owner, memref)?;
+        let view = self.view(b, owner, memref)?;
         let choice = self.choices.of(owner, &ty);
         self.choices.add_source(choice, view.origin);
         let numbers = [vec![view.which], view.geometry.dynamic_parts(b, &ty)].concat();
@@ -68,7 +69,8 @@ impl Flattener<'_> {
         numbers: &mut impl Iterator<Item = Value>,
     ) -> View {
         let mut next = || Mixed::Dynamic(numbers.next().expect("there are enough numbers"));
-        let (origin, which) = (Origin::Choice(self.choices.of(owner, ty)), next());
+        let origin = Origin::Choice(self.choices.of(owner, ty));
+        let which = next();
         View { origin, which, geometry: Geometry::of_type(b, ty, |_| next()) }
     }
 
@@ -111,7 +113,8 @@ impl Flattener<'_> {
 
     /// Drops the memrefs from a block's arguments, and adds their numbers at the end.
     fn take_numbers(&mut self, ir: &mut Ir, owner: Op, block: Block) -> Result {
-        let (args, loc) = (block.args(ir).to_vec(), owner.loc(ir));
+        let args = block.args(ir).to_vec();
+        let loc = owner.loc(ir);
         let is_dropped = Vec::from_iter(args.iter().map(|arg| is_memref(ir, arg.ty(ir))));
         let b = &mut ir.builder(InsertPoint::start(ir, block), loc);
         for (&memref, _) in args.iter().zip(&is_dropped).filter(|pair| *pair.1) {

@@ -19,7 +19,8 @@ pub(crate) fn attributions(ir: &mut Ir, function: Function, memory: &TargetMemor
     let shared = AddressSpace::encode(ir, AddressSpace::Workgroup);
     let shared = kernel.workgroup_attributions(ir).iter().map(move |&buffer| (buffer, shared));
     let own = kernel.private_attributions(ir).iter().map(|&buffer| (buffer, memory.local_space));
-    let (all, start) = (Vec::from_iter(shared.chain(own)), InsertPoint::start(ir, entry));
+    let all = Vec::from_iter(shared.chain(own));
+    let start = InsertPoint::start(ir, entry);
     for (buffer, space) in all {
         let ty = ir.ty(MemRefType { memory_space: Some(space), ..memref_type(ir, buffer).clone() });
         let allocated = Alloc::build(&mut ir.builder(start, function.loc(ir)), &[], &[], ty);
@@ -53,7 +54,8 @@ pub(crate) fn copies_and_scopes(ir: &mut Ir, function: Function) -> Result {
 }
 
 fn copy(b: &mut Builder, op: CopyElements) -> Result {
-    let (source, target) = (op.source(b), op.target(b));
+    let source = op.source(b);
+    let target = op.target(b);
     let Some((shape, other)) = source.ty(b).shape(b).zip(target.ty(b).shape(b)) else {
         return Err(op.error(b, "needs memrefs with a rank"));
     };

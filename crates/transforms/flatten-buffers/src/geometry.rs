@@ -85,7 +85,8 @@ impl Geometry {
         let last = || {
             let mut last = self.offset.extent().as_static()?;
             for (size, stride) in self.sizes.iter().zip(&self.strides) {
-                let (size, stride) = (size.extent().as_static()?, stride.extent().as_static()?);
+                let size = size.extent().as_static()?;
+                let stride = stride.extent().as_static()?;
                 last = last.saturating_add((size - 1).max(0).saturating_mul(stride.max(0)));
             }
             Some(last)
@@ -114,7 +115,8 @@ impl Geometry {
     }
 
     fn subview(&self, b: &mut Builder, op: SubView) -> Self {
-        let (bounds, kept) = (op.bounds(b), op.kept_dims(b));
+        let bounds = op.bounds(b);
+        let kept = op.kept_dims(b);
         let stride = |&dim: &usize| product(b, bounds.strides[dim], self.strides[dim]);
         let strides = kept.iter().map(stride).collect();
         let sizes = kept.iter().map(|&dim| bounds.sizes[dim]).collect();
@@ -139,7 +141,8 @@ impl Geometry {
     fn collapse(&self, b: &mut Builder, op: CollapseShape) -> Self {
         let mut merged = Self { offset: self.offset, sizes: Vec::new(), strides: Vec::new() };
         for group in op.groups(b) {
-            let (mut size, mut stride) = (ONE, self.strides[group[0] as usize]);
+            let mut size = ONE;
+            let mut stride = self.strides[group[0] as usize];
             for dim in group.into_iter().map(|dim| dim as usize) {
                 size = product(b, size, self.sizes[dim]);
                 // The stride of a dimension of size one says nothing.

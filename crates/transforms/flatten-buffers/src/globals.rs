@@ -38,7 +38,8 @@ impl Globals {
             let len = Extent::Static(count.unwrap_or(i64::MAX));
             let contents = global.initial_value(ir).and_then(|it| it.get::<ElementsAttr>(ir));
             if let Some(contents) = contents {
-                let (shape, element) = ([len].into_iter().collect(), ty.element);
+                let shape = [len].into_iter().collect();
+                let element = ty.element;
                 let tensor = ir.ty(TensorType { shape, element, encoding: None });
                 let flat = contents.with_type(ir, tensor).map(|flat| ir.attr(flat));
                 global.set_initial_value(ir, flat);

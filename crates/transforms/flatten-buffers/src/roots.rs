@@ -44,7 +44,8 @@ impl Flattener<'_> {
     /// Makes roots of the arguments, and returns the types that they must get in the end.
     pub(crate) fn arguments(&mut self, ir: &mut Ir) -> Result<Vec<(Value, Type)>> {
         let Some(entry) = self.function.entry(ir) else { return Ok(Vec::new()) };
-        let (args, loc) = (entry.args(ir).to_vec(), self.function.loc(ir));
+        let args = entry.args(ir).to_vec();
+        let loc = self.function.loc(ir);
         let attrs_of = |index| self.function.dictionary(ir, Function::ARG_ATTRS, index);
         let mut attrs =
             Vec::from_iter((0..args.len()).map(|index| Some(ir.attr(attrs_of(index)?.clone()))));
@@ -87,7 +88,8 @@ impl Flattener<'_> {
 
     /// Moves an allocation to the start of the function, where every access can name it.
     pub(crate) fn allocation(&mut self, ir: &mut Ir, op: Allocation) -> Result {
-        let (memref, home) = (op.memref(ir), op.block(ir));
+        let memref = op.memref(ir);
+        let home = op.block(ir);
         let mut ty = memref_type(ir, memref).clone();
         ensure!(ir, op, strides(ir, &ty).is_some(), "has a layout without strides");
         let is_shared = self.memory.holds_shared(ir, &ty);
@@ -125,7 +127,8 @@ impl Flattener<'_> {
 
     /// A function has one root for each global that it uses.
     pub(crate) fn global(&mut self, ir: &mut Ir, op: GetGlobal) -> Result {
-        let (name, memref) = (op.global(ir), op.result(ir));
+        let name = op.global(ir);
+        let memref = op.result(ir);
         let ty = memref_type(ir, memref).clone();
         ensure!(ir, op, ty.layout.is_none(), "uses a global with a layout");
         let b = &mut self.at_start(ir, *op);

@@ -6,7 +6,7 @@ use gyre_dialect_testing::Tester;
 use gyre_flatten_buffers::{HOIST_ALLOCATIONS, TargetMemory, flatten_buffers};
 use gyre_ir_core::interfaces::{RegionBranch, ViewKind};
 use gyre_ir_core::types::constraints::{ANY, MEMREF};
-use gyre_ir_core::{Attr, Dialect, OpView, Registry, Type, ops};
+use gyre_ir_core::{Attr, Dialect, OpView, Type, ops};
 use gyre_passes::{PassDef, pass};
 
 static FLATTEN: PassDef = PassDef::new("flatten", "Flatten the buffers of a module", |_, _| {
@@ -38,10 +38,6 @@ ops! {
 
 static TOY: Dialect = Dialect::new("toy", &[OPS]);
 
-fn register_toy(registry: &mut Registry) {
-    registry.add(&TOY);
-}
-
 #[test]
 fn cases() {
     let tester = Tester::new(&[
@@ -50,7 +46,7 @@ fn cases() {
         gyre_scf::register,
         gyre_memref::register,
         gyre_gpu::register,
-        register_toy,
+        |registry| _ = registry.add(&TOY),
     ]);
     insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(
         tester.run_file(&[&FLATTEN, &HOIST_ALLOCATIONS, &gyre_passes::CANONICALIZE], path)

@@ -59,7 +59,8 @@ fn lower(b: &mut Builder, op: Op) -> Option<Vec<Value>> {
         let indices = results(b, op.map(b).clone(), &operands[2..]);
         *gyre_memref::Store::create(b, operands[0], operands[1], &indices)
     } else if let Some(op) = op.get::<VectorLoad>(b) {
-        let (ty, indices) = (op.result(b).ty(b), results(b, op.map(b).clone(), &operands[1..]));
+        let ty = op.result(b).ty(b);
+        let indices = results(b, op.map(b).clone(), &operands[1..]);
         *gyre_vector::Load::create(b, operands[0], &indices, ty)
     } else if let Some(op) = op.get::<VectorStore>(b) {
         let indices = results(b, op.map(b).clone(), &operands[2..]);
@@ -84,14 +85,17 @@ fn counted_loop(b: &mut Builder, op: For) -> Op {
         [op.lower_inputs(b), op.upper_inputs(b), op.inits(b)].map(<[Value]>::to_vec);
     let lower = extreme(b, MaxSI::KIND, op.lower(b).clone(), &lower_inputs);
     let upper = extreme(b, MinSI::KIND, op.upper(b).clone(), &upper_inputs);
-    let (step, types) = (op.step(b), Vec::from_iter(op.results(b).types(b)));
+    let step = op.step(b);
+    let types = Vec::from_iter(op.results(b).types(b));
     let step = Constant::index(b, step);
     *gyre_scf::For::create(b, lower, upper, step, &inits, &types)
 }
 
 fn branch(b: &mut Builder, op: If) -> Op {
-    let (set, inputs) = (op.condition(b).clone(), op.inputs(b).to_vec());
-    let (zero, mut holds) = (Constant::index(b, 0), None);
+    let set = op.condition(b).clone();
+    let inputs = op.inputs(b).to_vec();
+    let zero = Constant::index(b, 0);
+    let mut holds = None;
     for constraint in &set.constraints {
         let value = evaluate(b, &constraint.expr, inputs.split_at(set.dims as usize));
         let predicate = if constraint.is_equality { IntPredicate::Eq } else { IntPredicate::Sge };
@@ -144,7 +148,8 @@ fn evaluate(b: &mut Builder, expr: &AffineExpr, inputs: (&[Value], &[Value])) ->
 
 /// The remainder that is never negative.
 fn modulo(b: &mut Builder, lhs: Value, rhs: Value) -> Value {
-    let (remainder, zero) = (RemSI::build(b, lhs, rhs), Constant::index(b, 0));
+    let remainder = RemSI::build(b, lhs, rhs);
+    let zero = Constant::index(b, 0);
     let is_negative = CmpI::build(b, remainder, zero, IntPredicate::Slt);
     let raised = AddI::build(b, remainder, rhs);
     Select::build(b, is_negative, raised, remainder)

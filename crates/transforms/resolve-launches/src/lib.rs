@@ -86,13 +86,15 @@ pub fn resolve_launches(ir: &mut Ir, root: Op, conventions: Conventions) -> Resu
                     continue;
                 }
             };
-            let (grid, block_size) = (launch.grid(ir), launch.block_size(ir));
+            let grid = launch.grid(ir);
+            let block_size = launch.block_size(ir);
             add_site(new.kernel(), Site { op, grid, block_size, args: new.args().to_vec() });
             outlined.push(new);
         } else if let Some(launch) = op.get::<LaunchFunc>(ir)
             && let Some(kernel) = find_kernel(ir, launch, &mut tables)
         {
-            let (grid, block_size) = (launch.grid(ir), launch.block_size(ir));
+            let grid = launch.grid(ir);
+            let block_size = launch.block_size(ir);
             add_site(kernel, Site { op, grid, block_size, args: launch.args(ir).to_vec() });
         }
     }

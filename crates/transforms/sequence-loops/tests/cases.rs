@@ -4,7 +4,7 @@
 
 use gyre_dialect_testing::Tester;
 use gyre_ir_core::interfaces::{Iterations, LoopLike, LoopRange};
-use gyre_ir_core::{Dialect, Registry, Type, ops};
+use gyre_ir_core::{Dialect, Type, ops};
 
 ops! {
     /// Runs its body for each index below a count, in any order.
@@ -25,10 +25,6 @@ static EACH: LoopLike = LoopLike {
 
 static TOY: Dialect = Dialect::new("toy", &[OPS]);
 
-fn register_toy(registry: &mut Registry) {
-    registry.add(&TOY);
-}
-
 #[test]
 fn cases() {
     let tester = Tester::new(&[
@@ -36,7 +32,7 @@ fn cases() {
         gyre_func::register,
         gyre_scf::register,
         gyre_memref::register,
-        register_toy,
+        |registry| _ = registry.add(&TOY),
     ]);
     insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(
         tester.run_file(&[&gyre_sequence_loops::SEQUENCE_LOOPS], path)

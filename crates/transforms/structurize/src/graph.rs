@@ -96,7 +96,8 @@ impl Graph {
         }
         let id = |block| cfg.number(block).map(|number| NodeId(number as u32));
         let end = NodeId(cfg.blocks().len() as u32);
-        let (mut nodes, mut returns) = (Vec::with_capacity(end.index() + 1), Vec::new());
+        let mut nodes = Vec::with_capacity(end.index() + 1);
+        let mut returns = Vec::new();
         let edge = |target, args: &[Value]| Edge {
             target,
             args: args.iter().copied().map(Some).collect(),

@@ -64,7 +64,8 @@ impl Search<'_> {
         self.visits.resize_with(self.graph.nodes.len(), Visit::default);
         let fresh = Visit { round: self.round, ..Visit::default() };
         *self.visit(start) = fresh.clone();
-        let (mut order, mut stack) = (Vec::new(), vec![(start, 0)]);
+        let mut order = Vec::new();
+        let mut stack = vec![(start, 0)];
         while let Some((node, index)) = stack.pop() {
             let Some(next) = self.graph[node].successor(index) else {
                 order.push(node);
@@ -168,7 +169,8 @@ impl Search<'_> {
         let block = ir.append_block(self.graph.region, &[Type::I32]);
         let exit = Exit::Switch(block.args(ir)[0], (1..entries.len() as u64).collect());
         let dispatch = self.graph.add(Node::new(block, exit, loc, zone));
-        let (mut places, mut sources) = (HashMap::new(), Vec::new());
+        let mut places = HashMap::new();
+        let mut sources = Vec::new();
         for (number, &target) in (0..).zip(entries) {
             places.insert(target, (constants.integer(ir, Type::I32, number), block.args(ir).len()));
             let types = Vec::from_iter(self.graph[target].block.arg_types(ir));

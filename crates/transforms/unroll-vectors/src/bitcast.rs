@@ -22,9 +22,11 @@ pub(crate) fn bitcast(
     op: Bitcast,
     new: CastOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let ([taken, given], ty) = (group_sizes(b, op)?, op.result(b).ty(b));
+    let [taken, given] = group_sizes(b, op)?;
+    let ty = op.result(b).ty(b);
     let row = |count: usize, of: Type| b.ty(VectorType::flat(count as u64, of.scalar(b)));
-    let (from, to) = (row(taken, op.input(b).ty(b)), row(given, ty));
+    let from = row(taken, op.input(b).ty(b));
+    let to = row(given, ty);
     let mut result = Vec::new();
     for group in lanes(b, new.input).chunks(taken) {
         if taken.max(given) <= 4 {
@@ -44,8 +46,10 @@ pub(crate) fn bitcast(
 /// # Errors
 /// Unless the lanes have fixed widths, of which one divides the other.
 pub fn bitcast_by_shifts(b: &mut Builder, op: Bitcast) -> Outcome<Value> {
-    let ([taken, given], ty) = (group_sizes(b, op)?, op.result(b).ty(b));
-    let (input, element) = (lanes(b, &[op.input(b)]), ty.scalar(b));
+    let [taken, given] = group_sizes(b, op)?;
+    let ty = op.result(b).ty(b);
+    let input = lanes(b, &[op.input(b)]);
+    let element = ty.scalar(b);
     let groups = input.chunks(taken).flat_map(|group| shift(b, group, given, element));
     let result = Vec::from_iter(groups);
     Ok(assemble(b, &result, ty)[0])
@@ -53,7 +57,8 @@ pub fn bitcast_by_shifts(b: &mut Builder, op: Bitcast) -> Outcome<Value> {
 
 fn shift(b: &mut Builder, group: &[Lane], count: usize, element: Type) -> Vec<Lane> {
     let width = element.bit_width(b).unwrap_or(0) as usize;
-    let (whole, narrow) = (width * count, width * count / group.len());
+    let whole = width * count;
+    let narrow = width * count / group.len();
     let [whole, narrow_type, part] = [whole, narrow, width].map(|n| Type::integer(b, n as u32));
     let mut bits = None;
     for (index, lane) in group.iter().enumerate() {

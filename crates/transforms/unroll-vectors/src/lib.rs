@@ -191,7 +191,8 @@ fn gpu_function(rewriter: &mut Rewriter, op: Op) -> Outcome {
 }
 
 fn plain_load(rewriter: &mut Rewriter, op: Op) -> Outcome {
-    let (operands, ty) = (op.operands(rewriter).to_vec(), op.result(rewriter).ty(rewriter));
+    let operands = op.operands(rewriter).to_vec();
+    let ty = op.result(rewriter).ty(rewriter);
     pieces::check_size(rewriter, ty)?;
     let memref = rewriter.converted_value(operands[0])?;
     let pieces = load(rewriter, memref, &operands[1..], ty)?;
@@ -201,7 +202,8 @@ fn plain_load(rewriter: &mut Rewriter, op: Op) -> Outcome {
 
 fn plain_store(rewriter: &mut Rewriter, op: Op) -> Outcome<[Value; 0]> {
     let operands = op.operands(rewriter).to_vec();
-    let (ty, pieces) = (operands[0].ty(rewriter), rewriter.converted_values(operands[0])?);
+    let ty = operands[0].ty(rewriter);
+    let pieces = rewriter.converted_values(operands[0])?;
     let memref = rewriter.converted_value(operands[1])?;
     store(rewriter, memref, &operands[2..], ty, &pieces).map(|()| [])
 }

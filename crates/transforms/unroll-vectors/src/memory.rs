@@ -112,7 +112,8 @@ fn minor_places(b: &mut Builder, memref: Value, at: &[Value], ty: Type) -> Outco
         return Ok(vec![corner]);
     }
     // A memref of wide vectors has become one of their lanes, with more dimensions.
-    let (rank, lens) = (memref::layout::memref_type(b, memref).shape.len(), shape(b, ty));
+    let rank = memref::layout::memref_type(b, memref).shape.len();
+    let lens = shape(b, ty);
     corner.indices.resize_with(rank, || Constant::index(b, 0));
     let first = rank.checked_sub(lens.len()).ok_or("has more dimensions than its memref")?;
     let axes = lens.into_iter().zip(first..).map(|(len, dim)| Axis { dim, len, in_bounds: true });
@@ -182,7 +183,8 @@ fn partial_places(
         return Ok(masked(b, places, mask));
     }
     require!(shape(b, ty).len() == 1, "packs more than one row");
-    let (mut next, mut places) = (Place::new(b, memref, indices)?, Vec::new());
+    let mut next = Place::new(b, memref, indices)?;
+    let mut places = Vec::new();
     for lane in lanes(b, mask) {
         let is_chosen = lane.scalar(b);
         places.push(next.clone().only_if(b, is_chosen));
@@ -197,7 +199,8 @@ pub(crate) fn partial_load(
     op: PartialLoad,
     new: PartialLoadOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (ty, at) = (op.result(b).ty(b), op.indices(b).to_vec());
+    let ty = op.result(b).ty(b);
+    let at = op.indices(b).to_vec();
     let places = partial_places(b, (op.memref(b), &at), (ty, new.mask), op.is::<ExpandLoad>(b))?;
     Ok(load_all(b, &places, new.fallback, ty))
 }
@@ -207,8 +210,9 @@ pub(crate) fn partial_store(
     op: PartialStore,
     new: PartialStoreOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (ty, at, is_packed) =
-        (op.value(b).ty(b), op.indices(b).to_vec(), op.is::<CompressStore>(b));
+    let ty = op.value(b).ty(b);
+    let at = op.indices(b).to_vec();
+    let is_packed = op.is::<CompressStore>(b);
     let places = partial_places(b, (op.memref(b), &at), (ty, new.mask), is_packed)?;
     Ok(store_all(b, &places, &lanes(b, new.value)))
 }
@@ -265,7 +269,8 @@ impl Transfer {
         (map, in_bounds): (AffineMap, Vec<bool>),
         mask: Option<&[Value]>,
     ) -> Outcome<Self> {
-        let (element, all) = (corner.element_type(b), shape(b, ty));
+        let element = corner.element_type(b);
+        let all = shape(b, ty);
         let (lens, inner) = all.split_at(map.results.len());
         require!(
             element.scalar(b) == ty.scalar(b) && inner == shape(b, element) && !is_wide(b, element),
@@ -298,7 +303,8 @@ pub(crate) fn transfer_read(
     op: TransferRead,
     new: TransferReadOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (corner, ty) = (Place::new(b, op.base(b), op.indices(b))?, op.result(b).ty(b));
+    let corner = Place::new(b, op.base(b), op.indices(b))?;
+    let ty = op.result(b).ty(b);
     let layout = (op.permutation_map(b), op.in_bounds(b));
     let Transfer { places, order } = Transfer::new(b, corner, ty, layout, new.mask)?;
     let padding = Some(Lane::Scalar(op.padding(b)));
@@ -312,7 +318,8 @@ pub(crate) fn transfer_write(
     op: TransferWrite,
     new: TransferWriteOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (corner, ty) = (Place::new(b, op.base(b), op.indices(b))?, op.value(b).ty(b));
+    let corner = Place::new(b, op.base(b), op.indices(b))?;
+    let ty = op.value(b).ty(b);
     let layout = (op.permutation_map(b), op.in_bounds(b));
     let Transfer { places, order } = Transfer::new(b, corner, ty, layout, new.mask)?;
     let places = Vec::from_iter(order.into_iter().map(|place| places[place].clone()));

@@ -34,8 +34,10 @@ pub fn origins(ir: &Ir, op: Op) -> Outcome<Vec<usize>> {
     op.operand_types(ir).chain(op.results(ir).types(ir)).try_for_each(|ty| check_size(ir, ty))?;
     let shape_of = |value: Value| shape(ir, value.ty(ir));
     let first = op.operands(ir)[0];
-    let (from, to) = (shape_of(first), shape_of(op.result(ir)));
-    let (given, wanted) = (lane_count(ir, first.ty(ir)), to.iter().product());
+    let from = shape_of(first);
+    let to = shape_of(op.result(ir));
+    let given = lane_count(ir, first.ty(ir));
+    let wanted = to.iter().product();
     let each = |origin: &dyn Fn(&[usize]) -> usize| positions(&to).map(|at| origin(&at)).collect();
 
     Ok(if op.is::<Broadcast>(ir) {

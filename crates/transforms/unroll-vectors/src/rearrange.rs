@@ -54,7 +54,8 @@ pub(crate) fn extract_dynamic(
     op: Extract,
     new: ExtractOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (ty, all) = (op.result(b).ty(b), lanes(b, new.vector));
+    let ty = op.result(b).ty(b);
+    let all = lanes(b, new.vector);
     let mut parts = all.chunks(lane_count(b, ty)).zip(is_named(b, op.vector(b), &op.position(b)));
     let first = assemble(b, parts.next().ok_or("has no lanes")?.0, ty);
     Ok(parts.fold(first, |earlier, (part, is_named)| {
@@ -68,7 +69,9 @@ pub(crate) fn insert_dynamic(
     op: Insert,
     new: InsertOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (ty, all, mut updated) = (op.value(b).ty(b), lanes(b, new.vector), Vec::new());
+    let ty = op.value(b).ty(b);
+    let all = lanes(b, new.vector);
+    let mut updated = Vec::new();
     let is_named = is_named(b, op.vector(b), &op.position(b));
     for (part, is_named) in all.chunks(lane_count(b, ty)).zip(is_named) {
         let part = assemble(b, part, ty);
@@ -80,7 +83,8 @@ pub(crate) fn insert_dynamic(
 
 /// The pieces of an op's result, whose lanes have some bits.
 fn constants(b: &mut Builder, op: Op, bits: &[u64]) -> Outcome<Vec<Value>> {
-    let (types, mut bits) = (piece_types(b, op.result(b).ty(b)), bits.iter().copied());
+    let types = piece_types(b, op.result(b).ty(b));
+    let mut bits = bits.iter().copied();
     let piece = |ty| {
         let value = Attr::from_bits(b, ty, bits.by_ref().take(lane_count(b, ty)));
         Ok(Constant::build(b, value.ok_or("has lanes that are no numbers")?))
@@ -93,7 +97,8 @@ pub(crate) fn constant(
     op: Constant,
     _: gyre_arith::ConstantOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (value, count) = (op.value(b), lane_count(b, op.result(b).ty(b)) as u64);
+    let value = op.value(b);
+    let count = lane_count(b, op.result(b).ty(b)) as u64;
     let bits: Option<Vec<u64>> = (0..count).map(|index| lane(b, value, index)).collect();
     constants(b, *op, &bits.ok_or("is no dense list of numbers of up to 64 bits")?)
 }
@@ -112,7 +117,8 @@ pub(crate) fn constant_mask(
     op: ConstantMask,
     _: ConstantMaskOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (sizes, shape) = (op.sizes(b), mask_shape(b, *op));
+    let sizes = op.sizes(b);
+    let shape = mask_shape(b, *op);
     let is_inside = |at: Vec<usize>| at.iter().zip(&sizes).all(|(&at, &size)| (at as i64) < size);
     constants(b, *op, &Vec::from_iter(positions(&shape).map(is_inside).map(u64::from)))
 }

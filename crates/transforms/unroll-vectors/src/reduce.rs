@@ -16,7 +16,8 @@ pub const MAX_PRODUCTS: usize = 1 << 18;
 
 /// One step of a reduction, with its fast-math flags.
 fn reduce_pair(b: &mut Builder, op: Reduction, lhs: Value, rhs: Value) -> Value {
-    let (result, flags) = (op.combining(b).combine(b, lhs, rhs), op.fastmath(b));
+    let result = op.combining(b).combine(b, lhs, rhs);
+    let flags = op.fastmath(b);
     if let Some(step) = result.defined_by::<FloatBinary>(b) {
         step.set_fastmath(b, flags);
     }
@@ -44,7 +45,8 @@ pub enum Accumulator {
 /// # Panics
 /// If the op is invalid.
 pub fn reduce_in_turn(b: &mut Builder, op: Reduction, place: Accumulator) -> Value {
-    let (vector, element) = (op.vector(b), op.result(b).ty(b));
+    let vector = op.vector(b);
+    let element = op.result(b).ty(b);
     let mut terms = Vec::new();
     for position in positions(&shape(b, vector.ty(b))) {
         let position = position.iter().map(|&index| Extent::Static(index as i64)).collect();
@@ -62,7 +64,9 @@ pub(crate) fn reduction(
     op: Reduction,
     new: ReductionOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (kind, flags, mut pieces) = (op.combining(b), op.fastmath(b), Vec::<Value>::new());
+    let kind = op.combining(b);
+    let flags = op.fastmath(b);
+    let mut pieces = Vec::<Value>::new();
     for &piece in new.vector {
         let alike = pieces.pop_if(|last| last.ty(b) == piece.ty(b) && !is_ordered(b, op));
         pieces.push(alike.map_or(piece, |last| reduce_pair(b, op, last, piece)));
@@ -116,7 +120,8 @@ fn accumulate(
             promote(b, &picked, ty)
         }));
         let each = (0..spread[0].len()).map(|piece| {
-            let (lhs, rhs) = (spread[0][piece], spread.get(1).map(|rhs| rhs[piece]));
+            let lhs = spread[0][piece];
+            let rhs = spread.get(1).map(|rhs| rhs[piece]);
             step(b, kind, total.as_ref().map(|total| total[piece]), lhs, rhs)
         });
         total = Some(each.collect());
@@ -143,7 +148,8 @@ fn step(
 /// Lanes as the pieces of a type whose elements may have another width.
 fn promote(b: &mut Builder, lanes: &[Lane], ty: Type) -> Vec<Value> {
     let (Lane::Scalar(sample) | Lane::Of(sample, _)) = lanes[0];
-    let (from, to) = (sample.ty(b).scalar(b), ty.scalar(b));
+    let from = sample.ty(b).scalar(b);
+    let to = ty.scalar(b);
     let pieces = assemble(b, lanes, ty.with_scalar(b, from));
     let convert = match (is_float(b, from), from.bit_width(b) < to.bit_width(b)) {
         _ if from == to => return pieces,
@@ -160,8 +166,8 @@ pub(crate) fn multi_reduction(
     op: MultiReduction,
     new: MultiReductionOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (mut loops, reduced) =
-        (Vec::from_iter(0..vector_type(b, op.vector(b)).dims.len()), op.dims(b));
+    let mut loops = Vec::from_iter(0..vector_type(b, op.vector(b)).dims.len());
+    let reduced = op.dims(b);
     let operand = Operand::new(b, op.vector(b), new.vector, loops.clone());
     loops.retain(|&at| !reduced.contains(&(at as i64)));
     accumulate(b, op.combining(b), &[operand], (op.result(b).ty(b), &loops), Some(new.accumulator))
@@ -172,8 +178,10 @@ pub(crate) fn contract(
     op: Contract,
     new: ContractOperands<&[Value]>,
 ) -> Outcome<Vec<Value>> {
-    let (ty, maps) = (op.result(b).ty(b), op.indexing_maps(b));
-    let (from, to) = (op.lhs(b).ty(b).scalar(b), ty.scalar(b));
+    let ty = op.result(b).ty(b);
+    let maps = op.indexing_maps(b);
+    let from = op.lhs(b).ty(b).scalar(b);
+    let to = ty.scalar(b);
     let widths = from.bit_width(b).zip(to.bit_width(b));
     let is_resize = is_float(b, from) == is_float(b, to) && widths.is_some_and(|(x, y)| x != y);
     require!(from == to || is_resize, "can't promote {} to {}", from.display(b), to.display(b));

@@ -5,7 +5,7 @@
 use gyre_dialect_testing::Tester;
 use gyre_ir_core::interfaces::RegionBranch;
 use gyre_ir_core::types::constraints::ANY;
-use gyre_ir_core::{Dialect, Registry, Type, ops};
+use gyre_ir_core::{Dialect, Type, ops};
 
 ops! {
     /// Half of each lane.
@@ -21,10 +21,6 @@ ops! {
 
 static TOY: Dialect = Dialect::new("toy", &[OPS]);
 
-fn register_toy(registry: &mut Registry) {
-    registry.add(&TOY);
-}
-
 #[test]
 fn cases() {
     let tester = Tester::new(&[
@@ -34,7 +30,7 @@ fn cases() {
         gyre_scf::register,
         gyre_memref::register,
         gyre_vector::register,
-        register_toy,
+        |registry| _ = registry.add(&TOY),
     ]);
     insta::glob!("cases/*.mlir", |path| insta::assert_snapshot!(
         tester.run_file(&[&gyre_unroll_vectors::UNROLL_VECTORS, &gyre_passes::CANONICALIZE], path)

@@ -87,7 +87,8 @@ fn pass_differences(ir: &mut Ir, group: &[Candidate]) -> Result<Vec<Vec<Value>>>
     let values_of = |member| differing.iter().map(|&index| value(member, index)).collect();
     let passed = group.iter().map(values_of).collect();
     for operand in differing.into_iter().map(|index| leader.outside_uses[index]) {
-        let (ty, loc) = (operand.value(ir).ty(ir), operand.user(ir).loc(ir));
+        let ty = operand.value(ir).ty(ir);
+        let loc = operand.user(ir).loc(ir);
         let arg = ir.add_arg(leader.block, ty, loc);
         ir.set_use(operand, arg);
     }

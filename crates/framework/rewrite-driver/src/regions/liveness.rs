@@ -74,7 +74,8 @@ impl Liveness {
 }
 
 pub(super) fn erase_dead(ir: &mut Ir, root: Op) -> bool {
-    let (mut liveness, mut removable) = (Liveness::default(), Vec::new());
+    let mut liveness = Liveness::default();
+    let mut removable = Vec::new();
     for op in root.walk(ir).skip(1) {
         if must_stay(ir, op) {
             liveness.mark_needs_of(ir, op);

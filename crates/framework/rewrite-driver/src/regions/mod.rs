@@ -31,7 +31,8 @@ pub fn simplify_regions(ir: &mut Ir, root: Op, level: RegionSimplification) -> b
     graphs.retain(|region| region.parent(ir).is_some_and(|op| !op.has(ir, Traits::FIXED_BLOCKS)));
 
     // Inner regions go first, since they may be in a block that is erased.
-    let (mut changed, mut cfg) = (false, Cfg::default());
+    let mut changed = false;
+    let mut cfg = Cfg::default();
     for &region in graphs.iter().rev() {
         changed |= erase_unreachable_blocks(ir, region, &mut cfg);
     }

@@ -34,7 +34,8 @@ fn compute_in_f32(b: &mut Builder, op: Op) -> Value {
     for operand in &mut operands {
         *operand = apply(b, FConvert::KIND, *operand, Type::F32);
     }
-    let (kind, ty) = (op.kind(b), op.result(b).ty(b));
+    let kind = op.kind(b);
+    let ty = op.result(b).ty(b);
     if ty.scalar(b) != Type::F16 {
         return b.build(kind, &operands, ty);
     }

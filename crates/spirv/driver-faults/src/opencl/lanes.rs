@@ -16,7 +16,8 @@ pub(super) fn has_halves(ir: &Ir, op: Op) -> bool {
 
 /// Replaces an op with one operand by one for each lane.
 pub(super) fn scalarize(ir: &mut Ir, op: Op) {
-    let (kind, input) = (op.kind(ir), op.operands(ir)[0]);
+    let kind = op.kind(ir);
+    let input = op.operands(ir)[0];
     let lane_type = op.result(ir).ty(ir).scalar(ir);
     let result = apply(&mut ir.builder_before(op), kind, input, lane_type);
     ir.replace_op(op, &[result]);

@@ -22,7 +22,8 @@ fn is_affected(ir: &Ir, op: Op) -> bool {
 
 fn convert_distance(ir: &mut Ir, op: Op) {
     let shift = Shift::assume(op);
-    let (distance, ty) = (shift.rhs(ir), shift.lhs(ir).ty(ir));
+    let distance = shift.rhs(ir);
+    let ty = shift.lhs(ir).ty(ir);
     let converted = UConvert::build(&mut ir.builder_before(op), distance, ty);
     ir.set_operand(op, 1, converted);
 }

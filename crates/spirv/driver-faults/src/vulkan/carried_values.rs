@@ -72,7 +72,8 @@ fn pass_scalars(ir: &mut Ir, branch: Op, header: Block, affected: &[bool]) {
     let place = if block.is_entry(ir) { block.parent(ir).unwrap_or(branch) } else { branch };
     let b = &mut ir.builder_before(place);
     for (_, args) in successors.iter_mut().filter(|(target, _)| *target == header) {
-        let (mut kept, mut scalars) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
+        let mut scalars = Vec::new();
         for (&value, &is_affected) in args.iter().zip(affected) {
             match is_affected {
                 true => scalars.extend(split(b, value)),
@@ -100,10 +101,12 @@ fn split(b: &mut Builder, mut value: Value) -> Vec<Value> {
 
 /// Adds the arguments that [`split`] gives, and returns the value that they stand for.
 fn take_scalars(ir: &mut Ir, header: Block, arg: Value) -> Value {
-    let (ty, loc) = (arg.ty(ir), arg.loc(ir));
+    let ty = arg.ty(ir);
+    let loc = arg.loc(ir);
     let is_boolean = ty.scalar(ir) == Type::I1;
     let numbers = if is_boolean { ty.with_scalar(ir, Type::I32) } else { ty };
-    let (scalar, count) = (numbers.scalar(ir), types::lanes(ir, ty));
+    let scalar = numbers.scalar(ir);
+    let count = types::lanes(ir, ty);
     let lanes = Vec::from_iter((0..count).map(|_| ir.add_arg(header, scalar, loc)));
     let b = &mut ir.builder(InsertPoint::start(ir, header), loc);
     let value = match lanes[..] {

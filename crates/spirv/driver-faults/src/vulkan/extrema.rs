@@ -42,7 +42,8 @@ fn is_affected(ir: &Ir, op: Op) -> bool {
 }
 
 fn select(ir: &mut Ir, op: Op) {
-    let (lhs, rhs) = (op.operands(ir)[0], op.operands(ir)[1]);
+    let lhs = op.operands(ir)[0];
+    let rhs = op.operands(ir)[1];
     let less = if is_signed(ir, op) { SLessThan::build } else { ULessThan::build };
     let is_minimum = op.is::<SMin>(ir) || op.is::<UMin>(ir);
     let b = &mut ir.builder_before(op);

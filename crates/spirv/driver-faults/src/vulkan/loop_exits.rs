@@ -34,7 +34,8 @@ struct Shape {
 
 impl Shape {
     fn of(ir: &Ir, op: Loop) -> Option<Self> {
-        let (header, merge) = (op.header_block(ir)?, op.merge_block(ir)?);
+        let header = op.header_block(ir)?;
+        let merge = op.merge_block(ir)?;
         let latch = op.continue_block(ir)?;
         let branches_to = |target: Block| {
             let edges = move |block: Block| block.edges(ir).iter().map(move |edge| (block, edge));

@@ -14,7 +14,8 @@ pub(super) fn extract_as_fields(ir: &mut Ir, module: Module) {
             (value, mask) | (mask, value) if is_one(mask) => value,
             _ => continue,
         };
-        let (ty, words) = (value.ty(ir), value.ty(ir).with_scalar(ir, Type::I32));
+        let ty = value.ty(ir);
+        let words = value.ty(ir).with_scalar(ir, Type::I32);
         let b = &mut ir.builder_before(**op);
         let [offset, count] = [0, 1].map(|number| Constant::integer(b, Type::I32, number));
         // Vulkan has bit fields only of 32 bits.

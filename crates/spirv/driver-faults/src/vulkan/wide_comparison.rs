@@ -42,7 +42,8 @@ fn is_affected(ir: &Ir, op: Op) -> bool {
 fn flip_signs(ir: &mut Ir, op: Op) {
     let kind = unsigned_twin(ir, op).expect("the op is affected");
     let operands = [op.operands(ir)[0], op.operands(ir)[1]];
-    let (ty, result_type) = (operands[0].ty(ir), op.result(ir).ty(ir));
+    let ty = operands[0].ty(ir);
+    let result_type = op.result(ir).ty(ir);
     let b = &mut ir.builder_before(op);
     let sign = Constant::integer(b, ty, i64::MIN);
     let flipped = operands.map(|operand| BitwiseXor::build(b, operand, sign));

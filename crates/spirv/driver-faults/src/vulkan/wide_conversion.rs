@@ -26,7 +26,8 @@ fn is_affected(ir: &Ir, op: Op) -> bool {
 }
 
 fn expand(ir: &mut Ir, op: Op) {
-    let (mut float, ty) = (op.operands(ir)[0], op.result(ir).ty(ir));
+    let mut float = op.operands(ir)[0];
+    let ty = op.result(ir).ty(ir);
     let b = &mut ir.builder_before(op);
     if float.ty(b).scalar(b).bit_width(b) < Some(32) {
         let singles = ty.with_scalar(b, Type::F32);
@@ -48,7 +49,8 @@ fn expand(ir: &mut Ir, op: Op) {
 
 /// No step rounds, so it doesn't matter which of them a driver fuses.
 fn to_unsigned(b: &mut Builder, float: Value, ty: Type) -> Value {
-    let (floats, words) = (float.ty(b), ty.with_scalar(b, Type::I32));
+    let floats = float.ty(b);
+    let words = ty.with_scalar(b, Type::I32);
     let [down, up] = [1.0 / HALF_RANGE, HALF_RANGE].map(|it| Constant::float(b, floats, it));
     let scaled = FMul::build(b, float, down);
     let high = ConvertFToU::build(b, scaled, words);

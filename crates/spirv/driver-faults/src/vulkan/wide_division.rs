@@ -30,7 +30,8 @@ fn is_affected(ir: &Ir, op: Op) -> bool {
 }
 
 fn expand(ir: &mut Ir, op: Op) {
-    let (lhs, rhs) = (op.operands(ir)[0], op.operands(ir)[1]);
+    let lhs = op.operands(ir)[0];
+    let rhs = op.operands(ir)[1];
     let b = &mut ir.builder_before(op);
     let result = if op.is::<SDiv>(b) {
         signed_quotient(b, lhs, rhs)

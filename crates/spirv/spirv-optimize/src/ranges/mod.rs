@@ -136,7 +136,8 @@ impl Visitor for Ranges<'_> {
                 self.define(result, self.known.get(value));
             }
         } else if op.results(ir).len() == 1 && !op.operands(ir).is_empty() {
-            let (result, width) = (op.result(ir), width_of(op.result(ir).ty(ir)));
+            let result = op.result(ir);
+            let width = width_of(op.result(ir).ty(ir));
             let interval = width.and_then(|width| {
                 self.of_result(ir, op, width).filter(|&it| it != Interval::of_width(width))
             });

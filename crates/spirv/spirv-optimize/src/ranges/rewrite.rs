@@ -50,7 +50,8 @@ impl Ranges<'_> {
         if matches!(operator, Add | Subtract | Multiply | ShiftLeft | Or) {
             return None;
         }
-        let (x, y) = (self.of(b, lhs), self.of(b, rhs));
+        let x = self.of(b, lhs);
+        let y = self.of(b, rhs);
         let are_natural = x.is_natural() && y.is_natural();
         let ordered =
             || (x.max <= y.min).then_some([lhs, rhs]).or((y.max <= x.min).then_some([rhs, lhs]));
@@ -84,13 +85,15 @@ impl Ranges<'_> {
 
     /// (a + b) & (2ⁿ - 1) = b
     fn low_bits(&self, b: &mut Builder, value: Value, bits: u32) -> Option<Value> {
-        let ([high, low], ty) = (self.split(b, value, bits)?, value.ty(b));
+        let [high, low] = self.split(b, value, bits)?;
+        let ty = value.ty(b);
         (!high.is_zero() && low.terms.len() <= 1).then(|| low.build(b, ty))
     }
 
     /// (a + b) >> n = a >> n, which the elements of one word share
     fn high_bits(&self, b: &mut Builder, value: Value, bits: u32, width: u32) -> Option<Value> {
-        let ([high, low], ty) = (self.split(b, value, bits)?, value.ty(b));
+        let [high, low] = self.split(b, value, bits)?;
+        let ty = value.ty(b);
         let is_exact = self.of_sum(b, &high, width).is_some_and(Interval::is_natural);
         match high.divided(bits).filter(|_| is_exact) {
             Some(quotient) => Some(quotient.build(b, ty)),
@@ -111,7 +114,8 @@ impl Ranges<'_> {
         let [row, rest] = sum.split(b, zeros);
         let fits = self.of_sum(b, &rest, width)?.is_within(Interval::up_to(!(-1 << zeros)));
         let rest = rest.divided(bits).filter(|rest| fits && !rest.terms.is_empty())?;
-        let (row, rest) = (row.build(b, ty), rest.build(b, ty));
+        let row = row.build(b, ty);
+        let rest = rest.build(b, ty);
         let row = with(b, ShiftRightLogical::KIND, row, bits.into());
         Some(IAdd::build(b, row, rest))
     }

@@ -10,7 +10,8 @@ use gyre_spirv_dialect::ops::{Loop, Selection, Switch};
 /// continue block leads back.
 pub(super) fn check(ir: &Ir, op: Op) -> Result {
     let Some(&region) = op.regions(ir).first() else { return Ok(()) };
-    let (cfg, is_selection) = (Cfg::new(ir, region), op.is::<Selection>(ir));
+    let cfg = Cfg::new(ir, region);
+    let is_selection = op.is::<Selection>(ir);
     let repetition = op.get::<Loop>(ir);
     let back_edge = repetition.and_then(|it| it.continue_block(ir).zip(it.header_block(ir)));
     let merge = region.last(ir).filter(|_| is_selection || repetition.is_some());

@@ -21,7 +21,8 @@ impl Nester<'_> {
             }
             _ => self.next_number(flow),
         };
-        let (mut nodes, leaves_several) = (ready.clone(), flow.pending.len() > ready.len() + 1);
+        let mut nodes = ready.clone();
+        let leaves_several = flow.pending.len() > ready.len() + 1;
         if !leaves_several {
             nodes.extend(flow.pending.keys().filter(|node| ready.binary_search(node).is_err()));
         }
@@ -53,7 +54,8 @@ impl Nester<'_> {
         edges: &[Edge],
     ) -> Result {
         let mut positions: HashMap<_, _> = HashMap::from([(&edges[0], 0)]);
-        let (mut groups, mut seen) = (vec![(Vec::new(), vec![&edges[0]])], HashSet::new());
+        let mut groups = vec![(Vec::new(), vec![&edges[0]])];
+        let mut seen = HashSet::new();
         for (&key, edge) in keys.iter().zip(&edges[1..]) {
             let position = *positions.entry(edge).or_insert(groups.len());
             groups.resize_with(groups.len().max(position + 1), Default::default);

@@ -66,7 +66,8 @@ impl Nester<'_> {
         columns: &[Column],
         create: impl FnOnce(&mut Builder, Vec<Arm>) -> Op,
     ) -> Result<Vec<Value>> {
-        let (mut results, mut positions) = (Results::default(), HashMap::new());
+        let mut results = Results::default();
+        let mut positions = HashMap::new();
         for column in columns {
             let (_, first) = column[0];
             let is_outer = |&(arm, value): &(usize, Value)| {

@@ -36,7 +36,8 @@ pub(crate) fn nest<'a>(
     let mut nester = Nester { ir, graph, dialect, constants, locals, incoming, put_off };
 
     let entry = &graph[NodeId::ENTRY];
-    let (mut flow, scope) = (Flow::new(entry.block, entry.loc), Scope::default());
+    let mut flow = Flow::new(entry.block, entry.loc);
+    let scope = Scope::default();
     nester.leave(&mut flow, scope, NodeId::ENTRY)?;
     nester.fill(&mut flow, scope)?;
     match graph.end {

@@ -29,7 +29,8 @@ impl Nester<'_> {
         let exits = before.pending.len() - usize::from(before.pending.contains_key(&onward));
         let exit_number = (exits > 1).then(|| self.next_number(&before));
         before.variables.retain(|&variable, _| self.is_needed(variable));
-        let (mut passed, mut positions) = (Vec::new(), HashMap::new());
+        let mut passed = Vec::new();
+        let mut positions = HashMap::new();
         for value in before.variables.values().copied().chain(exit_number) {
             if value.block(self.ir) == Some(before.block) {
                 positions.entry(value).or_insert_with(|| {
