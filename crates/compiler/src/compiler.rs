@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use gyre_ir_core::parse::ParseOptions;
@@ -14,6 +15,10 @@ use gyre_passes::{Anchor, Observer, Pipeline, PipelineError};
 use crate::extensions::Extensions;
 use crate::stages::Stages;
 use crate::{Binary, CompileOptions, Error, ErrorKind, binary, host, support};
+
+/// A small module may grow a hundredfold when it is lowered, and its unit holds that memory until
+/// all of its modules are done.
+const MODULES_PER_UNIT: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
 /// Compiles MLIR to SPIR-V.
 ///
@@ -179,7 +184,7 @@ impl Compiler {
         Diagnostics::collect(program.for_each_unit(choose_targets))?;
         // A module that has its target needs nothing from around it.
         if may_split {
-            program.split_among(host::device_modules);
+            program.split_among(MODULES_PER_UNIT, host::device_modules);
         }
         let results = program.map_units(|unit| self.unit(unit, observer));
         Diagnostics::collect(results.into_iter().flatten())

@@ -1,6 +1,7 @@
 //! A whole program, as units that threads can work on independently.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -72,20 +73,18 @@ impl Unit {
         self.sibling(ir, body)
     }
 
-    /// The ops that `select` picks in runs of about [`UNIT_OPS`], if the unit is large, they share
-    /// no values, and there are several runs.
-    fn runs(&self, select: impl Fn(&Ir, Op) -> Vec<Op>) -> Option<Vec<Vec<Op>>> {
-        if self.ir.live_ops() < 2 * UNIT_OPS || self.body().is_none() {
+    /// Some of its ops in runs of about [`UNIT_OPS`] and of at most `longest`, if the unit is worth
+    /// dividing and they share no values.
+    fn runs(&self, ops: Vec<Op>, longest: usize) -> Option<Vec<Vec<Op>>> {
+        let is_large = self.ir.live_ops() >= 2 * UNIT_OPS && ops.len() > 1;
+        let has_results = |op: &Op| !op.results(&self.ir).is_empty();
+        if !is_large && ops.len() <= longest || ops.iter().any(has_results) {
             return None;
         }
-        let ops = select(&self.ir, self.root);
-        if ops.len() < 2 || ops.iter().any(|op| !op.results(&self.ir).is_empty()) {
-            return None;
-        }
-        let mut runs = Vec::<Vec<Op>>::new();
-        let mut size = UNIT_OPS;
+        let mut runs = vec![Vec::new()];
+        let mut size = 0;
         for op in ops {
-            if size >= UNIT_OPS {
+            if size >= UNIT_OPS || runs.last()?.len() >= longest {
                 runs.push(Vec::new());
                 size = 0;
             }
@@ -175,18 +174,20 @@ impl Program {
     /// Divides a valid program that is one large unit, if its ops allow that.
     pub fn split(&mut self) {
         if self.units.len() == 1 {
-            self.split_among(|ir, root| root.regions(ir)[0].ops(ir).collect());
+            self.split_among(NonZeroUsize::MAX, |ir, root| root.regions(ir)[0].ops(ir).collect());
         }
     }
 
-    /// Divides each large unit among the isolated ops that `select` finds in its root, at any depth.
-    /// A unit that is divided loses all other ops, so this is for work that needs only those.
+    /// Divides each unit among the isolated ops that `select` finds in its root, at any depth, if
+    /// the unit is large or has more than `most` of them. A unit that is divided loses all other
+    /// ops, so this is for work that needs only those.
     ///
     /// # Panics
     /// If such an op uses a value from outside itself.
-    pub fn split_among(&mut self, select: impl Fn(&Ir, Op) -> Vec<Op>) {
+    pub fn split_among(&mut self, most: NonZeroUsize, select: impl Fn(&Ir, Op) -> Vec<Op>) {
         for unit in std::mem::take(&mut self.units) {
-            match unit.runs(&select) {
+            let ops = unit.body().map(|_| select(&unit.ir, unit.root));
+            match ops.and_then(|ops| unit.runs(ops, most.get())) {
                 Some(runs) => self.units.extend(map_in_parallel(runs, |ops| unit.part(&ops))),
                 None => self.units.push(unit),
             }

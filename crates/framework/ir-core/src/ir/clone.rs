@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Block, BlockPoint, Edge, InsertPoint, Ir, NewOp, Op, Region, Use, Value};
 use crate::attrs::Attr;
-use crate::handle::HandleMap;
+use crate::handle::PagedMap;
 use crate::recursive;
 use crate::types::Type;
 
@@ -35,7 +35,7 @@ impl fmt::Debug for Cloner<'_> {
 
 /// Copies between IRs are large and want an array. Copies within one are small and many.
 enum ValueMap {
-    Dense(HandleMap<Value, Option<Value>>),
+    Dense(PagedMap<Value, Option<Value>>),
     Sparse(HashMap<Value, Value>),
 }
 
@@ -61,7 +61,7 @@ impl<'a> Cloner<'a> {
 
     /// A cloner of the ops in `source`, whose copies go to another IR of the same context.
     pub fn from(source: &'a Ir) -> Self {
-        Self::new(Some(source), ValueMap::Dense(HandleMap::new()))
+        Self::new(Some(source), ValueMap::Dense(PagedMap::default()))
     }
 
     fn new(source: Option<&'a Ir>, values: ValueMap) -> Self {

@@ -1,9 +1,9 @@
 //! Large modules, which are read, held and printed in parts.
 
 use gyre_ir_core::print::PrintOptions;
-use gyre_ir_core::{Program, Source};
+use gyre_ir_core::{Ir, Op, Program, Source};
 
-use crate::toy::{context, read, refusal};
+use crate::toy::{Func, context, read, refusal};
 
 const FUNCTIONS: usize = 1_500;
 
@@ -140,4 +140,18 @@ fn a_module_whose_ops_share_values_is_not_split() {
     let mut program = read_whole(&format!("%a = toy.constant 1 : i8\n{}", plain()));
     program.split();
     assert_eq!(program.units().len(), 1);
+}
+
+#[test]
+fn a_unit_is_divided_among_the_ops_that_are_chosen() {
+    let functions = String::from_iter((0..7).map(|n| format!("toy.func private @f{n}()\n")));
+    let mut program = read(&format!("toy.mix []  module {{ {functions} }}"));
+    let functions_in =
+        |ir: &Ir, root: Op| Vec::from_iter(root.walk(ir).filter(|op| op.is::<Func>(ir)));
+    program.split_among(7.try_into().unwrap(), functions_in);
+    assert_eq!(program.units().len(), 1);
+    program.split_among(3.try_into().unwrap(), functions_in);
+    let counts = program.units().iter().map(|unit| functions_in(&unit.ir, unit.root).len());
+    assert_eq!(Vec::from_iter(counts), [3, 3, 1]);
+    assert_eq!(program.to_string(), read(&functions).to_string());
 }
