@@ -1,5 +1,6 @@
 //! Prints the tables of docs/performance.md.
 
+mod interpreter;
 mod measure;
 mod peer;
 
@@ -35,6 +36,8 @@ enum Table {
         #[arg(default_value = "")]
         filter: String,
     },
+    /// The interpreter, with and without its checks
+    Interpreter,
     /// The library in a warm process, on each kernel in a folder
     Library {
         #[arg(default_value = "examples")]
@@ -47,9 +50,11 @@ fn main() -> Result {
         Some(Table::Peer(options)) => peer::run(options),
         Some(Table::Shapes { filter }) => shapes(&filter),
         Some(Table::Library { folder }) => library(&folder),
+        Some(Table::Interpreter) => interpreter::run(),
         None => {
             peer::run(peer::PeerFlags { seed: 1, scale: 1 })?;
             shapes("")?;
+            interpreter::run()?;
             library(Path::new("examples"))
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use gyre_compiler::{CompileOptions, Compiler, Optimization, Source};
-use gyre_passes::VerifyEach;
+use gyre_passes::{Observer, VerifyEach};
 
 use crate::Platform;
 
@@ -16,15 +16,19 @@ static COMPILERS: LazyLock<[Compiler; 2]> = LazyLock::new(|| {
 /// Compiles the one module in `text` for the current [`Platform`], or returns the errors as a user
 /// sees them.
 pub fn try_compile(text: &str) -> Result<Vec<u32>, String> {
-    try_compile_at(Optimization::On, text)
+    try_compile_at(Optimization::On, text, &VerifyEach)
 }
 
-pub(crate) fn try_compile_at(level: Optimization, text: &str) -> Result<Vec<u32>, String> {
+pub(crate) fn try_compile_at(
+    level: Optimization,
+    text: &str,
+    observer: &dyn Observer,
+) -> Result<Vec<u32>, String> {
     let source = Source::new("test.mlir", text);
-    let binaries = COMPILERS[level as usize].compile_observed(&source, &VerifyEach);
+    let binaries = COMPILERS[level as usize].compile_observed(&source, observer);
     let binaries = binaries.map_err(|error| error.to_string())?;
     let [binary] = binaries.try_into().expect("a test has one module");
-    Ok(Platform::current().admit(binary))
+    Ok(Platform::current().admit(binary, text))
 }
 
 /// As [`try_compile`], and panics on an error.

@@ -15,6 +15,7 @@ pub mod interpreter;
 mod platform;
 pub mod random;
 mod rng;
+mod source;
 mod validate;
 
 pub use compare::assert_close;

@@ -36,3 +36,13 @@ fn the_page_lists_every_op() {
     }
     assert!(fs::read_to_string(PAGE).unwrap() == fresh, "run `cargo xtask ops`");
 }
+
+#[test]
+fn every_source_op_that_compiles_can_be_interpreted() {
+    let semantics = gyre_runtime::semantics();
+    let mut lacking = gyre_compiler::Compiler::new().supported_ops();
+    lacking.retain(|&kind| {
+        kind.dialect() != gyre_spirv_dialect::DIALECT.name && !semantics.covers(kind)
+    });
+    assert_eq!(lacking, []);
+}

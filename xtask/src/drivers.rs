@@ -18,6 +18,8 @@ pub enum Driver {
     Opencl,
     /// Mesa 26 again, with the target `webgpu`, after naga has translated to WGSL and back
     Webgpu,
+    /// gyre's interpreter, on the source
+    Interpreter,
 }
 
 const MESA: &[&str] = &["mesa-lavapipe=26", "vulkan-validation-layers"];
@@ -37,6 +39,10 @@ pub fn run(drivers: &[Driver], filter: &[String]) -> Result {
             Driver::Vulkan => on_vulkan()?,
             Driver::Opencl => on_opencl()?,
             Driver::Webgpu => on_webgpu()?,
+            Driver::Interpreter => {
+                let exceptions = include_str!("../../tests/not-interpreted.txt");
+                portable_tests(process::cargo(), "interpreter", exceptions)
+            }
         };
         process::run(tests.args(filter))?;
     }

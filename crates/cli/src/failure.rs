@@ -43,6 +43,14 @@ impl Failure {
         Self::message(format_args!("can't {action} {}: {error}", name.display()))
     }
 
+    /// Puts each error that has no place at the start of a source.
+    pub fn placed_in(mut self, source: &Source) -> Self {
+        for error in &mut self.0.errors {
+            error.cause.place.get_or_insert_with(|| Place::start_of(source.name()));
+        }
+        self
+    }
+
     /// Adds a note to the last error.
     pub fn note(mut self, note: impl Display) -> Self {
         if let Some(last) = self.0.errors.last_mut() {

@@ -52,7 +52,7 @@ struct Cli {
 enum Command {
     /// Compile each gpu.module or spirv.module of some files to a SPIR-V binary
     Compile(compile::Arguments),
-    /// Compile a kernel and run it on a Vulkan device, with NumPy arrays as its buffers
+    /// Run a function or a kernel on NumPy arrays, or check it for mistakes
     Run(run::Arguments),
     /// List the Vulkan devices
     Devices,
@@ -79,7 +79,7 @@ fn main() -> ExitCode {
     };
     let result = match cli.command {
         Command::Compile(arguments) => compile::run(arguments),
-        Command::Run(arguments) => run::run(arguments),
+        Command::Run(arguments) => run::run(arguments, &cli.terminal),
         Command::Devices => devices::run(),
         Command::Opt(arguments) => opt::run(arguments),
         Command::Translate(arguments) => translate::run(arguments),

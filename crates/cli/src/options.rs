@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gyre_compiler::{Aliasing, CompileOptions, Floats, Optimization, Scalars, Target};
 
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Compiling")]
 pub struct CompileFlags {
     /// What to compile for [default: what the file names, or else vulkan1.1]

@@ -1,9 +1,11 @@
 //! What goes to standard error: errors, for people or for editors, and logs.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use gyre_ir_core::report::{Finding, Message, Report};
+use gyre_ir_core::report::{Finding, Message, Report, printable};
+use gyre_runtime::interpreter::{Mistake, ThreadId};
 use serde_json::{Value, json};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -29,6 +31,31 @@ enum ErrorFormat {
 
 impl TerminalFlags {
     pub fn show(&self, report: &Report) {
+        self.show_with(report, |_| {});
+    }
+
+    /// As JSON, a mistake also has its kind and its threads.
+    pub fn show_mistake(&self, mistake: &Mistake) {
+        let thread = |id: ThreadId| json!({ "thread": id.thread, "block": id.block });
+        self.show_with(&mistake.diagnostic().report(), |object| {
+            object["mistake"] = json!({
+                "kind": mistake.kind().keyword(),
+                "at": mistake.thread().map(thread),
+                "other": mistake.other_thread().map(thread),
+            });
+        });
+    }
+
+    /// Says something that is no error, in one line.
+    pub fn note(&self, text: impl Display) {
+        let message = Message { text: text.to_string(), place: None };
+        _ = match self.error_format {
+            ErrorFormat::Human => writeln!(io::stderr(), "note: {}", printable(&message.text)),
+            ErrorFormat::Json => writeln!(io::stderr(), "{}", message_json("note", &message)),
+        };
+    }
+
+    fn show_with(&self, report: &Report, add_keys: impl Fn(&mut Value)) {
         let has_colour = match self.color {
             clap::ColorChoice::Auto => AutoStream::choice(&io::stderr()) != ColorChoice::Never,
             chosen => chosen == clap::ColorChoice::Always,
@@ -39,7 +66,10 @@ impl TerminalFlags {
             }
             ErrorFormat::Human => io::stderr().write_all(report.to_string().as_bytes()),
             ErrorFormat::Json => {
-                let lines = report.errors.iter().map(|error| format!("{}\n", error_json(error)));
+                let lines = report.errors.iter().map(error_json).map(|mut object| {
+                    add_keys(&mut object);
+                    format!("{object}\n")
+                });
                 io::stderr().write_all(String::from_iter(lines).as_bytes())
             }
         };

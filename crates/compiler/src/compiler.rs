@@ -125,6 +125,27 @@ impl Compiler {
         })
     }
 
+    /// Parses and verifies a source in a [context](Compiler::context) of this compiler. Constants
+    /// that name a resource get its data.
+    ///
+    /// # Errors
+    /// If the source is no valid MLIR.
+    pub fn read(&self, source: &Source) -> Result<Program, Error> {
+        let mut program = self.parse(source)?;
+        program.verify().map_err(ErrorKind::Invalid.in_source(Some(source)))?;
+        program.write_out_resources();
+        Ok(program)
+    }
+
+    /// Does the first steps of compiling a verified program. Each `gpu.launch` becomes a kernel,
+    /// each kernel gets what its launches state, and the launches are erased.
+    ///
+    /// # Errors
+    /// If a launch can't be compiled.
+    pub fn isolate_kernels(&self, program: &mut Program) -> Result<(), Error> {
+        self.prepare(program, &()).map(drop).map_err(ErrorKind::Unsupported.in_source(None))
+    }
+
     /// A new context with every dialect, in which to build a program.
     pub fn context(&self) -> Arc<Context> {
         Context::new(Arc::clone(&self.registry))

@@ -13,8 +13,10 @@ use std::sync::{LazyLock, Mutex};
 use gyre_compiler::reflection::{Argument, EntryPoint};
 use gyre_compiler::{Binary, Target};
 use gyre_runner::Dispatch;
+use gyre_runtime::interpreter::Mode;
 
 use crate::device;
+use crate::source::SourceKernel;
 use crate::validate::try_validate_for;
 
 /// Where kernels run.
@@ -26,10 +28,18 @@ pub enum Platform {
     OpenCl,
     /// The CPU Vulkan driver, after a translation to WGSL and back.
     WebGpu,
+    /// gyre's interpreter, which runs the source.
+    Interpreter,
 }
 
-/// The interface of `main` in each binary for another target than Vulkan. Its words don't tell.
-static INTERFACES: LazyLock<Mutex<HashMap<Vec<u32>, EntryPoint>>> = LazyLock::new(Mutex::default);
+/// The interface of `main` and the source, for each binary that isn't run as it is on Vulkan.
+static ORIGINS: LazyLock<Mutex<HashMap<Vec<u32>, Origin>>> = LazyLock::new(Mutex::default);
+
+#[derive(Clone)]
+struct Origin {
+    interface: EntryPoint,
+    text: String,
+}
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -43,6 +53,7 @@ impl Platform {
             Err(_) | Ok("vulkan") => Self::Vulkan,
             Ok("opencl") => Self::OpenCl,
             Ok("webgpu") => Self::WebGpu,
+            Ok("interpreter") => Self::Interpreter,
             Ok(other) => panic!("there is no platform '{other}'"),
         }
     }
@@ -50,17 +61,18 @@ impl Platform {
     /// The target that takes the place of a test's own.
     pub fn target(self) -> Option<Target> {
         match self {
-            Self::Vulkan => None,
+            Self::Vulkan | Self::Interpreter => None,
             Self::OpenCl => Some(Target::OpenCl),
             Self::WebGpu => Some(Target::WebGpu),
         }
     }
 
     /// The words of a binary, which can then be launched.
-    pub(crate) fn admit(self, binary: Binary) -> Vec<u32> {
+    pub(crate) fn admit(self, binary: Binary, text: &str) -> Vec<u32> {
         let main = binary.reflection.entry_points.into_iter().find(|entry| entry.name == "main");
-        if let Some(main) = main.filter(|_| self != Self::Vulkan) {
-            INTERFACES.lock().unwrap().insert(binary.words.clone(), main);
+        if let Some(interface) = main.filter(|_| self != Self::Vulkan) {
+            let origin = Origin { interface, text: text.to_owned() };
+            ORIGINS.lock().unwrap().insert(binary.words.clone(), origin);
         }
         binary.words
     }
@@ -72,14 +84,18 @@ impl Platform {
 
     /// Builds the entry point `main`.
     pub(crate) fn load(self, words: &[u32]) -> Outcome<Launcher> {
-        let interface = || {
-            let known = INTERFACES.lock().unwrap().get(words).cloned();
+        let origin = || {
+            let known = ORIGINS.lock().unwrap().get(words).cloned();
             known.ok_or("the harness didn't compile this kernel")
         };
         match self {
             Self::Vulkan => load_on_vulkan(words),
-            Self::OpenCl => opencl::load(words, interface()?),
-            Self::WebGpu => webgpu::load(words, interface()?),
+            Self::OpenCl => opencl::load(words, origin()?.interface),
+            Self::WebGpu => webgpu::load(words, origin()?.interface),
+            Self::Interpreter => {
+                let kernel = SourceKernel::read(&origin()?.text, Mode::Run)?;
+                Ok(Box::new(move |groups, buffers| Ok(kernel.run(groups, buffers)?)))
+            }
         }
     }
 }

@@ -22,13 +22,19 @@ use std::fmt::{self, Display, Formatter};
 use std::mem::discriminant;
 use std::ops::Range;
 use std::panic::catch_unwind;
+use std::sync::Mutex;
+use std::time::Duration;
 
 use gyre_compiler::Optimization;
+use gyre_ir_core::{Ir, Op};
+use gyre_passes::{Observer, PassDef, VerifyEach};
 use gyre_runner::Dispatch;
+use gyre_runtime::interpreter::Mode;
 
 use self::program::{Program, encode, forget_signs_of_zeros, stored_width};
 use crate::compile::try_compile_at;
 use crate::interpreter::Module;
+use crate::source::SourceKernel;
 use crate::validate::try_validate_for;
 use crate::{Rng, device};
 
@@ -51,13 +57,14 @@ enum Fault {
     Refused(String),
     Invalid(String),
     NotExecuted(gyre_runner::Error),
+    InSource(String),
     Undefined(String),
     WrongResult(String),
     WrongOnDriver(String),
 }
 
-/// Tries the program of each seed in the interpreter, as it is lowered and optimized. Some of
-/// them run on the CPU driver too.
+/// Tries the program of each seed in two interpreters: as source before and after each pass, and
+/// as a binary with and without optimization. Some of them run on the CPU driver too.
 pub fn check_all(seeds: Range<u64>, driver_every: u64) -> Vec<Failure> {
     let failure = |seed: u64| {
         let optimized = |()| check(seed, Optimization::On, seed.is_multiple_of(driver_every));
@@ -89,7 +96,17 @@ fn execute(
     uses_driver: bool,
 ) -> Result<(), Fault> {
     let text = &program.text;
-    let compiled = catch_unwind(|| try_compile_at(level, text)).map_err(|_| Fault::Panicked)?;
+    if level == Optimization::Off {
+        let source = SourceKernel::read(text, Mode::Check).map_err(Fault::Refused)?;
+        interpret_source(program, seed, &source, "at first")?;
+    }
+    let watcher = Watcher { kernels: Mutex::default(), is_on: level == Optimization::Off };
+    let compiled =
+        catch_unwind(|| try_compile_at(level, text, &watcher)).map_err(|_| Fault::Panicked)?;
+    for (pass, kernel) in watcher.kernels.into_inner().unwrap() {
+        let stage = format!("after {pass}");
+        interpret_source(program, seed, &kernel.map_err(Fault::Refused)?, &stage)?;
+    }
     let words = compiled.map_err(Fault::Refused)?;
     try_validate_for("vulkan1.3", &words).map_err(Fault::Invalid)?;
 
@@ -107,12 +124,44 @@ fn execute(
     Ok(())
 }
 
+/// Verifies the IR after each pass, and keeps the kernel for as long as it is in source dialects.
+struct Watcher {
+    is_on: bool,
+    kernels: Mutex<Vec<(&'static str, Result<SourceKernel, String>)>>,
+}
+
+impl Observer for Watcher {
+    fn after_pass(&self, pass: &PassDef, ir: &Ir, op: Op, time: Duration) -> gyre_ir_core::Result {
+        VerifyEach.after_pass(pass, ir, op, time)?;
+        if self.is_on && op.is::<gyre_gpu::Module>(ir) {
+            let kernel = SourceKernel::inside(ir, op, Mode::Check);
+            self.kernels.lock().unwrap().extend(kernel.map(|kernel| (pass.name, kernel)));
+        }
+        Ok(())
+    }
+}
+
+fn interpret_source(
+    program: &Program,
+    seed: u64,
+    kernel: &SourceKernel,
+    stage: &str,
+) -> Result<(), Fault> {
+    let run = |buffers: &mut [Vec<u8>]| {
+        let mut bound = Vec::from_iter(buffers.iter_mut().map(Vec::as_mut_slice));
+        kernel
+            .run([1; 3], &mut bound)
+            .map_err(|mistake| Fault::InSource(format!("{stage}, {mistake}")))
+    };
+    compare(program, seed, run, |difference| Fault::InSource(format!("{stage}, {difference}")))
+}
+
 /// Compares what `run` makes of some inputs with what the program should.
 fn compare(
     program: &Program,
     seed: u64,
     run: impl Fn(&mut [Vec<u8>]) -> Result<(), Fault>,
-    wrong: fn(String) -> Fault,
+    wrong: impl Fn(String) -> Fault,
 ) -> Result<(), Fault> {
     let elements = Vec::from_iter(program.arguments.iter().map(|argument| argument.ty.element));
     let mut rng = Rng::new(seed);
@@ -150,6 +199,7 @@ impl Display for Failure {
             Fault::Refused(errors) => write!(f, "the compiler refuses it: {errors}"),
             Fault::Invalid(errors) => write!(f, "spirv-val rejects it: {errors}"),
             Fault::NotExecuted(error) => write!(f, "it doesn't run: {error}"),
+            Fault::InSource(cause) => write!(f, "when its source is interpreted {cause}"),
             Fault::Undefined(cause) => write!(f, "the interpreter stops at {cause}"),
             Fault::WrongResult(difference) => write!(f, "{difference}"),
             Fault::WrongOnDriver(difference) => write!(f, "only on the driver, {difference}"),

@@ -7,18 +7,23 @@ use gyre_compiler::Binary;
 use gyre_compiler::reflection::{
     Access, Binding, EntryPoint, Part, Passed, PushConstant, Uniforms,
 };
+use gyre_ir_core::Context;
 use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, KernelOptions, Slot};
+use gyre_runtime::log::{Contents, Log, TooSmall};
 
+use super::arguments::wrong_argument;
 use super::value::Value;
-use super::wrong_argument;
 use crate::failure::{Failure, Result};
 
 /// A kernel on a device, with all that it takes.
 pub struct Launch<'a> {
+    device: &'a Device,
     entry: &'a EntryPoint,
     kernel: Kernel<'a>,
     push_constants: Vec<u8>,
     buffers: Bindings<'a>,
+    /// What the last run has printed and asserted.
+    pub logged: Contents,
 }
 
 impl<'a> Launch<'a> {
@@ -47,35 +52,62 @@ impl<'a> Launch<'a> {
             buffer.copy_from_slice(&arguments.block(members, *bytes)?);
             buffers.insert(Slot { set: *set, binding: *binding }, buffer);
         }
-        for binding in &entry.bindings {
+        // A log has no value, and gets its buffer later.
+        let given = arguments.values.len();
+        for binding in entry.bindings.iter().filter(|binding| binding.argument < given) {
             if buffers.insert(slot(binding), arguments.buffer(device, binding)?).is_some() {
                 let Binding { set, binding, .. } = binding;
                 let message = format_args!("several arguments are at set {set}, binding {binding}");
                 return Err(Failure::message(message));
             }
         }
-        Ok(Self { entry, kernel, push_constants, buffers })
+        Ok(Self { device, entry, kernel, push_constants, buffers, logged: Contents::default() })
     }
 
-    /// Runs the kernel several times from the same contents, and returns the time of each run.
-    pub fn run(&mut self, groups: [u32; 3], count: NonZeroUsize) -> Result<Vec<Duration>> {
+    /// Runs the kernel several times from the same contents, and returns the time of each run. A
+    /// run whose log is too small doesn't count.
+    pub fn run(
+        &mut self,
+        groups: [u32; 3],
+        count: NonZeroUsize,
+        log: Option<(&Log, &Context)>,
+    ) -> Result<Vec<Duration>> {
         let dispatch = Dispatch::groups(groups).push_constants(&self.push_constants);
-        let restored = written(self.entry).filter(|_| count.get() > 1).map(slot);
+        let log_slot = log.map(|_| self.slot_of(self.entry.arguments.len() - 1));
+        let restored = written(self.entry).filter(|_| count.get() > 1 || log.is_some()).map(slot);
+        let restored = restored.filter(|&slot| Some(slot) != log_slot);
         let originals = Vec::from_iter(restored.map(|slot| (slot, self.buffers[&slot].to_vec())));
-        let mut times = Vec::new();
-        for _ in 0..count.get() {
+        let (mut times, mut log_bytes) = (Vec::new(), Log::USUAL_BYTES);
+        while times.len() < count.get() {
             for (slot, original) in &originals {
                 self.buffers.get_mut(slot).expect("it was bound").copy_from_slice(original);
             }
+            if let Some(slot) = log_slot {
+                self.buffers.insert(slot, Buffer::new(self.device, log_bytes)?);
+            }
             let time = self.kernel.dispatch(dispatch, &mut self.buffers)?;
             tracing::info!(kernel = self.entry.name, ?groups, ?time, "ran");
+            match log.zip(log_slot).map(|((log, cx), slot)| log.read(cx, &self.buffers[&slot])) {
+                Some(Err(TooSmall { needed_bytes })) => {
+                    log_bytes = needed_bytes;
+                    continue;
+                }
+                Some(Ok(contents)) => self.logged = contents,
+                None => {}
+            }
             times.push(time);
         }
         Ok(times)
     }
 
-    pub fn contents(&self, binding: &Binding) -> &[u8] {
-        &self.buffers[&slot(binding)]
+    fn slot_of(&self, argument: usize) -> Slot {
+        let binding = self.entry.bindings.iter().find(|binding| binding.argument == argument);
+        slot(binding.expect("a written argument has a binding"))
+    }
+
+    /// The buffer of an argument.
+    pub fn contents(&self, argument: usize) -> &[u8] {
+        &self.buffers[&self.slot_of(argument)]
     }
 }
 
@@ -136,7 +168,9 @@ impl Arguments<'_> {
     }
 
     fn fill(&mut self, index: usize, buffer: &mut [u8]) -> Result {
-        self.values[index].fill(buffer).map_err(|cause| self.wrong(index, &cause))
+        self.values[index].fill(buffer).map_err(|cause| self.wrong(index, &cause))?;
+        self.values[index].release();
+        Ok(())
     }
 
     fn wrong(&self, index: usize, cause: &str) -> Failure {

@@ -30,10 +30,14 @@ fn nested_shape(word: &str) -> Option<Vec<u64>> {
     let rank = spaced.split_whitespace().take_while(|&token| token == "[").count();
     let (mut shape, mut open) = (vec![None; rank], Vec::new());
     for (position, token) in spaced.split_whitespace().enumerate() {
-        (position == 0 || rank == 0 || !open.is_empty()).then_some(())?;
+        if position > 0 && rank > 0 && open.is_empty() {
+            return None;
+        }
         if token == "]" {
             let count = open.pop()?;
-            (*shape.get_mut(open.len())?.get_or_insert(count) == count).then_some(())?;
+            if *shape.get_mut(open.len())?.get_or_insert(count) != count {
+                return None;
+            }
             continue;
         }
         if let Some(count) = open.last_mut() {

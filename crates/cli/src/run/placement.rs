@@ -54,7 +54,7 @@ impl Placement {
     }
 
     /// The sizes of the array, and then those within an element.
-    pub fn number_shape(&self) -> Vec<u64> {
+    fn number_shape(&self) -> Vec<u64> {
         [&self.shape, self.inner_shape()].concat()
     }
 

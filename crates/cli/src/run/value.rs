@@ -1,4 +1,4 @@
-//! What the command line gives for one argument of a kernel.
+//! What the command line gives for one argument of a function or a kernel.
 //!
 //! An error here continues a sentence that starts with what was given.
 
@@ -121,20 +121,24 @@ impl Value {
         self.dtype.kind == TypeChar::Int
     }
 
-    /// Puts the value into a buffer of zeros. It can do that once.
-    pub fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
-        let array = match &mut self.data {
-            Data::Zeros => return Ok(()),
-            Data::Listed(array) | Data::Loaded(array) => std::mem::take(array),
-        };
+    /// Drops the items, once they are where they are needed.
+    pub fn release(&mut self) {
+        if let Data::Listed(items) | Data::Loaded(items) = &mut self.data {
+            *items = Vec::new();
+        }
+    }
+
+    /// Puts the value into a buffer of zeros.
+    pub fn fill(&self, buffer: &mut [u8]) -> Result<()> {
+        let (Data::Listed(array) | Data::Loaded(array)) = &self.data else { return Ok(()) };
         if self.placement.is_plain() {
-            buffer[..array.len()].copy_from_slice(&array);
+            buffer[..array.len()].copy_from_slice(array);
             return Ok(());
         }
-        self.placement.scatter(&array, buffer);
+        self.placement.scatter(array, buffer);
         // A listed number was checked, and may be in the signed or the unsigned range.
         let spare = 8_u32.saturating_sub(self.placement.element().number_bits);
-        let is_same = |(kept, given): (u8, u8)| match self.data {
+        let is_same = |(kept, &given): (u8, &u8)| match self.data {
             Data::Listed(_) => kept << spare == given << spare,
             _ => kept == given,
         };

@@ -42,7 +42,7 @@ fn launched(grids: &[&str]) -> String {
 fn run(text: &str, flags: &str) -> Outcome {
     let folder = Folder::new();
     folder.write("k.mlir", text);
-    folder.gyre(&format!("run k.mlir --device cpu zeros {flags}"))
+    folder.gyre(&format!("run k.mlir --kernel main --device cpu zeros {flags}"))
 }
 
 #[test]

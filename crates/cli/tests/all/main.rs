@@ -1,8 +1,10 @@
 //! The `gyre` command, run as a user runs it.
 
+mod check;
 mod command;
 mod compile;
 mod failures;
+mod functions;
 mod grids;
 mod inline;
 #[cfg(unix)]

@@ -6,14 +6,14 @@ use pretty_assertions::assert_eq;
 use crate::command::{Folder, Outcome, command, gyre, kernel, outcome};
 
 /// A file as NumPy saves it.
-fn npy<T: Pod>(dtype: &str, is_fortran: bool, shape: &str, items: &[T]) -> Vec<u8> {
+pub fn npy<T: Pod>(dtype: &str, is_fortran: bool, shape: &str, items: &[T]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };
     let header = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': {shape}, }}");
     [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), cast_slice(items)].concat()
 }
 
 /// The type, the shape and the items of a file.
-fn contents<T: npyz::Deserialize>(file: &[u8]) -> (String, Vec<u64>, Vec<T>) {
+pub fn contents<T: npyz::Deserialize>(file: &[u8]) -> (String, Vec<u64>, Vec<T>) {
     let file = npyz::NpyFile::new(file).unwrap();
     assert_eq!(file.order(), npyz::Order::C);
     (file.dtype().descr(), file.shape().to_vec(), file.into_vec().unwrap())

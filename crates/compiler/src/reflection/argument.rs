@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use gyre_ir_core::types::{ComplexType, Extent, MemRefType, TypeKind};
+use gyre_ir_core::types::{ComplexType, Extent, MemRefType, TensorType, TypeKind};
 use gyre_ir_core::{Context, FloatFormat, Type, UnknownKeyword};
 
 /// An argument of a kernel. It displays as its type in MLIR, without a memory space.
@@ -61,13 +61,20 @@ pub enum Number {
 }
 
 impl Argument {
-    /// `index` is the type that stands for `index`.
-    pub(super) fn new(cx: &Context, name: Option<&str>, ty: Type, index: Type) -> Self {
-        let memref = ty.get::<MemRefType>(cx);
+    /// The argument of a type. `index` is the type that stands for `index`. A tensor is like a dense
+    /// memref.
+    pub fn new(cx: &Context, name: Option<&str>, ty: Type, index: Type) -> Self {
+        let memref = match ty.kind(cx) {
+            TypeKind::MemRef(memref) => Some(memref.clone()),
+            &TypeKind::Tensor(TensorType { ref shape, element, .. }) => {
+                Some(MemRefType { shape: shape.clone(), element, layout: None, memory_space: None })
+            }
+            _ => None,
+        };
         Self {
             name: name.map(String::from),
-            element: Element::new(cx, memref.map_or(ty, |memref| memref.element), index),
-            layout: memref.map(|memref| Layout::new(cx, memref)),
+            element: Element::new(cx, memref.as_ref().map_or(ty, |memref| memref.element), index),
+            layout: memref.map(|memref| Layout::new(cx, &memref)),
         }
     }
 }

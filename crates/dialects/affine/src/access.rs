@@ -44,17 +44,17 @@ ops! {
 const MAP: Slot = Load::MAP;
 
 /// The parts that all four ops have.
-struct Access<'a> {
+pub(crate) struct Access<'a> {
     /// What is read or written.
-    value: Value,
-    memref: Value,
-    inputs: &'a [Value],
-    map: &'a AffineMap,
+    pub value: Value,
+    pub memref: Value,
+    pub inputs: &'a [Value],
+    pub map: &'a AffineMap,
     is_vector: bool,
 }
 
 impl<'a> Access<'a> {
-    fn of(ir: &'a Ir, op: Op) -> Self {
+    pub(crate) fn of(ir: &'a Ir, op: Op) -> Self {
         let (operands, result) = (op.operands(ir), op.results(ir).next());
         let place = &operands[usize::from(result.is_none())..];
         Self {

@@ -6,6 +6,8 @@ mod access;
 mod apply;
 mod control;
 mod inputs;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 
 use gyre_ir_core::{Dialect, Registry};
 

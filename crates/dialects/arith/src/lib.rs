@@ -26,6 +26,8 @@ mod compare;
 mod constant;
 mod float;
 mod integer;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 pub mod rules;
 
 use gyre_ir_core::attrs::Keywords;

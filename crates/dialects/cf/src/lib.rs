@@ -1,5 +1,7 @@
 //! The `cf` dialect: branches between blocks.
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod rules;
 mod switch;
 

@@ -1,5 +1,8 @@
 //! The `complex` dialect: arithmetic on pairs of floats.
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
+
 use gyre_arith::FastMath;
 use gyre_arith::rules::operands_of;
 use gyre_ir_core::attrs::{ArrayAttr, ArrayOf, Typed};

@@ -22,6 +22,8 @@
 //! # }
 //! ```
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod ops;
 
 use gyre_ir_core::attrs::{AttrCodec, FlatSymbolRef};

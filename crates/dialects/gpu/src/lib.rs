@@ -30,6 +30,8 @@ mod function;
 mod host;
 mod host_code;
 mod ids;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod launch;
 mod launch_func;
 mod mapping;

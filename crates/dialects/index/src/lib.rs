@@ -1,5 +1,7 @@
 //! The `index` dialect: arithmetic on integers whose width the target chooses.
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod rules;
 
 use std::fmt::Write;

@@ -1,7 +1,7 @@
 //! The folds and canonicalization patterns of `index`.
 
 use gyre_arith::rules::{
-    Compute, compare_integers, fold_by, gather_constants, operands_of, resize,
+    Compute, IntegerRows, compare_integers, gather_constants, operands_of, resize,
 };
 use gyre_ir_core::{Builder, Int, Registry, SingleOp, Value};
 use gyre_rewrite_driver::Rules;
@@ -9,35 +9,48 @@ use gyre_rewrite_driver::laws::{Law, Law::*, Special::*};
 
 use crate::*;
 
+pub(crate) fn associative_ops(rows: &mut impl IntegerRows) {
+    rows.row::<Add>(|a, b| Some(a + b), &[Neutral(Zero)]);
+    rows.row::<Mul>(|a, b| Some(a * b), &[Neutral(One), Absorbing(Zero)]);
+    rows.row::<MaxS>(|a, b| Some(a.smax(b)), &[]);
+    rows.row::<MaxU>(|a, b| Some(a.umax(b)), &[]);
+    rows.row::<MinS>(|a, b| Some(a.smin(b)), &[]);
+    rows.row::<MinU>(|a, b| Some(a.umin(b)), &[]);
+    rows.row::<And>(|a, b| Some(a & b), &[]);
+    rows.row::<Or>(|a, b| Some(a | b), &[]);
+    rows.row::<XOr>(|a, b| Some(a ^ b), &[]);
+}
+
+pub(crate) fn other_binary_ops(rows: &mut impl IntegerRows) {
+    rows.row::<Sub>(|a, b| Some(a - b), &[Neutral(Zero)]);
+    rows.row::<DivS>(Int::sdiv, &[]);
+    rows.row::<DivU>(Int::udiv, &[]);
+    rows.row::<CeilDivS>(Int::ceil_sdiv, &[]);
+    rows.row::<CeilDivU>(Int::ceil_udiv, &[]);
+    rows.row::<FloorDivS>(Int::floor_sdiv, &[]);
+    rows.row::<RemS>(Int::srem, &[]);
+    rows.row::<RemU>(Int::urem, &[]);
+    rows.row::<Shl>(Int::shl, &[]);
+    rows.row::<ShrS>(Int::ashr, &[]);
+    rows.row::<ShrU>(Int::lshr, &[]);
+}
+
 pub(crate) fn register(r: &mut Registry) {
-    associative::<Add>(r, |a, b| Some(a + b), &[Neutral(Zero)]);
-    associative::<Mul>(r, |a, b| Some(a * b), &[Neutral(One), Absorbing(Zero)]);
-    associative::<MaxS>(r, |a, b| Some(a.smax(b)), &[]);
-    associative::<MaxU>(r, |a, b| Some(a.umax(b)), &[]);
-    associative::<MinS>(r, |a, b| Some(a.smin(b)), &[]);
-    associative::<MinU>(r, |a, b| Some(a.umin(b)), &[]);
-    associative::<And>(r, |a, b| Some(a & b), &[]);
-    associative::<Or>(r, |a, b| Some(a | b), &[]);
-    associative::<XOr>(r, |a, b| Some(a ^ b), &[]);
-    fold_by::<Sub>(r, |a, b| Some(a - b), &[Neutral(Zero)]);
-    fold_by::<DivS>(r, Int::sdiv, &[]);
-    fold_by::<DivU>(r, Int::udiv, &[]);
-    fold_by::<CeilDivS>(r, Int::ceil_sdiv, &[]);
-    fold_by::<CeilDivU>(r, Int::ceil_udiv, &[]);
-    fold_by::<FloorDivS>(r, Int::floor_sdiv, &[]);
-    fold_by::<RemS>(r, Int::srem, &[]);
-    fold_by::<RemU>(r, Int::urem, &[]);
-    fold_by::<Shl>(r, Int::shl, &[]);
-    fold_by::<ShrS>(r, Int::ashr, &[]);
-    fold_by::<ShrU>(r, Int::lshr, &[]);
+    associative_ops(&mut Associative(r));
+    other_binary_ops(r);
     r.fold(resize::<CastS>(Int::sext)).fold(resize::<CastU>(Int::zext));
     r.fold(|ir, op: Cmp| compare_integers(ir, *op, || op.predicate(ir)));
     r.canonicalize(compare_difference);
 }
 
-fn associative<V: SingleOp>(registry: &mut Registry, compute: Compute, laws: &'static [Law]) {
-    fold_by::<V>(registry, compute, laws);
-    gather_constants::<V>(registry, compute);
+/// Adds the fold of each op, and the pattern that gathers its constants.
+struct Associative<'a>(&'a mut Registry);
+
+impl IntegerRows for Associative<'_> {
+    fn row<V: SingleOp>(&mut self, compute: Compute, laws: &'static [Law]) {
+        self.0.row::<V>(compute, laws);
+        gather_constants::<V>(self.0, compute);
+    }
 }
 
 /// (x - y == 0) = (x == y). An ordering would differ where the difference wraps around.

@@ -1,5 +1,7 @@
 //! The `math` dialect: functions beyond basic arithmetic.
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod rules;
 
 use gyre_arith::FastMath;

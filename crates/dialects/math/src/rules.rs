@@ -7,35 +7,44 @@ use gyre_rewrite_driver::lanes::{self, Lane};
 
 use crate::*;
 
-pub(crate) fn register(r: &mut Registry) {
-    unary::<Ceil>(r, libm::ceil);
-    unary::<Floor>(r, libm::floor);
-    unary::<Trunc>(r, libm::trunc);
-    unary::<Round>(r, libm::round);
-    unary::<RoundEven>(r, libm::roundeven);
-    unary::<Sqrt>(r, libm::sqrt);
-    unary::<Exp>(r, libm::exp);
-    unary::<Exp2>(r, libm::exp2);
-    unary::<ExpM1>(r, libm::expm1);
-    unary::<Log>(r, libm::log);
-    unary::<Log2>(r, libm::log2);
-    unary::<Log10>(r, libm::log10);
-    unary::<Log1p>(r, libm::log1p);
-    unary::<Sin>(r, libm::sin);
-    unary::<Cos>(r, libm::cos);
-    unary::<Tan>(r, libm::tan);
-    unary::<Asin>(r, libm::asin);
-    unary::<Acos>(r, libm::acos);
-    unary::<Atan>(r, libm::atan);
-    unary::<Sinh>(r, libm::sinh);
-    unary::<Cosh>(r, libm::cosh);
-    unary::<Tanh>(r, libm::tanh);
-    unary::<Asinh>(r, libm::asinh);
+/// What takes the rows of functions: the registry for its folds, and the interpreter.
+pub(crate) trait FunctionRows {
+    fn row<V: SingleOp>(&mut self, function: fn(f64) -> f64);
+}
+
+pub(crate) fn functions(rows: &mut impl FunctionRows) {
+    rows.row::<Ceil>(libm::ceil);
+    rows.row::<Floor>(libm::floor);
+    rows.row::<Trunc>(libm::trunc);
+    rows.row::<Round>(libm::round);
+    rows.row::<RoundEven>(libm::roundeven);
+    rows.row::<Sqrt>(libm::sqrt);
+    rows.row::<Exp>(libm::exp);
+    rows.row::<Exp2>(libm::exp2);
+    rows.row::<ExpM1>(libm::expm1);
+    rows.row::<Log>(libm::log);
+    rows.row::<Log2>(libm::log2);
+    rows.row::<Log10>(libm::log10);
+    rows.row::<Log1p>(libm::log1p);
+    rows.row::<Sin>(libm::sin);
+    rows.row::<Cos>(libm::cos);
+    rows.row::<Tan>(libm::tan);
+    rows.row::<Asin>(libm::asin);
+    rows.row::<Acos>(libm::acos);
+    rows.row::<Atan>(libm::atan);
+    rows.row::<Sinh>(libm::sinh);
+    rows.row::<Cosh>(libm::cosh);
+    rows.row::<Tanh>(libm::tanh);
+    rows.row::<Asinh>(libm::asinh);
     // `libm` gives a number for some that are far below 0.
-    unary::<Acosh>(r, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) });
-    unary::<Atanh>(r, libm::atanh);
-    unary::<Erf>(r, libm::erf);
-    unary::<Erfc>(r, libm::erfc);
+    rows.row::<Acosh>(|x| if x < 1.0 { f64::NAN } else { libm::acosh(x) });
+    rows.row::<Atanh>(libm::atanh);
+    rows.row::<Erf>(libm::erf);
+    rows.row::<Erfc>(libm::erfc);
+}
+
+pub(crate) fn register(r: &mut Registry) {
+    functions(r);
     r.fold(|ir, op: Atan2| floats(ir, op, |all| in_f64(all, |[y, x]| libm::atan2(y, x))));
     r.fold(|ir, op: PowF| floats(ir, op, |all| in_f64(all, |[x, y]| libm::pow(x, y))));
     r.fold(|ir, op: AbsF| floats(ir, op, |[x]| Some(x.abs())));
@@ -44,7 +53,7 @@ pub(crate) fn register(r: &mut Registry) {
     r.fold(|ir, op: IsNaN| floats(ir, op, |[x]| Some(x.is_nan())));
     r.fold(|ir, op: IsInf| floats(ir, op, |[x]| Some(x.is_infinite())));
     r.fold(|ir, op: IsFinite| floats(ir, op, |[x]| Some(!x.is_nan() && !x.is_infinite())));
-    r.fold(|ir, op: IsNormal| floats(ir, op, |[x]| is_normal(x)));
+    r.fold(|ir, op: IsNormal| floats(ir, op, |[x]| is_standard(x.format()).then(|| is_normal(x))));
 
     r.fold(|ir, op: AbsI| integers(ir, op, |[x], _| Some(x.abs())));
     count::<CountLeadingZeros>(r, Int::leading_zeros);
@@ -71,9 +80,11 @@ fn integers<const N: usize>(
     evaluate_integers(ir, operands(ir, op), op.op().result(ir).ty(ir), compute)
 }
 
-fn unary<V: SingleOp>(registry: &mut Registry, function: fn(f64) -> f64) {
-    let fold = move |ir: &Ir, op| floats(ir, op, |all| in_f64(all, |[x]| function(x)));
-    registry.fold(move |ir, op: V| fold(ir, op.op()));
+impl FunctionRows for Registry {
+    fn row<V: SingleOp>(&mut self, function: fn(f64) -> f64) {
+        let fold = move |ir: &Ir, op| floats(ir, op, |all| in_f64(all, |[x]| function(x)));
+        self.fold(move |ir, op: V| fold(ir, op.op()));
+    }
 }
 
 fn count<V: SingleOp>(registry: &mut Registry, count: fn(Int) -> u32) {
@@ -95,13 +106,13 @@ fn in_f64<const N: usize>(all: [Float; N], function: impl Fn([f64; N]) -> f64) -
     (!result.is_nan()).then(|| Float::from_f64(format, result))
 }
 
-fn is_normal(x: Float) -> Option<bool> {
+pub(crate) fn is_normal(x: Float) -> bool {
     let exponent = x.abs().bits() >> (x.format().precision() - 1);
-    is_standard(x.format()).then(|| exponent != 0 && !x.is_nan() && !x.is_infinite())
+    exponent != 0 && !x.is_nan() && !x.is_infinite()
 }
 
 /// A negative exponent gives one over the power, rounded toward zero.
-fn power(base: Int, exponent: Int) -> Option<Int> {
+pub(crate) fn power(base: Int, exponent: Int) -> Option<Int> {
     let (zero, one) = (Int::zero(base.width()), Int::one(base.width()));
     if exponent.is_negative() && !base.is_one() && !base.is_all_ones() {
         return (!base.is_zero()).then_some(zero);

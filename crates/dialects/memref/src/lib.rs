@@ -26,6 +26,8 @@ mod alignment;
 mod alloc;
 mod cast;
 mod global;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 pub mod layout;
 mod query;
 mod reshape;

@@ -46,7 +46,7 @@ pub struct UpdatesShared(pub fn(&Ir, Op) -> Value);
 
 impl Interface for UpdatesShared {}
 
-const DYNAMIC: i64 = i64::MIN;
+pub(crate) const DYNAMIC: i64 = i64::MIN;
 
 static GRID: LoopLike = LoopLike {
     iterations: Iterations::Parallel,

@@ -20,6 +20,8 @@ mod branches;
 mod canonicalize;
 mod for_loop;
 mod forall;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod parallel;
 mod regions;
 mod while_loop;

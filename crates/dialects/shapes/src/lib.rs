@@ -10,6 +10,8 @@
 mod checks;
 mod extents;
 mod folds;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod maps;
 mod mixed;
 

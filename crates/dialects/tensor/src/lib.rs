@@ -1,5 +1,8 @@
 //! The `tensor` dialect: arrays that are values. This is the part that works on single elements.
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
+
 use gyre_arith::same_type;
 use gyre_ir_core::attrs::ElementsAttr;
 use gyre_ir_core::def::{declared_result_name, mnemonic_as_name};

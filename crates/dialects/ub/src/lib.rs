@@ -1,5 +1,8 @@
 //! The `ub` dialect: values and places that a program must not depend on.
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
+
 use gyre_ir_core::attrs::DialectAttr;
 use gyre_ir_core::print::Printer;
 use gyre_ir_core::types::constraints::ANY;

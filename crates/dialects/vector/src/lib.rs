@@ -18,6 +18,8 @@
 //! ```
 
 mod contract;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod lanes;
 mod mask;
 mod memory;

@@ -335,7 +335,7 @@ fn compare(table: &Table, cases: &[Case], rows: &[Row], results: Vec<Vec<Option<
 
 fn is_available(op: &Op) -> bool {
     match Platform::current() {
-        Platform::Vulkan => true,
+        Platform::Vulkan | Platform::Interpreter => true,
         Platform::OpenCl => !op.text.contains("away") || op.result == "f16",
         // WGSL lets a driver take `x - x` for 0.
         Platform::WebGpu => is_computable(&op.text) && !op.text.contains("%a, %a"),

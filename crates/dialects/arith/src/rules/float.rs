@@ -6,37 +6,47 @@ use gyre_rewrite_driver::{Folded, Rules, lanes};
 use super::{operands, operands_of, poisoned};
 use crate::*;
 
+/// What a binary op computes, or `None` for a format without arithmetic.
+pub(crate) type Compute = fn(Float, Float) -> Option<Float>;
+
+/// What takes the rows of binary ops: the registry for its folds, and the interpreter.
+pub(crate) trait FloatRows {
+    /// Takes what an op computes, and a test for the `k` with x ∘ k = x.
+    fn row<V: SingleOp>(&mut self, compute: Compute, is_neutral: fn(Float) -> bool);
+}
+
+pub(crate) fn binary_ops(rows: &mut impl FloatRows) {
+    rows.row::<AddF>(Float::add, |k| k.is_zero() && k.is_negative());
+    rows.row::<SubF>(Float::sub, |k| k.is_zero() && !k.is_negative());
+    rows.row::<MulF>(Float::mul, |k| k.to_f64() == 1.0);
+    rows.row::<DivF>(Float::div, |k| k.to_f64() == 1.0);
+    rows.row::<RemF>(Float::rem, |_| false);
+    rows.row::<MaximumF>(Float::maximum, |k| k.is_infinite() && k.is_negative());
+    rows.row::<MinimumF>(Float::minimum, |k| k.is_infinite() && !k.is_negative());
+    rows.row::<MaxNumF>(Float::maxnum, Float::is_nan);
+    rows.row::<MinNumF>(Float::minnum, Float::is_nan);
+}
+
 pub(super) fn register(r: &mut Registry) {
-    fold_by::<AddF>(r, Float::add, |k| k.is_zero() && k.is_negative());
-    fold_by::<SubF>(r, Float::sub, |k| k.is_zero() && !k.is_negative());
-    fold_by::<MulF>(r, Float::mul, |k| k.to_f64() == 1.0);
-    fold_by::<DivF>(r, Float::div, |k| k.to_f64() == 1.0);
-    fold_by::<RemF>(r, Float::rem, |_| false);
-    fold_by::<MaximumF>(r, Float::maximum, |k| k.is_infinite() && k.is_negative());
-    fold_by::<MinimumF>(r, Float::minimum, |k| k.is_infinite() && !k.is_negative());
-    fold_by::<MaxNumF>(r, Float::maxnum, Float::is_nan);
-    fold_by::<MinNumF>(r, Float::minnum, Float::is_nan);
+    binary_ops(r);
     r.fold(idempotent::<MaximumF>).fold(idempotent::<MinimumF>);
     r.fold(idempotent::<MaxNumF>).fold(idempotent::<MinNumF>);
     r.fold(negate).fold(multiply_by_zero);
     r.canonicalize(cancel_negations::<MulF>).canonicalize(cancel_negations::<DivF>);
 }
 
-/// Adds the fold of a binary op, from what it computes and from the `k` with x ∘ k = x.
-fn fold_by<V: SingleOp>(
-    registry: &mut Registry,
-    compute: fn(Float, Float) -> Option<Float>,
-    is_neutral: fn(Float) -> bool,
-) {
-    registry.fold(move |ir, op: V| {
-        let pair @ [lhs, rhs] = operands(ir, op);
-        rhs.constant(ir)?;
-        if lanes::uniform(ir, rhs).is_some_and(is_neutral) {
-            return Some(Folded::Value(lhs));
-        }
-        let computed = lanes::evaluate(ir, pair, lhs.ty(ir), |[a, b]| compute(a, b));
-        computed.or_else(|| poisoned(ir, op.op())).map(Folded::from)
-    });
+impl FloatRows for Registry {
+    fn row<V: SingleOp>(&mut self, compute: Compute, is_neutral: fn(Float) -> bool) {
+        self.fold(move |ir, op: V| {
+            let pair @ [lhs, rhs] = operands(ir, op);
+            rhs.constant(ir)?;
+            if lanes::uniform(ir, rhs).is_some_and(is_neutral) {
+                return Some(Folded::Value(lhs));
+            }
+            let computed = lanes::evaluate(ir, pair, lhs.ty(ir), |[a, b]| compute(a, b));
+            computed.or_else(|| poisoned(ir, op.op())).map(Folded::from)
+        });
+    }
 }
 
 /// x ∘ x = x

@@ -4,34 +4,37 @@ use gyre_ir_core::{Builder, Int, Ir, Registry, SingleOp, Value};
 use gyre_rewrite_driver::laws::{Law::*, Special::*};
 use gyre_rewrite_driver::{Folded, Rules, lanes};
 
-use super::laws::{fold_by, gather_constants};
+use super::laws::{IntegerRows, gather_constants};
 use super::{evaluate_integers, operands, operands_of};
 use crate::*;
 
-pub(super) fn register(r: &mut Registry) {
-    fold_by::<AddI>(r, |a, b| Some(a + b), &[Neutral(Zero)]);
-    fold_by::<SubI>(r, |a, b| Some(a - b), &[Neutral(Zero), SelfCancelling]);
-    fold_by::<MulI>(r, |a, b| Some(a * b), &[Neutral(One), Absorbing(Zero)]);
-    fold_by::<DivUI>(r, Int::udiv, &[Neutral(One)]);
-    fold_by::<DivSI>(r, Int::sdiv, &[Neutral(One)]);
-    fold_by::<CeilDivUI>(r, Int::ceil_udiv, &[Neutral(One)]);
-    fold_by::<CeilDivSI>(r, Int::ceil_sdiv, &[Neutral(One)]);
-    fold_by::<FloorDivSI>(r, Int::floor_sdiv, &[Neutral(One)]);
-    fold_by::<RemUI>(r, Int::urem, &[ZeroWith(One)]);
-    fold_by::<RemSI>(r, Int::srem, &[ZeroWith(One)]);
-    fold_by::<ShLI>(r, Int::shl, &[Neutral(Zero)]);
-    fold_by::<ShRUI>(r, Int::lshr, &[Neutral(Zero)]);
-    fold_by::<ShRSI>(r, Int::ashr, &[Neutral(Zero)]);
-    fold_by::<AndI>(r, |a, b| Some(a & b), &[Neutral(AllOnes), Absorbing(Zero), Idempotent]);
-    fold_by::<OrI>(r, |a, b| Some(a | b), &[Neutral(Zero), Absorbing(AllOnes), Idempotent]);
-    fold_by::<XOrI>(r, |a, b| Some(a ^ b), &[Neutral(Zero), SelfCancelling]);
-    fold_by::<MaxUI>(r, |a, b| Some(a.umax(b)), &[Neutral(Zero), Absorbing(AllOnes), Idempotent]);
-    fold_by::<MinUI>(r, |a, b| Some(a.umin(b)), &[Neutral(AllOnes), Absorbing(Zero), Idempotent]);
+pub(crate) fn binary_ops(rows: &mut impl IntegerRows) {
+    rows.row::<AddI>(|a, b| Some(a + b), &[Neutral(Zero)]);
+    rows.row::<SubI>(|a, b| Some(a - b), &[Neutral(Zero), SelfCancelling]);
+    rows.row::<MulI>(|a, b| Some(a * b), &[Neutral(One), Absorbing(Zero)]);
+    rows.row::<DivUI>(Int::udiv, &[Neutral(One)]);
+    rows.row::<DivSI>(Int::sdiv, &[Neutral(One)]);
+    rows.row::<CeilDivUI>(Int::ceil_udiv, &[Neutral(One)]);
+    rows.row::<CeilDivSI>(Int::ceil_sdiv, &[Neutral(One)]);
+    rows.row::<FloorDivSI>(Int::floor_sdiv, &[Neutral(One)]);
+    rows.row::<RemUI>(Int::urem, &[ZeroWith(One)]);
+    rows.row::<RemSI>(Int::srem, &[ZeroWith(One)]);
+    rows.row::<ShLI>(Int::shl, &[Neutral(Zero)]);
+    rows.row::<ShRUI>(Int::lshr, &[Neutral(Zero)]);
+    rows.row::<ShRSI>(Int::ashr, &[Neutral(Zero)]);
+    rows.row::<AndI>(|a, b| Some(a & b), &[Neutral(AllOnes), Absorbing(Zero), Idempotent]);
+    rows.row::<OrI>(|a, b| Some(a | b), &[Neutral(Zero), Absorbing(AllOnes), Idempotent]);
+    rows.row::<XOrI>(|a, b| Some(a ^ b), &[Neutral(Zero), SelfCancelling]);
+    rows.row::<MaxUI>(|a, b| Some(a.umax(b)), &[Neutral(Zero), Absorbing(AllOnes), Idempotent]);
+    rows.row::<MinUI>(|a, b| Some(a.umin(b)), &[Neutral(AllOnes), Absorbing(Zero), Idempotent]);
     let laws = &[Neutral(SignedMin), Absorbing(SignedMax), Idempotent];
-    fold_by::<MaxSI>(r, |a, b| Some(a.smax(b)), laws);
+    rows.row::<MaxSI>(|a, b| Some(a.smax(b)), laws);
     let laws = &[Neutral(SignedMax), Absorbing(SignedMin), Idempotent];
-    fold_by::<MinSI>(r, |a, b| Some(a.smin(b)), laws);
+    rows.row::<MinSI>(|a, b| Some(a.smin(b)), laws);
+}
 
+pub(super) fn register(r: &mut Registry) {
+    binary_ops(r);
     r.fold(add_back).fold(subtract_again).fold(xor_again).fold(and_again);
     r.fold(|ir, op: DivUI| divide_again(ir, *op, Overflow::NO_UNSIGNED_WRAP));
     r.fold(|ir, op: DivSI| divide_again(ir, *op, Overflow::NO_SIGNED_WRAP));

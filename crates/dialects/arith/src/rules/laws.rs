@@ -1,6 +1,6 @@
 //! The algebra of binary integer ops, which `arith` and `index` state as a row per op.
 
-use gyre_ir_core::{Builder, DeclaredOp, Int, Ir, Op, Registry, SingleOp};
+use gyre_ir_core::{Builder, Int, Ir, Op, Registry, SingleOp};
 use gyre_rewrite_driver::laws::{self, Law};
 use gyre_rewrite_driver::{Folded, Rules};
 
@@ -9,9 +9,17 @@ use super::{evaluate_integers, operands, operands_of, poisoned};
 /// What an op computes, or `None` where it is undefined or poison.
 pub type Compute = fn(Int, Int) -> Option<Int>;
 
-/// Adds the fold of a binary op: by the first of its laws that applies, or else by computing it.
-pub fn fold_by<V: DeclaredOp>(registry: &mut Registry, f: Compute, laws: &'static [Law]) {
-    registry.fold(move |ir, op: V| fold(ir, op.op(), f, laws));
+/// What takes the rows of binary ops: the registry for its folds, and the interpreter.
+pub trait IntegerRows {
+    /// Takes what an op computes, and the laws that it obeys.
+    fn row<V: SingleOp>(&mut self, compute: Compute, laws: &'static [Law]);
+}
+
+/// An op folds by the first of its laws that applies, or else by computing it.
+impl IntegerRows for Registry {
+    fn row<V: SingleOp>(&mut self, compute: Compute, laws: &'static [Law]) {
+        self.fold(move |ir, op: V| fold(ir, op.op(), compute, laws));
+    }
 }
 
 fn fold(ir: &Ir, op: Op, compute: Compute, laws: &[Law]) -> Option<Folded> {

@@ -4,8 +4,8 @@
 
 mod cast;
 mod compare;
-mod float;
-mod integer;
+pub(crate) mod float;
+pub(crate) mod integer;
 mod laws;
 
 use gyre_ir_core::{Attr, Int, Ir, Op, OpView, Registry, Type, Value};
@@ -14,7 +14,7 @@ use gyre_ub::Poison;
 
 pub use self::cast::resize;
 pub use self::compare::compare_integers;
-pub use self::laws::{Compute, fold_by, gather_constants};
+pub use self::laws::{Compute, IntegerRows, gather_constants};
 
 pub(crate) fn register(registry: &mut Registry) {
     integer::register(registry);

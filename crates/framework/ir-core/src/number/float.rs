@@ -38,6 +38,23 @@ macro_rules! compute {
     };
 }
 
+/// Returns `$result` as the host's `f32` or `f64` computes it, which IEEE 754 fixes unless it is NaN.
+macro_rules! on_hardware {
+    (|$($name:ident = $operand:ident),*| $result:expr) => {
+        if $($operand.format == FloatFormat::F32)&&* {
+            $(let $name = f32::from_bits($operand.bits as u32);)*
+            if let Some(result) = Some($result).filter(|result| !result.is_nan()) {
+                return Some(result.into());
+            }
+        } else if $($operand.format == FloatFormat::F64)&&* {
+            $(let $name = f64::from_bits($operand.bits as u64);)*
+            if let Some(result) = Some($result).filter(|result| !result.is_nan()) {
+                return Some(result.into());
+            }
+        }
+    };
+}
+
 impl Float {
     /// The float that the low bits of `bits` encode.
     #[inline]
@@ -142,6 +159,9 @@ impl Float {
 
     /// Compares the values: the zeros are equal, and a NaN gives `None`.
     pub fn compare(self, other: Self) -> Option<Ordering> {
+        if self.format.width() <= 64 && other.format.width() <= 64 {
+            return self.to_f64().partial_cmp(&other.to_f64());
+        }
         let rank = |float: Self| {
             let magnitude = float.abs().round_to(FloatFormat::F128).bits as i128;
             (!float.is_nan()).then_some(if float.is_negative() { -magnitude } else { magnitude })
@@ -150,10 +170,14 @@ impl Float {
     }
 
     fn round_to(self, format: FloatFormat) -> Self {
-        if format == self.format {
-            return self;
+        let single = f32::from_bits(self.bits as u32);
+        let double = f64::from_bits(self.bits as u64);
+        match (self.format, format) {
+            (from, to) if from == to => self,
+            (FloatFormat::F32, FloatFormat::F64) if !single.is_nan() => f64::from(single).into(),
+            (FloatFormat::F64, FloatFormat::F32) if !double.is_nan() => (double as f32).into(),
+            _ => Self::encode(format, self.is_negative(), self.decode()),
         }
-        Self::encode(format, self.is_negative(), self.decode())
     }
 
     /// The integer part, if it is below 2^64 in magnitude.
@@ -179,21 +203,25 @@ impl Float {
 impl Float {
     /// The sum.
     pub fn add(self, other: Self) -> Option<Self> {
+        on_hardware!(|a = self, b = other| a + b);
         compute!(|a = self, b = other| a + b)
     }
 
     /// The difference.
     pub fn sub(self, other: Self) -> Option<Self> {
+        on_hardware!(|a = self, b = other| a - b);
         compute!(|a = self, b = other| a - b)
     }
 
     /// The product.
     pub fn mul(self, other: Self) -> Option<Self> {
+        on_hardware!(|a = self, b = other| a * b);
         compute!(|a = self, b = other| a * b)
     }
 
     /// The quotient.
     pub fn div(self, other: Self) -> Option<Self> {
+        on_hardware!(|a = self, b = other| a / b);
         compute!(|a = self, b = other| a / b)
     }
 
@@ -204,6 +232,7 @@ impl Float {
 
     /// `self * factor + addend`, rounded once.
     pub fn fma(self, factor: Self, addend: Self) -> Option<Self> {
+        on_hardware!(|a = self, b = factor, c = addend| a.mul_add(b, c));
         compute!(|a = self, b = factor, c = addend| a.mul_add(b, c))
     }
 
@@ -279,7 +308,7 @@ mod tests {
     fn conversions_agree_with_native_casts() {
         for bits in patterns().filter(|&bits| !f64::from_bits(bits).is_nan()) {
             let double = f64::from_bits(bits);
-            assert_eq!(Float::from_f64(F32, double), single(double as f32));
+            assert_eq!(Float::from_f64(F128, double).convert(F32).0, single(double as f32));
             assert_eq!(Float::from_f64(F80, double).to_f64(), double);
             let int = bits as i64 >> (bits % 64);
             assert_eq!(Float::from_signed(F32, int), single(int as f32));

@@ -1,0 +1,116 @@
+//! What running a function and running a kernel have in common.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+use gyre_compiler::{Compiler, Source};
+use gyre_ir_core::report::Report;
+use gyre_runner::Device;
+use gyre_runtime::interpreter::{Console, Datum, Mistake, Mode, Outcome, Settings};
+
+use super::arguments::counted;
+use super::console::Terminal;
+use super::flags::Arguments;
+use crate::failure::{Failure, Result};
+use crate::terminal::TerminalFlags;
+use crate::{devices, output};
+
+/// What `--device` calls it.
+pub const INTERPRETER: &str = "interpreter";
+
+pub struct Session<'a> {
+    pub flags: &'a Arguments,
+    pub terminal: &'a TerminalFlags,
+    pub source: &'a Source,
+    pub compiler: &'a Compiler,
+}
+
+/// What some runs in the interpreter have left.
+pub struct Interpreted {
+    /// The arguments after the last run.
+    pub args: Vec<Datum>,
+    pub results: Vec<Datum>,
+    pub times: Vec<Duration>,
+}
+
+impl Session<'_> {
+    /// The Vulkan device, unless the interpreter is asked for or has to stand in.
+    pub fn open_device(&self) -> Result<Option<Device>> {
+        match self.flags.device.as_deref() {
+            Some(name) if name.eq_ignore_ascii_case(INTERPRETER) => Ok(None),
+            None if let Err(gyre_runner::Error::NoDriver { .. }) = gyre_runner::devices() => {
+                self.terminal.note("there is no Vulkan device, so the interpreter runs this");
+                Ok(None)
+            }
+            wanted => devices::open(wanted).map(Some),
+        }
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings {
+            mode: if self.flags.check { Mode::Check } else { Mode::Run },
+            ..Settings::default()
+        }
+    }
+
+    pub fn runs(&self) -> NonZeroUsize {
+        self.flags.repeat.unwrap_or(NonZeroUsize::MIN)
+    }
+
+    /// Whether standard output takes an array, so that text must go elsewhere.
+    fn is_output_taken(&self) -> bool {
+        self.flags.output.as_deref().is_some_and(output::is_standard_output)
+    }
+
+    pub fn console(&self) -> Terminal {
+        Terminal::new(self.is_output_taken())
+    }
+
+    /// Runs something as often as asked, each time from the same arguments. Only the last prints.
+    pub fn interpret(
+        &self,
+        args: Vec<Datum>,
+        run: impl Fn(&[Datum], &mut dyn Console) -> Outcome<Vec<Datum>>,
+    ) -> Result<Interpreted> {
+        let (mut console, mut times) = (self.console(), Vec::new());
+        let mut timed = |args: &[Datum], console: &mut dyn Console| {
+            let start = Instant::now();
+            let results = run(args, console);
+            times.push(start.elapsed());
+            results
+        };
+        for _ in 1..self.runs().get() {
+            let copies = Vec::from_iter(args.iter().map(Datum::deep_copy));
+            if timed(&copies, &mut Vec::new()).is_err() {
+                break;
+            }
+        }
+        let results = timed(&args, &mut console);
+        console.finish()?;
+        Ok(Interpreted { results: results.map_err(|it| self.stop_at(&it))?, args, times })
+    }
+
+    /// Shows a mistake, which has more to say than a [`Failure`] holds.
+    pub fn stop_at(&self, mistake: &Mistake) -> Failure {
+        self.terminal.show_mistake(mistake);
+        Failure(Report::default())
+    }
+
+    /// Prints the times, if they were asked for.
+    pub fn show_times(&self, mut times: Vec<Duration>, device: &str) -> Result {
+        if self.flags.repeat.is_none() {
+            return Ok(());
+        }
+        times.sort();
+        let runs = times.len();
+        let [least, median, most] = [0, runs / 2, runs - 1].map(|at| times[at]);
+        let summary = format!("median {median:.2?}, least {least:.2?}, most {most:.2?}");
+        let line = format!("{summary} in {} on {device}\n", counted(runs, "run"));
+        match self.is_output_taken() {
+            true => _ = std::io::stderr().write_all(line.as_bytes()),
+            false => output::print(line)?,
+        }
+        Ok(())
+    }
+}

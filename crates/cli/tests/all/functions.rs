@@ -1,0 +1,80 @@
+//! `gyre run` on a function of the host.
+
+use pretty_assertions::assert_eq;
+
+use crate::command::{Folder, gyre, kernel};
+use crate::run::{contents, npy};
+
+const SWAP: &str =
+    "func.func @swap(%a: memref<?xindex>, %b: memref<2xf32>, %k: index) -> (index, memref<2xf32>) {
+  %c0 = arith.constant 0 : index
+  %old = memref.load %a[%c0] : memref<?xindex>
+  memref.store %k, %a[%c0] : memref<?xindex>
+  return %old, %b : index, memref<2xf32>
+}";
+
+#[test]
+fn results_and_written_arguments_are_printed() {
+    let printed = gyre(&["run", "-", "[5000000000,2]", "[1,2]", "-7"], SWAP).text();
+    assert_eq!(printed, "result0 = 5000000000\nresult1 = [1.0, 2.0]\na = [-7, 2]\n");
+}
+
+#[test]
+fn they_are_saved_with_the_types_that_were_given() {
+    let folder = Folder::new();
+    folder.write("f.mlir", SWAP);
+    folder.write("x.npy", npy("<i4", false, "(2,)", &[-1_i32, 2]));
+    folder.write("k.npy", npy("<i8", false, "()", &[9_i64]));
+    let printed =
+        folder.gyre("run --function swap f.mlir x.npy zeros k.npy -o out/ --repeat 3").text();
+    assert!(printed.starts_with("median ") && printed.contains(" in 3 runs on "), "{printed}");
+    assert_eq!(folder.list("out"), ["result0.npy", "result1.npy", "x.npy"]);
+    assert_eq!(contents(&folder.read("out/result0.npy")), ("'<i8'".into(), vec![], vec![-1_i64]));
+    assert_eq!(contents(&folder.read("out/x.npy")), ("'<i4'".into(), vec![2], vec![9_i32, 2]));
+}
+
+#[test]
+fn main_runs_unless_a_flag_means_the_kernel() {
+    let print =
+        |name: &str| format!("func.func {name}() {{\nvector.print str \"{name}\"\nreturn\n}}\n");
+    let kernel = kernel("k", "", "gpu.printf \"k\"");
+    let run =
+        |text: &[String], flags: &[&str]| gyre(&[&["run", "-"], flags].concat(), text.concat());
+
+    let all = [print("@other"), print("@main"), kernel.clone()];
+    assert_eq!(run(&all, &[]).text(), "@main");
+    assert_eq!(run(&all, &["--function", "other"]).text(), "@other");
+    assert_eq!(run(&all, &["--groups", "1"]).text(), "kkkk");
+    assert_eq!(run(&all, &["--kernel", "main"]).text(), "kkkk");
+    assert_eq!(run(&[print("private @a"), print("@b"), kernel.clone()], &[]).text(), "@b");
+    assert_eq!(run(&[print("@a"), print("@b"), kernel], &[]).text(), "kkkk");
+    assert!(run(&all, &["--function", "mian"]).refusal().contains("did you mean 'main'?"));
+}
+
+#[test]
+fn what_was_printed_before_a_mistake_stays_and_no_file_is_written() {
+    let folder = Folder::new();
+    folder.write(
+        "f.mlir",
+        "func.func @main(%holds: i1) -> i1 {
+          vector.print str \"so far\"
+          cf.assert %holds, \"it must\"
+          return %holds : i1
+        }",
+    );
+    let outcome = folder.gyre("run f.mlir false -o out/");
+    assert_eq!(outcome.stdout, b"so far");
+    assert!(outcome.refusal().starts_with("f.mlir:3:11: error: 'cf.assert' fails: it must\n"));
+    assert_eq!(folder.list(""), ["f.mlir"]);
+}
+
+#[test]
+fn an_unknown_external_function_is_an_error_at_its_call() {
+    let text =
+        "func.func private @puts()\nfunc.func @main() {\n  call @puts() : () -> ()\n  return\n}";
+    assert!(
+        gyre(&["run", "-"], text)
+            .refusal()
+            .starts_with("<stdin>:3:3: error: 'func.call' calls @puts")
+    );
+}

@@ -1,0 +1,131 @@
+//! What each op means to the interpreter.
+
+use gyre_interpreter::{
+    Assembler, CountedLoop, Format, Indices, Points, Register, Semantics, Sink, Undefined,
+};
+use gyre_ir_core::affine::{AffineExpr, AffineMap, AffineOperator};
+use gyre_ir_core::{Int, Op, Result, Value, recursive};
+
+use crate::access::Access;
+use crate::*;
+
+/// Adds the meaning of each op.
+pub fn define(s: &mut Semantics) {
+    s.define(evaluate).define(for_loop).define(branch).include::<Yield>();
+    s.define_plain::<VectorLoad>(access_vector).define_plain::<VectorStore>(access_vector);
+    s.define(|asm, op: Load| {
+        let indices = results(asm, &op.map(asm), op.inputs(asm.ir()));
+        asm.load(op.memref(asm), indices, op.result(asm));
+        Ok(())
+    });
+    s.define(|asm, op: Store| {
+        let indices = results(asm, &op.map(asm), op.inputs(asm.ir()));
+        asm.store(op.memref(asm), indices, op.value(asm));
+        Ok(())
+    });
+}
+
+/// Adds a step for each operator, so that each is checked against a device's `index`.
+#[recursive]
+fn expression(asm: &mut Assembler, expr: &AffineExpr, dims: u32, inputs: &[Value]) -> Register {
+    match expr {
+        AffineExpr::Constant(value) => asm.constant_index(*value),
+        AffineExpr::Dim(position) => asm.scalar(inputs[*position as usize]),
+        AffineExpr::Symbol(position) => asm.scalar(inputs[(dims + position) as usize]),
+        AffineExpr::Binary(node) => {
+            let operands = [&node.lhs, &node.rhs].map(|it| expression(asm, it, dims, inputs));
+            let operator = node.operator;
+            asm.on_indices(operands, move |[a, b], _| apply(operator, a.int(), b.int()))
+        }
+    }
+}
+
+fn apply(operator: AffineOperator, a: Int, b: Int) -> Result<Int, Undefined> {
+    let divide = match operator {
+        AffineOperator::Add => return Ok(a + b),
+        AffineOperator::Mul => return Ok(a * b),
+        AffineOperator::Mod => Int::smod,
+        AffineOperator::FloorDiv => Int::floor_sdiv,
+        AffineOperator::CeilDiv => Int::ceil_sdiv,
+    };
+    let result = divide(a, b).filter(|_| b.signed() > 0);
+    result.ok_or(Undefined::Behavior("divides by a number that is not positive"))
+}
+
+fn results(asm: &mut Assembler, map: &AffineMap, inputs: &[Value]) -> Vec<Register> {
+    map.results.iter().map(|result| expression(asm, result, map.dims, inputs)).collect()
+}
+
+/// The one of a map's results that `choose` prefers to all others.
+fn extreme(
+    asm: &mut Assembler,
+    map: &AffineMap,
+    inputs: &[Value],
+    choose: fn(Int, Int) -> Int,
+) -> Register {
+    let candidates = results(asm, map, inputs).into_iter();
+    let best = candidates
+        .reduce(|a, b| asm.on_indices([a, b], move |[a, b], _| Ok(choose(a.int(), b.int()))));
+    best.expect("the map has a result")
+}
+
+fn evaluate(asm: &mut Assembler, op: Evaluate) -> Result {
+    let ir = asm.ir();
+    let choose = if op.is::<Max>(ir) { Int::smax } else { Int::smin };
+    let value = extreme(asm, &op.map(ir), op.inputs(ir), choose);
+    asm.gather([value], [asm.scalar(op.result(ir))]);
+    Ok(())
+}
+
+fn for_loop(asm: &mut Assembler, op: For) -> Result {
+    let ir = asm.ir();
+    let bounds = CountedLoop {
+        counter: asm.scalar(op.induction_variable(ir)),
+        lower: extreme(asm, &op.lower(ir), op.lower_inputs(ir), Int::smax),
+        upper: extreme(asm, &op.upper(ir), op.upper_inputs(ir), Int::smin),
+        step: asm.constant_index(op.step(ir)),
+        format: Format::Index,
+        is_unsigned: false,
+    };
+    asm.carrying_loop(bounds, op.body(ir), op.inits(ir), op.results(ir))
+}
+
+fn branch(asm: &mut Assembler, op: If) -> Result {
+    let (ir, set) = (asm.ir(), op.condition(asm));
+    let mut all_hold = asm.constant_index(1);
+    for constraint in &set.constraints {
+        let value = expression(asm, &constraint.expr, set.dims, op.inputs(ir));
+        let is_equality = constraint.is_equality;
+        all_hold = asm.on_indices([all_hold, value], move |[so_far, value], _| {
+            let holds =
+                if is_equality { value.int().is_zero() } else { !value.int().is_negative() };
+            Ok(so_far.bits == 1 && holds)
+        });
+    }
+    let results = Vec::from_iter(op.results(ir));
+    asm.either(all_hold, [op.then_region(ir), op.else_region(ir)], &results)
+}
+
+/// The vector lies along the last dimensions.
+fn access_vector(asm: &mut Assembler, op: Op) {
+    let ir = asm.ir();
+    let Access { value, memref, inputs, map, .. } = Access::of(ir, op);
+    let (corner, memref, lanes) = (results(asm, map, inputs), asm.view(memref), asm.lanes(value));
+    let shape = value.ty(ir).shape(ir).expect("it is a vector");
+    let shape = Indices::from_iter(shape.iter().filter_map(|size| size.as_static()));
+    let is_load = op.is::<VectorLoad>(ir);
+    asm.step(move |m| {
+        let (memref, corner) = (m.view(memref), m.indices(&corner, Sink::Address)?);
+        for (point, lane) in Points::of(&shape).zip(lanes.iter()) {
+            let mut indices = corner.clone();
+            for (index, step) in indices.iter_mut().rev().zip(point.iter().rev()) {
+                *index = index.saturating_add(*step);
+            }
+            match is_load {
+                true => m.load(&memref, &indices, lane.into())?,
+                false => m.store(&memref, &indices, lane.into())?,
+            }
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,18 @@
+//! Buffers, the views of them, and the checks of each access.
+
+mod access;
+mod buffer;
+mod element;
+mod heap;
+mod layout;
+mod races;
+mod view;
+
+pub use self::access::Place;
+pub use self::buffer::{Lifetime, Sharing};
+pub use self::element::Element;
+pub(crate) use self::heap::Heap;
+pub use self::heap::MemoryKey;
+pub use self::layout::{Indices, Layout, Points};
+pub use self::races::Access;
+pub use self::view::View;

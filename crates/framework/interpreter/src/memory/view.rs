@@ -1,0 +1,138 @@
+//! The value of a memref or a tensor.
+
+use std::cell::Ref;
+use std::fmt;
+use std::rc::Rc;
+
+use super::buffer::Buffer;
+use super::element::Element;
+use super::layout::{Layout, Points};
+
+/// Some elements of a buffer. A copy of a view shares the buffer.
+///
+/// A tensor is a view too, of a buffer that nothing writes once the tensor exists.
+#[derive(Clone)]
+pub struct View(Rc<Parts>);
+
+struct Parts {
+    buffer: Rc<Buffer>,
+    /// The bit of the buffer at which element number 0 lies.
+    base: u64,
+    element: Element,
+    layout: Layout,
+}
+
+impl fmt::Debug for View {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Parts { element, layout, .. } = &*self.0;
+        f.debug_struct("View").field("element", element).field("layout", layout).finish()
+    }
+}
+
+impl View {
+    /// A view of some bytes, to pass to a function. `None` if the layout reaches outside them.
+    ///
+    /// ```
+    /// use gyre_interpreter::{Element, Format, Layout, View};
+    ///
+    /// let bytes = Element::number(Format::signless(8));
+    /// let matrix = View::new(vec![1, 2, 3, 4], bytes, Layout::dense(&[2, 2])).unwrap();
+    /// let column = Layout { offset: 1, sizes: [2][..].into(), strides: [2][..].into() };
+    /// assert_eq!(Vec::from_iter(matrix.with_layout(column).numbers()), [2, 4]);
+    /// ```
+    pub fn new(bytes: Vec<u8>, element: Element, layout: Layout) -> Option<Self> {
+        let buffer = Buffer::of_caller(bytes, element.number_bits());
+        let has_rank = layout.sizes.len() == layout.strides.len();
+        Some(Self::of(buffer, element, layout)).filter(|view| has_rank && view.is_inside_buffer())
+    }
+
+    pub(crate) fn of(buffer: Buffer, element: Element, layout: Layout) -> Self {
+        Self(Rc::new(Parts { buffer: Rc::new(buffer), base: 0, element, layout }))
+    }
+
+    /// The same elements of a copy of the buffer.
+    #[must_use]
+    pub fn deep_copy(&self) -> Self {
+        let Parts { base, element, ref layout, .. } = *self.0;
+        let buffer =
+            Rc::new(Buffer::of_caller(self.buffer_bytes().to_vec(), element.number_bits()));
+        Self(Rc::new(Parts { buffer, base, element, layout: layout.clone() }))
+    }
+
+    /// Other elements of the same buffer.
+    #[must_use]
+    pub fn with_layout(&self, layout: Layout) -> Self {
+        self.reinterpreted(0, self.0.element, layout)
+    }
+
+    /// The same buffer as elements of another type, which count from some bytes further on.
+    #[must_use]
+    pub fn reinterpreted(&self, byte_shift: u64, element: Element, layout: Layout) -> Self {
+        let base = self.0.base.saturating_add(byte_shift.saturating_mul(8));
+        Self(Rc::new(Parts { buffer: Rc::clone(&self.0.buffer), base, element, layout }))
+    }
+
+    /// The type of its elements.
+    #[inline]
+    pub fn element(&self) -> Element {
+        self.0.element
+    }
+
+    /// Where its elements are.
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.0.layout
+    }
+
+    /// The size of each dimension.
+    #[inline]
+    pub fn sizes(&self) -> &[i64] {
+        &self.0.layout.sizes
+    }
+
+    /// What the program sees as the address of element number 0.
+    pub fn address(&self) -> u64 {
+        self.0.buffer.address.get().wrapping_add(self.0.base / 8)
+    }
+
+    /// All bytes of its buffer. They must be let go before a function runs on the buffer.
+    pub fn buffer_bytes(&self) -> Ref<'_, [u8]> {
+        Ref::map(self.0.buffer.bytes.borrow(), Vec::as_slice)
+    }
+
+    /// The bits of each number of each element, in row-major order. Those outside the buffer are 0.
+    pub fn numbers(&self) -> impl Iterator<Item = u64> {
+        let (element, width) = (self.element(), self.element().number_bits());
+        Points::of(self.sizes()).flat_map(move |indices| {
+            let start = self.bit_of(self.layout().position(&indices));
+            (0..element.lanes() as u64).map(move |lane| {
+                let load = |start| self.buffer().load(start + lane * u64::from(width), width);
+                element.decode(start.map_or(0, load))
+            })
+        })
+    }
+
+    /// Whether each of its elements is in its buffer.
+    pub fn is_inside_buffer(&self) -> bool {
+        let extremes = self.layout().extremes();
+        extremes.is_none_or(|(first, last)| self.bit_of(first).and(self.bit_of(last)).is_some())
+    }
+
+    /// Where the element of a number starts, if all of it is in the buffer.
+    #[inline]
+    pub(crate) fn bit_of(&self, position: i64) -> Option<u64> {
+        let size = self.0.element.bits();
+        let bit = self.0.base.checked_add_signed(position.checked_mul(size.cast_signed())?)?;
+        (bit.checked_add(size)? <= self.0.buffer.len_in_bits()).then_some(bit)
+    }
+
+    #[inline]
+    pub(crate) fn buffer(&self) -> &Buffer {
+        &self.0.buffer
+    }
+
+    /// A number that no other view has while this one lives.
+    pub(crate) fn identity(&self) -> u64 {
+        Rc::as_ptr(&self.0).addr() as u64
+    }
+}

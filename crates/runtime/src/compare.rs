@@ -1,0 +1,237 @@
+//! Comparing what a device made of a kernel with what the interpreter did.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use gyre_compiler::Floats;
+use gyre_interpreter::{
+    Console, Datum, Format, Grid, Indices, Interpreter, Mode, Points, Progress, Scalar, Semantics,
+    Settings, ThreadOrder, View,
+};
+use gyre_ir_core::{FloatFormat, Function, Ir};
+
+use crate::accuracy::{Deviation, deviate, epsilon, least_normal};
+
+const DEVIATIONS: [Deviation; 6] = [
+    Deviation::Up,
+    Deviation::Down,
+    Deviation::Either(1),
+    Deviation::Either(2),
+    Deviation::Either(3),
+    Deviation::Flush,
+];
+
+/// The deviations are only samples, so an element may be this many times as far off as in any.
+const MARGIN: f64 = 4.0;
+
+/// If the order of threads changes a float by this much of the typical one, it is more than rounding.
+const ORDER_MATTERS: f64 = 1.0 / 64.0;
+
+/// A run of a kernel in the interpreter, which a run on a device must agree with.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference<'a> {
+    /// The meaning of the kernel's ops.
+    pub semantics: &'a Semantics,
+    /// The IR that holds the kernel.
+    pub ir: &'a Ir,
+    /// The kernel.
+    pub kernel: Function,
+    /// How it was launched.
+    pub grid: Grid,
+    /// How it was interpreted.
+    pub settings: Settings,
+    /// What the compiler was allowed to do with floats.
+    pub floats: Floats,
+    /// The arguments before the run.
+    pub inputs: &'a [Datum],
+    /// The arguments after the run.
+    pub outputs: &'a [Datum],
+}
+
+/// How the outputs of a device compare with the interpreter's.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The first number that is further off than the documented accuracy explains.
+    pub difference: Option<Difference>,
+    /// The arguments that differ, but that depend on the order in which threads run.
+    pub unordered: Vec<usize>,
+}
+
+/// One number that a device got wrong. It displays as `element [3] is 1.5, but should be 2.0`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The position of the argument.
+    pub argument: usize,
+    /// The indices of the element. If that has several numbers, the last says which.
+    pub indices: Indices,
+    /// What the device has.
+    pub found: Scalar,
+    /// What the interpreter has.
+    pub expected: Scalar,
+    /// How far apart the two may be.
+    pub tolerance: f64,
+}
+
+impl Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { indices, found, expected, tolerance, .. } = self;
+        write!(f, "element {indices:?} is {found}, but should be {expected}")?;
+        if *tolerance > 0.0 { write!(f, " ± {tolerance:.1e}") } else { Ok(()) }
+    }
+}
+
+impl Reference<'_> {
+    /// Compares the arguments as a device left them. If they differ at all, that takes seven more
+    /// runs in the interpreter, whose progress the console hears.
+    pub fn compare(&self, found: &[Datum], console: &mut dyn Console) -> Comparison {
+        let mut comparison = Comparison::default();
+        let mut differing = Vec::new();
+        for (argument, (expected, found)) in self.outputs.iter().zip(found).enumerate() {
+            if let (Some(expected), Some(found)) = (expected.as_view(), found.as_view())
+                && distances(expected, found).any(|distance| distance > 0.0)
+            {
+                differing.push(Spread::new(argument, expected, found));
+            }
+        }
+        if differing.is_empty() {
+            return comparison;
+        }
+        if let Some(reordered) = self.run_again(None, console) {
+            differing.iter_mut().for_each(|spread| spread.include(&reordered));
+        }
+        let unordered = differing.extract_if(.., |spread| spread.is_more_than_rounding());
+        comparison.unordered = unordered.map(|spread| spread.argument).collect();
+        for deviation in DEVIATIONS {
+            if differing.iter().all(|spread| spread.first_difference().is_none()) {
+                break;
+            } else if let Some(outputs) = self.run_again(Some(deviation), console) {
+                differing.iter_mut().for_each(|spread| spread.include(&outputs));
+            }
+        }
+        comparison.difference = differing.iter().find_map(Spread::first_difference);
+        comparison
+    }
+
+    /// The outputs with a deviation, or else with the threads in the opposite order. There are none
+    /// if that leads the kernel astray.
+    fn run_again(
+        &self,
+        deviation: Option<Deviation>,
+        console: &mut dyn Console,
+    ) -> Option<Vec<Datum>> {
+        let mut semantics = self.semantics.clone();
+        let mut settings = Settings { mode: Mode::Run, ..self.settings };
+        match (deviation, self.floats) {
+            (None, _) => settings.order = ThreadOrder::Descending,
+            (Some(deviation), floats) => {
+                semantics.instrument(move |asm, op| {
+                    deviate(asm, op, floats, deviation);
+                    Ok(())
+                });
+            }
+        }
+        let args = Vec::from_iter(self.inputs.iter().map(Datum::deep_copy));
+        let interpreter = Interpreter::new(&semantics, self.ir, self.kernel, settings).ok()?;
+        interpreter.launch(self.grid, &args, &mut Muted(console)).ok()?;
+        Some(args)
+    }
+}
+
+/// Drops what is printed.
+struct Muted<'a>(&'a mut dyn Console);
+
+impl Console for Muted<'_> {
+    fn print(&mut self, _: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn progress(&mut self, progress: Progress) {
+        self.0.progress(progress);
+    }
+}
+
+/// All NaNs are alike, and so are both zeros. What can't be subtracted is infinitely far apart.
+fn distances<'a>(one: &'a View, other: &'a View) -> impl Iterator<Item = f64> {
+    let format = one.element().format();
+    one.numbers().zip(other.numbers()).map(move |(a, b)| {
+        let Format::Float(_) = format else { return if a == b { 0.0 } else { f64::INFINITY } };
+        let [a, b] = [a, b].map(|bits| format.scalar(bits).float().to_f64());
+        match (a - b).abs() {
+            _ if a == b || (a.is_nan() && b.is_nan()) => 0.0,
+            distance if distance.is_nan() => f64::INFINITY,
+            distance => distance,
+        }
+    })
+}
+
+/// How far each number of an argument has moved in the further runs.
+struct Spread<'a> {
+    argument: usize,
+    expected: &'a View,
+    found: &'a View,
+    moved: Vec<f64>,
+    /// The mean magnitude of the finite floats.
+    typical: f64,
+}
+
+impl<'a> Spread<'a> {
+    fn new(argument: usize, expected: &'a View, found: &'a View) -> Self {
+        let format = expected.element().format();
+        let magnitude = |bits| match format {
+            Format::Float(_) => format.scalar(bits).float().to_f64().abs(),
+            _ => 0.0,
+        };
+        let moved = vec![0.0; expected.numbers().count()];
+        let finite = expected.numbers().map(magnitude).filter(|it| it.is_finite());
+        let typical = finite.map(|magnitude| magnitude / moved.len() as f64).sum();
+        Self { argument, expected, found, moved, typical }
+    }
+
+    fn include(&mut self, outputs: &[Datum]) {
+        let other = outputs[self.argument].as_view().expect("it is a copy of a memref");
+        for (moved, distance) in self.moved.iter_mut().zip(distances(self.expected, other)) {
+            *moved = moved.max(distance);
+        }
+    }
+
+    fn is_more_than_rounding(&self) -> bool {
+        self.moved.iter().any(|&moved| moved > self.typical * ORDER_MATTERS)
+    }
+
+    fn tolerance(&self, moved: f64, expected: Scalar) -> f64 {
+        let rounding = |format: FloatFormat| {
+            let own = Some(expected.float().to_f64().abs()).filter(|it| it.is_finite());
+            let size = own.unwrap_or(0.0).max(if moved > 0.0 { self.typical } else { 0.0 });
+            MARGIN * epsilon(format) * size + least_normal(format)
+        };
+        match expected.format {
+            Format::Float(format) => MARGIN * moved + rounding(format),
+            _ => moved,
+        }
+    }
+
+    fn first_difference(&self) -> Option<Difference> {
+        let element = self.expected.element();
+        let mut shape = Indices::from_slice(self.expected.sizes());
+        shape.extend((element.lanes() > 1).then_some(element.lanes() as i64));
+        let has_moved = self.moved.iter().any(|&moved| moved > 0.0);
+        let numbers = self.expected.numbers().zip(self.found.numbers());
+        let places = Points::of(&shape).zip(distances(self.expected, self.found)).zip(&self.moved);
+        for ((expected, found), ((indices, distance), &moved)) in numbers.zip(places) {
+            let [expected, found] = [expected, found].map(|bits| element.format().scalar(bits));
+            let tolerance = if has_moved { self.tolerance(moved, expected) } else { 0.0 };
+            if distance > tolerance {
+                return Some(Difference {
+                    argument: self.argument,
+                    indices,
+                    found,
+                    expected,
+                    tolerance,
+                });
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,212 @@
+//! Replacing prints and assertions by code that writes records.
+
+use std::collections::HashSet;
+
+use gyre_arith::{self as arith, AtomicKind, Constant, IntPredicate};
+use gyre_cf::Assert;
+use gyre_gpu::{self as gpu, Dimension, Printf};
+use gyre_interpreter::Format;
+use gyre_ir_core::types::{Extent, MemRefType, VectorType};
+use gyre_ir_core::{Attr, Builder, FloatFormat, Function, Ir, Op, Traits, Type, Value};
+use gyre_scf::If;
+use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi};
+use gyre_spirv_dialect::enums::StorageClass;
+use {gyre_memref as memref, gyre_vector as vector};
+
+use super::*;
+
+impl Log {
+    /// Changes the modules inside `root`. No launch of their kernels may be left.
+    pub fn instrument(ir: &mut Ir, root: Op) -> Self {
+        let mut log = Self::default();
+        for module in Vec::from_iter(root.walk(ir).filter_map(|op| op.get::<gpu::Module>(ir))) {
+            if module.walk(ir).any(|op| writes_record(ir, op)) {
+                log.modules.push(module.sym_name(ir));
+                log.instrument_module(ir, module);
+            }
+        }
+        log
+    }
+
+    fn instrument_module(&mut self, ir: &mut Ir, module: gpu::Module) {
+        let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
+        let functions = Vec::from_iter(functions.filter(|function| function.entry(ir).is_some()));
+        let names = HashSet::<Name>::from_iter(functions.iter().map(|it| it.sym_name(ir)));
+        for function in functions {
+            let buffer = add_argument(ir, function);
+            for op in Vec::from_iter(function.walk(ir)) {
+                if let Some(call) = op.get::<gyre_func::Call>(ir)
+                    && names.contains(&call.callee(ir))
+                {
+                    let args = [call.args(ir), &[buffer]].concat();
+                    ir.set_operand_group(op, 0, &args);
+                    call.set_arg_attrs(ir, None);
+                } else if writes_record(ir, op) {
+                    self.replace(&mut Writer { b: ir.builder_before(op), buffer }, op);
+                    ir.erase_op(op);
+                }
+            }
+        }
+    }
+
+    fn replace(&mut self, writer: &mut Writer, op: Op) {
+        let (number, loc) = (self.sources.len(), op.loc(&writer.b));
+        if let Some(assert) = op.get::<Assert>(&writer.b) {
+            self.sources.push(Source { loc, text: assert.message(&writer.b), values: Vec::new() });
+            return writer.assertion(number, assert.condition(&writer.b));
+        }
+        let print = op.get::<Printf>(&writer.b).expect("there are two kinds of source");
+        let (mut words, mut values) = (Vec::new(), Vec::new());
+        for value in print.args(&writer.b).to_vec() {
+            values.push(writer.encode(value, &mut words));
+        }
+        self.sources.push(Source { loc, text: print.format(&writer.b), values });
+        writer.print(number, &words);
+    }
+}
+
+/// An op in an isolated region can't reach the buffer, and one with a wider number isn't compiled.
+fn writes_record(ir: &Ir, op: Op) -> bool {
+    let is_in_function = || {
+        let scope = op.ancestors(ir).find(|around| around.has(ir, Traits::ISOLATED));
+        scope.is_some_and(|scope| scope.is::<Function>(ir))
+    };
+    (op.is::<Printf>(ir) || op.is::<Assert>(ir))
+        && op.operand_types(ir).all(|ty| Format::of(ir, ty).is_some())
+        && is_in_function()
+}
+
+/// The new argument comes after the declared ones, and before the attributions.
+fn add_argument(ir: &mut Ir, function: Function) -> Value {
+    let entry = function.entry(ir).expect("the function has a body");
+    let (shape, element) = ([Extent::Dynamic][..].into(), Type::I32);
+    let ty = ir.ty(MemRefType { shape, element, layout: None, memory_space: None });
+    let (mut signature, old_args) = (function.signature(ir).clone(), entry.args(ir).to_vec());
+    let position = signature.inputs.len();
+
+    let buffer = ir.add_arg(entry, ty, function.loc(ir));
+    for &attribution in &old_args[position..] {
+        let moved = ir.add_arg(entry, attribution.ty(ir), attribution.loc(ir));
+        ir.replace_uses(attribution, moved);
+    }
+    ir.retain_args(entry, |index| !(position..old_args.len()).contains(&index));
+    let binding = free_binding(ir, function);
+    signature.inputs.push(ty);
+    function.set_signature(ir, signature);
+    function.add_arg_attr(ir, gyre_alias_analysis::NO_ALIAS, Attr::UNIT, |index| index == position);
+    if let Some(binding) = binding {
+        let abi = ir.attr(InterfaceVarAbi { descriptor_set: 0, binding, storage_class: None });
+        function.add_arg_attr(ir, INTERFACE_VAR_ABI, abi, |index| index == position);
+    }
+    buffer
+}
+
+/// If the arguments choose their bindings, the one after the highest.
+fn free_binding(ir: &Ir, function: Function) -> Option<u32> {
+    let binding = |index| {
+        let abi = function.arg_attr(ir, index, INTERFACE_VAR_ABI)?.get::<InterfaceVarAbi>(ir)?;
+        (abi.storage_class != Some(StorageClass::PushConstant)).then_some(abi.binding)
+    };
+    (0..function.signature(ir).inputs.len()).filter_map(binding).max()?.checked_add(1)
+}
+
+struct Writer<'a> {
+    b: Builder<'a>,
+    buffer: Value,
+}
+
+impl Writer<'_> {
+    /// Adds the words of a value, and returns the format that they have.
+    fn encode(&mut self, value: Value, words: &mut Vec<Value>) -> Format {
+        let b = &mut self.b;
+        let format = Format::of(b, value.ty(b)).expect("it is a number");
+        let (word, format) = match (format, format.width()) {
+            (Format::Index, _) => {
+                (arith::IndexCast::build(b, value, Type::I32), Format::signless(32))
+            }
+            (_, 64) => {
+                let [whole, halves] =
+                    [(1, value.ty(b)), (2, Type::I32)].map(|(n, ty)| b.ty(VectorType::flat(n, ty)));
+                let whole = vector::Broadcast::build(b, value, whole);
+                let halves = vector::Bitcast::build(b, whole, halves);
+                for half in [0, 1] {
+                    let position = [Extent::Static(half)][..].into();
+                    words.push(vector::Extract::build(b, halves, &[], position, Type::I32));
+                }
+                return format;
+            }
+            (Format::Float(_), _) => {
+                let single = arith::cast_lanes(b, arith::ExtF::build, value, Type::F32);
+                (arith::Bitcast::build(b, single, Type::I32), Format::Float(FloatFormat::F32))
+            }
+            _ => (arith::cast_lanes(b, arith::ExtUI::build, value, Type::I32), format),
+        };
+        words.push(word);
+        format
+    }
+
+    fn assertion(&mut self, source: usize, condition: Value) {
+        let (b, buffer) = (&mut self.b, self.buffer);
+        let failure = |b: &mut Builder| {
+            let earlier = update(b, buffer, FAILED, AtomicKind::OrI, 1);
+            let zero = Constant::integer(b, Type::I32, 0);
+            let is_first = arith::CmpI::build(b, earlier, zero, IntPredicate::Eq);
+            let record = |b: &mut Builder| {
+                let start = Constant::index(b, FAILURE as i64);
+                write_record(b, buffer, start, source, &[])
+            };
+            If::with_bodies(b, is_first, &[], record, |_| Vec::new());
+            Vec::new()
+        };
+        If::with_bodies(b, condition, &[], |_| Vec::new(), failure);
+    }
+
+    fn print(&mut self, source: usize, values: &[Value]) {
+        let (b, buffer, length) = (&mut self.b, self.buffer, RECORD_HEADER + values.len());
+        let before = update(b, buffer, REQUESTED, AtomicKind::AddI, length);
+        let before = arith::IndexCastUI::build(b, before, Type::INDEX);
+        let [zero, first, reserved] =
+            [0, RECORDS, RECORDS + length].map(|n| Constant::index(b, n as i64));
+        let size = memref::Dim::build(b, buffer, zero);
+        let last_start = arith::SubI::build(b, size, reserved);
+        let has_room = arith::CmpI::build(b, before, last_start, IntPredicate::Ule);
+        let record = |b: &mut Builder| {
+            let start = arith::AddI::build(b, before, first);
+            write_record(b, buffer, start, source, values)
+        };
+        let overflow = |b: &mut Builder| {
+            update(b, buffer, OVERFLOWED, AtomicKind::OrI, 1);
+            Vec::new()
+        };
+        If::with_bodies(b, has_room, &[], record, overflow);
+    }
+}
+
+fn update(b: &mut Builder, buffer: Value, word: usize, kind: AtomicKind, operand: usize) -> Value {
+    let operand = Constant::integer(b, Type::I32, operand as i64);
+    let word = Constant::index(b, word as i64);
+    memref::AtomicRmw::build(b, operand, buffer, &[word], kind)
+}
+
+/// Returns what the branch around it yields.
+fn write_record(
+    b: &mut Builder,
+    buffer: Value,
+    start: Value,
+    source: usize,
+    values: &[Value],
+) -> Vec<Value> {
+    let mut words = vec![Constant::integer(b, Type::I32, source as i64)];
+    for id in [gpu::BlockId::build, gpu::ThreadId::build] {
+        for dimension in [Dimension::X, Dimension::Y, Dimension::Z] {
+            let id = id(b, dimension);
+            words.push(arith::IndexCast::build(b, id, Type::I32));
+        }
+    }
+    for (offset, &word) in (0..).zip(words.iter().chain(values)) {
+        let offset = Constant::index(b, offset);
+        let index = arith::AddI::build(b, start, offset);
+        memref::Store::create(b, word, buffer, &[index]);
+    }
+    Vec::new()
+}

@@ -1,0 +1,59 @@
+//! `gpu.printf` and `cf.assert` on a device, through one more buffer.
+//!
+//! [`Log::instrument`] gives each kernel of a module with such ops a last argument: a dynamic array
+//! of words, which the host fills with zeros. A thread reserves room in it with an atomic addition,
+//! and writes a *record*: which op it executes, its block, its own id, and the op's values.
+//! [`Log::read`] makes text of those, in the order of the threads.
+
+mod instrument;
+mod read;
+
+use gyre_interpreter::Format;
+use gyre_ir_core::{Loc, Name};
+
+pub use self::read::{Contents, TooSmall};
+
+/// The word that counts the words that records have asked for.
+const REQUESTED: usize = 0;
+/// The word that is set if a record had no room.
+const OVERFLOWED: usize = 1;
+/// The word that is set by the first thread whose assertion fails.
+const FAILED: usize = 2;
+/// Where that thread's record is, so that it always has room.
+const FAILURE: usize = 3;
+/// The words of a record before its values.
+const RECORD_HEADER: usize = 7;
+/// Where the other records start.
+const RECORDS: usize = FAILURE + RECORD_HEADER;
+
+/// The ops of a program that write records.
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    sources: Vec<Source>,
+    /// The names of the modules whose kernels take a log.
+    modules: Vec<Name>,
+}
+
+/// An op that writes records.
+#[derive(Clone, Debug)]
+struct Source {
+    loc: Loc,
+    /// The format, or the message of an assertion.
+    text: Name,
+    /// The types of its values, as they are in a record.
+    values: Vec<Format>,
+}
+
+impl Log {
+    /// A size for the buffer that is enough for most runs, in bytes.
+    pub const USUAL_BYTES: usize = 1 << 20;
+
+    /// Whether the kernels of a module take a log.
+    pub fn is_taken_by(&self, module: Name) -> bool {
+        self.modules.contains(&module)
+    }
+}
+
+fn words_of(format: Format) -> usize {
+    format.width().div_ceil(32) as usize
+}

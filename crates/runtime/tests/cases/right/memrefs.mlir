@@ -1,0 +1,80 @@
+func.func private @printMemrefI32(memref<*xi32>)
+
+memref.global constant @digits : memref<2x3xi32> = dense<[[1, 2, 3], [4, 5, 6]]>
+
+func.func @transposed() {
+  %m = memref.get_global @digits : memref<2x3xi32>
+  %t = memref.transpose %m (i, j) -> (j, i) : memref<2x3xi32> to memref<3x2xi32, strided<[1, 3]>>
+  %t_any = memref.cast %t : memref<3x2xi32, strided<[1, 3]>> to memref<*xi32>
+  call @printMemrefI32(%t_any) : (memref<*xi32>) -> ()
+  return
+}
+
+func.func @split_and_merged() {
+  %m = memref.get_global @digits : memref<2x3xi32>
+  %flat = memref.collapse_shape %m [[0, 1]] : memref<2x3xi32> into memref<6xi32>
+  %deep = memref.expand_shape %flat [[0, 1, 2]] output_shape [3, 1, 2]
+    : memref<6xi32> into memref<3x1x2xi32>
+  %deep_any = memref.cast %deep : memref<3x1x2xi32> to memref<*xi32>
+  call @printMemrefI32(%deep_any) : (memref<*xi32>) -> ()
+  return
+}
+
+func.func @a_row_backwards() {
+  %m = memref.get_global @digits : memref<2x3xi32>
+  %row = memref.subview %m[1, 2] [1, 3] [1, -1]
+    : memref<2x3xi32> to memref<3xi32, strided<[-1], offset: 5>>
+  %row_any = memref.cast %row : memref<3xi32, strided<[-1], offset: 5>> to memref<*xi32>
+  call @printMemrefI32(%row_any) : (memref<*xi32>) -> ()
+  return
+}
+
+func.func @reshaped_to_an_unknown_rank() {
+  %m = memref.get_global @digits : memref<2x3xi32>
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c6 = arith.constant 6 : index
+  %shape = memref.alloca(%c1) : memref<?xindex>
+  memref.store %c6, %shape[%c0] : memref<?xindex>
+  %any = memref.reshape %m(%shape) : (memref<2x3xi32>, memref<?xindex>) -> memref<*xi32>
+  %rank = memref.rank %any : memref<*xi32>
+  %size = memref.dim %any, %c0 : memref<*xi32>
+  vector.print %rank : index
+  vector.print %size : index
+  return
+}
+
+func.func @grown() {
+  %c1 = arith.constant 1 : index
+  %seven = arith.constant 7 : i32
+  %small = memref.alloc() : memref<2xi32>
+  memref.store %seven, %small[%c1] : memref<2xi32>
+  %large = memref.realloc %small : memref<2xi32> to memref<9xi32>
+  %x = memref.load %large[%c1] : memref<9xi32>
+  vector.print %x : i32
+  memref.dealloc %large : memref<9xi32>
+  return
+}
+
+func.func @a_memref_in_a_memref() {
+  %m = memref.get_global @digits : memref<2x3xi32>
+  %c1 = arith.constant 1 : index
+  %cell = memref.alloca() : memref<memref<2x3xi32>>
+  memref.store %m, %cell[] : memref<memref<2x3xi32>>
+  %same = memref.load %cell[] : memref<memref<2x3xi32>>
+  %x = memref.load %same[%c1, %c1] : memref<2x3xi32>
+  vector.print %x : i32
+  return
+}
+
+func.func @transfers() {
+  %m = memref.get_global @digits : memref<2x3xi32>
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %pad = arith.constant -1 : i32
+  %mask = arith.constant dense<[[true, false, true], [true, true, true]]> : vector<2x3xi1>
+  %v = vector.transfer_read %m[%c0, %c1], %pad, %mask
+    {permutation_map = affine_map<(i, j) -> (j, i)>} : memref<2x3xi32>, vector<3x2xi32>
+  vector.print %v : vector<3x2xi32>
+  return
+}
