@@ -65,7 +65,8 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// Creates ops of any dialect. [`Val::raw`](crate::Val::raw) and [`Kernel::typed`] lead there and back.
+    /// Creates ops of any dialect. [`Val::raw`](crate::Val::raw) and [`Kernel::typed`] lead
+    /// there and back.
     ///
     /// # Panics
     /// If `build` uses this kernel other than through the builder.

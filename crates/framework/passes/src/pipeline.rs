@@ -222,7 +222,7 @@ impl Step {
         }
     }
 
-    /// `counts` are from the op's census, if one has been taken. They are dropped once it may change.
+    /// `counts` are those of the op's census, if there is one. They go once the op may change.
     fn run(
         &self,
         ir: &mut Ir,
