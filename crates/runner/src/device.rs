@@ -1,26 +1,34 @@
-//! An open device and its queue.
+//! An open device.
 
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
-use ash::vk;
-
-use crate::error::{Result, failed};
+use crate::error::Result;
 use crate::features::create_device;
 use crate::instance::{Adapter, Instance};
+use crate::logical::LogicalDevice;
 use crate::support::Support;
 use crate::{DeviceChoice, DeviceInfo, Kernel, KernelOptions};
 
 /// An open Vulkan device, with every optional compute feature that it has turned on.
 ///
-/// Threads may share a device and its kernels. Their dispatches run one after another.
+/// A clone is another handle to the same device, which stays open while anything uses it. Threads
+/// may share a device and its kernels.
+#[derive(Clone)]
 pub struct Device {
-    pub(crate) raw: ash::Device,
-    pub(crate) adapter: Adapter,
-    pub(crate) support: Support,
-    queue: Mutex<vk::Queue>,
-    _instance: Instance,
+    pub(crate) raw: Arc<LogicalDevice>,
+    pub(crate) adapter: Arc<Adapter>,
+    pub(crate) support: Arc<Support>,
 }
+
+/// Handles are equal if they come from the same call of [`Device::open`].
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.raw, &other.raw)
+    }
+}
+
+impl Eq for Device {}
 
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -37,9 +45,9 @@ impl Device {
         let instance = Instance::new()?;
         let adapter = instance.choose(choice)?;
         let (raw, support) = create_device(&instance, &adapter)?;
-        // SAFETY: the device was created with one queue of this family.
-        let queue = Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) });
-        Ok(Self { raw, adapter, support, queue, _instance: instance })
+        // SAFETY: the device is new, and was created with one queue.
+        let raw = unsafe { LogicalDevice::new(raw, instance, &adapter) };
+        Ok(Self { raw: raw.into(), adapter: adapter.into(), support: support.into() })
     }
 
     /// Describes the device.
@@ -52,7 +60,7 @@ impl Device {
     /// # Errors
     /// If the words are malformed, lack the entry point, or need something that the device doesn't
     /// have.
-    pub fn kernel(&self, words: &[u32], entry_point: &str) -> Result<Kernel<'_>> {
+    pub fn kernel(&self, words: &[u32], entry_point: &str) -> Result<Kernel> {
         self.specialized_kernel(words, entry_point, &[])
     }
 
@@ -65,7 +73,7 @@ impl Device {
         words: &[u32],
         entry_point: &str,
         constants: &[(u32, &[u8])],
-    ) -> Result<Kernel<'_>> {
+    ) -> Result<Kernel> {
         self.kernel_with(words, entry_point, KernelOptions { constants, ..Default::default() })
     }
 
@@ -78,53 +86,7 @@ impl Device {
         words: &[u32],
         entry_point: &str,
         options: KernelOptions<'_>,
-    ) -> Result<Kernel<'_>> {
+    ) -> Result<Kernel> {
         Kernel::new(self, words, entry_point, options)
-    }
-
-    /// Has `record` fill a command buffer, executes it, and waits until it is done.
-    pub(crate) fn execute(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result<()> {
-        let info =
-            vk::CommandPoolCreateInfo::default().queue_family_index(self.adapter.queue_family);
-        // SAFETY: the device has a queue of this family, and the new pool has no other owner.
-        let pool = unsafe { self.own(self.raw.create_command_pool(&info, None)) }?;
-        let info =
-            vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
-        // SAFETY: only this thread knows the pool, which frees the buffer when it is destroyed.
-        let commands = unsafe { self.raw.allocate_command_buffers(&info) }
-            .map_err(failed("vkAllocateCommandBuffers"))?;
-
-        let info = vk::CommandBufferBeginInfo::default()
-            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the command buffer is new.
-        unsafe { self.raw.begin_command_buffer(commands[0], &info) }
-            .map_err(failed("vkBeginCommandBuffer"))?;
-        record(commands[0]);
-        // SAFETY: the command buffer is recording.
-        unsafe { self.raw.end_command_buffer(commands[0]) }
-            .map_err(failed("vkEndCommandBuffer"))?;
-
-        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let submission = vk::SubmitInfo::default().command_buffers(&commands);
-        // SAFETY: the queue is locked, and what the commands name outlives the wait below.
-        unsafe { self.raw.queue_submit(*queue, &[submission], vk::Fence::null()) }
-            .map_err(failed("vkQueueSubmit"))?;
-        loop {
-            // SAFETY: the queue is locked.
-            match unsafe { self.raw.queue_wait_idle(*queue) } {
-                // The commands may still be running, so returning would free memory in use.
-                Err(
-                    vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
-                ) => std::thread::yield_now(),
-                result => return result.map_err(failed("vkQueueWaitIdle")),
-            }
-        }
-    }
-}
-
-impl Drop for Device {
-    fn drop(&mut self) {
-        // SAFETY: every child object borrows the device, and `execute` leaves no work pending.
-        unsafe { self.raw.destroy_device(None) }
     }
 }

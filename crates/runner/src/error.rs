@@ -91,6 +91,13 @@ pub enum Error {
         /// The most that the device allows.
         maximum: u64,
     },
+    /// The device has no room for a buffer.
+    OutOfMemory {
+        /// The size of the buffer.
+        bytes: u64,
+    },
+    /// The driver has given up on the device, which must be opened again.
+    DeviceLost,
     /// The driver failed.
     Vulkan {
         /// The command that failed.
@@ -155,7 +162,10 @@ impl Limit {
 
 /// For `map_err`: names the Vulkan command that produced a result code.
 pub(crate) fn failed(command: &'static str) -> impl FnOnce(vk::Result) -> Error {
-    move |result| Error::Vulkan { command, result }
+    move |result| match result {
+        vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
+        _ => Error::Vulkan { command, result },
+    }
 }
 
 impl From<Malformed> for Error {
@@ -227,6 +237,12 @@ impl fmt::Display for Error {
             Self::LimitExceeded { limit, requested, maximum } => {
                 write!(f, "{requested} {limit} exceed the device's limit of {maximum}")
             }
+            Self::OutOfMemory { bytes } => {
+                write!(f, "the device has no memory left for a buffer of {bytes} bytes")
+            }
+            Self::DeviceLost => f.write_str(
+                "the device was lost; a kernel may have run for too long, or the driver crashed",
+            ),
             Self::Vulkan { command, result } => write!(f, "{command} failed with {result:?}"),
         }
     }

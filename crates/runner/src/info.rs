@@ -69,6 +69,12 @@ pub struct DeviceInfo {
     pub max_workgroup_bytes: u32,
     /// The most bytes in a buffer.
     pub max_buffer_bytes: u32,
+    /// The most workgroups in a dispatch, along x, y and z.
+    pub max_groups: [u32; 3],
+    /// The most bytes of push constants.
+    pub max_push_constant_bytes: u32,
+    /// A [`Span`](crate::Span) that a kernel gets starts at a multiple of so many bytes.
+    pub binding_alignment: u64,
 }
 
 impl DeviceInfo {

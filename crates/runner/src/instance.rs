@@ -131,6 +131,9 @@ impl Instance {
             max_workgroup_invocations: limits.max_compute_work_group_invocations,
             max_workgroup_bytes: limits.max_compute_shared_memory_size,
             max_buffer_bytes: limits.max_storage_buffer_range,
+            max_groups: limits.max_compute_work_group_count,
+            max_push_constant_bytes: limits.max_push_constants_size,
+            binding_alignment: limits.min_storage_buffer_offset_alignment.max(4),
         };
         Some(Adapter {
             handle,
@@ -155,7 +158,7 @@ impl Deref for Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        // SAFETY: a `Device` owns its instance and destroys itself first.
+        // SAFETY: a `LogicalDevice` owns its instance and destroys itself first.
         unsafe { self.0.destroy_instance(None) }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use ash::vk;
 
@@ -11,6 +13,7 @@ use crate::guards::{LoopProbe, guard};
 use crate::interface::{Descriptor, Interface};
 use crate::module::Module;
 use crate::owned::Owned;
+use crate::serial::Serial;
 use crate::subgroups::Subgroups;
 use crate::support::check_limits;
 
@@ -24,24 +27,36 @@ pub struct KernelOptions<'a> {
 }
 
 /// An entry point that its device has compiled. It can [run](Self::run) any number of times.
-pub struct Kernel<'d> {
-    pub(crate) device: &'d Device,
-    pub(crate) interface: Interface,
-    pub(crate) probe: Option<LoopProbe>,
-    pub(crate) pipeline: Owned<'d, vk::Pipeline>,
-    pub(crate) layout: Owned<'d, vk::PipelineLayout>,
-    pub(crate) set_layouts: Vec<Owned<'d, vk::DescriptorSetLayout>>,
+///
+/// A clone is another handle to the same kernel.
+#[derive(Clone)]
+pub struct Kernel(pub(crate) Arc<Compiled>);
+
+pub(crate) struct Compiled {
+    pub device: Device,
+    serial: Serial,
+    pub interface: Interface,
+    pub probe: Option<LoopProbe>,
+    pub pipeline: Owned<vk::Pipeline>,
+    pub layout: Owned<vk::PipelineLayout>,
+    pub set_layouts: Vec<Owned<vk::DescriptorSetLayout>>,
 }
 
-impl fmt::Debug for Kernel<'_> {
+impl fmt::Debug for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Kernel").field("device", self.device).finish_non_exhaustive()
+        f.debug_struct("Kernel").field("device", &self.0.device).finish_non_exhaustive()
     }
 }
 
-impl<'d> Kernel<'d> {
+impl Hash for Kernel {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.serial.hash(state);
+    }
+}
+
+impl Kernel {
     pub(crate) fn new(
-        device: &'d Device,
+        device: &Device,
         words: &[u32],
         entry_point: &str,
         KernelOptions { constants, subgroup_size }: KernelOptions<'_>,
@@ -90,15 +105,18 @@ impl<'d> Kernel<'d> {
         // SAFETY: the entry point exists and fits the device, the layout covers all that it
         // uses, and the new pipeline has no other owner.
         let pipeline = unsafe {
-            let created = device.raw.create_compute_pipelines(Default::default(), &info, None);
+            let cache = device.raw.pipeline_cache;
+            let created = device.raw.create_compute_pipelines(cache, &info, None);
             device.own(created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
         }?;
-        Ok(Self { device, interface, probe, pipeline, layout, set_layouts })
+        let (device, serial) = (device.clone(), Serial::next());
+        let compiled = Compiled { device, serial, interface, probe, pipeline, layout, set_layouts };
+        Ok(Self(Arc::new(compiled)))
     }
 
     /// The number of invocations in a workgroup, along x, y and z.
     pub fn workgroup_size(&self) -> [u32; 3] {
-        self.interface.workgroup_size
+        self.0.interface.workgroup_size
     }
 }
 
@@ -113,11 +131,11 @@ fn pack(constants: &[(u32, &[u8])]) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>
     (entries, data)
 }
 
-fn create_set_layout<'d>(
-    device: &'d Device,
+fn create_set_layout(
+    device: &Device,
     interface: &Interface,
     set: u32,
-) -> Result<Owned<'d, vk::DescriptorSetLayout>> {
+) -> Result<Owned<vk::DescriptorSetLayout>> {
     let one = vk::DescriptorSetLayoutBinding::default()
         .descriptor_count(1)
         .stage_flags(vk::ShaderStageFlags::COMPUTE);
@@ -129,11 +147,11 @@ fn create_set_layout<'d>(
     unsafe { device.own(device.raw.create_descriptor_set_layout(&info, None)) }
 }
 
-fn create_layout<'d>(
-    device: &'d Device,
+fn create_layout(
+    device: &Device,
     interface: &Interface,
-    set_layouts: &[Owned<'d, vk::DescriptorSetLayout>],
-) -> Result<Owned<'d, vk::PipelineLayout>> {
+    set_layouts: &[Owned<vk::DescriptorSetLayout>],
+) -> Result<Owned<vk::PipelineLayout>> {
     let size = interface.push_constant_bytes.next_multiple_of(4) as u32;
     let range =
         vk::PushConstantRange { stage_flags: vk::ShaderStageFlags::COMPUTE, offset: 0, size };

@@ -26,7 +26,8 @@
 //! ```
 //!
 //! [`Kernel::run`] copies slices in and out. [`Kernel::dispatch`] works in place on [`Buffer`]s,
-//! takes any set and binding, and tells the time.
+//! takes any set and binding, and tells the time. A [`Stream`] sends many launches at once, on
+//! [`Memory`] that stays on the device.
 //!
 //! # Trust
 //!
@@ -48,10 +49,14 @@ mod info;
 mod instance;
 mod interface;
 mod kernel;
+mod logical;
 mod matrices;
+mod memory;
 mod module;
 mod owned;
+mod serial;
 mod stopwatch;
+mod stream;
 mod subgroups;
 mod support;
 
@@ -65,3 +70,5 @@ pub use self::error::{Error, Limit, Malformed};
 pub use self::info::{DeviceChoice, DeviceInfo, DeviceKind, Version};
 pub use self::instance::devices;
 pub use self::kernel::{Kernel, KernelOptions};
+pub use self::memory::{Memory, Span};
+pub use self::stream::Stream;

@@ -1,16 +1,18 @@
 //! Ownership of the objects that a device creates.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use ash::prelude::VkResult;
 use ash::vk;
 
 use crate::Device;
 use crate::error::{Result, failed};
+use crate::logical::LogicalDevice;
 
-/// A handle that is destroyed on drop, and that cannot outlive its device.
-pub(crate) struct Owned<'d, T: Object> {
-    device: &'d Device,
+/// A handle that is destroyed on drop, and that keeps its device open.
+pub(crate) struct Owned<T: Object> {
+    device: Arc<LogicalDevice>,
     handle: T,
 }
 
@@ -20,13 +22,13 @@ impl Device {
     /// # Safety
     ///
     /// This device must have created the handle, and nothing else may destroy it.
-    pub(crate) unsafe fn own<T: Object>(&self, created: VkResult<T>) -> Result<Owned<'_, T>> {
+    pub(crate) unsafe fn own<T: Object>(&self, created: VkResult<T>) -> Result<Owned<T>> {
         let handle = created.map_err(failed(T::CREATED_BY))?;
-        Ok(Owned { device: self, handle })
+        Ok(Owned { device: Arc::clone(&self.raw), handle })
     }
 }
 
-impl<T: Object> Deref for Owned<'_, T> {
+impl<T: Object> Deref for Owned<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -34,10 +36,10 @@ impl<T: Object> Deref for Owned<'_, T> {
     }
 }
 
-impl<T: Object> Drop for Owned<'_, T> {
+impl<T: Object> Drop for Owned<T> {
     fn drop(&mut self) {
-        // SAFETY: this is the only owner, and `Device::execute` leaves no work pending.
-        unsafe { self.handle.destroy(&self.device.raw) }
+        // SAFETY: this is the only owner, and a submission keeps what it uses until it is done.
+        unsafe { self.handle.destroy(&self.device) }
     }
 }
 
@@ -69,7 +71,7 @@ objects! {
     CommandPool: vkCreateCommandPool, destroy_command_pool;
     DescriptorPool: vkCreateDescriptorPool, destroy_descriptor_pool;
     DescriptorSetLayout: vkCreateDescriptorSetLayout, destroy_descriptor_set_layout;
-    DeviceMemory: vkAllocateMemory, free_memory;
+    Fence: vkCreateFence, destroy_fence;
     Pipeline: vkCreateComputePipelines, destroy_pipeline;
     PipelineLayout: vkCreatePipelineLayout, destroy_pipeline_layout;
     QueryPool: vkCreateQueryPool, destroy_query_pool;

@@ -19,9 +19,9 @@ use crate::failure::{Failure, Result};
 pub struct Launch<'a> {
     device: &'a Device,
     entry: &'a EntryPoint,
-    kernel: Kernel<'a>,
+    kernel: Kernel,
     push_constants: Vec<u8>,
-    buffers: Bindings<'a>,
+    buffers: Bindings,
     /// What the last run has printed and asserted.
     pub logged: Contents,
 }
@@ -126,7 +126,7 @@ struct Arguments<'a> {
 }
 
 impl Arguments<'_> {
-    fn buffer<'d>(&mut self, device: &'d Device, binding: &Binding) -> Result<Buffer<'d>> {
+    fn buffer(&mut self, device: &Device, binding: &Binding) -> Result<Buffer> {
         let (index, least) = (binding.argument, binding.min_bytes as usize);
         let length = self.values[index].placement.buffer_bytes();
         if self.entry.arguments[index].element.is_none() && length < least {

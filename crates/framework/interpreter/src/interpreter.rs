@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use gyre_ir_core::types::TypeKind;
 use gyre_ir_core::{Context, Function, Ir, Loc, Result, Type};
 
+use crate::accelerator::Accelerator;
 use crate::assembler::Assembler;
 use crate::code::{Code, Routine};
 use crate::console::Console;
@@ -54,7 +55,26 @@ impl Interpreter {
     /// # Errors
     /// At the first mistake, or if the arguments don't fit the function.
     pub fn call(&self, args: &[Datum], console: &mut dyn Console) -> Outcome<Vec<Datum>> {
+        Self::finish(self.start(args, console)?, args)
+    }
+
+    /// As [`Interpreter::call`], and offers each launch to an accelerator. Arguments and results may
+    /// [reside](crate::Residence) on that. The checks don't see what it does.
+    ///
+    /// # Errors
+    /// Also if the accelerator fails.
+    pub fn call_with(
+        &self,
+        accelerator: &mut dyn Accelerator,
+        args: &[Datum],
+        console: &mut dyn Console,
+    ) -> Outcome<Vec<Datum>> {
         let mut machine = self.start(args, console)?;
+        machine.accelerator = Some(accelerator);
+        Self::finish(machine, args)
+    }
+
+    fn finish(mut machine: Machine, args: &[Datum]) -> Outcome<Vec<Datum>> {
         machine.run_to_end().map_err(|mistake| machine.with_calls(mistake))?;
         let results = std::mem::take(&mut machine.passed);
         for (index, result) in results.iter().enumerate() {

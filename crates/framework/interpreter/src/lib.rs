@@ -41,7 +41,9 @@
 //! | define control flow | [`Assembler::region`], [`Assembler::counted_loop`], [`Assembler::call`] |
 //! | define an access to memory | [`Machine::locate`], [`Machine::read`], [`Machine::write`] |
 //! | define what threads do together | [`Assembler::collective`], [`Machine::launch`] |
+//! | run kernels elsewhere | [`Accelerator`] |
 
+mod accelerator;
 mod assembler;
 mod code;
 mod console;
@@ -58,6 +60,7 @@ mod semantics;
 mod settings;
 mod thread;
 
+pub use self::accelerator::{Accelerator, Offer, Replica, Residence};
 pub use self::assembler::{Assembler, CountedLoop, Outlined, Undefined};
 pub use self::code::{Label, Next, Routine};
 pub use self::console::{Console, Progress};

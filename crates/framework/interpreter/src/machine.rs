@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use gyre_ir_core::{Context, Loc};
 
+use crate::accelerator::Accelerator;
 use crate::code::{Code, Routine, Site, SiteId, Transfer};
 use crate::console::{Console, Progress};
 use crate::grid::{Launched, ThreadId};
@@ -48,7 +49,8 @@ pub struct Machine<'a> {
     pub(crate) scratch: Vec<Lane>,
     spare_frames: Vec<Frame>,
     work_since_progress: u32,
-    console: &'a mut dyn Console,
+    pub(crate) console: &'a mut dyn Console,
+    pub(crate) accelerator: Option<&'a mut dyn Accelerator>,
 }
 
 impl fmt::Debug for Machine<'_> {
@@ -88,6 +90,7 @@ impl<'a> Machine<'a> {
             spare_frames: Vec::new(),
             work_since_progress: 0,
             console,
+            accelerator: None,
         }
     }
 

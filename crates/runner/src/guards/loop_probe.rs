@@ -35,15 +35,18 @@ impl LoopProbe {
         Ok(Self { slot })
     }
 
-    pub fn buffer<'d>(&self, device: &'d Device) -> Result<Buffer<'d>> {
-        let mut buffer = Buffer::new(device, 8)?;
+    /// A buffer that any number of probes can share.
+    pub fn buffer(device: &Device) -> Result<Buffer> {
+        let mut buffer = Buffer::on_host(device, 8)?;
         buffer[..4].copy_from_slice(&TRIPS.to_ne_bytes());
         Ok(buffer)
     }
 
-    /// Reads the probe's buffer after a dispatch.
-    pub fn check(&self, buffer: &Buffer) -> Result<()> {
-        if buffer[4..] == [0; 4] { Ok(()) } else { Err(Error::LoopCutShort) }
+    /// Reads the buffer after a submission, and clears it for the next.
+    pub fn check(buffer: &mut Buffer) -> Result<()> {
+        let has_had_trips = buffer[4..] == [0; 4];
+        buffer[4..].fill(0);
+        if has_had_trips { Ok(()) } else { Err(Error::LoopCutShort) }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use gyre_interpreter::{
-    Assembler, Format, Grid, Layout, Lifetime, Machine, MemoryKey, MistakeKind, Outcome, Semantics,
-    Sharing, Sink,
+    Assembler, Format, Grid, Layout, Lifetime, Machine, MemoryKey, MistakeKind, Offer, Outcome,
+    Semantics, Sharing, Sink,
 };
 use gyre_ir_core::{Function, Op, Result, Value};
 
@@ -118,7 +118,10 @@ fn launch_by_name(asm: &mut Assembler, op: LaunchFunc) -> Result {
         require_stated(m, "blocks", grid.blocks, stated_blocks)?;
         require_stated(m, "threads", grid.threads, stated_threads)?;
         let args = Vec::from_iter(args.iter().map(|&arg| m.get(arg)));
-        m.launch(routine, grid, &args)
+        match m.offer_launch(*kernel, grid, &args)? {
+            Offer::Taken => Ok(()),
+            Offer::Declined => m.launch(routine, grid, &args),
+        }
     });
     Ok(())
 }

@@ -139,38 +139,11 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Writes the same value to each element of a view.
-    ///
-    /// # Errors
-    /// As [`Machine::store`].
-    pub fn fill(&mut self, view: &View, value: Registers) -> Outcome {
-        Points::of(view.sizes()).try_for_each(|indices| self.store(view, &indices, value))
-    }
-
-    /// Copies each element of one view to another.
-    ///
-    /// # Errors
-    /// If their shapes differ, and as [`Machine::load`] and [`Machine::store`].
-    pub fn copy(&mut self, source: &View, target: &View) -> Outcome {
-        let (from, to) = (source.sizes(), target.sizes());
-        if from != to {
-            let message = format_args!("copies from the shape {from:?} to the shape {to:?}");
-            return Err(self.mistake(MistakeKind::OutOfBounds, message));
-        }
-        for indices in Points::of(from) {
-            let (from, to) = (self.locate(source, &indices)?, self.locate(target, &indices)?);
-            for lane in 0..source.element().lanes() {
-                let value = self.read(from, lane)?;
-                self.write(to, lane, value)?;
-            }
-        }
-        Ok(())
-    }
-
     #[inline]
     fn read_as(&mut self, access: Access, place: Place, lane: usize) -> Outcome<Lane> {
         let (bit, width) = place.number(lane);
         let buffer = place.view.buffer();
+        self.before_read(place.view)?;
         let mut value = Lane::new(place.view.element().decode(buffer.load(bit, width)));
         if self.is_checked() {
             let mut shadow = buffer.shadow.borrow_mut();
@@ -201,6 +174,7 @@ impl Machine<'_> {
     fn write_as(&mut self, access: Access, place: Place, lane: usize, value: Lane) -> Outcome {
         let (bit, width) = place.number(lane);
         let buffer = place.view.buffer();
+        self.before_write(place.view)?;
         if self.is_checked() {
             self.check_stored(place, value)?;
             let changes = place.view.element().decode(buffer.load(bit, width)) != value.bits;

@@ -7,6 +7,7 @@ use std::ops::Range;
 use gyre_ir_core::Loc;
 
 use super::races::History;
+use crate::accelerator::{Replica, Residence};
 use crate::poison::Origin;
 
 /// Which threads see one allocation.
@@ -37,6 +38,8 @@ pub enum Lifetime {
 
 pub(crate) struct Buffer {
     pub bytes: RefCell<Vec<u8>>,
+    pub residence: Cell<Residence>,
+    pub replica: RefCell<Option<Replica>>,
     /// What the program sees as its address.
     pub address: Cell<u64>,
     pub sharing: Sharing,
@@ -53,6 +56,8 @@ impl Buffer {
         Self {
             shadow: RefCell::new(Shadow::new(bytes.len(), number_bits, Contents::Defined)),
             bytes: RefCell::new(bytes),
+            residence: Cell::new(Residence::Host),
+            replica: RefCell::new(None),
             address: Cell::new(0),
             sharing: Sharing::Program,
             lifetime: Lifetime::Argument,

@@ -10,6 +10,7 @@ use super::buffer::{Buffer, Contents, Lifetime, Shadow, Sharing};
 use super::element::Element;
 use super::layout::{Layout, Points};
 use super::view::View;
+use crate::accelerator::Residence;
 use crate::assembler::Assembler;
 use crate::machine::Machine;
 use crate::mistake::{Mistake, MistakeKind, Outcome};
@@ -96,6 +97,8 @@ impl Machine<'_> {
         };
         let buffer = Buffer {
             bytes: RefCell::new(bytes),
+            residence: Cell::new(Residence::Unwritten),
+            replica: RefCell::new(None),
             address: Cell::new(self.heap.take_address(length)),
             sharing,
             lifetime,
@@ -157,7 +160,7 @@ impl Machine<'_> {
         self.require_alive(view)?;
         match buffer.lifetime {
             _ if buffer.sharing == Sharing::Block => return Ok(()),
-            Lifetime::Manual => *buffer.bytes.borrow_mut() = Vec::new(),
+            Lifetime::Manual => _ = (buffer.bytes.take(), buffer.replica.take()),
             Lifetime::Argument => {}
             _ if !self.is_checked() => return Ok(()),
             _ => {
@@ -256,5 +259,6 @@ fn initialize(view: &View, elements: &ElementsAttr) {
             buffer.store(start + lane * u64::from(width), width, bits);
         }
     }
+    view.set_residence(Residence::Host);
     buffer.shadow.borrow_mut().reset();
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod buffer;
+mod bulk;
 mod element;
 mod heap;
 mod layout;

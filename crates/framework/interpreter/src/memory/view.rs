@@ -1,12 +1,14 @@
 //! The value of a memref or a tensor.
 
-use std::cell::Ref;
+use std::cell::{Ref, RefMut};
 use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::buffer::Buffer;
 use super::element::Element;
 use super::layout::{Layout, Points};
+use crate::accelerator::{Replica, Residence};
 
 /// Some elements of a buffer. A copy of a view shares the buffer.
 ///
@@ -98,6 +100,65 @@ impl View {
     /// All bytes of its buffer. They must be let go before a function runs on the buffer.
     pub fn buffer_bytes(&self) -> Ref<'_, [u8]> {
         Ref::map(self.0.buffer.bytes.borrow(), Vec::as_slice)
+    }
+
+    /// As [`View::buffer_bytes`], to change them.
+    pub fn buffer_bytes_mut(&self) -> RefMut<'_, [u8]> {
+        RefMut::map(self.0.buffer.bytes.borrow_mut(), Vec::as_mut_slice)
+    }
+
+    /// Moves the bytes out of its buffer, which is then empty.
+    pub fn take_buffer_bytes(&self) -> Vec<u8> {
+        self.0.buffer.bytes.take()
+    }
+
+    /// Whether two views are of one buffer.
+    pub fn shares_buffer(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0.buffer, &other.0.buffer)
+    }
+
+    /// The byte of its buffer at which element number 0 lies.
+    pub fn byte_shift(&self) -> u64 {
+        self.0.base / 8
+    }
+
+    /// The bytes of its buffer from its first element to its last. What is outside is left out.
+    pub fn byte_range(&self) -> Range<u64> {
+        let Some((first, last)) = self.layout().extremes() else { return 0..0 };
+        let bit = |position: i128| {
+            let bit = i128::from(self.0.base) + position * i128::from(self.0.element.bits());
+            bit.clamp(0, self.0.buffer.len_in_bits().into()) as u64
+        };
+        bit(first.into()) / 8..bit(i128::from(last) + 1).div_ceil(8)
+    }
+
+    /// Whether its elements fill its buffer, in row-major order.
+    pub fn is_whole_buffer(&self) -> bool {
+        let bits = self.layout().count().saturating_mul(self.0.element.bits());
+        bits == self.0.buffer.len_in_bits() && self.is_block()
+    }
+
+    /// Whether it is all of its [`View::byte_range`], in row-major order.
+    pub(crate) fn is_block(&self) -> bool {
+        let has_whole_bytes = self.0.element.bits().is_multiple_of(8);
+        has_whole_bytes && self.layout().is_contiguous() && self.is_inside_buffer()
+    }
+
+    /// Where the current contents of its buffer are. The other methods see only the host's bytes.
+    #[inline]
+    pub fn residence(&self) -> Residence {
+        self.0.buffer.residence.get()
+    }
+
+    /// Says where the current contents of its buffer are.
+    #[inline]
+    pub fn set_residence(&self, residence: Residence) {
+        self.0.buffer.residence.set(residence);
+    }
+
+    /// The replica of its buffer.
+    pub fn replica(&self) -> RefMut<'_, Option<Replica>> {
+        self.0.buffer.replica.borrow_mut()
     }
 
     /// The bits of each number of each element, in row-major order. Those outside the buffer are 0.

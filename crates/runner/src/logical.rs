@@ -1,0 +1,108 @@
+//! Vulkan's logical device, with the objects of which it has one.
+
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ash::vk;
+use gpu_allocator::AllocationSizes;
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+
+use crate::error::{Result, failed};
+use crate::instance::{Adapter, Instance};
+
+/// The first and the largest block that small buffers are cut from.
+const BLOCK_BYTES: [u64; 2] = [4 << 20, 64 << 20];
+
+pub(crate) struct LogicalDevice {
+    raw: ash::Device,
+    queue: Mutex<vk::Queue>,
+    allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub pipeline_cache: vk::PipelineCache,
+    _instance: Instance,
+}
+
+impl LogicalDevice {
+    /// # Safety
+    ///
+    /// `raw` must have been created from `adapter` with one queue, and have no other owner.
+    pub unsafe fn new(raw: ash::Device, instance: Instance, adapter: &Adapter) -> Self {
+        let [first, largest] = BLOCK_BYTES;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.clone(),
+            device: raw.clone(),
+            physical_device: adapter.handle,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(first, first)
+                .with_max_device_memblock_size(largest)
+                .with_max_host_memblock_size(largest),
+        });
+        let allocator = allocator.expect("it refuses only a null device");
+        // SAFETY: the caller promises the queue. Without a cache, the handle is null.
+        let (queue, cache) = unsafe {
+            let cache = raw.create_pipeline_cache(&Default::default(), None);
+            (raw.get_device_queue(adapter.queue_family, 0), cache.unwrap_or_default())
+        };
+        Self {
+            raw,
+            queue: Mutex::new(queue),
+            allocator: ManuallyDrop::new(Mutex::new(allocator)),
+            pipeline_cache: cache,
+            _instance: instance,
+        }
+    }
+
+    pub fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Executes commands, and waits until they are done.
+    ///
+    /// # Safety
+    ///
+    /// The commands must be executable, and no other thread may use them or the fence.
+    pub unsafe fn execute(&self, commands: vk::CommandBuffer, fence: vk::Fence) -> Result<()> {
+        let commands = [commands];
+        let submission = vk::SubmitInfo::default().command_buffers(&commands);
+        // SAFETY: the last submission with this fence has been waited for.
+        unsafe { self.reset_fences(&[fence]) }.map_err(failed("vkResetFences"))?;
+        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the queue is locked, and what the commands name outlives the wait below.
+        unsafe { self.queue_submit(*queue, &[submission], fence) }
+            .map_err(failed("vkQueueSubmit"))?;
+        drop(queue);
+        loop {
+            // SAFETY: the fence has been submitted.
+            match unsafe { self.wait_for_fences(&[fence], true, u64::MAX) } {
+                // The commands may still be running, so returning would free memory in use.
+                Err(
+                    vk::Result::TIMEOUT
+                    | vk::Result::ERROR_OUT_OF_HOST_MEMORY
+                    | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
+                ) => std::thread::yield_now(),
+                result => return result.map_err(failed("vkWaitForFences")),
+            }
+        }
+    }
+}
+
+impl Deref for LogicalDevice {
+    type Target = ash::Device;
+
+    fn deref(&self) -> &ash::Device {
+        &self.raw
+    }
+}
+
+impl Drop for LogicalDevice {
+    fn drop(&mut self) {
+        // SAFETY: every child object has kept the device alive, and `execute` leaves no work
+        // pending. The allocator frees its blocks, so it goes before the device.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_pipeline_cache(self.pipeline_cache, None);
+            self.raw.destroy_device(None);
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! Many commands in one submission.
+
+mod command;
+mod recording;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use ash::vk;
+
+use self::command::{Command, Launch, Transcript};
+use self::recording::{Recording, Timing};
+use crate::error::Result;
+use crate::guards::LoopProbe;
+use crate::owned::Owned;
+use crate::{Buffer, Device, Dispatch, Kernel, Slot, Span};
+
+/// A submission has at most so many commands, which bounds the memory that they keep alive.
+const MOST_COMMANDS: usize = 4096;
+
+const MOST_RECORDINGS: usize = 32;
+
+/// The first and the largest size of the buffer that transfers pass through.
+const STAGING_BYTES: Range<usize> = 1 << 16..1 << 25;
+
+/// A queue of commands for a device. Each sees what those before it have written.
+///
+/// They wait until something is [read](Stream::read) or they are [submitted](Stream::submit). If
+/// they are the same as those of a recent submission, the device replays its recording of them.
+/// Any method may submit, and so has the errors of `submit`. Dropping a stream drops what waits.
+///
+/// ```
+/// use gyre_runner::{Device, DeviceChoice, Memory, Stream};
+///
+/// let device = Device::open(DeviceChoice::Best)?;
+/// let (mut stream, memory) = (Stream::new(&device)?, Memory::new(&device, 8)?);
+/// stream.write(b"gyre", &memory.span(0..4))?;
+/// stream.copy(&memory.span(0..4), &memory.span(4..8))?;
+/// let mut text = [0; 8];
+/// stream.read(&memory.span(0..8), &mut text)?;
+/// assert_eq!(&text, b"gyregyre");
+/// # Ok::<(), gyre_runner::Error>(())
+/// ```
+pub struct Stream {
+    device: Device,
+    pool: Arc<Owned<vk::CommandPool>>,
+    fence: Owned<vk::Fence>,
+    waiting: Vec<Command>,
+    /// The most recently used is last.
+    recordings: Vec<(Transcript, Recording)>,
+    staging: Option<Buffer>,
+    /// How much of the staging buffer the waiting commands use.
+    staged_bytes: usize,
+    probe: Option<Buffer>,
+    /// While dispatches are timed, when each has run.
+    times: Option<Vec<Range<Instant>>>,
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Stream").field("waiting", &self.waiting.len()).finish_non_exhaustive()
+    }
+}
+
+impl Stream {
+    /// A stream without commands.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    pub fn new(device: &Device) -> Result<Self> {
+        let info =
+            vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
+        // SAFETY: the device has a queue of this family, and the new pool has no other owner.
+        let pool = unsafe { device.own(device.raw.create_command_pool(&info, None)) }?;
+        // SAFETY: the new fence has no other owner.
+        let fence = unsafe { device.own(device.raw.create_fence(&Default::default(), None)) }?;
+        Ok(Self {
+            device: device.clone(),
+            pool: Arc::new(pool),
+            fence,
+            waiting: Vec::new(),
+            recordings: Vec::new(),
+            staging: None,
+            staged_bytes: 0,
+            probe: None,
+            times: None,
+        })
+    }
+
+    /// The device that it feeds.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Sends bytes to the device. They are copied at once.
+    ///
+    /// # Errors
+    /// If there is no memory to stage them in.
+    ///
+    /// # Panics
+    /// If the span has another length, or is another device's.
+    pub fn write(&mut self, bytes: &[u8], target: &Span) -> Result<()> {
+        assert_eq!(bytes.len() as u64, target.len, "the lengths differ");
+        for (index, chunk) in bytes.chunks(STAGING_BYTES.end).enumerate() {
+            let (source, room) = self.stage(chunk.len())?;
+            room.copy_from_slice(chunk);
+            self.copy(&source, &target.part((index * STAGING_BYTES.end) as u64, source.len))?;
+        }
+        Ok(())
+    }
+
+    /// Gets bytes from the device, after all commands so far.
+    ///
+    /// # Errors
+    /// If there is no memory to stage them in.
+    ///
+    /// # Panics
+    /// If the span has another length, or is another device's.
+    pub fn read(&mut self, source: &Span, bytes: &mut [u8]) -> Result<()> {
+        assert_eq!(bytes.len() as u64, source.len, "the lengths differ");
+        for (index, chunk) in bytes.chunks_mut(STAGING_BYTES.end).enumerate() {
+            let (target, _) = self.stage(chunk.len())?;
+            self.copy(&source.part((index * STAGING_BYTES.end) as u64, target.len), &target)?;
+            self.submit()?;
+            let staging = self.staging.as_ref().expect("the chunk has been staged");
+            chunk.copy_from_slice(&staging[target.offset as usize..][..chunk.len()]);
+        }
+        Ok(())
+    }
+
+    /// Reserves room in the staging buffer. That grows until a whole submission fits.
+    fn stage(&mut self, len: usize) -> Result<(Span, &mut [u8])> {
+        let size = self.staging.as_ref().map_or(0, |staging| staging.len());
+        let needed = self.staged_bytes + len;
+        if needed > size {
+            self.submit()?;
+            if size < STAGING_BYTES.end {
+                let size = needed.next_power_of_two().clamp(STAGING_BYTES.start, STAGING_BYTES.end);
+                self.staging = Some(Buffer::on_host(&self.device, size)?);
+            }
+        }
+        let start = self.staged_bytes;
+        self.staged_bytes = (start + len).next_multiple_of(16);
+        let staging = self.staging.as_mut().expect("there is room now");
+        Ok((staging.span().part(start as u64, len as u64), &mut staging[start..][..len]))
+    }
+
+    /// Copies bytes on the device.
+    ///
+    /// # Errors
+    /// Those of [`Stream::submit`].
+    ///
+    /// # Panics
+    /// If the spans overlap, have different lengths, or are another device's.
+    pub fn copy(&mut self, source: &Span, target: &Span) -> Result<()> {
+        assert_eq!(source.len, target.len, "the lengths differ");
+        let is_same = source.memory.serial() == target.memory.serial();
+        assert!(!is_same || source.offset.abs_diff(target.offset) >= source.len, "they overlap");
+        self.require_own(source.memory.device());
+        self.require_own(target.memory.device());
+        match source.len {
+            0 => Ok(()),
+            _ => self.push(Command::Copy { source: source.clone(), target: target.clone() }),
+        }
+    }
+
+    /// Clears the words that a span lies in.
+    ///
+    /// # Errors
+    /// Those of [`Stream::submit`].
+    ///
+    /// # Panics
+    /// If the span is another device's.
+    pub fn zero(&mut self, Span { memory, offset, len }: &Span) -> Result<()> {
+        self.require_own(memory.device());
+        match len {
+            0 => Ok(()),
+            _ => self.push(Command::Zero(
+                memory.span(offset - offset % 4..(offset + len).next_multiple_of(4)),
+            )),
+        }
+    }
+
+    /// Launches a kernel. Spans in slots that it doesn't use are ignored.
+    ///
+    /// # Errors
+    /// If a span or the push constants are missing, or a limit is exceeded.
+    ///
+    /// # Panics
+    /// If something is another device's, or a span isn't
+    /// [aligned](crate::DeviceInfo::binding_alignment).
+    pub fn dispatch(
+        &mut self,
+        kernel: &Kernel,
+        dispatch: Dispatch<'_>,
+        spans: &[(Slot, Span)],
+    ) -> Result<()> {
+        self.require_own(&kernel.0.device);
+        let mut probe = None;
+        if let Some(LoopProbe { slot }) = kernel.0.probe {
+            if self.probe.is_none() {
+                self.probe = Some(LoopProbe::buffer(&self.device)?);
+            }
+            probe = self.probe.as_ref().map(|buffer| (slot, buffer.span()));
+        }
+        let span_at = |slot| probe.iter().chain(spans).find(|it| it.0 == slot).map(|it| &it.1);
+        let launch = Launch::new(kernel, dispatch, span_at)?;
+        self.push(Command::Launch(launch))
+    }
+
+    fn require_own(&self, device: &Device) {
+        assert!(*device == self.device, "that is another device's");
+    }
+
+    fn push(&mut self, command: Command) -> Result<()> {
+        self.waiting.push(command);
+        if self.waiting.len() < MOST_COMMANDS { Ok(()) } else { self.submit() }
+    }
+
+    /// Executes the waiting commands, and returns when they are done.
+    ///
+    /// # Errors
+    /// If the driver fails, or has [cut a loop short](crate::Error::LoopCutShort).
+    pub fn submit(&mut self) -> Result<()> {
+        let commands = std::mem::take(&mut self.waiting);
+        self.staged_bytes = 0;
+        if commands.is_empty() {
+            return Ok(());
+        }
+        let timing = if self.times.is_some() { Timing::On } else { Timing::Off };
+        let transcript = Transcript::of((timing, &commands));
+        let recording = match self.recordings.iter().rposition(|known| known.0 == transcript) {
+            Some(position) => self.recordings.remove(position).1,
+            None => Recording::new(&self.device, &self.pool, &commands, timing)?,
+        };
+        let start = Instant::now();
+        // SAFETY: the recording is of these commands, which keep all that it uses alive.
+        unsafe { self.device.raw.execute(recording.buffer, *self.fence) }?;
+        if let Some(times) = &mut self.times {
+            let laps = match &recording.stopwatch {
+                Some(stopwatch) => stopwatch.read()?,
+                None => {
+                    let count = commands.iter().filter_map(Command::as_launch).count() as u32;
+                    let share = start.elapsed() / count.max(1);
+                    (0..count).map(|lap| share * lap..share * (lap + 1)).collect()
+                }
+            };
+            times.extend(laps.into_iter().map(|lap| start + lap.start..start + lap.end));
+        }
+        if self.recordings.len() == MOST_RECORDINGS {
+            self.recordings.remove(0);
+        }
+        self.recordings.push((transcript, recording));
+        self.probe.as_mut().map_or(Ok(()), LoopProbe::check)
+    }
+
+    /// Times each dispatch from now on. Those then don't overlap.
+    ///
+    /// # Errors
+    /// Those of [`Stream::submit`].
+    pub fn start_timing(&mut self) -> Result<()> {
+        self.submit()?;
+        self.times = Some(Vec::new());
+        Ok(())
+    }
+
+    /// Submits, and tells when each timed dispatch has run. The first of each submission counts as
+    /// starting with it. If the device has no clock, they share the submission's time equally.
+    ///
+    /// # Errors
+    /// Those of [`Stream::submit`].
+    pub fn stop_timing(&mut self) -> Result<Vec<Range<Instant>>> {
+        let submitted = self.submit();
+        let times = self.times.take().unwrap_or_default();
+        submitted.map(|()| times)
+    }
+}
