@@ -15,6 +15,9 @@ pub struct CompileFlags {
     /// Make the scalar argument at this position a specialization constant with that id
     #[arg(long = "spec-constant", value_name = "POSITION")]
     spec_constants: Vec<usize>,
+    /// The size of a workgroup, for each kernel that the file gives no constant one
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_counts)]
+    workgroup_size: Option<[u32; 3]>,
     /// Let buffers overlap even if the launches in the file pass distinct ones
     #[arg(long)]
     may_alias: bool,
@@ -64,6 +67,7 @@ impl From<CompileFlags> for CompileOptions {
             optimization: if flags.level == 0 { Optimization::Off } else { Optimization::On },
             scalars,
             spec_constants: flags.spec_constants,
+            workgroup_size: flags.workgroup_size,
             aliasing,
             target: flags.target,
             driver: None,
@@ -75,4 +79,14 @@ impl From<CompileFlags> for CompileOptions {
 
 fn target_parser() -> impl TypedValueParser<Value = Target> {
     PossibleValuesParser::new(Target::ALL.map(Target::name)).try_map(|name| name.parse::<Target>())
+}
+
+/// Reads a count along each of up to three axes. The others are 1.
+pub fn parse_counts(text: &str) -> Result<[u32; 3], &'static str> {
+    const FORM: &str = "expected one to three counts, as in 16,16";
+    let mut counts = [1; 3];
+    for (axis, count) in text.split([',', 'x']).enumerate() {
+        *counts.get_mut(axis).ok_or(FORM)? = count.trim().parse().map_err(|_| FORM)?;
+    }
+    Ok(counts)
 }

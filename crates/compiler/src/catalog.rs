@@ -24,6 +24,7 @@ pub(crate) fn register(registry: &mut Registry) {
     gyre_gpu::register(registry);
     gyre_spirv_canonicalize::register(registry);
     registry.attach::<gyre_spirv_dialect::ops::Module>(gyre_gpu::DeviceModule);
+    registry.set_advice(crate::absent::ADVICE);
 }
 
 /// Every pass, sorted by name.

@@ -167,7 +167,13 @@ impl Compiler {
     }
 
     fn parse(&self, source: &Source) -> Result<Program, Error> {
-        let options = ParseOptions { keep_going: true, ..ParseOptions::default() };
+        // What no kernel needs can't stop it from being compiled.
+        let options = ParseOptions {
+            allow_unregistered: true,
+            skip_foreign_ops: true,
+            keep_going: true,
+            ..ParseOptions::default()
+        };
         let program = Program::parse(&self.context(), source, options);
         program.map_err(ErrorKind::Syntax.in_source(Some(source)))
     }

@@ -11,10 +11,16 @@ use crate::aliasing::is_restricted;
 use crate::options::Aliasing;
 
 /// Makes a module of each `gpu.launch`, and tells each kernel what its launches have in common.
-pub(crate) fn resolve_launches(ir: &mut Ir, root: Op, aliasing: Aliasing) -> Result {
+pub(crate) fn resolve_launches(
+    ir: &mut Ir,
+    root: Op,
+    aliasing: Aliasing,
+    assumed_block_size: Option<[u32; 3]>,
+) -> Result {
     let conventions = Conventions {
         has_workgroup_size: |ir, kernel| stated_workgroup_size(ir, *kernel).is_some(),
         is_restricted: if aliasing == Aliasing::UnlessProven { Some(is_restricted) } else { None },
+        assumed_block_size,
     };
     gyre_resolve_launches::resolve_launches(ir, root, conventions)
 }

@@ -1,6 +1,7 @@
 //! Marks the arguments of kernels with how the host passes them. `docs/abi.md` has the rules.
 
 use gyre_gpu::{Func, Module};
+use gyre_gpu_to_spirv::{has_open_size, stated_workgroup_size};
 use gyre_ir_core::attrs::{AttrCodec, DenseArray, DictionaryAttr};
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::{Attr, Context, Function, Ir, Result, Type, ensure};
@@ -43,6 +44,9 @@ pub(crate) fn mark_arguments(
     let kernels = Vec::from_iter(functions.filter(|function| function.kernel(ir)));
     ensure!(ir, module, !kernels.is_empty(), "has no kernel");
     for kernel in kernels {
+        if stated_workgroup_size(ir, *kernel).is_none() && !has_open_size(ir, *kernel) {
+            kernel.set_known_block_size(ir, options.workgroup_size);
+        }
         let kernel = kernel.as_function();
         let inputs = kernel.signature(ir).inputs.iter();
         let is_scalar = Vec::from_iter(inputs.map(|ty| !ty.is::<MemRefType>(ir)));

@@ -34,6 +34,7 @@
 //! assert!(error.to_string().starts_with("bad.mlir:1:1: error: "));
 //! ```
 
+mod absent;
 mod aliasing;
 mod binary;
 mod builder;
@@ -51,6 +52,7 @@ mod stages;
 mod support;
 mod target;
 mod uniforms;
+mod workgroup_size;
 
 pub use gyre_driver_faults::Driver;
 pub use gyre_ir_core::{

@@ -1,7 +1,7 @@
 //! The choices that a user makes.
 
 use gyre_driver_faults::Driver;
-use gyre_passes::PipelineError;
+use gyre_passes::{OptionDef, PassOptions, PipelineError};
 use gyre_spirv_passes::VariableNames;
 
 use crate::{Floats, Target};
@@ -17,6 +17,8 @@ pub struct CompileOptions {
     pub scalars: Scalars,
     /// The positions of scalar arguments that become specialization constants, with that id.
     pub spec_constants: Vec<usize>,
+    /// The workgroup size of each kernel that states none, unless its launches have a constant one.
+    pub workgroup_size: Option<[u32; 3]>,
     /// Whether the buffers of different arguments may overlap.
     pub aliasing: Aliasing,
     /// What may be done to floats beyond what the flags of each op allow.
@@ -69,7 +71,7 @@ pub(crate) trait Keyword: Copy + Default + PartialEq + 'static {
     const OPTION: &str;
     const KEYWORDS: &[(&str, Self)];
 
-    fn read(options: &gyre_passes::PassOptions) -> Result<Self, PipelineError> {
+    fn read(options: &PassOptions) -> Result<Self, PipelineError> {
         options.choice(Self::OPTION, Self::default(), Self::KEYWORDS)
     }
 
@@ -104,4 +106,26 @@ impl Keyword for Scalars {
 impl Keyword for VariableNames {
     const OPTION: &str = "names";
     const KEYWORDS: &[(&str, Self)] = &[("positions", Self::Positions), ("source", Self::Source)];
+}
+
+/// The option of a pass for [`CompileOptions::workgroup_size`].
+pub(crate) const WORKGROUP_SIZE: OptionDef =
+    OptionDef("workgroup-size", "The x,y,z of a workgroup whose size the file doesn't give");
+
+pub(crate) fn read_workgroup_size(
+    options: &PassOptions,
+) -> Result<Option<[u32; 3]>, PipelineError> {
+    let OptionDef(name, _) = WORKGROUP_SIZE;
+    let axes = options.list(name);
+    if axes.is_empty() {
+        return Ok(None);
+    }
+    let numbers: Option<Vec<u32>> = axes.iter().map(|axis| axis.parse().ok()).collect();
+    let size = numbers.and_then(|numbers| numbers.try_into().ok());
+    size.map(Some).ok_or_else(|| options.invalid(name, "three numbers"))
+}
+
+/// The text of that option, to follow other options.
+pub(crate) fn written_workgroup_size(size: Option<[u32; 3]>) -> String {
+    size.map_or_else(String::new, |[x, y, z]| format!(" {}={x},{y},{z}", WORKGROUP_SIZE.0))
 }

@@ -14,14 +14,16 @@ use gyre_structurize::LIFT_CF_TO_SCF;
 
 use crate::binary::Origin;
 use crate::extensions::{Extensions, Stage};
-use crate::options::Keyword;
+use crate::options::{Keyword, written_workgroup_size};
 use crate::passes::{kernels, program, spirv};
 use crate::reflection::{Signatures, declared_entry_points};
 use crate::{CompileOptions, Optimization};
 
 /// What leaves a `gpu.module` with only ops that have a lowering. Most modules need none of it.
 static LEGALIZE: &[&PassDef] = &[
+    &kernels::REFUSE_UNKNOWN_OPS,
     &kernels::DROP_ASSERTIONS,
+    &kernels::DROP_PREFETCHES,
     &HOIST_ALLOCATIONS,
     &LIFT_CF_TO_SCF,
     &LOWER_AFFINE,
@@ -68,7 +70,9 @@ impl Stages {
             }
             Ok::<_, PipelineError>(pipeline)
         };
-        let (aliasing, floats) = (options.aliasing.written(), options.floats.written());
+        let floats = options.floats.written();
+        let for_launches =
+            options.aliasing.written() + &written_workgroup_size(options.workgroup_size);
 
         let mut lower = pipeline(&[(&kernels::MARK_ARGUMENTS, &argument_options(options))])?;
         for def in LEGALIZE {
@@ -93,7 +97,7 @@ impl Stages {
         Ok(Self {
             program: pipeline(&extensions.passes(Stage::Program))?,
             launches: pipeline(&[
-                (&program::RESOLVE_LAUNCHES, &aliasing),
+                (&program::RESOLVE_LAUNCHES, &for_launches),
                 (&program::ERASE_LAUNCHES, ""),
             ])?,
             target: pipeline(&[(&program::CHOOSE_TARGET, &target_options(options))])?,
@@ -186,5 +190,5 @@ fn argument_options(options: &CompileOptions) -> String {
         let positions = Vec::from_iter(options.spec_constants.iter().map(usize::to_string));
         text += &format!(" spec-constants={}", positions.join(","));
     }
-    text
+    text + &written_workgroup_size(options.workgroup_size)
 }

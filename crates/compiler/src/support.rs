@@ -22,6 +22,7 @@ const TAKEN_ALONG: &[OpKind] = &[
     scf::ReduceReturn::KIND,
     scf::Condition::KIND,
     scf::Yield::KIND,
+    gyre_vector::Yield::KIND,
 ];
 
 /// Ops whose pattern only says why there is no lowering.

@@ -2,6 +2,7 @@
 
 mod authored;
 mod edges;
+mod open_sizes;
 mod passes;
 
 use gyre_ir_core::{Context, Program, Source};

@@ -1,5 +1,6 @@
 //! Kernels that are compiled and executed.
 
+mod affine;
 mod builder;
 mod edges;
 mod faults;

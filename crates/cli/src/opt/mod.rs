@@ -108,6 +108,7 @@ impl Session {
         let cx = Context::new(Arc::clone(registry));
         let options = ParseOptions {
             allow_unregistered: arguments.allow_unregistered_dialect,
+            skip_foreign_ops: false,
             implicit_module: !arguments.no_implicit_module,
             keep_going: false,
         };

@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long, value_name = "[MODULE::]NAME")]
     pub(super) kernel: Option<String>,
     /// How many workgroups to launch [default: the grid that the file states, or else 1]
-    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_groups)]
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = crate::options::parse_counts)]
     pub(super) groups: Option<[u32; 3]>,
     /// Where the results and the written buffers are saved as .npy [default: print them]
     #[arg(short, long, value_name = "DIR/|FILE.npy")]
@@ -53,13 +53,4 @@ pub struct Arguments {
     pub(super) repeat: Option<NonZeroUsize>,
     #[command(flatten)]
     pub(super) options: CompileFlags,
-}
-
-fn parse_groups(text: &str) -> Result<[u32; 3], &'static str> {
-    const FORM: &str = "expected one to three counts, as in 16,16";
-    let mut groups = [1; 3];
-    for (axis, count) in text.split([',', 'x']).enumerate() {
-        *groups.get_mut(axis).ok_or(FORM)? = count.trim().parse().map_err(|_| FORM)?;
-    }
-    Ok(groups)
 }

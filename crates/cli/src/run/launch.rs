@@ -39,6 +39,11 @@ impl<'a> Launch<'a> {
             if let Some(argument) = constant.argument {
                 let passed = Passed { argument, part: Part::Value };
                 constants.push((constant.id, arguments.bytes(passed, constant.bytes)?));
+            } else if let Some(axis) = constant.workgroup_axis {
+                const OPEN: &str =
+                    "the launches give no constant block size: pass --workgroup-size";
+                let size = entry.workgroup_size.ok_or_else(|| Failure::message(OPEN))?;
+                constants.push((constant.id, size[axis].to_le_bytes().to_vec()));
             }
         }
         let constants = Vec::from_iter(constants.iter().map(|(id, bytes)| (*id, &bytes[..])));

@@ -80,7 +80,8 @@ fn each_bad_launch_is_reported() {
     let folder = Folder::new();
     let launch = "gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n) \
         threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) { gpu.terminator }";
-    folder.write("k.mlir", format!("func.func @f(%n: index) {{\n{launch}\n{launch}\nreturn }}"));
+    let head = "func.func @f() { %n = arith.constant 0 : index";
+    folder.write("k.mlir", format!("{head}\n{launch}\n{launch}\nreturn }}"));
     let errors = folder.gyre("compile k.mlir").refusal();
     let places = errors.lines().filter_map(|line| Some(line.split_once(" error: ")?.0));
     assert_eq!(Vec::from_iter(places), ["k.mlir:2:1:", "k.mlir:3:1:"]);

@@ -2,18 +2,21 @@
 
 use gyre_cf::Assert;
 use gyre_gpu::{AllReduce, Module};
-use gyre_ir_core::{Ir, OpKind, Registry, Result};
-use gyre_memref::{AtomicRmw, GenericAtomicRmw};
+use gyre_ir_core::builtin::Unregistered;
+use gyre_ir_core::{Ir, Op, OpKind, Registry, Result};
+use gyre_memref::{AtomicRmw, GenericAtomicRmw, Prefetch};
 use gyre_passes::{OptionDef, Pass, PassDef, PassResult, PipelineError, pass, pass_on};
 use gyre_spirv_conversion::{Converter, Lowering, LoweringOptions, Patterns, TypeRule};
 
 use super::{ALIASING, FLOATS};
-use crate::options::Keyword;
-use crate::{Aliasing, CompileOptions, Floats, Scalars, interface, target};
+use crate::options::{Keyword, WORKGROUP_SIZE, read_workgroup_size};
+use crate::{Aliasing, CompileOptions, Floats, Scalars, absent, interface, target};
 
 pub(crate) static PASSES: &[&PassDef] = &[
     &MARK_ARGUMENTS,
+    &REFUSE_UNKNOWN_OPS,
     &DROP_ASSERTIONS,
+    &DROP_PREFETCHES,
     &EXPAND_ALL_REDUCES,
     &EMULATE_FLOATS,
     &FLATTEN_BUFFERS,
@@ -28,6 +31,7 @@ pub(crate) static MARK_ARGUMENTS: PassDef = PassDef::new(
         let mut options = CompileOptions {
             aliasing: Aliasing::read(given)?,
             scalars: Scalars::read(given)?,
+            workgroup_size: read_workgroup_size(given)?,
             ..CompileOptions::default()
         };
         for text in given.list("spec-constants") {
@@ -44,19 +48,36 @@ pub(crate) static MARK_ARGUMENTS: PassDef = PassDef::new(
     ALIASING,
     OptionDef("scalars", "How scalars are passed: buffers (default) or push-constants"),
     OptionDef("spec-constants", "The positions of the arguments to specialize"),
+    WORKGROUP_SIZE,
 ]);
+
+pub(crate) static REFUSE_UNKNOWN_OPS: PassDef =
+    PassDef::new("gpu-refuse-unknown-ops", "Fail at an op that no dialect defines", |_, _| {
+        pass(|ir, module| absent::refuse_unknown_ops(ir, module))
+    })
+    .within(Module::KIND)
+    .only_if(|_, census| census.has(&[Unregistered::KIND]));
 
 /// An invocation has no way to stop the program.
 pub(crate) static DROP_ASSERTIONS: PassDef =
     PassDef::new("gpu-drop-assertions", "Erase each cf.assert", |_, _| {
-        pass(|ir, module| {
-            for op in Vec::from_iter(module.walk(ir).filter(|op| op.is::<Assert>(ir))) {
-                ir.erase_op(op);
-            }
-        })
+        pass(|ir, module| erase_all(ir, module, Assert::KIND))
     })
     .within(Module::KIND)
     .only_if(|_, census| census.has(&[Assert::KIND]));
+
+pub(crate) static DROP_PREFETCHES: PassDef =
+    PassDef::new("gpu-drop-prefetches", "Erase each memref.prefetch", |_, _| {
+        pass(|ir, module| erase_all(ir, module, Prefetch::KIND))
+    })
+    .within(Module::KIND)
+    .only_if(|_, census| census.has(&[Prefetch::KIND]));
+
+fn erase_all(ir: &mut Ir, root: Op, kind: OpKind) {
+    for op in Vec::from_iter(root.walk(ir).filter(|op| op.kind(ir) == kind)) {
+        ir.erase_op(op);
+    }
+}
 
 pub(crate) static EXPAND_ALL_REDUCES: PassDef = PassDef::new(
     "gpu-expand-all-reduces",

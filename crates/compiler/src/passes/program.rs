@@ -5,7 +5,7 @@ use gyre_passes::{OptionDef, PassDef, pass};
 use gyre_spirv_dialect::attrs::TARGET_ENV;
 
 use super::ALIASING;
-use crate::options::Keyword;
+use crate::options::{Keyword, WORKGROUP_SIZE, read_workgroup_size};
 use crate::{Aliasing, Target, host, target};
 
 pub(crate) static PASSES: &[&PassDef] = &[&RESOLVE_LAUNCHES, &ERASE_LAUNCHES, &CHOOSE_TARGET];
@@ -15,10 +15,11 @@ pub(crate) static RESOLVE_LAUNCHES: PassDef = PassDef::new(
     "Outline each gpu.launch, and tell each kernel what its launches have in common",
     |_, options| {
         let aliasing = Aliasing::read(options)?;
-        pass(move |ir, root| host::resolve_launches(ir, root, aliasing))
+        let size = read_workgroup_size(options)?;
+        pass(move |ir, root| host::resolve_launches(ir, root, aliasing, size))
     },
 )
-.with_options(&[ALIASING]);
+.with_options(&[ALIASING, WORKGROUP_SIZE]);
 
 /// A launch can't name a kernel that has been lowered.
 pub(crate) static ERASE_LAUNCHES: PassDef =

@@ -13,7 +13,7 @@ use gyre_spirv_passes::VariableNames;
 
 use super::FLOATS;
 use crate::options::Keyword;
-use crate::{Floats, host, uniforms};
+use crate::{Floats, host, uniforms, workgroup_size};
 
 pub(crate) static PASSES: &[&PassDef] = &[
     &COMPLETE_AUTHORED,
@@ -141,6 +141,7 @@ fn bind_arguments(ir: &mut Ir, module: Module, names: VariableNames) -> Result {
     for kernel in &kernels {
         ir.set_attr_named(**kernel, host::GRID, None);
     }
+    workgroup_size::leave_to_host(ir, module)?;
     let api = module.client_api(ir);
     if api == OpenCL {
         gyre_opencl_rules::check_parameters(ir, module)?;

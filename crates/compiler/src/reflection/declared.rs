@@ -56,7 +56,7 @@ fn spec_constant(ir: &Ir, constant: ops::SpecConstant) -> Option<SpecConstant> {
     let ty = ops::SpecConstant::type_of(ir, *constant)?;
     // Vulkan passes a boolean as a word.
     let bytes = bytes(ir, if ty == Type::I1 { Type::I32 } else { ty });
-    Some(SpecConstant { id, bytes, argument: None })
+    Some(SpecConstant { id, bytes, argument: None, workgroup_axis: None })
 }
 
 fn add_variables(ir: &Ir, entry: &mut EntryPoint, variables: &[(GlobalVariable, Access)]) {

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::host::launched_grid;
 use crate::interface::added_extent;
-use crate::uniforms;
+use crate::{uniforms, workgroup_size};
 
 /// What the source says of each kernel, before its arguments are flattened and converted.
 pub(crate) struct Signatures(HashMap<Name, Signature>);
@@ -51,12 +51,19 @@ impl Signatures {
             Argument::new(ir, name.map(|name| name.as_str(ir)), ty, index_type)
         };
         let api = module.client_api(ir);
+        let size_ids = workgroup_size::constant_ids(ir, module);
         let mut entry_points = Vec::new();
         for function in module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir)) {
             let Some(signature) = self.0.get(&function.sym_name(ir)) else { continue };
             let arguments = signature.arguments.iter().map(argument).collect();
             let stated = EntryPoint { arguments, grid: signature.grid, ..EntryPoint::default() };
-            entry_points.push(entry_point(ir, function, stated, api));
+            let mut entry = entry_point(ir, function, stated, api);
+            for (axis, id) in size_ids.into_iter().flatten().enumerate() {
+                let workgroup_axis = Some(axis);
+                let constant = SpecConstant { id, bytes: 4, argument: None, workgroup_axis };
+                entry.spec_constants.push(constant);
+            }
+            entry_points.push(entry);
         }
         entry_points
     }
@@ -86,7 +93,13 @@ fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: ClientApi) ->
             (None, _) => entry.parameters.push(passed),
             (_, Some(id)) => {
                 let (id, bytes) = (id.unsigned() as u32, bytes(ir, arg.ty(ir)));
-                entry.spec_constants.push(SpecConstant { id, bytes, argument: Some(index) });
+                let argument = Some(index);
+                entry.spec_constants.push(SpecConstant {
+                    id,
+                    bytes,
+                    argument,
+                    workgroup_axis: None,
+                });
             }
             (Some(abi), _) if abi.storage_class == Some(StorageClass::PushConstant) => {
                 pushed.push((passed, arg.ty(ir)));

@@ -32,7 +32,8 @@ pub struct Reflection {
 pub struct EntryPoint {
     /// The name in the binary.
     pub name: String,
-    /// The invocations of a workgroup along x, y and z. OpenCL may leave them to the host.
+    /// The invocations of a workgroup along x, y and z. `None` leaves them to the host, which in
+    /// Vulkan sets the constants that have a [`SpecConstant::workgroup_axis`].
     pub workgroup_size: Option<[u32; 3]>,
     /// The workgroups along x, y and z, if the source states them or launches the kernel. A count
     /// that isn't one constant is `None`.
@@ -157,6 +158,9 @@ pub struct SpecConstant {
     pub bytes: u32,
     /// The position of the argument that it holds. One of a `spirv.module` holds none.
     pub argument: Option<usize>,
+    /// The axis along which it is the size of a workgroup, from 0 for x. The host must set it to
+    /// the block size of the launch.
+    pub workgroup_axis: Option<usize>,
 }
 
 /// An argument, or one number of its [`Layout`].

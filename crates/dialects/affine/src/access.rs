@@ -1,6 +1,6 @@
 //! Reading and writing at the indices that a map gives.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use gyre_ir_core::affine::{AffineExpr, AffineMap};
 use gyre_ir_core::parse::{OpParser, OpState};
@@ -9,6 +9,7 @@ use gyre_ir_core::types::constraints::{MEMREF, VECTOR, element_of};
 use gyre_ir_core::{Attr, Ir, Op, Result, Slot, Type, Value, ensure, ops};
 use gyre_memref::layout::memref_type;
 
+use crate::expressions::{Variables, print_expression};
 use crate::inputs;
 
 ops! {
@@ -67,38 +68,11 @@ impl<'a> Access<'a> {
     }
 }
 
-/// Distinct values, in the order of their first use.
-#[derive(Default)]
-struct Numbering {
-    values: Vec<Value>,
-    positions: HashMap<Value, u32>,
-}
-
-impl Numbering {
-    fn parse_use(&mut self, parser: &mut OpParser) -> Result<u32> {
-        let value = parser.operand().and_then(|operand| parser.resolve(operand, Type::INDEX))?;
-        Ok(*self.positions.entry(value).or_insert_with(|| {
-            self.values.push(value);
-            self.values.len() as u32 - 1
-        }))
-    }
-}
-
 /// Takes `[%i + 1, symbol(%n)]`, and returns the map and its inputs.
 fn parse_indices(parser: &mut OpParser) -> Result<(Attr, Vec<Value>)> {
-    let (mut dims, mut symbols) = (Numbering::default(), Numbering::default());
-    let mut variable = |parser: &mut OpParser| {
-        if !parser.eat_keyword("symbol") {
-            return dims.parse_use(parser).map(AffineExpr::Dim);
-        }
-        parser.expect("(")?;
-        let position = symbols.parse_use(parser)?;
-        parser.expect(")").map(|()| AffineExpr::Symbol(position))
-    };
-    let results = parser.delimited("[", "]", |parser| AffineExpr::parse(parser, &mut variable))?;
-    let (dims, symbols) = (dims.values, symbols.values);
-    let map = AffineMap { dims: dims.len() as u32, symbols: symbols.len() as u32, results };
-    Ok((parser.context().attr(map), [dims, symbols].concat()))
+    let mut variables = Variables::default();
+    let results = parser.delimited("[", "]", |parser| variables.parse_expression(parser))?;
+    Ok(variables.into_map(parser.context(), results))
 }
 
 fn parse(parser: &mut OpParser, state: &mut OpState) -> Result {
@@ -150,15 +124,8 @@ fn print(printer: &mut OpPrinter, op: Op) {
     let Access { value, memref, inputs, map, is_vector } = Access::of(ir, op);
     printer.text(" ");
     printer.values(&op.operands(ir)[..op.operands(ir).len() - inputs.len()]);
-    let (dims, symbols) = inputs.split_at(map.dims as usize);
     printer.delimited("[", "]", &map.results, |printer, index| {
-        index.print(printer, |printer, variable| match *variable {
-            AffineExpr::Symbol(at) => {
-                printer.delimited("symbol(", ")", [symbols[at as usize]], OpPrinter::value);
-            }
-            AffineExpr::Dim(at) => printer.value(dims[at as usize]),
-            _ => unreachable!("a variable is a dimension or a symbol"),
-        });
+        print_expression(printer, index, map, inputs);
     });
     printer.attr_dict(op, &[MAP]);
     printer.text(" : ");

@@ -3,7 +3,7 @@
 use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::OpPrinter;
-use gyre_ir_core::{Ir, Result, Type, ensure, ops};
+use gyre_ir_core::{Attr, Ir, Result, Type, ensure, ops};
 
 use crate::inputs;
 
@@ -45,4 +45,16 @@ fn verify(ir: &Ir, op: Evaluate) -> Result {
 fn verify_apply(ir: &Ir, op: Evaluate) -> Result {
     ensure!(ir, op, op.map(ir).results.len() == 1, "needs a map with exactly one result");
     verify(ir, op)
+}
+
+/// The result for constant inputs, if those are the same in any width of `index`.
+pub(crate) fn of_constants(ir: &Ir, op: Evaluate) -> Option<Attr> {
+    let mut inputs = Vec::new();
+    for input in op.inputs(ir) {
+        let number = input.constant(ir)?.as_int(ir)?.signed();
+        inputs.push(i32::try_from(number).ok()?.into());
+    }
+    let results = op.map(ir).evaluate(&inputs)?.into_iter();
+    let result = if op.is::<Max>(ir) { results.max() } else { results.min() };
+    Some(Attr::integer(ir, Type::INDEX, result?))
 }

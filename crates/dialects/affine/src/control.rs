@@ -40,7 +40,7 @@ ops! {
     /// Ends a region, and passes values to its op's results or to the loop's next iteration.
     Yield = "affine.yield"(values: [ANY])
         .forwards("values")
-        .pure().terminator().inside(&[For::KIND, If::KIND])
+        .pure().terminator().inside(&[For::KIND, If::KIND, crate::Parallel::KIND])
         .format("attr-dict ($values : type($values))?").verify(verify_yield);
 }
 

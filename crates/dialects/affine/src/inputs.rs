@@ -9,7 +9,7 @@ use gyre_ir_core::{
     Attr, Context, Effects, Function, Ir, Op, Result, Traits, Type, Value, ensure, recursive,
 };
 
-use crate::{Apply, For};
+use crate::{Apply, Delinearize, For, Linearize, Parallel};
 
 /// How many definitions are followed from one operand. Past that it counts as valid, which keeps
 /// verifying linear and is safe: no transformation relies on the rule.
@@ -112,10 +112,15 @@ impl<'a> Search<'a> {
     fn is_dim(&mut self, value: Value) -> bool {
         let ir = self.ir;
         let is_counter = || {
-            let owner = value.block(ir).and_then(|block| block.parent(ir)?.get::<For>(ir));
-            owner.is_some_and(|owner| owner.induction_variable(ir) == value)
+            let Some(owner) = value.block(ir).and_then(|block| block.parent(ir)) else {
+                return false;
+            };
+            owner.get::<For>(ir).is_some_and(|owner| owner.induction_variable(ir) == value)
+                || owner.is::<Parallel>(ir) && value.defining_op(ir).is_none()
         };
-        match value.defined_by::<Apply>(ir) {
+        let is_affine =
+            |op: &Op| op.is::<Apply>(ir) || op.is::<Linearize>(ir) || op.is::<Delinearize>(ir);
+        match value.defining_op(ir).filter(is_affine) {
             _ if self.gives_up() || self.is_top_level(value) => true,
             Some(apply) => apply.operands(ir).iter().all(|&input| self.is_dim(input)),
             None => is_counter() || self.is_symbol(value),

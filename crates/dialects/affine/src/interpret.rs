@@ -1,10 +1,12 @@
 //! What each op means to the interpreter.
 
+use gyre_arith::interpret::number_register;
 use gyre_interpreter::{
     Assembler, CountedLoop, Format, Indices, Points, Register, Semantics, Sink, Undefined,
 };
 use gyre_ir_core::affine::{AffineExpr, AffineMap, AffineOperator};
 use gyre_ir_core::{Int, Op, Result, Value, recursive};
+use gyre_shapes::interpret::registers;
 
 use crate::access::Access;
 use crate::*;
@@ -12,6 +14,7 @@ use crate::*;
 /// Adds the meaning of each op.
 pub fn define(s: &mut Semantics) {
     s.define(evaluate).define(for_loop).define(branch).include::<Yield>();
+    s.define(parallel).define(linearize).define(delinearize);
     s.define_plain::<VectorLoad>(access_vector).define_plain::<VectorStore>(access_vector);
     s.define(|asm, op: Load| {
         let indices = results(asm, &op.map(asm), op.inputs(asm.ir()));
@@ -34,10 +37,13 @@ fn expression(asm: &mut Assembler, expr: &AffineExpr, dims: u32, inputs: &[Value
         AffineExpr::Symbol(position) => asm.scalar(inputs[(dims + position) as usize]),
         AffineExpr::Binary(node) => {
             let operands = [&node.lhs, &node.rhs].map(|it| expression(asm, it, dims, inputs));
-            let operator = node.operator;
-            asm.on_indices(operands, move |[a, b], _| apply(operator, a.int(), b.int()))
+            binary(asm, node.operator, operands)
         }
     }
+}
+
+fn binary(asm: &mut Assembler, operator: AffineOperator, operands: [Register; 2]) -> Register {
+    asm.on_indices(operands, move |[a, b], _| apply(operator, a.int(), b.int()))
 }
 
 fn apply(operator: AffineOperator, a: Int, b: Int) -> Result<Int, Undefined> {
@@ -88,6 +94,69 @@ fn for_loop(asm: &mut Assembler, op: For) -> Result {
         is_unsigned: false,
     };
     asm.carrying_loop(bounds, op.body(ir), op.inits(ir), op.results(ir))
+}
+
+/// It runs in order, and its results hold the totals so far.
+fn parallel(asm: &mut Assembler, op: Parallel) -> Result {
+    let ir = asm.ir();
+    let [lower, upper] = op.bounds(ir);
+    let mut loops = Vec::new();
+    for (dim, step) in op.steps(ir).into_iter().enumerate() {
+        loops.push(CountedLoop {
+            counter: asm.scalar(op.body_block(ir).args(ir)[dim]),
+            lower: extreme(asm, &lower.maps[dim], &lower.inputs, Int::smax),
+            upper: extreme(asm, &upper.maps[dim], &upper.inputs, Int::smin),
+            step: asm.constant_index(step),
+            format: Format::Index,
+            is_unsigned: false,
+        });
+    }
+    for (total, initial) in op.results(ir).zip(op.initial_values(ir)) {
+        if let Some(initial) = initial {
+            let initial = number_register(asm, initial);
+            asm.gather([initial], [asm.scalar(total)]);
+        }
+    }
+    let reduce = |asm: &mut Assembler, end: Op| {
+        for ((total, &term), kind) in op.results(ir).zip(end.operands(ir)).zip(op.reductions(ir)) {
+            if kind.combining().is_none() {
+                asm.copy(&[term], [total]);
+                continue;
+            }
+            let format = asm.format(total);
+            let [total, term] = [total, term].map(|value| asm.scalar(value));
+            asm.step(move |m| {
+                m[total] = kind.apply(format, m[total], m[term]);
+                Ok(())
+            });
+        }
+        Ok(())
+    };
+    asm.loop_nest(&loops, &mut |asm| asm.region(op.body(ir), reduce))
+}
+
+fn linearize(asm: &mut Assembler, op: Linearize) -> Result {
+    let digits = asm.scalars(op.digits(asm));
+    let mut number = digits[0];
+    for (&digit, radix) in digits[1..].iter().zip(registers(asm, &op.radices(asm))) {
+        let shifted = binary(asm, AffineOperator::Mul, [number, radix]);
+        number = binary(asm, AffineOperator::Add, [shifted, digit]);
+    }
+    asm.gather([number], [asm.scalar(op.result(asm))]);
+    Ok(())
+}
+
+fn delinearize(asm: &mut Assembler, op: Delinearize) -> Result {
+    let mut rest = asm.scalar(op.number(asm));
+    let mut digits = Vec::new();
+    for radix in registers(asm, &op.radices(asm)).into_iter().rev() {
+        digits.push(binary(asm, AffineOperator::Mod, [rest, radix]));
+        rest = binary(asm, AffineOperator::FloorDiv, [rest, radix]);
+    }
+    digits.push(rest);
+    let results = asm.scalars(&Vec::from_iter(op.results(asm)));
+    asm.gather(digits.into_iter().rev(), results);
+    Ok(())
 }
 
 fn branch(asm: &mut Assembler, op: If) -> Result {

@@ -2,7 +2,7 @@
 
 use gyre_ir_core::attrs::{EnumDef, EnumStyle, Keywords};
 use gyre_ir_core::types::constraints::is_float;
-use gyre_ir_core::{Builder, Ir, Op, Result, Type, Value, ensure, enum_attr};
+use gyre_ir_core::{Attr, Builder, Context, Int, Ir, Op, Result, Type, Value, ensure, enum_attr};
 
 enum_attr! {
     /// How a reduction combines two values.
@@ -29,18 +29,54 @@ impl CombiningKind {
         EnumDef { name, style, ..*Self::DEF }
     }
 
-    /// Checks that it can combine the lanes of an op's result.
+    /// Checks that it can combine the lanes of an op's first result.
     ///
     /// # Errors
     /// If it is for integers and they are floats, or the other way around.
     pub fn verify(self, ir: &Ir, op: Op) -> Result {
         use CombiningKind::*;
-        let ty = op.result(ir).ty(ir).scalar(ir);
+        let ty = op.results(ir).types(ir).next().unwrap_or(Type::NONE).scalar(ir);
         let is_for_floats = matches!(self, MinNumF | MaxNumF | MinimumF | MaximumF);
         let fits = matches!(self, Add | Mul) || is_for_floats == is_float(ir, ty);
         let fits = fits && ty.constant_width(ir).is_some();
         ensure!(ir, op, fits, "can't make this kind of reduction of {}", ty.display(ir));
         Ok(())
+    }
+
+    /// The number that leaves any other unchanged. For `index`, it is that of 64 bits. `None` if the
+    /// type is no float and no integer of up to 64 bits.
+    pub fn identity(self, cx: &Context, ty: Type) -> Option<Attr> {
+        use CombiningKind::*;
+        if is_float(cx, ty) {
+            let number = match self {
+                Mul => 1.0,
+                MinimumF => f64::INFINITY,
+                MaximumF => f64::NEG_INFINITY,
+                MinNumF | MaxNumF => f64::NAN,
+                _ => -0.0,
+            };
+            return Some(Attr::float(cx, ty, number));
+        }
+        let width = ty.constant_width(cx).filter(|width| (1..=64).contains(width))?;
+        let number = match self {
+            Mul => Int::one(width),
+            And | MinUI => Int::all_ones(width),
+            MinSI => Int::signed_max(width),
+            MaxSI => Int::signed_min(width),
+            _ => Int::zero(width),
+        };
+        Attr::from_bits(cx, ty, [number.unsigned()])
+    }
+
+    /// Creates the [identity](Self::identity), so that it is right in any width of `index`.
+    pub fn build_identity(self, b: &mut Builder, ty: Type) -> Option<Value> {
+        if ty != Type::INDEX || !matches!(self, Self::MinSI | Self::MaxSI) {
+            let identity = self.identity(b, ty)?;
+            return Some(crate::Constant::build(b, identity));
+        }
+        let [ones, one] = [-1, 1].map(|number| crate::Constant::index(b, number));
+        let greatest = crate::ShRUI::build(b, ones, one);
+        Some(if self == Self::MinSI { greatest } else { crate::XOrI::build(b, greatest, ones) })
     }
 
     /// Combines two values with the op that it stands for.
@@ -64,5 +100,27 @@ impl CombiningKind {
             (MaximumF, _) => crate::MaximumF::build,
         };
         build(b, lhs, rhs)
+    }
+}
+
+impl crate::AtomicKind {
+    /// How the update combines the old element with its operand. An assignment doesn't.
+    pub fn combining(self) -> Option<CombiningKind> {
+        Some(match self {
+            Self::Assign => return None,
+            Self::AddF | Self::AddI => CombiningKind::Add,
+            Self::MulF | Self::MulI => CombiningKind::Mul,
+            Self::AndI => CombiningKind::And,
+            Self::OrI => CombiningKind::Or,
+            Self::XOrI => CombiningKind::Xor,
+            Self::MaximumF => CombiningKind::MaximumF,
+            Self::MinimumF => CombiningKind::MinimumF,
+            Self::MaxNumF => CombiningKind::MaxNumF,
+            Self::MinNumF => CombiningKind::MinNumF,
+            Self::MaxS => CombiningKind::MaxSI,
+            Self::MinS => CombiningKind::MinSI,
+            Self::MaxU => CombiningKind::MaxUI,
+            Self::MinU => CombiningKind::MinUI,
+        })
     }
 }

@@ -107,3 +107,6 @@ fn repeated_barrier(b: &mut Builder, op: Barrier) -> Option<()> {
 
 /// The attribute that makes a function of any dialect a kernel.
 pub const KERNEL_MARK: &str = "gpu.kernel";
+
+/// The attribute of a kernel whose block size is chosen when it is launched.
+pub const OPEN_BLOCK_SIZE: &str = "gyre.open_block_size";

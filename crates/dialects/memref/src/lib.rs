@@ -29,6 +29,7 @@ mod global;
 #[cfg(feature = "interpreter")]
 pub mod interpret;
 pub mod layout;
+mod prefetch;
 mod query;
 mod reshape;
 mod rules;
@@ -41,6 +42,7 @@ pub use self::alignment::Alignment;
 pub use self::alloc::*;
 pub use self::cast::*;
 pub use self::global::*;
+pub use self::prefetch::*;
 pub use self::query::*;
 pub use self::reshape::*;
 pub use self::slice::*;
@@ -50,7 +52,16 @@ pub static DIALECT: Dialect = Dialect {
     interfaces: &[&gyre_arith::MATERIALIZE],
     ..Dialect::new(
         "memref",
-        &[access::OPS, alloc::OPS, global::OPS, query::OPS, cast::OPS, slice::OPS, reshape::OPS],
+        &[
+            access::OPS,
+            alloc::OPS,
+            global::OPS,
+            query::OPS,
+            cast::OPS,
+            slice::OPS,
+            reshape::OPS,
+            prefetch::OPS,
+        ],
     )
 };
 

@@ -1,7 +1,7 @@
 //! What each op means to the interpreter. A parallel loop runs in order.
 
 use gyre_interpreter::{Assembler, CountedLoop, Format, Register, Semantics};
-use gyre_ir_core::{Op, OpView, Region, Result, Value, ensure, recursive};
+use gyre_ir_core::{Op, OpView, Region, Result, Value, ensure};
 
 use crate::*;
 
@@ -65,7 +65,7 @@ fn parallel(asm: &mut Assembler, op: Parallel) -> Result {
     let (ir, totals) = (asm.ir(), results(asm, *op));
     asm.copy(op.inits(ir), totals.iter().copied());
     let bounds = [op.lower(ir), op.upper(ir), op.step(ir)].map(|list| asm.scalars(list));
-    nest(asm, &loops(asm, op.body(ir), &bounds), &mut |asm| {
+    asm.loop_nest(&loops(asm, op.body(ir), &bounds), &mut |asm| {
         asm.region(op.body(ir), |asm, reduce| {
             for (index, &total) in totals.iter().enumerate() {
                 let region = reduce.regions(ir)[index];
@@ -94,7 +94,9 @@ fn forall(asm: &mut Assembler, op: Forall) -> Result {
         };
         known.into_iter().map(register).collect()
     });
-    nest(asm, &loops(asm, op.body(ir), &bounds), &mut |asm| asm.region_yielding(op.body(ir), &[]))
+    asm.loop_nest(&loops(asm, op.body(ir), &bounds), &mut |asm| {
+        asm.region_yielding(op.body(ir), &[])
+    })
 }
 
 fn loops(asm: &Assembler, body: Region, bounds: &[Vec<Register>; 3]) -> Vec<CountedLoop> {
@@ -111,16 +113,4 @@ fn loops(asm: &Assembler, body: Region, bounds: &[Vec<Register>; 3]) -> Vec<Coun
         }
     };
     counters.iter().enumerate().map(in_dimension).collect()
-}
-
-#[recursive]
-fn nest(
-    asm: &mut Assembler,
-    loops: &[CountedLoop],
-    body: &mut dyn FnMut(&mut Assembler) -> Result,
-) -> Result {
-    match loops.split_first() {
-        Some((&outer, inner)) => asm.counted_loop(outer, |asm| nest(asm, inner, body)),
-        None => body(asm),
-    }
 }

@@ -17,11 +17,13 @@
 //! # }
 //! ```
 
+mod accumulation;
 mod contract;
 #[cfg(feature = "interpreter")]
 pub mod interpret;
 mod lanes;
 mod mask;
+mod masking;
 mod memory;
 mod print;
 mod rearrange;
@@ -29,21 +31,25 @@ mod reduce;
 mod rules;
 mod slice;
 mod transfer;
+mod type_cast;
 mod types;
 
 pub use gyre_arith::CombiningKind;
 use gyre_ir_core::attrs::{Keywords, Spelling};
 use gyre_ir_core::{Dialect, Registry};
 
+pub use self::accumulation::*;
 pub use self::contract::*;
 pub use self::lanes::*;
 pub use self::mask::*;
+pub use self::masking::*;
 pub use self::memory::*;
 pub use self::print::*;
 pub use self::rearrange::*;
 pub use self::reduce::*;
 pub use self::slice::*;
 pub use self::transfer::*;
+pub use self::type_cast::*;
 pub use self::types::vector_type;
 
 /// The `vector` dialect.
@@ -55,7 +61,9 @@ pub static DIALECT: Dialect = Dialect {
         reduce::OPS,
         contract::OPS,
         mask::OPS,
+        masking::OPS,
         memory::OPS,
+        type_cast::OPS,
         transfer::OPS,
         print::OPS,
     ],

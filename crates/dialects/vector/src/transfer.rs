@@ -46,16 +46,26 @@ fn default_map(cx: &Context, base: Type, vector: &VectorType) -> Option<AffineMa
     (results <= rank).then(|| AffineMap::minor_identity(rank as u32, results as u32))
 }
 
-/// A mask has the dimensions that are not repeated, in the order that they have in memory.
-fn mask_type(cx: &Context, map: &AffineMap, vector: &VectorType) -> Type {
-    let along = map.results.iter().zip(&vector.dims).filter_map(|(result, &dim)| match *result {
-        AffineExpr::Dim(position) => Some((position, dim)),
-        _ => None,
-    });
-    let mut dims = Vec::from_iter(along);
-    dims.sort_by_key(|entry| entry.0);
-    dims.extend(dims.is_empty().then_some((0, fixed(1))));
-    vector_of(cx, dims.into_iter().map(|entry| entry.1), Type::I1)
+/// The dimensions of a vector that are not repeated, in the order that they have in memory.
+pub fn dims_in_memory_order(map: &AffineMap) -> Vec<usize> {
+    let mut along = Vec::new();
+    for (dim, result) in map.results.iter().enumerate() {
+        if let AffineExpr::Dim(in_memory) = *result {
+            along.push((in_memory, dim));
+        }
+    }
+    along.sort_unstable();
+    along.into_iter().map(|(_, dim)| dim).collect()
+}
+
+/// A mask has the [dimensions in memory](dims_in_memory_order).
+pub(crate) fn mask_type(cx: &Context, map: &AffineMap, vector: &VectorType) -> Type {
+    let order = dims_in_memory_order(map).into_iter();
+    let mut dims = Vec::from_iter(order.filter_map(|dim| vector.dims.get(dim).copied()));
+    if dims.is_empty() {
+        dims.push(fixed(1));
+    }
+    vector_of(cx, dims, Type::I1)
 }
 
 /// Gives the attributes their defaults, and adds the operands with the mask as the last group.

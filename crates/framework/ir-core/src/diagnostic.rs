@@ -222,13 +222,20 @@ impl std::error::Error for Diagnostics {}
 
 /// The words "; did you mean 'x'?" for the candidate closest to `typed`, if one is close.
 pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    closest(typed, candidates).map(|name| format!("; did you mean '{name}'?")).unwrap_or_default()
+}
+
+/// The candidate that `typed` is a typo of.
+pub(crate) fn closest<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let reach = (typed.len() / 3).clamp(1, 4);
     let comparable =
         candidates.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= reach);
-    match comparable.map(|name| (strsim::osa_distance(typed, name), name)).min() {
-        Some((distance, name)) if distance <= reach => format!("; did you mean '{name}'?"),
-        _ => String::new(),
-    }
+    let (distance, name) =
+        comparable.map(|name| (strsim::osa_distance(typed, name), name)).min()?;
+    (distance <= reach).then_some(name)
 }
 
 /// Returns an error about an op unless a condition holds.

@@ -135,7 +135,8 @@ pub use bytes::Bytes;
 pub use self::attrs::Attr;
 pub use self::context::{Context, Name};
 pub use self::def::{
-    DeclaredOp, Dialect, Effects, Interface, OpKind, OpView, Registry, SingleOp, Slot, Traits,
+    Advice, DeclaredOp, Dialect, Effects, Interface, OpKind, OpView, Registry, SingleOp, Slot,
+    Traits,
 };
 pub use self::diagnostic::{Diagnostic, Diagnostics, Remark, Result, did_you_mean};
 pub use self::function::Function;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use gyre_ir_core::analysis::DeadOps;
+use gyre_ir_core::interfaces::ModifiesNestedOps;
 use gyre_ir_core::{Block, Effects, Handle, Ir, Op, StackTable, Traits};
 use gyre_rewrite_driver::{Arrival, Step, Visitor, sweep};
 use hashbrown::DefaultHashBuilder;
@@ -67,8 +68,9 @@ impl Visitor for CommonSubexpressions {
     fn enter(&mut self, ir: &mut Ir, arrival: Arrival) {
         let start = self.table.height();
         let outer = self.scopes.last().copied().unwrap_or_default();
-        let is_isolated = arrival.edges.is_empty()
-            && arrival.block.parent(ir).is_some_and(|op| op.may_be_isolated(ir));
+        let hides =
+            |op: Op| op.may_be_isolated(ir) || op.interface::<ModifiesNestedOps>(ir).is_some();
+        let is_isolated = arrival.edges.is_empty() && arrival.block.parent(ir).is_some_and(hides);
         self.scopes.push(Scope { start, hidden: if is_isolated { start } else { outer.hidden } });
     }
 

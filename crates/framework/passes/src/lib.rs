@@ -25,7 +25,6 @@ mod observer;
 mod options;
 mod pass;
 mod pipeline;
-mod references;
 mod symbol_dce;
 
 pub use self::canonicalize::{CANONICALIZE, Canonicalize};

@@ -1,12 +1,11 @@
 //! `--symbol-dce`.
 
-use gyre_ir_core::analysis::{SymbolTable, Visibility};
+use gyre_ir_core::analysis::{SymbolTable, Visibility, each_reference};
 use gyre_ir_core::attrs::SymbolRef;
 use gyre_ir_core::{Ir, Op, Traits, ensure};
 use hashbrown::{HashMap, HashSet};
 
 use crate::pass::{PassDef, pass};
-use crate::references::each_reference;
 
 /// `--symbol-dce`.
 pub static SYMBOL_DCE: PassDef =

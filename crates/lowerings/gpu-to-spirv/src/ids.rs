@@ -32,23 +32,44 @@ pub fn stated_workgroup_size(ir: &Ir, op: Op) -> Option<[u32; 3]> {
         .or_else(|| op.get::<Func>(ir).or(op.enclosing(ir))?.stated_block_size(ir))
 }
 
-/// The workgroup size of all kernels in a module, which so is that of the functions that they call.
-pub(crate) fn shared_workgroup_size(ir: &Ir, module: Op) -> Option<[u32; 3]> {
-    let functions = module.regions(ir)[0].ops(ir);
-    let mut sizes = functions.filter_map(|function| stated_workgroup_size(ir, function));
-    sizes.next().filter(|&first| sizes.all(|size| size == first))
+/// What the kernels of a module say about the size of a workgroup, and so about that of the
+/// functions that they call.
+#[derive(Clone, Copy)]
+pub(crate) enum WorkgroupSize {
+    Fixed([u32; 3]),
+    /// The host chooses it.
+    Open,
+    Unknown,
+}
+
+impl WorkgroupSize {
+    pub(crate) fn of_module(ir: &Ir, module: Op) -> Self {
+        let functions = module.regions(ir)[0].ops(ir);
+        if functions.clone().any(|function| has_open_size(ir, function)) {
+            return Self::Open;
+        }
+        let mut sizes = functions.filter_map(|function| stated_workgroup_size(ir, function));
+        let shared = sizes.next().filter(|&first| sizes.all(|size| size == first));
+        shared.map_or(Self::Unknown, Self::Fixed)
+    }
+}
+
+/// Whether the host chooses the workgroup size of a kernel, before or after its lowering.
+pub fn has_open_size(ir: &Ir, kernel: Op) -> bool {
+    kernel.attr_named(ir, OPEN_BLOCK_SIZE).is_some()
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct SharedSize(Op);
 
 impl MemoKey for SharedSize {
-    type Value = Option<[u32; 3]>;
+    type Value = WorkgroupSize;
 }
 
-fn size_in_any_kernel(rewriter: &mut Rewriter, op: Op) -> Option<[u32; 3]> {
-    let key = SharedSize(op.nearest_symbol_table(rewriter)?);
-    let size = rewriter.recall(&key).unwrap_or_else(|| shared_workgroup_size(rewriter, key.0));
+fn size_in_any_kernel(rewriter: &mut Rewriter, op: Op) -> WorkgroupSize {
+    let Some(module) = op.nearest_symbol_table(rewriter) else { return WorkgroupSize::Unknown };
+    let key = SharedSize(module);
+    let size = rewriter.recall(&key).unwrap_or_else(|| WorkgroupSize::of_module(rewriter, module));
     rewriter.remember(key, size);
     size
 }
@@ -75,7 +96,11 @@ pub(crate) fn coordinate(
     if op.is::<BlockDim>(rewriter) {
         let mut size = stated_workgroup_size(rewriter, *op);
         if size.is_none() && is_vulkan {
-            size = Some(size_in_any_kernel(rewriter, *op).ok_or(NO_SIZE)?);
+            match size_in_any_kernel(rewriter, *op) {
+                WorkgroupSize::Fixed(shared) => size = Some(shared),
+                WorkgroupSize::Open => {}
+                WorkgroupSize::Unknown => return Err(NO_SIZE.into()),
+            }
         }
         if let Some(size) = size {
             return Ok(constants::integer(rewriter, index_type, size[axis].into()));

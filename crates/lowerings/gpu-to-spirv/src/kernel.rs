@@ -64,7 +64,8 @@ fn set_entry_point_abi(rewriter: &mut Rewriter, op: Func, lowered: Function) -> 
         );
     }
     abi.workgroup_size = abi.workgroup_size.or(known);
-    let may_be_open = given.is_some() && rewriter.converter().api() == Api::OpenCl;
+    let may_be_open = crate::has_open_size(rewriter, *op)
+        || given.is_some() && rewriter.converter().api() == Api::OpenCl;
     require!(
         abi.workgroup_size.is_some() || may_be_open,
         "has no workgroup size: give it '{ENTRY_POINT_ABI}' or 'known_block_size'"

@@ -21,7 +21,7 @@ use gyre_spirv_conversion::{Pattern, Patterns};
 
 pub use self::all_reduce::expand_all_reduces;
 pub use self::attach_target::ATTACH_TARGET;
-pub use self::ids::stated_workgroup_size;
+pub use self::ids::{has_open_size, stated_workgroup_size};
 pub use self::module::{lower_inside, lower_module, stated_target};
 pub use self::to_binary::TO_BINARY;
 

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use gyre_gpu::host_ops;
-use gyre_ir_core::analysis::Visibility;
-use gyre_ir_core::attrs::SymbolRef;
+use gyre_ir_core::analysis::{Visibility, each_reference};
 use gyre_ir_core::calls::CallsFunction;
 use gyre_ir_core::{Function, Ir, Name, Op};
 
@@ -32,8 +31,7 @@ impl Callees {
             } else if let Some(calls) = op.interface::<CallsFunction>(ir) {
                 callees.called.extend(calls.callee_of(ir, op));
             } else {
-                let symbols = op.attrs(ir).iter().filter_map(|attr| attr.as_ref()?.get(ir));
-                callees.indirect.extend(symbols.map(SymbolRef::leaf));
+                each_reference(ir, op, &mut |symbol| _ = callees.indirect.insert(symbol.leaf()));
             }
         }
         callees

@@ -8,9 +8,11 @@ use gyre_arith::{
     AddI, Bitcast, Constant, DivUI, ExtUI, MulI, OrI, ShLI, ShRUI, TruncI, cast_lanes,
 };
 use gyre_ir_core::types::{Extent, MemRefType};
-use gyre_ir_core::{Builder, InsertPoint, Ir, Result, Type, Value, ensure};
+use gyre_ir_core::{Builder, InsertPoint, Ir, Op, Result, Type, Value, ensure};
 use gyre_memref::layout::memref_type;
-use gyre_memref::{Dim, GetGlobal, Load, Store, View as ByteView};
+use gyre_memref::{
+    AtomicRmw, AtomicYield, Dim, GenericAtomicRmw, GetGlobal, Load, Store, View as ByteView,
+};
 use gyre_shapes::Mixed;
 use hashbrown::HashSet;
 
@@ -136,6 +138,10 @@ fn access_units(b: &mut Builder, access: Access, view: ByteView, unit: Type) -> 
         access.redirect(b, buffer, first);
         return Ok(());
     }
+    if count == 1 && (op.is::<AtomicRmw>(b) || op.is::<GenericAtomicRmw>(b)) {
+        update_bits(b, op, buffer, first);
+        return Ok(());
+    }
     let whole = Type::integer(b, 8 * size(b, element) as u32);
     let places = Vec::from_iter((0..count).map(|part| with_number(b, AddI::build, first, part)));
     let parts = places.into_iter().zip((0..).step_by(8 * unit_size as usize));
@@ -165,6 +171,38 @@ fn access_units(b: &mut Builder, access: Access, view: ByteView, unit: Type) -> 
     let loaded = cast_lanes(b, Bitcast::build, bits, element);
     b.replace_op(op, &[loaded]);
     Ok(())
+}
+
+/// Makes an atomic update of a float one of the integer that holds its bits.
+fn update_bits(b: &mut Builder, op: Op, buffer: Value, place: Value) {
+    let element = op.result(b).ty(b);
+    let unit = memref_type(b, buffer).element;
+    let update = GenericAtomicRmw::create(b, buffer, &[place]);
+    let region = update.body(b);
+    let body = b.append_block(region, &[unit]);
+    b.with_point(InsertPoint::End(body), |b| {
+        let old = cast_lanes(b, Bitcast::build, body.args(b)[0], element);
+        let new = updated(b, op, old);
+        let bits = cast_lanes(b, Bitcast::build, new, unit);
+        AtomicYield::create(b, bits);
+    });
+    let old = cast_lanes(b, Bitcast::build, update.result(b), element);
+    b.replace_op(op, &[old]);
+}
+
+/// What an atomic update makes of an element. It takes the ops of a generic one out of its body.
+fn updated(b: &mut Builder, op: Op, old: Value) -> Value {
+    if let Some(op) = op.get::<AtomicRmw>(b) {
+        let value = op.value(b);
+        return op.operation(b).combining().map_or(value, |kind| kind.combine(b, old, value));
+    }
+    let body = op.regions(b)[0].entry(b).expect("an update has a body");
+    let end = body.last(b).expect("a block has a terminator");
+    let at = b.at;
+    b.inline_block(body, &[old], at);
+    let new = end.operands(b)[0];
+    b.erase_op(end);
+    new
 }
 
 /// The bytes in a number.

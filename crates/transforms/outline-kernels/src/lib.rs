@@ -8,8 +8,9 @@ mod kernel;
 use std::collections::{HashMap, HashSet};
 
 use gyre_gpu::{CONTAINER_MODULE, Func, Launch, LaunchFunc, Module, host_ops};
-use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::analysis::{SymbolTable, each_reference};
 use gyre_ir_core::attrs::SymbolRef;
+use gyre_ir_core::builtin::Unregistered;
 use gyre_ir_core::interfaces::OperandEffects;
 use gyre_ir_core::{Attr, Cloner, Function, InsertPoint, Ir, Name, Op, Result, Use, Value, ensure};
 use gyre_memref::{GetGlobal, Global};
@@ -17,8 +18,9 @@ use gyre_memref::{GetGlobal, Global};
 /// Outlines the launches of one program.
 #[derive(Debug)]
 pub struct Outliner {
-    /// The globals that the host may write, each with an op that gives it their address.
-    written_globals: HashMap<Name, GetGlobal>,
+    /// The globals that the host may write, each with an op that gives it their address, or an
+    /// unknown one that names them.
+    written_globals: HashMap<Name, Op>,
     /// The symbols of the modules that have been searched so far.
     tables: HashMap<Op, SymbolTable>,
 }
@@ -52,9 +54,11 @@ impl Outliner {
     pub fn new(ir: &Ir, root: Op) -> Self {
         let only_reads = |operand: Use| OperandEffects::READ.contains(operand.effects(ir));
         let mut written_globals = HashMap::new();
-        for op in host_ops(ir, root).filter_map(|op| op.get::<GetGlobal>(ir)) {
-            if !op.result(ir).uses(ir).all(only_reads) && op.enclosing::<Launch>(ir).is_none() {
-                written_globals.insert(op.global(ir), op);
+        for op in host_ops(ir, root) {
+            let may_write = op.is::<Unregistered>(ir)
+                || op.is::<GetGlobal>(ir) && !op.result(ir).uses(ir).all(only_reads);
+            if may_write && op.enclosing::<Launch>(ir).is_none() {
+                each_reference(ir, op, &mut |global| _ = written_globals.insert(global.leaf(), op));
             }
         }
         Self { written_globals, tables: HashMap::new() }

@@ -1,13 +1,17 @@
 //! Giving each kernel what its launches state: the workgroup size, the grid and distinct buffers.
 
+mod sizes;
+
 use std::collections::{BTreeMap, HashMap};
 
 use gyre_alias_analysis::{AliasAnalysis, IsRestricted, NO_ALIAS, has_no_alias};
-use gyre_gpu::{Func, Launch, LaunchFunc, Sizes, Wait, host_ops};
+use gyre_gpu::{Func, Launch, LaunchFunc, OPEN_BLOCK_SIZE, Sizes, Wait, host_ops};
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::{Attr, Diagnostic, Diagnostics, Handle, Ir, Op, Result, Value};
 use gyre_outline_kernels::{Outliner, replace_launches};
+
+use self::sizes::{LaunchSizes, fold_sizes, in_common};
 
 /// How a target's own attributes describe functions. The default knows those of `gpu` and `llvm`.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +21,8 @@ pub struct Conventions {
     /// Which arguments of the host's functions overlap no other. Without it, no alias analysis
     /// runs, and no buffer is marked.
     pub is_restricted: Option<IsRestricted>,
+    /// What a launch's block size is taken to be, along each axis where it isn't a constant.
+    pub assumed_block_size: Option<[u32; 3]>,
 }
 
 impl Default for Conventions {
@@ -24,6 +30,7 @@ impl Default for Conventions {
         Self {
             has_workgroup_size: |ir, kernel| kernel.stated_block_size(ir).is_some(),
             is_restricted: Some(has_no_alias),
+            assumed_block_size: None,
         }
     }
 }
@@ -46,8 +53,7 @@ pub fn launched_grid(ir: &Ir, kernel: Func) -> Option<[Option<u32>; 3]> {
 /// A `gpu.launch` or a `gpu.launch_func`.
 struct Site {
     op: Op,
-    grid: [Value; 3],
-    block_size: [Value; 3],
+    sizes: LaunchSizes,
     args: Vec<Value>,
 }
 
@@ -61,13 +67,16 @@ pub fn has_launches(ir: &Ir, root: Op) -> bool {
 }
 
 /// Makes a module of each `gpu.launch`, and tells each kernel what its launches have in common.
-/// A buffer that overlaps no other in any launch gets [`NO_ALIAS`].
+/// A buffer that overlaps no other in any launch gets [`NO_ALIAS`]. A kernel whose launches don't
+/// agree on one constant block size gets [`OPEN_BLOCK_SIZE`].
 ///
 /// # Errors
 /// One for each launch that can't be [outlined](Outliner::outline), or that has to give its kernel
-/// a workgroup size and has no constant one, or another than the first.
+/// a workgroup size and has one that isn't positive.
 /// The IR may be invalid then.
 pub fn resolve_launches(ir: &mut Ir, root: Op, conventions: Conventions) -> Result {
+    let launches = Vec::from_iter(host_ops(ir, root).filter(|&op| is_launch(ir, op)));
+    let folded = fold_sizes(ir, &launches);
     let mut aliases = conventions.is_restricted.map(|test| AliasAnalysis::new(ir, root, test));
     let mut outliner = Outliner::new(ir, root);
     let mut outlined = Vec::new();
@@ -77,7 +86,8 @@ pub fn resolve_launches(ir: &mut Ir, root: Op, conventions: Conventions) -> Resu
     let mut add_site = |kernel: Func, site| {
         sites.entry(kernel.index()).or_insert((kernel, Vec::new())).1.push(site);
     };
-    for op in Vec::from_iter(host_ops(ir, root).filter(|&op| is_launch(ir, op))) {
+    for op in launches {
+        let sizes = folded[&op];
         if let Some(launch) = op.get::<Launch>(ir) {
             let new = match outliner.outline(ir, launch) {
                 Ok(new) => new,
@@ -86,21 +96,17 @@ pub fn resolve_launches(ir: &mut Ir, root: Op, conventions: Conventions) -> Resu
                     continue;
                 }
             };
-            let grid = launch.grid(ir);
-            let block_size = launch.block_size(ir);
-            add_site(new.kernel(), Site { op, grid, block_size, args: new.args().to_vec() });
+            add_site(new.kernel(), Site { op, sizes, args: new.args().to_vec() });
             outlined.push(new);
         } else if let Some(launch) = op.get::<LaunchFunc>(ir)
             && let Some(kernel) = find_kernel(ir, launch, &mut tables)
         {
-            let grid = launch.grid(ir);
-            let block_size = launch.block_size(ir);
-            add_site(kernel, Site { op, grid, block_size, args: launch.args(ir).to_vec() });
+            add_site(kernel, Site { op, sizes, args: launch.args(ir).to_vec() });
         }
     }
     for (kernel, sites) in sites.values() {
         if !(conventions.has_workgroup_size)(ir, *kernel) {
-            set_workgroup_size(ir, *kernel, sites, &mut errors);
+            set_workgroup_size(ir, *kernel, sites, conventions.assumed_block_size, &mut errors);
         }
     }
     errors.sort_by_key(|error| error.cause().offset);
@@ -140,34 +146,27 @@ fn find_kernel(ir: &Ir, launch: LaunchFunc, tables: &mut HashMap<Op, SymbolTable
     look_up(module, path.leaf())?.get(ir)
 }
 
-fn count(ir: &Ir, value: Value) -> Option<u32> {
-    let number = i32::try_from(value.constant(ir)?.as_int(ir)?.signed()).ok()?;
-    number.try_into().ok()
-}
-
-fn set_workgroup_size(ir: &mut Ir, kernel: Func, sites: &[Site], errors: &mut Vec<Diagnostic>) {
-    let mut agreed = None;
-    for Site { op, block_size, .. } in sites {
-        let [Some(x @ 1..), Some(y @ 1..), Some(z @ 1..)] = block_size.map(|it| count(ir, it))
-        else {
-            errors.push(op.error(ir, "needs positive constants for the size of a block"));
-            continue;
-        };
-        let size = [x, y, z];
-        let first = *agreed.get_or_insert(size);
-        if first != size {
-            let message = format_args!("has blocks of {size:?} threads, but another of {first:?}");
-            errors.push(op.error(ir, message).note("a kernel is compiled for one workgroup size"));
-        }
+fn set_workgroup_size(
+    ir: &mut Ir,
+    kernel: Func,
+    sites: &[Site],
+    assumed: Option<[u32; 3]>,
+    errors: &mut Vec<Diagnostic>,
+) {
+    for site in sites.iter().filter(|site| site.sizes.block.contains(&Some(0))) {
+        errors.push(site.op.error(ir, "needs a block size from 1 to 2^31 - 1"));
     }
-    kernel.set_known_block_size(ir, agreed);
+    let block_of = |site: &Site| {
+        [0, 1, 2].map(|axis| site.sizes.block[axis].or(assumed.map(|size| size[axis])))
+    };
+    match in_common(sites.iter().map(block_of)) {
+        [Some(x), Some(y), Some(z)] => kernel.set_known_block_size(ir, Some([x, y, z])),
+        _ => ir.set_attr_named(*kernel, OPEN_BLOCK_SIZE, Some(Attr::UNIT)),
+    }
 }
 
 fn set_grid(ir: &mut Ir, kernel: Func, sites: &[Site]) {
-    let grid = [0, 1, 2].map(|axis| {
-        let first = count(ir, sites[0].grid[axis]);
-        first.filter(|_| sites.iter().all(|site| count(ir, site.grid[axis]) == first))
-    });
+    let grid = in_common(sites.iter().map(|site| site.sizes.grid));
     let grid = Sizes::encode(ir, grid.map(|count| count.unwrap_or(VARYING)));
     ir.set_attr_named(*kernel, GRID, Some(grid));
 }

@@ -4,11 +4,13 @@
 //! [`REARRANGEMENTS`], `bitcast`, `fma` and `reduction`. Memory is accessed element by element.
 
 mod bitcast;
+mod masking;
 mod memory;
 mod origins;
 mod pieces;
 mod rearrange;
 mod reduce;
+mod type_cast;
 
 use std::sync::OnceLock;
 
@@ -33,6 +35,7 @@ pub use self::origins::{REARRANGEMENTS, origins};
 pub use self::pieces::{MAX_LANES, is_wide};
 use self::pieces::{Pieces, Rewriter};
 pub use self::reduce::{Accumulator, MAX_PRODUCTS, is_ordered, reduce_in_turn};
+use self::type_cast::{goes_through_cast, uncast};
 
 type Pattern = ConversionPattern<Pieces>;
 
@@ -57,14 +60,17 @@ pub const EXPANDED: &[OpKind] = &[
     ExpandLoad::KIND,
     Gather::KIND,
     Load::KIND,
+    Mask::KIND,
     MaskedLoad::KIND,
     MaskedStore::KIND,
     MultiReduction::KIND,
     OuterProduct::KIND,
+    Scan::KIND,
     Scatter::KIND,
     Store::KIND,
     TransferRead::KIND,
     TransferWrite::KIND,
+    TypeCast::KIND,
 ];
 
 /// Ops without the trait that treat each lane on its own all the same.
@@ -100,6 +106,7 @@ pub fn unroll(ir: &mut Ir, root: Op) -> Result {
 fn convert(ir: &mut Ir, root: Op, patterns: &ConversionPatterns<Pieces>) -> Result {
     let target = ConversionTarget::new().unknown_ops(Rule::legal_if(|ir, op| {
         require!(!EXPANDED.contains(&op.kind(ir)), "must be unrolled");
+        require!(!goes_through_cast(ir, op), "must access the source of its cast");
         Pieces.check_types(ir, op)
     }));
     let target = target.max_growth(MAX_GROWTH);
@@ -149,9 +156,13 @@ fn patterns(registry: &Registry) -> ConversionPatterns<Pieces> {
         in_pieces(rearrange::create_mask),
         in_pieces(bitcast::bitcast),
         in_pieces(reduce::reduction),
-        in_pieces(reduce::multi_reduction),
-        in_pieces(reduce::contract),
-        in_pieces(reduce::outer_product),
+        Pattern::raw(
+            Some(&[MultiReduction::KIND, Contract::KIND, OuterProduct::KIND]),
+            reduce::accumulation,
+        ),
+        Pattern::raw(Some(&[Scan::KIND]), reduce::scan),
+        Pattern::raw(Some(&[Mask::KIND]), masking::mask),
+        Pattern::raw(Some(&[TypeCast::KIND]), type_cast::type_cast),
         in_pieces(memory::partial_load),
         in_pieces(memory::partial_store),
         in_pieces(memory::gather),
@@ -194,7 +205,7 @@ fn plain_load(rewriter: &mut Rewriter, op: Op) -> Outcome {
     let operands = op.operands(rewriter).to_vec();
     let ty = op.result(rewriter).ty(rewriter);
     pieces::check_size(rewriter, ty)?;
-    let memref = rewriter.converted_value(operands[0])?;
+    let memref = rewriter.converted_value(uncast(rewriter, operands[0]))?;
     let pieces = load(rewriter, memref, &operands[1..], ty)?;
     rewriter.replace_op_with_many(op, [pieces]);
     Ok(())
@@ -204,7 +215,7 @@ fn plain_store(rewriter: &mut Rewriter, op: Op) -> Outcome<[Value; 0]> {
     let operands = op.operands(rewriter).to_vec();
     let ty = operands[0].ty(rewriter);
     let pieces = rewriter.converted_values(operands[0])?;
-    let memref = rewriter.converted_value(operands[1])?;
+    let memref = rewriter.converted_value(uncast(rewriter, operands[1]))?;
     store(rewriter, memref, &operands[2..], ty, &pieces).map(|()| [])
 }
 

@@ -108,12 +108,15 @@ fn size_of(b: &mut Builder, memref: Value, dim: usize) -> Value {
 /// The places of a vector that lies along the last dimensions, or that is one element.
 fn minor_places(b: &mut Builder, memref: Value, at: &[Value], ty: Type) -> Outcome<Vec<Place>> {
     let mut corner = Place::new(b, memref, at)?;
+    // A memref of wide vectors has become one of their lanes, with more dimensions. The source of a
+    // cast may also have more, or fewer.
+    let rank = memref::layout::memref_type(b, memref).shape.len();
+    require!(at.len() <= rank, "accesses single lanes of elements that are vectors");
     if corner.element_type(b) == ty {
         return Ok(vec![corner]);
     }
-    // A memref of wide vectors has become one of their lanes, with more dimensions.
-    let rank = memref::layout::memref_type(b, memref).shape.len();
-    let lens = shape(b, ty);
+    let mut lens = shape(b, ty);
+    lens.truncate(lens.len().saturating_sub(shape(b, corner.element_type(b)).len()));
     corner.indices.resize_with(rank, || Constant::index(b, 0));
     let first = rank.checked_sub(lens.len()).ok_or("has more dimensions than its memref")?;
     let axes = lens.into_iter().zip(first..).map(|(len, dim)| Axis { dim, len, in_bounds: true });
@@ -277,12 +280,11 @@ impl Transfer {
             "needs a vector of the memref's elements, which are scalars or up to four lanes"
         );
         // A dimension of the vector that runs along none of the memref repeats.
-        let along = map.results.iter().enumerate().filter_map(|(at, result)| match *result {
-            AffineExpr::Dim(dim) => Some((dim as usize, at)),
-            _ => None,
-        });
-        let mut along = Vec::from_iter(along);
-        along.sort_unstable();
+        let in_memory = |at: usize| match map.results[at] {
+            AffineExpr::Dim(dim) => (dim as usize, at),
+            _ => unreachable!("it runs along a dimension"),
+        };
+        let along = Vec::from_iter(dims_in_memory_order(&map).into_iter().map(in_memory));
         let axis =
             |&(dim, at): &(usize, usize)| Axis { dim, len: lens[at], in_bounds: in_bounds[at] };
         let axes = Vec::from_iter(along.iter().map(axis));

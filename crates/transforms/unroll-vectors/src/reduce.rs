@@ -1,15 +1,14 @@
 //! Reductions and products. Each is a sequence of steps on vectors of its result's shape.
 
-use gyre_arith::{ExtF, ExtSI, FastMath, FloatBinary, TruncF, TruncI};
+use gyre_arith::{ExtF, ExtSI, FastMath, FloatBinary, Select, TruncF, TruncI};
 use gyre_dialect_conversion::{Outcome, require};
 use gyre_ir_core::types::Extent;
 use gyre_ir_core::types::constraints::is_float;
-use gyre_ir_core::{Builder, Type, Value};
+use gyre_ir_core::{Builder, Ir, Op, OpView, Type, Value};
 use gyre_math as math;
-use gyre_shapes::selected_dims;
 use gyre_vector::*;
 
-use crate::pieces::{Lane, assemble, lanes, number, positions, shape};
+use crate::pieces::{Lane, Rewriter, assemble, check_size, lanes, number, positions, shape};
 
 /// The most products in a `vector.contract` that can be unrolled.
 pub const MAX_PRODUCTS: usize = 1 << 18;
@@ -87,46 +86,73 @@ struct Operand {
 }
 
 impl Operand {
-    fn new(b: &Builder, old: Value, pieces: &[Value], loops: Vec<usize>) -> Self {
-        Self { lanes: lanes(b, pieces), shape: shape(b, old.ty(b)), loops }
+    fn new(rewriter: &mut Rewriter, Along { value, loops }: Along) -> Outcome<Self> {
+        let pieces = rewriter.converted_values(value)?;
+        let lanes = lanes(rewriter, &pieces);
+        Ok(Self { lanes, shape: shape(rewriter, value.ty(rewriter)), loops })
+    }
+
+    fn at(&self, trip: &[usize]) -> Lane {
+        self.lanes[number(&self.shape, self.loops.iter().map(|&at| trip[at]))]
     }
 }
 
+/// The pattern of the ops that are an [`Accumulation`].
+pub(crate) fn accumulation(rewriter: &mut Rewriter, op: Op) -> Outcome {
+    let pieces = accumulate(rewriter, op)?;
+    rewriter.replace_op_with_many(op, [pieces]);
+    Ok(())
+}
+
 /// For each trip of the loops that the result lacks, combines the product of the factors into it.
-fn accumulate(
-    b: &mut Builder,
-    kind: CombiningKind,
-    factors: &[Operand],
-    (ty, kept): (Type, &[usize]),
-    start: Option<&[Value]>,
-) -> Outcome<Vec<Value>> {
-    let mut sizes = Vec::new();
-    for (&at, &size) in factors.iter().flat_map(|factor| factor.loops.iter().zip(&factor.shape)) {
-        sizes.resize(sizes.len().max(at + 1), 1);
-        sizes[at] = size;
-    }
+pub(crate) fn accumulate(b: &mut Rewriter, op: Op) -> Outcome<Vec<Value>> {
+    let nest = Accumulation::of(b, op).expect("the op accumulates");
+    let mut sizes = Vec::from_iter(nest.loops(b).iter().map(|dim| dim.size as usize));
+    let Accumulation { kind, factors, accumulator, result, mask } = nest;
+    let ty = result.value.ty(b);
+    check_size(b, ty)?;
+    check_promotion(b, factors[0].value.ty(b).scalar(b), ty.scalar(b))?;
+    let factors = factors.into_iter().map(|factor| Operand::new(b, factor));
+    let factors = factors.collect::<Outcome<Vec<_>>>()?;
+    let mask = mask.map(|mask| Operand::new(b, mask)).transpose()?;
     let trips = sizes.iter().fold(1usize, |trips, &size| trips.saturating_mul(size));
     require!(trips <= MAX_PRODUCTS, "has {trips} products, but {MAX_PRODUCTS} can be unrolled");
-    kept.iter().for_each(|&at| sizes[at] = 1);
+    result.loops.iter().for_each(|&at| sizes[at] = 1);
 
+    let mut total = match (accumulator, &mask) {
+        (Some(start), _) => Some(b.converted_values(start)?.to_vec()),
+        (None, Some(_)) => Some(vec![kind.build_identity(b, ty).ok_or("has too wide integers")?]),
+        (None, None) => None,
+    };
     let places = Vec::from_iter(positions(&shape(b, ty)));
-    let mut total = start.map(<[Value]>::to_vec);
     for mut trip in positions(&sizes) {
-        let spread = Vec::from_iter(factors.iter().map(|Operand { lanes, shape, loops }| {
-            let picked = Vec::from_iter(places.iter().map(|place| {
-                kept.iter().zip(place).for_each(|(&at, &index)| trip[at] = index);
-                lanes[number(shape, loops.iter().map(|&at| trip[at]))]
-            }));
-            promote(b, &picked, ty)
-        }));
+        let mut pick = |operand: &Operand| {
+            Vec::from_iter(places.iter().map(|place| {
+                result.loops.iter().zip(place).for_each(|(&at, &index)| trip[at] = index);
+                operand.at(&trip)
+            }))
+        };
+        let spread = Vec::from_iter(factors.iter().map(|factor| promote(b, &pick(factor), ty)));
+        let booleans = ty.with_scalar(b, Type::I1);
+        let conditions = mask.as_ref().map(|mask| assemble(b, &pick(mask), booleans));
         let each = (0..spread[0].len()).map(|piece| {
-            let lhs = spread[0][piece];
-            let rhs = spread.get(1).map(|rhs| rhs[piece]);
-            step(b, kind, total.as_ref().map(|total| total[piece]), lhs, rhs)
+            let old = total.as_ref().map(|total| total[piece]);
+            let new = step(b, kind, old, spread[0][piece], spread.get(1).map(|rhs| rhs[piece]));
+            match (&conditions, old) {
+                (Some(conditions), Some(old)) => Select::build(b, conditions[piece], new, old),
+                _ => new,
+            }
         });
         total = Some(each.collect());
     }
     Ok(total.unwrap_or_default())
+}
+
+fn check_promotion(ir: &Ir, from: Type, to: Type) -> Outcome {
+    let widths = from.bit_width(ir).zip(to.bit_width(ir));
+    let is_resize = is_float(ir, from) == is_float(ir, to) && widths.is_some_and(|(x, y)| x != y);
+    require!(from == to || is_resize, "can't promote {} to {}", from.display(ir), to.display(ir));
+    Ok(())
 }
 
 fn step(
@@ -161,43 +187,35 @@ fn promote(b: &mut Builder, lanes: &[Lane], ty: Type) -> Vec<Value> {
     pieces.into_iter().map(|piece| convert(b, piece, piece.ty(b).with_scalar(b, to))).collect()
 }
 
-pub(crate) fn multi_reduction(
-    b: &mut Builder,
-    op: MultiReduction,
-    new: MultiReductionOperands<&[Value]>,
-) -> Outcome<Vec<Value>> {
-    let mut loops = Vec::from_iter(0..vector_type(b, op.vector(b)).dims.len());
-    let reduced = op.dims(b);
-    let operand = Operand::new(b, op.vector(b), new.vector, loops.clone());
-    loops.retain(|&at| !reduced.contains(&(at as i64)));
-    accumulate(b, op.combining(b), &[operand], (op.result(b).ty(b), &loops), Some(new.accumulator))
-}
-
-pub(crate) fn contract(
-    b: &mut Builder,
-    op: Contract,
-    new: ContractOperands<&[Value]>,
-) -> Outcome<Vec<Value>> {
-    let ty = op.result(b).ty(b);
-    let maps = op.indexing_maps(b);
-    let from = op.lhs(b).ty(b).scalar(b);
-    let to = ty.scalar(b);
-    let widths = from.bit_width(b).zip(to.bit_width(b));
-    let is_resize = is_float(b, from) == is_float(b, to) && widths.is_some_and(|(x, y)| x != y);
-    require!(from == to || is_resize, "can't promote {} to {}", from.display(b), to.display(b));
-    let [lhs, rhs, kept] = [0, 1, 2].map(|at| selected_dims(&maps[at]).expect("it was verified"));
-    let factors =
-        [Operand::new(b, op.lhs(b), new.lhs, lhs), Operand::new(b, op.rhs(b), new.rhs, rhs)];
-    accumulate(b, op.combining(b), &factors, (ty, &kept), Some(new.accumulator))
-}
-
-pub(crate) fn outer_product(
-    b: &mut Builder,
-    op: OuterProduct,
-    new: OuterProductOperands<&[Value]>,
-) -> Outcome<Vec<Value>> {
-    let loops = Vec::from_iter(0..vector_type(b, op.result(b)).dims.len());
-    let lhs = Operand::new(b, op.lhs(b), new.lhs, vec![0]);
-    let rhs = Operand::new(b, op.rhs(b), new.rhs, loops[1..].into());
-    accumulate(b, op.combining(b), &[lhs, rhs], (op.result(b).ty(b), &loops), new.accumulator)
+/// Goes along the dimension step by step, with all lines at once.
+pub(crate) fn scan(b: &mut Rewriter, op: Op) -> Outcome {
+    let op = Scan::assume(op);
+    let [whole, slice] = [op.vector(b), op.initial(b)].map(|value| value.ty(b));
+    let pieces = b.converted_values(op.vector(b))?;
+    let terms = lanes(b, &pieces);
+    let lines = Vec::from_iter(op.lines(b));
+    let terms_at = |b: &mut Builder, step: usize| {
+        assemble(b, &Vec::from_iter(lines.iter().map(|line| terms[line[step]])), slice)
+    };
+    let kind = op.combining(b);
+    let is_inclusive = op.inclusive(b);
+    let mut total = match is_inclusive {
+        true => terms_at(b, 0),
+        false => b.converted_values(op.initial(b))?.to_vec(),
+    };
+    let mut totals = terms.clone();
+    for step in 0..lines[0].len() {
+        if step > 0 {
+            let next = terms_at(b, if is_inclusive { step } else { step - 1 });
+            for (total, term) in total.iter_mut().zip(next) {
+                *total = kind.combine(b, *total, term);
+            }
+        }
+        for (line, lane) in lines.iter().zip(lanes(b, &total)) {
+            totals[line[step]] = lane;
+        }
+    }
+    let totals = assemble(b, &totals, whole);
+    b.replace_op_with_many(*op, [totals, total]);
+    Ok(())
 }

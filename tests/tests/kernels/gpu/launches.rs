@@ -42,8 +42,35 @@ fn each_kernel_gets_the_size_at_its_launches() {
     run(&words, [1; 3], &mut [&mut out]);
     assert_eq!(out, [24]);
     assert_eq!(device().kernel(&words, "other").unwrap().workgroup_size(), [1; 3]);
-    let error = try_compile(&launched_with(24, 8)).unwrap_err();
-    assert!(error.contains("[8, 1, 1] threads, but another of [24, 1, 1]"), "{error}");
+    let error = try_compile(&launched_with(24, 0)).unwrap_err();
+    assert!(error.contains("needs a block size from 1"), "{error}");
+}
+
+#[test]
+fn a_block_size_is_folded_and_stays_an_argument() {
+    let words = compile(
+        "func.func @host(%out: memref<2xindex>, %like: memref<50xf32>) {
+           %zero = arith.constant 0 : index
+           %one = arith.constant 1 : index
+           %length = memref.dim %like, %zero : memref<50xf32>
+           %last = arith.subi %length, %one : index
+           %n = affine.apply affine_map<(n) -> (n ceildiv 8)>(%last)
+           gpu.launch blocks(%bx, %by, %bz) in (%gx = %one, %gy = %one, %gz = %one)
+               threads(%tx, %ty, %tz) in (%sx = %one, %sy = %n, %sz = %one) function(@main) {
+             %last_thread = arith.subi %sy, %one : index
+             %is_last = arith.cmpi eq, %ty, %last_thread : index
+             scf.if %is_last {
+               memref.store %n, %out[%zero] : memref<2xindex>
+               memref.store %ty, %out[%one] : memref<2xindex>
+             }
+             gpu.terminator
+           }
+           return
+         }",
+    );
+    let mut out = [0; 2];
+    run(&words, [1; 3], &mut [&mut [70], &mut out]);
+    assert_eq!(out, [70, 6]);
 }
 
 #[test]
@@ -110,6 +137,9 @@ fn a_global_that_the_host_writes_is_no_table() {
     let mut out = [0];
     run(&compile(&text("%old = memref.load %h[] : memref<i32>")), [1; 3], &mut [&mut out]);
     assert_eq!(out, [5]);
-    let error = try_compile(&text("memref.store %new, %h[] : memref<i32>")).unwrap_err();
-    assert!(error.contains("lets the host change a global"), "{error}");
+    let unknown = r#""mine.store"(%new) <{to = @g}> : (i32) -> ()"#;
+    for write in ["memref.store %new, %h[] : memref<i32>", unknown] {
+        let error = try_compile(&text(write)).unwrap_err();
+        assert!(error.contains("lets the host change a global"), "{error}");
+    }
 }

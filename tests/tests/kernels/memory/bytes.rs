@@ -89,3 +89,17 @@ fn a_view_may_start_inside_an_element() {
         assert_eq!(out, starts.map(word_at));
     }
 }
+
+#[test]
+fn views_of_one_width_can_both_be_updated_atomically() {
+    let body = "%count = memref.view %bytes[%c0][] : memref<8xi8> to memref<i32>
+        %sum = memref.view %bytes[%c4][] : memref<8xi8> to memref<f32>
+        %one = arith.constant 1 : i32
+        %half = arith.constant 0.5 : f32
+        memref.prefetch %bytes[%i], write, locality<3>, data : memref<8xi8>
+        %before = memref.atomic_rmw addi %one, %count[] : (i32, memref<i32>) -> i32
+        %so_far = memref.atomic_rmw addf %half, %sum[] : (f32, memref<f32>) -> f32";
+    let mut words = [0_u32; 2];
+    run(&plain("(%bytes: memref<8xi8>)", body), [1; 3], &mut [&mut words]);
+    assert_eq!(words, [8, 4.0_f32.to_bits()]);
+}

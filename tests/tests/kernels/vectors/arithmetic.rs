@@ -73,3 +73,18 @@ fn outer_products() {
     let op = "%r = vector.outerproduct %b, %two_i32 : vector<6xi32>, i32";
     check(&[&inputs, op], &[6], |_, j| 2 * m(2, j));
 }
+
+#[test]
+fn a_scan_gives_the_running_totals_and_the_last() {
+    let inputs =
+        tile("a", [1, 0], "3x6") + &tile("row", [7, 0], "6") + &tile("column", [6, 0], "3");
+    let along_rows = "%r, %last = vector.scan <add>, %a, %column
+        {inclusive = true, reduction_dim = 1} : vector<3x6xi32>, vector<3xi32>";
+    check(&[&inputs, along_rows], &[3, 6], |i, j| (0..=j).map(|k| m(1 + i, k)).sum());
+
+    let down = "vector.scan <add>, %a, %row
+        {inclusive = false, reduction_dim = 0} : vector<3x6xi32>, vector<6xi32>";
+    let before = |i, j| m(7, j) + (0..i).map(|k| m(1 + k, j)).sum::<i32>();
+    check(&[&inputs, "%r, %last =", down], &[3, 6], before);
+    check(&[&inputs, "%all, %r =", down], &[6], |_, j| before(2, j));
+}

@@ -85,3 +85,27 @@ fn a_transfer_ends_with_a_buffer_of_dynamic_length() {
     run(&words, [1; 3], &mut [&mut Vec::from_iter(0..80), &mut out]);
     assert_eq!(out, [0, 0, 10, 11, 12]);
 }
+
+#[test]
+fn a_type_cast_sees_the_same_numbers() {
+    let whole = "%scratch = memref.alloca() : memref<2x3xi32>
+        %cast = vector.type_cast %scratch : memref<2x3xi32> to memref<2x3xi32>
+        vector.store %a, %cast[%c0, %c0] : memref<2x3xi32>, vector<2x3xi32>
+        %r = vector.load %scratch[%c0, %c0] : memref<2x3xi32>, vector<2x3xi32>";
+    check(&[&tile("a", [1, 1], "2x3"), whole], &[2, 3], |i, j| m(1 + i, 1 + j));
+
+    let by_rows = "%scratch = memref.alloca() : memref<3x4xi32>
+        %whole = vector.type_cast %scratch : memref<3x4xi32> to memref<vector<3x4xi32>>
+        %rows = vector.type_cast %whole : memref<vector<3x4xi32>> to memref<3xvector<4xi32>>
+        memref.store %a, %whole[] : memref<vector<3x4xi32>>
+        memref.store %pad, %scratch[%two, %c1] : memref<3x4xi32>
+        %row = memref.load %rows[%two] : memref<3xvector<4xi32>>
+        memref.store %row, %rows[%c0] : memref<3xvector<4xi32>>
+        %r = memref.load %whole[] : memref<vector<3x4xi32>>";
+    let expected = |i, j| match (i, j) {
+        (1, _) => m(1, j),
+        (_, 1) => -1,
+        _ => m(2, j),
+    };
+    check(&[&tile("a", [0, 0], "3x4"), by_rows], &[3, 4], expected);
+}

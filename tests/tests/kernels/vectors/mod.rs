@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod lanes;
+mod masks;
 mod memory;
 
 use gyre_tests::{compile, run};

@@ -59,3 +59,28 @@ func.func @f(%x: f32) {
 
 // A map as a condition.
 affine.if affine_map<() -> (0)>() {}
+
+func.func @f(%n: index, %x: f32) {
+  affine.parallel (%i, %j) = (0) to (4, 4) {}
+  return
+}
+
+func.func @f(%n: index, %x: f32) {
+  affine.parallel (%i) = (0) to (4) step (0) {}
+  return
+}
+
+func.func @f(%n: index, %x: f32) {
+  affine.parallel (%i) = (0) to (4) reduce ("addi") -> f32 { affine.yield %x : f32 }
+  return
+}
+
+func.func @f(%n: index, %x: f32) {
+  affine.linearize_index [%n] by (2, 3) : index
+  return
+}
+
+func.func @f(%n: index, %x: f32) {
+  affine.delinearize_index %n into (4, 0) : index, index
+  return
+}

@@ -31,4 +31,15 @@ module {
     }
     return %0 : f32
   }
+  func.func @parallel(%arg0: index, %arg1: index, %arg2: i32) {
+    %0:2 = affine.parallel (%arg3, %arg4) = (0, max(%arg0, 2)) to (min(%arg0 + 3, symbol(%arg1)), %arg1) step (2, 1) reduce ("addi", "assign") -> (i32, i32) {
+      affine.yield %arg2, %arg2 : i32, i32
+    }
+    affine.parallel () = () to () {
+    }
+    %1 = affine.linearize_index disjoint [%arg0, %arg1] by (4, %arg0) : index
+    %2 = affine.linearize_index [%arg0, %arg1] by (4) : index
+    %3:2 = affine.delinearize_index %1 into (%arg0) : index, index
+    return
+  }
 }

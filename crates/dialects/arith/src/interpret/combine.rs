@@ -1,7 +1,7 @@
 //! The steps of reductions and atomic updates.
 
-use gyre_interpreter::{Format, Lane};
-use gyre_ir_core::{Float, Int};
+use gyre_interpreter::{Assembler, Format, Lane, Register};
+use gyre_ir_core::{Attr, Float, Int};
 
 use super::float::{fused_multiply_add, in_any_format};
 use crate::{AtomicKind, CombiningKind};
@@ -47,22 +47,18 @@ pub fn multiply_add(kind: CombiningKind, format: Format, total: Lane, [a, b]: [L
 impl AtomicKind {
     /// What the update stores, from the old element and its operand.
     pub fn apply(self, format: Format, old: Lane, value: Lane) -> Lane {
-        let kind = match self {
-            Self::Assign => return value,
-            Self::AddF | Self::AddI => CombiningKind::Add,
-            Self::MulF | Self::MulI => CombiningKind::Mul,
-            Self::AndI => CombiningKind::And,
-            Self::OrI => CombiningKind::Or,
-            Self::XOrI => CombiningKind::Xor,
-            Self::MaximumF => CombiningKind::MaximumF,
-            Self::MinimumF => CombiningKind::MinimumF,
-            Self::MaxNumF => CombiningKind::MaxNumF,
-            Self::MinNumF => CombiningKind::MinNumF,
-            Self::MaxS => CombiningKind::MaxSI,
-            Self::MinS => CombiningKind::MinSI,
-            Self::MaxU => CombiningKind::MaxUI,
-            Self::MinU => CombiningKind::MinUI,
-        };
-        combine(kind, format, old, value)
+        self.combining().map_or(value, |kind| combine(kind, format, old, value))
     }
+}
+
+/// A register that holds a number, such as [an identity](CombiningKind::identity).
+///
+/// # Panics
+/// If the attribute is no integer and no float.
+pub fn number_register(asm: &mut Assembler, number: Attr) -> Register {
+    let bits = match number.as_int(asm) {
+        Some(integer) => integer.unsigned(),
+        None => number.as_float(asm).expect("it is a number").bits() as u64,
+    };
+    asm.constant_index(bits.cast_signed())
 }

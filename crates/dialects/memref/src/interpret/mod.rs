@@ -15,6 +15,7 @@ pub fn define(s: &mut Semantics) {
     allocation::define(s);
     views::define(s);
     s.define_plain::<Dim>(dim).define_plain::<Rank>(rank);
+    s.define_plain::<Prefetch>(|_, _| {});
     s.define(atomic_update).define(generic_atomic_update).include::<AtomicYield>();
     s.define(|asm, op: Load| {
         asm.load(op.memref(asm), asm.scalars(op.indices(asm)), op.result(asm));

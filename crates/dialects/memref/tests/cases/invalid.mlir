@@ -120,3 +120,8 @@ func.func @f(%m: memref<8x16xf32>) {
 memref.global @g : memref<?xf32>
 
 memref.alloca() : memref<f32>
+
+func.func @f(%n: index, %m: memref<4xf32>) {
+  memref.prefetch %m[%n], read, locality<4>, data : memref<4xf32>
+  return
+}

@@ -40,4 +40,9 @@ module {
     %transpose = memref.transpose %arg2 (d0, d1) -> (d1, d0) : memref<8x16xf32> to memref<16x8xf32, strided<[1, 16]>>
     return
   }
+  func.func @hints(%arg0: index, %arg1: memref<?xi32>) {
+    memref.prefetch %arg1[%arg0], read, locality<3>, data : memref<?xi32>
+    memref.prefetch %arg1[%arg0], write, locality<0>, instr : memref<?xi32>
+    return
+  }
 }

@@ -1,11 +1,11 @@
 //! Reading and writing several elements at once.
 
 use gyre_interpreter::{
-    Assembler, Format, Indices, Machine, Outcome, Points, Register, Registers, Semantics, Sink,
-    View,
+    Assembler, Format, Indices, Layout, Machine, Outcome, Points, Register, Registers, Semantics,
+    Sink, View,
 };
 use gyre_ir_core::affine::{AffineExpr, AffineMap};
-use gyre_ir_core::{Op, Result, Value, ensure};
+use gyre_ir_core::{Ir, Op, Result, Value, ensure};
 
 use super::{lane_at, shape};
 use crate::*;
@@ -32,7 +32,9 @@ pub(super) fn define(s: &mut Semantics) {
     s.define(|asm, op: Gather| {
         let access = Access::of_box(asm, *op, op.base(asm), op.indices(asm), op.result(asm))?;
         let stride = Stride::listed(asm, op.offsets(asm));
-        access.masked(asm.lanes(op.mask(asm)), stride).read(asm, Some(op.fallback(asm)))
+        let masks = masks_of(asm, *op, Some(op.mask(asm)));
+        let access = masks.fold(access, |access, mask| access.masked(asm.lanes(mask), stride));
+        access.read(asm, Some(op.fallback(asm)))
     });
     s.define(|asm, op: Scatter| {
         let access = Access::of_box(asm, *op, op.base(asm), op.indices(asm), op.value(asm))?;
@@ -41,14 +43,68 @@ pub(super) fn define(s: &mut Semantics) {
     });
     s.define(|asm, op: TransferRead| {
         let access = Access::of_box(asm, *op, op.base(asm), op.indices(asm), op.result(asm))?;
-        let access = access.along(asm, &op.permutation_map(asm), &op.in_bounds(asm), op.mask(asm));
+        let masks = masks_of(asm, *op, op.mask(asm));
+        let access = access.along(asm, &op.permutation_map(asm), &op.in_bounds(asm), masks);
         access.read(asm, Some(op.padding(asm)))
     });
     s.define(|asm, op: TransferWrite| {
         let access = Access::of_box(asm, *op, op.base(asm), op.indices(asm), op.value(asm))?;
-        let access = access.along(asm, &op.permutation_map(asm), &op.in_bounds(asm), op.mask(asm));
+        let masks = masks_of(asm, *op, op.mask(asm));
+        let access = access.along(asm, &op.permutation_map(asm), &op.in_bounds(asm), masks);
         access.write(asm, *op)
     });
+    s.define(type_cast).define(mask).include::<Yield>();
+}
+
+/// The mask that an op has itself, and the one that it runs under.
+fn masks_of(ir: &Ir, op: Op, own: Option<Value>) -> impl Iterator<Item = Value> + use<> {
+    own.into_iter().chain(Mask::around(ir, op).map(|around| around.mask(ir)))
+}
+
+/// The op inside looks for the mask by itself.
+fn mask(asm: &mut Assembler, op: Mask) -> Result {
+    let ir = asm.ir();
+    asm.region_yielding(op.body(ir), &Vec::from_iter(op.results(ir)))?;
+    let Some(fallback) = op.fallback(ir) else { return Ok(()) };
+    let conditions = spread(asm, op.mask(ir), &op.result_dims(ir), &shape(ir, fallback));
+    let [result, fallback] = [op.result(ir), fallback].map(|value| asm.lanes(value));
+    asm.step(move |m| {
+        for (lane, &condition) in conditions.iter().enumerate() {
+            let chosen = if m[condition].bits == 0 { fallback } else { result };
+            m[result.at(lane)] = m[chosen.at(lane)].depending_on(m[condition]);
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+/// For each point of a box, its lane of a mask that runs along some of the box's dimensions.
+fn spread(asm: &Assembler, mask: Value, dims: &[usize], sizes: &[i64]) -> Vec<Register> {
+    let mask_sizes = shape(asm, mask);
+    let lanes = asm.lanes(mask);
+    let lane = |at: Indices| lanes.at(lane_at(&mask_sizes, dims.iter().map(|&dim| at[dim])));
+    Points::of(sizes).map(lane).collect()
+}
+
+fn type_cast(asm: &mut Assembler, op: TypeCast) -> Result {
+    let ir = asm.ir();
+    let layout_of = |memref: Value| {
+        Layout::of_type(ir, memref.ty(ir), &[], &[]).expect("it is static and dense")
+    };
+    let bits = |memref| layout_of(memref).count().saturating_mul(asm.element(memref).bits());
+    let is_same_size = bits(op.memref(ir)) == bits(op.result(ir));
+    ensure!(ir, op, is_same_size, "can't be interpreted with rows that are padded");
+    let [input, result] = [op.memref(ir), op.result(ir)].map(|memref| asm.view(memref));
+    let element = asm.element(op.result(ir));
+    let layout = layout_of(op.result(ir));
+    asm.step(move |m| {
+        let input = m.view(input);
+        let is_narrower = input.element().number_bits() != element.number_bits();
+        let element = if is_narrower { element.on_device() } else { element };
+        m.set_view(result, input.reinterpreted(0, element, layout.clone()));
+        Ok(())
+    });
+    Ok(())
 }
 
 /// How the elements of an access follow each other.
@@ -79,8 +135,8 @@ struct Access {
     dims: Vec<Option<usize>>,
     /// The dimensions of the array in which an element outside is left out.
     clipped: Vec<usize>,
-    /// For each element, what says whether it is touched. Without a mask, this is empty.
-    mask: Vec<Register>,
+    /// For each mask, what says whether each element is touched.
+    masks: Vec<Vec<Register>>,
     stride: Stride,
 }
 
@@ -101,13 +157,14 @@ impl Access {
             dims: (0..sizes.len()).map(|dim| (at.len() + dim).checked_sub(sizes.len())).collect(),
             sizes,
             clipped: Vec::new(),
-            mask: Vec::new(),
+            masks: Vec::new(),
             stride: Stride::Fixed,
         })
     }
 
-    fn masked(self, mask: Registers, stride: Stride) -> Self {
-        Self { mask: mask.iter().collect(), stride, ..self }
+    fn masked(mut self, mask: Registers, stride: Stride) -> Self {
+        self.masks.push(mask.iter().collect());
+        Self { stride, ..self }
     }
 
     /// The mask of a transfer has the dimensions that aren't repeated, in the order of memory.
@@ -116,7 +173,7 @@ impl Access {
         asm: &Assembler,
         map: &AffineMap,
         in_bounds: &[bool],
-        mask: Option<Value>,
+        masks: impl Iterator<Item = Value>,
     ) -> Self {
         let dim_of = |result: &AffineExpr| match *result {
             AffineExpr::Dim(dim) => Some(dim as usize),
@@ -125,14 +182,8 @@ impl Access {
         self.dims = map.results.iter().map(dim_of).collect();
         let may_leave = self.dims.iter().zip(in_bounds).filter(|(_, stays)| !**stays);
         self.clipped = may_leave.filter_map(|(dim, _)| *dim).collect();
-        if let Some(mask) = mask {
-            let mut order =
-                Vec::from_iter((0..self.dims.len()).filter(|&it| self.dims[it].is_some()));
-            order.sort_by_key(|&dim| self.dims[dim]);
-            let (sizes, lanes) = (shape(asm, mask), asm.lanes(mask));
-            let lane = |at: Indices| lanes.at(lane_at(&sizes, order.iter().map(|&dim| at[dim])));
-            self.mask = Points::of(&self.sizes).map(lane).collect();
-        }
+        let order = dims_in_memory_order(map);
+        self.masks = masks.map(|mask| spread(asm, mask, &order, &self.sizes)).collect();
         self
     }
 
@@ -146,9 +197,11 @@ impl Access {
         let corner = m.indices(&self.corner, Sink::Address)?;
         let mut chosen = 0;
         for (number, point) in Points::of(&self.sizes).enumerate() {
-            if let Some(&mask) = self.mask.get(number)
-                && m.defined(mask, Sink::Address)? == 0
-            {
+            let mut is_on = true;
+            for mask in &self.masks {
+                is_on &= m.defined(mask[number], Sink::Address)? != 0;
+            }
+            if !is_on {
                 visit(m, number, None)?;
                 continue;
             }

@@ -1,18 +1,23 @@
 //! Reductions and products. Each total takes its terms in row-major order.
 
 use gyre_arith::FastMath;
-use gyre_arith::interpret::{combine, convert, floats, fused_multiply_add, multiply_add};
+use gyre_arith::interpret::{
+    combine, convert, floats, fused_multiply_add, multiply_add, number_register,
+};
 use gyre_interpreter::{
     Assembler, Format, Indices, Lane, Machine, Points, Register, Registers, Semantics,
 };
-use gyre_ir_core::{Result, Value, ensure};
-use gyre_shapes::selected_dims;
+use gyre_ir_core::{Op, Result, ensure};
 
 use super::{lane_at, shape};
 use crate::*;
 
 pub(super) fn define(s: &mut Semantics) {
-    s.define(reduction).define(multi_reduction).define(contract).define(outer_product);
+    s.define(|asm, op: Reduction| accumulate(asm, *op));
+    s.define(|asm, op: MultiReduction| accumulate(asm, *op));
+    s.define(|asm, op: Contract| accumulate(asm, *op));
+    s.define(|asm, op: OuterProduct| accumulate(asm, *op));
+    s.define(scan);
     s.define(|asm, op: Fma| {
         floats(asm, *op, FastMath::NONE, fused_multiply_add);
         Ok(())
@@ -28,9 +33,9 @@ struct Operand {
 }
 
 impl Operand {
-    fn new(asm: &Assembler, value: Value, loops: impl IntoIterator<Item = usize>) -> Self {
+    fn new(asm: &Assembler, Along { value, loops }: Along) -> Self {
         let (lanes, format) = (asm.lanes(value), asm.format(value));
-        Self { lanes, format, sizes: shape(asm, value), loops: loops.into_iter().collect() }
+        Self { lanes, format, sizes: shape(asm, value), loops }
     }
 
     fn at(&self, trip: &[i64]) -> Register {
@@ -46,25 +51,35 @@ impl Operand {
     }
 }
 
-/// For each trip of a nest, combines one factor, or the product of two, into a lane of the result.
-/// Without an accumulator, the first trip that reaches a lane starts it.
-fn accumulate(
-    asm: &mut Assembler,
-    kind: CombiningKind,
-    factors: Vec<Operand>,
-    accumulator: Option<Value>,
-    (result, kept): (Value, Vec<usize>),
-) -> Result {
-    accumulator.inspect(|&start| asm.copy(&[start], [result]));
-    let mut sizes = Indices::new();
-    for (&dim, &size) in factors.iter().flat_map(|factor| factor.loops.iter().zip(&factor.sizes)) {
-        sizes.resize(sizes.len().max(dim + 1), 1);
-        sizes[dim] = size;
+/// Without an accumulator or a mask, the first trip that reaches a lane starts it.
+fn accumulate(asm: &mut Assembler, op: Op) -> Result {
+    let nest = Accumulation::of(asm, op).expect("the op accumulates");
+    let sizes = Indices::from_iter(nest.loops(asm).iter().map(|dim| dim.size.cast_signed()));
+    let Accumulation { kind, factors, accumulator, result, mask } = nest;
+    if let Some(start) = accumulator {
+        asm.copy(&[start], [result.value]);
+    } else if mask.is_some() {
+        let identity = kind.identity(asm, result.value.ty(asm)).expect("it can be interpreted");
+        let identity = number_register(asm, identity);
+        asm.gather([identity], [asm.scalar(result.value)]);
     }
-    let result = Operand::new(asm, result, kept);
-    let (format, has_start) = (result.format, accumulator.is_some());
+    let has_start = accumulator.is_some() || mask.is_some();
+    let factors = Vec::from_iter(factors.into_iter().map(|factor| Operand::new(asm, factor)));
+    let mask = mask.map(|mask| Operand::new(asm, mask));
+    let result = Operand::new(asm, result);
+    let format = result.format;
+    let is_float = |format| matches!(format, Format::Float(_));
+    let are_alike = factors.iter().all(|factor| is_float(factor.format) == is_float(format));
+    ensure!(asm, op, are_alike, "can't be interpreted with both integers and floats");
     asm.step(move |m| {
         for trip in Points::of(&sizes) {
+            if let Some(mask) = &mask {
+                let is_on = m[mask.at(&trip)];
+                m[result.at(&trip)] = m[result.at(&trip)].depending_on(is_on);
+                if is_on.bits == 0 {
+                    continue;
+                }
+            }
             let is_kept = |dim: usize| trip[dim] == 0 || result.loops.contains(&dim);
             let is_first = !has_start && (0..trip.len()).all(is_kept);
             let (total, lhs) = (result.at(&trip), factors[0].read(m, &trip, format));
@@ -80,39 +95,25 @@ fn accumulate(
     Ok(())
 }
 
-fn reduction(asm: &mut Assembler, op: Reduction) -> Result {
-    let terms = Operand::new(asm, op.vector(asm), 0..shape(asm, op.vector(asm)).len());
-    accumulate(asm, op.combining(asm), vec![terms], op.accumulator(asm), (op.result(asm), vec![]))
-}
-
-fn multi_reduction(asm: &mut Assembler, op: MultiReduction) -> Result {
-    let (loops, reduced) = (0..shape(asm, op.vector(asm)).len(), op.dims(asm));
-    let terms = Operand::new(asm, op.vector(asm), loops.clone());
-    let kept = loops.filter(|&dim| !reduced.contains(&(dim as i64))).collect();
-    accumulate(
-        asm,
-        op.combining(asm),
-        vec![terms],
-        Some(op.accumulator(asm)),
-        (op.result(asm), kept),
-    )
-}
-
-fn contract(asm: &mut Assembler, op: Contract) -> Result {
-    let maps = op.indexing_maps(asm);
-    let [lhs, rhs, kept] = [0, 1, 2].map(|at| selected_dims(&maps[at]).expect("it was verified"));
-    let factors = vec![Operand::new(asm, op.lhs(asm), lhs), Operand::new(asm, op.rhs(asm), rhs)];
-    let is_float = |format| matches!(format, Format::Float(_));
-    let has_floats = is_float(asm.format(op.result(asm)));
-    let are_alike = factors.iter().all(|factor| is_float(factor.format) == has_floats);
-    ensure!(asm, op, are_alike, "can't be interpreted with both integers and floats");
-    accumulate(asm, op.combining(asm), factors, Some(op.accumulator(asm)), (op.result(asm), kept))
-}
-
-fn outer_product(asm: &mut Assembler, op: OuterProduct) -> Result {
-    let rank = shape(asm, op.result(asm)).len();
-    let factors =
-        vec![Operand::new(asm, op.lhs(asm), [0]), Operand::new(asm, op.rhs(asm), 1..rank)];
-    let result = (op.result(asm), (0..rank).collect());
-    accumulate(asm, op.combining(asm), factors, op.accumulator(asm), result)
+fn scan(asm: &mut Assembler, op: Scan) -> Result {
+    let ir = asm.ir();
+    let values = [op.vector(ir), op.initial(ir), op.totals(ir), op.last(ir)];
+    let [terms, initial, totals, last] = values.map(|value| asm.lanes(value));
+    let kind = op.combining(ir);
+    let format = asm.format(op.vector(ir));
+    let is_inclusive = op.inclusive(ir);
+    let lines = Vec::from_iter(op.lines(ir));
+    asm.step(move |m| {
+        for (number, line) in lines.iter().enumerate() {
+            let mut total = m[if is_inclusive { terms.at(line[0]) } else { initial.at(number) }];
+            m[totals.at(line[0])] = total;
+            for pair in line.windows(2) {
+                total = combine(kind, format, total, m[terms.at(pair[usize::from(is_inclusive)])]);
+                m[totals.at(pair[1])] = total;
+            }
+            m[last.at(number)] = total;
+        }
+        Ok(())
+    });
+    Ok(())
 }

@@ -112,3 +112,24 @@ func.func @f(%n: index, %v: vector<4xf32>, %row: memref<?xf32>) {
   vector.transfer_write %v, %row[%n] {permutation_map = affine_map<(i) -> (0)>} : vector<4xf32>, memref<?xf32>
   return
 }
+
+func.func @f(%v: vector<4xf32>, %on: vector<4xi1>, %m: memref<4xf32>) {
+  vector.mask %on { arith.negf %v : vector<4xf32> } : vector<4xi1> -> vector<4xf32>
+  return
+}
+
+func.func @f(%v: vector<4xf32>, %on: vector<4xi1>, %m: memref<4xf32>) {
+  vector.mask %on { vector.outerproduct %v, %v : vector<4xf32>, vector<4xf32> }
+    : vector<4xi1> -> vector<4x4xf32>
+  return
+}
+
+func.func @f(%v: vector<4xf32>, %on: vector<4xi1>, %m: memref<4xf32>) {
+  vector.scan <add>, %v, %v {inclusive = true, reduction_dim = 0} : vector<4xf32>, vector<4xf32>
+  return
+}
+
+func.func @f(%v: vector<4xf32>, %on: vector<4xi1>, %m: memref<4xf32>) {
+  vector.type_cast %m : memref<4xf32> to memref<vector<2x2xf32>>
+  return
+}

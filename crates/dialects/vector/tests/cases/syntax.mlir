@@ -45,4 +45,12 @@ module {
     %6 = vector.transfer_write %arg2, %arg8[%arg0], %arg5 : vector<4xf32>, tensor<4xf32>
     return
   }
+  func.func @masks_and_scans(%arg0: index, %arg1: vector<2x3xi32>, %arg2: vector<2xi32>, %arg3: vector<2x3xi1>, %arg4: memref<2xi32>, %arg5: vector<2xi1>) {
+    %dest, %accumulated_value = vector.scan <add>, %arg1, %arg2 {inclusive = true, reduction_dim = 1 : i64} : vector<2x3xi32>, vector<2xi32>
+    %0 = vector.mask %arg3 { vector.multi_reduction <add>, %arg1, %arg2 [1] : vector<2x3xi32> to vector<2xi32> } : vector<2x3xi1> -> vector<2xi32>
+    %1 = vector.mask %arg3, %arg1 { vector.yield %arg1 : vector<2x3xi32> } : vector<2x3xi1> -> vector<2x3xi32>
+    vector.mask %arg5 { vector.transfer_write %arg2, %arg4[%arg0] : vector<2xi32>, memref<2xi32> } : vector<2xi1>
+    %2 = vector.type_cast %arg4 : memref<2xi32> to memref<vector<2xi32>>
+    return
+  }
 }

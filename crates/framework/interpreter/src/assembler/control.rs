@@ -258,6 +258,22 @@ impl Assembler<'_> {
         Ok(())
     }
 
+    /// Adds some loops, each inside the one before it.
+    ///
+    /// # Errors
+    /// Those of `body`.
+    #[gyre_ir_core::recursive]
+    pub fn loop_nest(
+        &mut self,
+        loops: &[CountedLoop],
+        body: &mut dyn FnMut(&mut Self) -> Result,
+    ) -> Result {
+        match loops.split_first() {
+            Some((&outer, inner)) => self.counted_loop(outer, |asm| asm.loop_nest(inner, body)),
+            None => body(self),
+        }
+    }
+
     /// Makes the life of a buffer end with the nearest [scope](Assembler::scope), or the routine.
     pub fn keep_local(&mut self, buffer: ViewRegister) {
         if self.is_checked() {

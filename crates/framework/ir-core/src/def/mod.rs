@@ -11,7 +11,7 @@ pub use self::op_def::{
     Effects, NameResult, OpDef, ParseOp, PrintOp, SymbolVerifier, Traits, Verifier,
 };
 pub use self::op_kind::{DeclaredOp, OpKind, OpRow, OpView, SingleOp};
-pub use self::registry::{AttrSite, Dialect, Interface, ParseAttr, ParseType, Registry};
+pub use self::registry::{Advice, AttrSite, Dialect, Interface, ParseAttr, ParseType, Registry};
 pub use self::result_names::{declared_result_name, mnemonic_as_name};
 pub use self::signature::{
     Arity, AttrDef, Count, Field, PartDef, Presence, Signature, Slot, TypeRule, ValueDef,

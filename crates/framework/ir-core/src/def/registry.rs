@@ -73,6 +73,15 @@ impl Dialect {
     }
 }
 
+/// What messages say about input that is MLIR, but not that of the registered dialects.
+#[derive(Clone, Copy, Debug)]
+pub struct Advice {
+    /// The error for an op that is known to be missing, given its full name.
+    pub absent_op: fn(&str) -> Option<String>,
+    /// A note for a line with a syntax error, if the line has a syntax that its op once had.
+    pub former_syntax: fn(&str) -> Option<&'static str>,
+}
+
 /// A set of types that may hold more than was put in. Most searches for an interface find none,
 /// and this ends them before they ask each candidate for its type.
 #[derive(Clone, Copy, Default)]
@@ -128,6 +137,7 @@ pub struct Registry {
     dialects: HashMap<&'static str, &'static Dialect>,
     by_name: HashMap<&'static str, OpKind>,
     ops: HandleMap<OpKind, Registered>,
+    advice: Advice,
 }
 
 impl fmt::Debug for Registry {
@@ -148,7 +158,8 @@ impl Registry {
         /// Enough for all of gyre's dialects, so that the table needn't grow as they are added.
         const EXPECTED_OPS: usize = 896;
         let by_name = HashMap::with_capacity(EXPECTED_OPS);
-        let empty = Self { dialects: HashMap::new(), by_name, ops: HandleMap::new() };
+        let advice = Advice { absent_op: |_| None, former_syntax: |_| None };
+        let empty = Self { dialects: HashMap::new(), by_name, ops: HandleMap::new(), advice };
         empty.with(crate::builtin::register)
     }
 
@@ -178,6 +189,17 @@ impl Registry {
             interface.type_id().hash(&mut self.ops[kind].attached_types);
         }
         self
+    }
+
+    /// Sets what messages say about ops that are missing. At first they say nothing more.
+    pub fn set_advice(&mut self, advice: Advice) -> &mut Self {
+        self.advice = advice;
+        self
+    }
+
+    /// What messages say about ops that are missing.
+    pub fn advice(&self) -> Advice {
+        self.advice
     }
 
     /// The dialect of a name.

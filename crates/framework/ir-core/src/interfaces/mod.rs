@@ -25,3 +25,10 @@ pub use self::region_branch::{BranchPoint, Flow, RegionBranch};
 pub use self::view_like::{View, ViewKind};
 
 pub(crate) use self::operand_effects::EffectsByGroup;
+
+/// Marks an op that changes what the ops inside it mean, as a mask does. Such an op is never the
+/// same as an equal one outside.
+#[derive(Clone, Copy, Debug)]
+pub struct ModifiesNestedOps;
+
+impl crate::def::Interface for ModifiesNestedOps {}

@@ -265,7 +265,7 @@ impl<'s> Parser<'s> {
     }
 
     /// The length of the string literal that is next.
-    fn string_length(&self) -> Result<usize> {
+    pub(super) fn string_length(&self) -> Result<usize> {
         let mut length = 1;
         loop {
             let rest = self.rest.get(length..).unwrap_or_default();

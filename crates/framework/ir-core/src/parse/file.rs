@@ -42,10 +42,11 @@ impl Program {
         parser.reserve_for(source.len());
         let resources = match parser.top_level(top) {
             Ok(resources) => resources,
-            Err(first) if options.keep_going => {
-                return Err(Diagnostics::from(first).and(parser.later_errors()));
+            Err(first) => {
+                let later = if options.keep_going { parser.later_errors() } else { Vec::new() };
+                let advise = |error| note_former_syntax(cx, source.text(), error);
+                return Err(Diagnostics::from(advise(first)).and(later.into_iter().map(advise)));
             }
-            Err(first) => return Err(first.into()),
         };
         let OpParser { mut ir, chunks, .. } = parser;
         let (chunks_go_to, chunks) = chunks.unwrap_or((top, Vec::new()));
@@ -65,6 +66,19 @@ impl Program {
         let mut program = assemble(Unit { ir, root }, chunks_go_to, chunks);
         program.resources = resources;
         Ok(program)
+    }
+}
+
+fn note_former_syntax(cx: &Context, text: &str, error: Diagnostic) -> Diagnostic {
+    let Some((before, after)) = error.cause().offset.and_then(|at| text.split_at_checked(at))
+    else {
+        return error;
+    };
+    let start = before.rfind('\n').unwrap_or(0);
+    let end = before.len() + after.find('\n').unwrap_or(after.len());
+    match (cx.registry().advice().former_syntax)(&text[start..end]) {
+        Some(note) => error.note(note),
+        None => error,
     }
 }
 

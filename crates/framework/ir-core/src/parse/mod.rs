@@ -11,6 +11,7 @@ mod chunks;
 mod cursor;
 mod elements;
 mod file;
+mod foreign;
 mod locations;
 mod numbers;
 mod ops;
@@ -53,6 +54,10 @@ pub const MAX_ALIAS_GROWTH: usize = 4 << 20;
 pub struct ParseOptions {
     /// Whether ops, types and attributes of unregistered dialects are kept, rather than refused.
     pub allow_unregistered: bool,
+    /// Whether such an op may also have a syntax of its own, if it is directly in a
+    /// `builtin.module`, has no results and holds no registered op. Only its name and the
+    /// symbols that it mentions are kept.
+    pub skip_foreign_ops: bool,
     /// Whether an input that isn't one `builtin.module` is put into one.
     pub implicit_module: bool,
     /// Whether the functions after an error are read too, each up to its own first error.
@@ -61,7 +66,12 @@ pub struct ParseOptions {
 
 impl Default for ParseOptions {
     fn default() -> Self {
-        Self { allow_unregistered: false, implicit_module: true, keep_going: false }
+        Self {
+            allow_unregistered: false,
+            skip_foreign_ops: false,
+            implicit_module: true,
+            keep_going: false,
+        }
     }
 }
 

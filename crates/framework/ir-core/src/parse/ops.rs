@@ -6,7 +6,7 @@ use super::values::ValueName;
 use super::{OpParser, OpState};
 use crate::builtin::{self, Unregistered};
 use crate::def::{OpKind, Syntax, Traits};
-use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::diagnostic::Result;
 use crate::format::Format;
 use crate::generic::SEGMENT_SIZES;
 use crate::ir::{Block, Op};
@@ -25,8 +25,7 @@ impl<'s> OpParser<'s> {
         let mut state = self.spare_states.pop().unwrap_or_else(|| Box::new(OpState::new()));
         if self.at("\"") {
             self.generic_op(&mut state)?;
-        } else {
-            let kind = self.custom_name()?;
+        } else if let Some(kind) = self.custom_name(&mut state, names.is_empty())? {
             state.reset(kind, offset);
             match kind.def().syntax {
                 Syntax::Format(text) => Format::of(kind, text).parse(self, &mut state)?,
@@ -78,10 +77,15 @@ impl<'s> OpParser<'s> {
         Ok(())
     }
 
+    /// Takes the name of an op, or else all of a foreign op, which it puts into `state`.
     #[inline]
-    fn custom_name(&mut self) -> Result<OpKind> {
+    fn custom_name(&mut self, state: &mut OpState, may_skip: bool) -> Result<Option<OpKind>> {
         let (start, name) = (self.offset(), self.identifier("an op")?);
-        self.find_op(name).ok_or_else(|| self.unknown_op(start, name))
+        let kind = self.find_op(name);
+        if kind.is_none() {
+            self.foreign_op(state, start, name, may_skip)?;
+        }
+        Ok(kind)
     }
 
     /// The op of a full name, or of a name without its dialect where that may be left out.
@@ -106,34 +110,16 @@ impl<'s> OpParser<'s> {
     pub(crate) fn generic_kind(&self, start: usize, name: &str) -> Result<OpKind> {
         let registry = self.cx.registry();
         let dialect = name.split_once('.').and_then(|(dialect, _)| registry.dialect(dialect));
+        let is_foreign = || dialect.is_none() || (registry.advice().absent_op)(name).is_some();
         match registry.op(name) {
             Some(kind) => Ok(kind),
             None if name.is_empty() => Err(self.error_at(start, "an op's name can't be empty")),
             None if name.contains('\0') => {
                 Err(self.error_at(start, "an op's name can't have a NUL"))
             }
-            None if self.options.allow_unregistered && dialect.is_none() => Ok(Unregistered::KIND),
+            None if self.options.allow_unregistered && is_foreign() => Ok(Unregistered::KIND),
             None => Err(self.unknown_op(start, name)),
         }
-    }
-
-    #[cold]
-    fn unknown_op(&self, start: usize, name: &str) -> Diagnostic {
-        let registry = self.cx.registry();
-        let dialects = match name.split_once('.') {
-            None => registry.dialects(),
-            Some((prefix, _)) => match registry.dialect(prefix) {
-                Some(dialect) => vec![dialect],
-                None => return self.unknown_dialect(start, prefix),
-            },
-        };
-        let known = dialects.iter().flat_map(|dialect| dialect.kinds()).map(OpKind::name);
-        let hint =
-            match known.clone().find(|full| full.split_once('.').is_some_and(|n| n.1 == name)) {
-                Some(full) => format!("; did you mean '{full}'?"),
-                None => did_you_mean(name, known),
-            };
-        self.error_at(start, format_args!("there is no op '{name}'{hint}"))
     }
 
     /// Takes the op's remaining attributes, if a dictionary is next.

@@ -305,6 +305,11 @@ impl<'a> OpPrinter<'a> {
 
     fn op_without_location(&mut self, op: Op) {
         self.results(op);
+        self.wrapped_op(op);
+    }
+
+    /// Prints an op that is part of another's syntax: without names for its results.
+    pub fn wrapped_op(&mut self, op: Op) {
         let kind = op.kind(self.ir);
         let is_generic = self.options.generic
             || matches!(kind.def().syntax, Syntax::GenericOnly)

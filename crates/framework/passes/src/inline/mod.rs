@@ -7,7 +7,7 @@
 mod callee;
 mod order;
 
-use gyre_ir_core::analysis::Visibility;
+use gyre_ir_core::analysis::{Visibility, each_reference};
 use gyre_ir_core::calls::{CallsFunction, InlineAt};
 use gyre_ir_core::{Function, Ir, Name, Op, Registry, Result, Traits};
 use hashbrown::{HashMap, HashSet};
@@ -17,7 +17,6 @@ use self::order::Order;
 use crate::catalog::Catalog;
 use crate::options::{OptionDef, PassOptions, PipelineError};
 use crate::pass::{Pass, PassDef, pass};
-use crate::references::each_reference;
 
 /// `--inline`.
 pub static INLINE: PassDef =

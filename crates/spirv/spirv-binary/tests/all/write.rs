@@ -9,8 +9,12 @@ use gyre_ir_core::{Context, Program, Registry, Source, Unit};
 use gyre_spirv_binary::{WriteOptions, serialize, serialize_program};
 use rspirv::binary::Disassemble;
 
-const ALONE: ParseOptions =
-    ParseOptions { implicit_module: false, allow_unregistered: false, keep_going: false };
+const ALONE: ParseOptions = ParseOptions {
+    implicit_module: false,
+    allow_unregistered: false,
+    skip_foreign_ops: false,
+    keep_going: false,
+};
 
 fn read(text: &str, options: ParseOptions) -> Program {
     let cx = Context::new(Registry::new().with(gyre_spirv_dialect::register));

@@ -1,10 +1,10 @@
 //! Finding the symbols that an op names.
 
-use gyre_ir_core::attrs::{AttrKind, SymbolRef};
-use gyre_ir_core::{Attr, Ir, Op, recursive};
+use crate::attrs::{AttrKind, SymbolRef};
+use crate::{Attr, Ir, Op, recursive};
 
 /// Calls `found` with each reference in an op's attributes, at any depth.
-pub(crate) fn each_reference<'a>(ir: &'a Ir, op: Op, found: &mut impl FnMut(&'a SymbolRef)) {
+pub fn each_reference<'a>(ir: &'a Ir, op: Op, found: &mut impl FnMut(&'a SymbolRef)) {
     for &attr in op.attrs(ir).iter().flatten().chain(&op.discardable(ir)) {
         each_reference_in(ir, attr, found);
     }

@@ -1,0 +1,88 @@
+//! What MLIR has or had, and gyre lacks: each such op with the way to get rid of it.
+
+use gyre_ir_core::builtin::Unregistered;
+use gyre_ir_core::{Advice, Diagnostic, Ir, Op, Result};
+
+pub(crate) const ADVICE: Advice = Advice { absent_op, former_syntax };
+
+/// The ops of MLIR 18 to 21 that MLIR 22 lacks, and what to write for each.
+const REPLACED: &[(&str, &str)] = &[
+    ("gpu.module_end", "leave it out"),
+    ("memref.tensor_store", "write 'bufferization.materialize_in_destination'"),
+    ("vector.extractelement", "write 'vector.extract %vector[%position]'"),
+    ("vector.flat_transpose", "write 'vector.transpose'"),
+    ("vector.insertelement", "write 'vector.insert %value, %vector[%position]'"),
+    ("vector.matrix_multiply", "write 'vector.contract'"),
+    ("vector.reshape", "write 'vector.shape_cast'"),
+    ("vector.splat", "write 'vector.broadcast'"),
+    ("vector.warp_execute_on_lane_0", "write 'gpu.warp_execute_on_lane_0'"),
+];
+
+const BUFFERIZE: Option<&str> = Some("--one-shot-bufferize");
+
+/// Ops of MLIR 22, and the passes that remove them, if any do. A name without a dot is a whole
+/// dialect. The first row that fits counts.
+const UNSUPPORTED: &[(&str, Option<&str>)] = &[
+    ("affine.prefetch", Some("--lower-affine")),
+    (
+        "tensor.bitcast tensor.collapse_shape tensor.concat tensor.expand_shape \
+         tensor.extract_slice tensor.generate tensor.insert_slice tensor.pad \
+         tensor.parallel_insert_slice tensor.reshape tensor.yield",
+        BUFFERIZE,
+    ),
+    ("bufferization", Some("--one-shot-bufferize --convert-bufferization-to-memref")),
+    ("linalg.pack linalg.softmax linalg.unpack", None),
+    ("linalg", Some("--one-shot-bufferize --convert-linalg-to-loops")),
+    ("ml_program", BUFFERIZE),
+    ("quant", Some("--lower-quant-ops")),
+    ("shape", Some("--shape-to-shape-lowering --convert-shape-to-std")),
+    ("sparse_tensor", Some("--sparsification-and-bufferization")),
+    ("tosa", Some("--tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor")),
+    (
+        "gpu.create_2to4_spmat gpu.create_bsr gpu.create_coo gpu.create_coo_aos gpu.create_csc \
+         gpu.create_csr gpu.create_dn_tensor gpu.destroy_dn_tensor gpu.destroy_sp_mat gpu.sddmm \
+         gpu.sddmm_buffer_size gpu.set_csr_pointers gpu.spgemm_copy gpu.spgemm_create_descr \
+         gpu.spgemm_destroy_descr gpu.spgemm_work_estimation_or_compute gpu.spmat_get_size \
+         gpu.spmm gpu.spmm_buffer_size gpu.spmv gpu.spmv_buffer_size gpu.warp_execute_on_lane_0 \
+         memref.distinct_objects memref.dma_start memref.dma_wait tensor.gather tensor.scatter \
+         vector.scalable.extract vector.scalable.insert affine.dma_start affine.dma_wait",
+        None,
+    ),
+    (
+        "acc amdgpu amx arm_neon arm_sme arm_sve async emitc irdl llvm mpi nvgpu nvvm omp pdl \
+         pdl_interp ptr rocdl shard smt transform wasmssa x86vector xegpu xevm",
+        None,
+    ),
+];
+
+fn absent_op(name: &str) -> Option<String> {
+    if let Some((_, instead)) = REPLACED.iter().find(|row| row.0 == name) {
+        return Some(format!("'{name}' is from an MLIR before 22: {instead}"));
+    }
+    let (dialect, _) = name.split_once('.')?;
+    let lists_it = |names: &str| names.split(' ').any(|it| it == name || it == dialect);
+    let (_, passes) = UNSUPPORTED.iter().find(|row| lists_it(row.0))?;
+    Some(match passes {
+        Some(passes) => format!("'{name}' is unsupported: remove it with mlir-opt {passes}"),
+        None => format!("'{name}' is unsupported"),
+    })
+}
+
+fn former_syntax(line: &str) -> Option<&'static str> {
+    if line.contains("memref.expand_shape") && !line.contains("output_shape") {
+        return Some("since MLIR 19, the groups are followed by 'output_shape [SIZES]'");
+    }
+    let (_, printed) = line.split_once("gpu.printf")?;
+    let (_, after_format) = printed.rsplit_once('"')?;
+    let lacks_comma = after_format.trim_start().starts_with('%');
+    lacks_comma.then_some("since MLIR 20, a comma follows the format: gpu.printf \"%d\", %x : i32")
+}
+
+/// Host code may hold ops that no dialect defines, but a device's module may not.
+pub(crate) fn refuse_unknown_ops(ir: &Ir, module: Op) -> Result {
+    let Some(op) = module.walk(ir).find_map(|op| op.get::<Unregistered>(ir)) else { return Ok(()) };
+    let name = op.op_name(ir).as_str(ir);
+    let message = absent_op(name);
+    let message = message.unwrap_or_else(|| format!("'{name}' is of no dialect that gyre knows"));
+    Err(Diagnostic::new(ir, op.loc(ir), message))
+}
