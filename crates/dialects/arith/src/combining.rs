@@ -43,8 +43,8 @@ impl CombiningKind {
         Ok(())
     }
 
-    /// The number that leaves any other unchanged. For `index`, it is that of 64 bits. `None` if the
-    /// type is no float and no integer of up to 64 bits.
+    /// The number that leaves any other unchanged. For `index`, it is that of 64 bits. `None` if
+    /// the type is no float and no integer of up to 64 bits.
     pub fn identity(self, cx: &Context, ty: Type) -> Option<Attr> {
         use CombiningKind::*;
         if is_float(cx, ty) {

@@ -46,7 +46,8 @@ ops! {
             : type($vector) to type($result)");
 
     /// The running totals along one dimension, and the last of them. An inclusive total ends with
-    /// its own lane, and ignores `initial`. An exclusive one starts with `initial`, and ends before.
+    /// its own lane, and ignores `initial`. An exclusive one starts with `initial`, and leaves its
+    /// own lane out.
     Scan = "vector.scan"(vector: RANKED, initial: VECTOR) -> (totals = vector, last = initial)
         attrs(combining as "kind": Kind, dim as "reduction_dim": i64, inclusive: bool)
         .pure().verify(verify_scan)

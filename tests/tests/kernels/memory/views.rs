@@ -223,3 +223,22 @@ fn an_allocation_may_have_a_bounded_size() {
     run(&words, [1; 3], &mut [&mut iota::<8>(), &mut out]);
     assert_eq!(out, [2, 3, 4, 5, 6, 7, 7, 7]);
 }
+
+#[test]
+fn a_size_is_bounded_by_a_counter_and_a_thread() {
+    let body = "%thread = gpu.thread_id x
+        scf.for %k = %c0 to %c4 step %c1 {
+          %last = affine.apply affine_map<(t, k) -> (t ceildiv 3 + k floordiv 2)>(%thread, %k)
+          %size = arith.addi %last, %c1 : index
+          %scratch = memref.alloca(%size) : memref<?xi32>
+          scf.for %j = %c0 to %size step %c1 {
+            %number = arith.index_cast %j : index to i32
+            memref.store %number, %scratch[%j] : memref<?xi32>
+          }
+          %top = memref.load %scratch[%last] : memref<?xi32>
+          memref.store %top, %data[%i] : memref<8xi32>
+        }";
+    let mut data = [0; 8];
+    run(&plain("(%data: memref<8xi32>)", body), [1; 3], &mut [&mut data]);
+    assert_eq!(data, [1, 2, 2, 2, 3, 3, 3, 4]);
+}

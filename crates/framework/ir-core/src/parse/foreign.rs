@@ -34,11 +34,11 @@ impl OpParser<'_> {
         Ok(())
     }
 
-    /// Skips to the first line outside all brackets that starts something new, and lists the symbols
-    /// on the way. It gives up at a registered op, whose meaning would be lost.
+    /// Skips to the first line outside all brackets that starts something new, and lists the
+    /// symbols on the way. It gives up at a registered op, whose meaning would be lost.
     fn skip_to_next_op(&mut self, symbols: &mut Vec<Attr>) -> Result<bool> {
         let mut depth = 0_usize;
-        while !self.is_at_end() && !(depth == 0 && self.is_past_op()) {
+        while !(self.is_at_end() || depth == 0 && self.is_past_op()) {
             if self.at("@") {
                 let symbol = self.symbol_ref()?;
                 symbols.push(self.cx.attr(symbol));
