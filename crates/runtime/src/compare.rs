@@ -54,6 +54,9 @@ pub struct Reference<'a> {
 pub struct Comparison {
     /// The first number that is further off than the documented accuracy explains.
     pub difference: Option<Difference>,
+    /// The first number that the interpreter itself changes if `index` has a device's 32 bits.
+    /// That is a mistake of the kernel, and nothing else is compared then.
+    pub wide_index: Option<Difference>,
     /// The arguments that differ, but that depend on the order in which threads run.
     pub unordered: Vec<usize>,
 }
@@ -82,11 +85,54 @@ impl Display for Difference {
     }
 }
 
+/// How a further run differs from the reference. Each has a device's 32 bits of `index`.
+#[derive(Clone, Copy)]
+enum Variation {
+    /// In nothing else.
+    NarrowIndex,
+    /// The threads run in the opposite order.
+    Reversed,
+    /// Floats have errors that a device may make.
+    Inexact(Deviation),
+}
+
 impl Reference<'_> {
-    /// Compares the arguments as a device left them. If they differ at all, that takes seven more
+    /// Compares the arguments as a device left them. If they differ at all, that takes eight more
     /// runs in the interpreter, whose progress the console hears.
     pub fn compare(&self, found: &[Datum], console: &mut dyn Console) -> Comparison {
         let mut comparison = Comparison::default();
+        let mut differing = self.differing(found);
+        if differing.is_empty() {
+            return comparison;
+        }
+        // Only if the width changes nothing can the further runs be compared with the reference.
+        if self.settings.mode == Mode::Check
+            && let Some(narrow) = self.run_again(Variation::NarrowIndex, console)
+        {
+            comparison.wide_index =
+                self.differing(&narrow).iter().find_map(Spread::first_difference);
+            if comparison.wide_index.is_some() {
+                return comparison;
+            }
+        }
+        if let Some(reordered) = self.run_again(Variation::Reversed, console) {
+            differing.iter_mut().for_each(|spread| spread.include(&reordered));
+        }
+        let unordered = differing.extract_if(.., |spread| spread.is_more_than_rounding());
+        comparison.unordered = unordered.map(|spread| spread.argument).collect();
+        for deviation in DEVIATIONS {
+            if differing.iter().all(|spread| spread.first_difference().is_none()) {
+                break;
+            } else if let Some(outputs) = self.run_again(Variation::Inexact(deviation), console) {
+                differing.iter_mut().for_each(|spread| spread.include(&outputs));
+            }
+        }
+        comparison.difference = differing.iter().find_map(Spread::first_difference);
+        comparison
+    }
+
+    /// The arguments in which some outputs are not exactly those of the reference.
+    fn differing<'s>(&'s self, found: &'s [Datum]) -> Vec<Spread<'s>> {
         let mut differing = Vec::new();
         for (argument, (expected, found)) in self.outputs.iter().zip(found).enumerate() {
             if let (Some(expected), Some(found)) = (expected.as_view(), found.as_view())
@@ -95,37 +141,23 @@ impl Reference<'_> {
                 differing.push(Spread::new(argument, expected, found));
             }
         }
-        if differing.is_empty() {
-            return comparison;
-        }
-        if let Some(reordered) = self.run_again(None, console) {
-            differing.iter_mut().for_each(|spread| spread.include(&reordered));
-        }
-        let unordered = differing.extract_if(.., |spread| spread.is_more_than_rounding());
-        comparison.unordered = unordered.map(|spread| spread.argument).collect();
-        for deviation in DEVIATIONS {
-            if differing.iter().all(|spread| spread.first_difference().is_none()) {
-                break;
-            } else if let Some(outputs) = self.run_again(Some(deviation), console) {
-                differing.iter_mut().for_each(|spread| spread.include(&outputs));
-            }
-        }
-        comparison.difference = differing.iter().find_map(Spread::first_difference);
-        comparison
+        differing
     }
 
-    /// The outputs with a deviation, or else with the threads in the opposite order. There are none
-    /// if that leads the kernel astray.
-    fn run_again(
-        &self,
-        deviation: Option<Deviation>,
-        console: &mut dyn Console,
-    ) -> Option<Vec<Datum>> {
+    /// The outputs of a further run. There are none if the variation leads the kernel astray.
+    fn run_again(&self, variation: Variation, console: &mut dyn Console) -> Option<Vec<Datum>> {
         let mut semantics = self.semantics.clone();
         let mut settings = Settings { mode: Mode::Run, ..self.settings };
-        match (deviation, self.floats) {
-            (None, _) => settings.order = ThreadOrder::Descending,
-            (Some(deviation), floats) => {
+        match variation {
+            Variation::NarrowIndex => {}
+            Variation::Reversed => {
+                settings.order = match settings.order {
+                    ThreadOrder::Ascending => ThreadOrder::Descending,
+                    ThreadOrder::Descending => ThreadOrder::Ascending,
+                };
+            }
+            Variation::Inexact(deviation) => {
+                let floats = self.floats;
                 semantics.instrument(move |asm, op| {
                     deviate(asm, op, floats, deviation);
                     Ok(())
@@ -152,18 +184,27 @@ impl Console for Muted<'_> {
     }
 }
 
-/// All NaNs are alike, and so are both zeros. What can't be subtracted is infinitely far apart.
-fn distances<'a>(one: &'a View, other: &'a View) -> impl Iterator<Item = f64> {
+/// The numbers of two views of one shape, in pairs.
+fn pairs<'a>(one: &'a View, other: &'a View) -> impl Iterator<Item = [Scalar; 2]> {
     let format = one.element().format();
-    one.numbers().zip(other.numbers()).map(move |(a, b)| {
-        let Format::Float(_) = format else { return if a == b { 0.0 } else { f64::INFINITY } };
-        let [a, b] = [a, b].map(|bits| format.scalar(bits).float().to_f64());
-        match (a - b).abs() {
-            _ if a == b || (a.is_nan() && b.is_nan()) => 0.0,
-            distance if distance.is_nan() => f64::INFINITY,
-            distance => distance,
-        }
-    })
+    one.numbers().zip(other.numbers()).map(move |(a, b)| [format.scalar(a), format.scalar(b)])
+}
+
+fn distances<'a>(one: &'a View, other: &'a View) -> impl Iterator<Item = f64> {
+    pairs(one, other).map(distance)
+}
+
+/// All NaNs are alike, and so are both zeros. What can't be subtracted is infinitely far apart.
+fn distance([a, b]: [Scalar; 2]) -> f64 {
+    let Format::Float(_) = a.format else {
+        return if a.bits == b.bits { 0.0 } else { f64::INFINITY };
+    };
+    let [a, b] = [a, b].map(|number| number.float().to_f64());
+    match (a - b).abs() {
+        _ if a == b || (a.is_nan() && b.is_nan()) => 0.0,
+        distance if distance.is_nan() => f64::INFINITY,
+        distance => distance,
+    }
 }
 
 /// How far each number of an argument has moved in the further runs.
@@ -213,25 +254,24 @@ impl<'a> Spread<'a> {
     }
 
     fn first_difference(&self) -> Option<Difference> {
-        let element = self.expected.element();
-        let mut shape = Indices::from_slice(self.expected.sizes());
-        shape.extend((element.lanes() > 1).then_some(element.lanes() as i64));
         let has_moved = self.moved.iter().any(|&moved| moved > 0.0);
-        let numbers = self.expected.numbers().zip(self.found.numbers());
-        let places = Points::of(&shape).zip(distances(self.expected, self.found)).zip(&self.moved);
-        for ((expected, found), ((indices, distance), &moved)) in numbers.zip(places) {
-            let [expected, found] = [expected, found].map(|bits| element.format().scalar(bits));
-            let tolerance = if has_moved { self.tolerance(moved, expected) } else { 0.0 };
-            if distance > tolerance {
-                return Some(Difference {
-                    argument: self.argument,
-                    indices,
-                    found,
-                    expected,
-                    tolerance,
-                });
+        for (number, [expected, found]) in pairs(self.expected, self.found).enumerate() {
+            let tolerance =
+                if has_moved { self.tolerance(self.moved[number], expected) } else { 0.0 };
+            if distance([expected, found]) > tolerance {
+                let (argument, indices) = (self.argument, self.indices_of(number));
+                return Some(Difference { argument, indices, found, expected, tolerance });
             }
         }
         None
+    }
+
+    fn indices_of(&self, number: usize) -> Indices {
+        let mut shape = Indices::from_slice(self.expected.sizes());
+        let lanes = self.expected.element().lanes();
+        if lanes > 1 {
+            shape.push(lanes as i64);
+        }
+        Points::of(&shape).nth(number).expect("the argument has that number")
     }
 }

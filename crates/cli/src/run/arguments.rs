@@ -7,7 +7,7 @@ use gyre_compiler::reflection::Argument;
 use super::value::Value;
 use crate::failure::{Failure, Result};
 
-/// Checks every argument before a device is opened, and reports all that are wrong.
+/// Checks every argument, and reports all that are wrong.
 pub fn check_arguments(name: &str, expected: &[Argument], given: &[PathBuf]) -> Result<Vec<Value>> {
     if given.len() != expected.len() {
         let count = counted(expected.len(), "argument");

@@ -1,17 +1,20 @@
 //! Running one kernel: on a device, in the interpreter, or in both to compare them.
+//!
+//! It is compiled only for a device.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use gyre_compiler::reflection::{Argument, EntryPoint};
+use gyre_compiler::reflection::{Argument, EntryPoint, SourceKernel};
 use gyre_compiler::{Binary, Capability, CompileOptions, Program};
-use gyre_ir_core::{Function, Ir, Op, Unit};
+use gyre_ir_core::{Function, Ir, Unit};
 use gyre_runner::Device;
-use gyre_runtime::Reference;
-use gyre_runtime::interpreter::{Console, Datum, Grid, Interpreter};
+use gyre_runtime::interpreter::{Console, Datum, Grid, Interpreter, Mistake, MistakeKind};
 use gyre_runtime::log::Log;
+use gyre_runtime::{Comparison, Reference};
 
 use super::arguments::{check_arguments, declaration};
+use super::choice::{choose_groups, choose_kernel};
 use super::datum::{datums, with_contents};
 use super::launch::{Launch, written};
 use super::results::{Array, Named, Results};
@@ -19,79 +22,115 @@ use super::session::Session;
 use super::value::Value;
 use crate::failure::{Failure, Result};
 
-/// The chosen kernel, both as source and compiled.
+/// The chosen kernel.
 struct Kernel<'a> {
     session: &'a Session<'a>,
-    ir: &'a Ir,
-    binary: &'a Binary,
-    entry: &'a EntryPoint,
-    /// Those that the user gives. A log follows them.
-    arguments: &'a [Argument],
-    log: Option<&'a Log>,
-    groups: [u32; 3],
+    /// The program that it is in.
+    unit: &'a Unit,
+    source: &'a SourceKernel,
+}
+
+/// The chosen kernel, compiled.
+struct Compiled {
+    binary: Binary,
+    entry: EntryPoint,
+    /// If there is one, it is the last argument.
+    log: Option<Log>,
 }
 
 pub fn run(session: &Session, mut program: Program) -> Result {
-    let flags = session.flags;
     session.compiler.isolate_kernels(&mut program)?;
-    let Unit { ir, root } = &program.into_unit();
-    let mut logging = Unit::copy_of(ir, *root);
-    let log = Log::instrument(&mut logging.ir, logging.root);
-    let binaries = session
-        .compiler
-        .compile_program(logging.into())
-        .map_err(|error| Failure::from(error).placed_in(session.source))?;
-    let (binary, entry) = choose_kernel(&binaries, flags.kernel.as_deref())?;
-    if binary.reflection.requires.capabilities.contains(&Capability::Kernel) {
-        let failure = Failure::message("this kernel is for OpenCL, and gyre runs them on Vulkan");
-        return Err(failure.note("--target vulkan1.1 compiles it for that"));
-    }
-    let source = find_source(ir, *root, binary, entry);
-    let count = source.map_or(entry.arguments.len(), |it| it.signature(ir).inputs.len());
-    let kernel = Kernel {
-        session,
-        ir,
-        binary,
-        entry,
-        arguments: &entry.arguments[..count],
-        log: (count < entry.arguments.len()).then_some(&log),
-        groups: choose_groups(entry, flags.groups)?,
-    };
-    let mut values = check_arguments(&entry.name, kernel.arguments, &flags.arguments)?;
-    let names = kernel.written().map(|index| Named::argument(index, kernel.arguments, &values));
-    let results = Results::plan(names.collect(), &values, &flags.input, flags.output.as_deref())?;
-
-    match (session.open_device()?, source) {
-        (Some(device), _) if !flags.check => kernel.run_on(&device, &mut values, &results),
-        (device, Some(source)) => kernel.interpret(source, device, &mut values, &results),
+    let unit = &program.into_unit();
+    let kernels = SourceKernel::all(&unit.ir, unit.root);
+    let source = choose_kernel(&kernels, session.flags.kernel.as_deref());
+    let source =
+        source.map_err(|it| if kernels.is_empty() { it.placed_in(session.source) } else { it })?;
+    let kernel = Kernel { session, unit, source };
+    match (session.open_device()?, source.function) {
+        (Some(device), _) if !session.flags.check => kernel.run_on(&device),
+        (device, Some(function)) => kernel.interpret(function, device.as_ref()),
         (Some(device), None) => {
             session.terminal.note("a spirv.module can't be interpreted, so it runs unchecked");
-            kernel.run_on(&device, &mut values, &results)
+            kernel.run_on(&device)
         }
         (None, None) => Err(Failure::message("a spirv.module can't be interpreted")
             .note("it needs a Vulkan device; 'gyre devices' lists them")),
     }
 }
 
-impl Kernel<'_> {
+impl Compiled {
+    /// Those that the user gives.
+    fn arguments(&self) -> &[Argument] {
+        &self.entry.arguments[..self.entry.arguments.len() - usize::from(self.log.is_some())]
+    }
+
     /// The positions of the arguments that it may change.
-    fn written(&self) -> impl Iterator<Item = usize> {
-        written(self.entry).map(|binding| binding.argument).filter(|&it| it < self.arguments.len())
+    fn written(&self) -> Vec<usize> {
+        let positions = written(&self.entry).map(|binding| binding.argument);
+        positions.filter(|&position| position < self.arguments().len()).collect()
+    }
+}
+
+impl Kernel<'_> {
+    fn ir(&self) -> &Ir {
+        &self.unit.ir
+    }
+
+    fn compile(&self) -> Result<Compiled> {
+        let Self { session, unit, source } = self;
+        let mut logging = Unit::copy_of(&unit.ir, unit.root);
+        let log = Log::instrument(&mut logging.ir, logging.root);
+        let binaries = session.compiler.compile_program(logging.into());
+        let mut binaries =
+            binaries.map_err(|error| Failure::from(error).placed_in(session.source))?;
+        let binary = binaries.swap_remove(source.binary);
+        if binary.reflection.requires.capabilities.contains(&Capability::Kernel) {
+            let failure =
+                Failure::message("this kernel is for OpenCL, and gyre runs them on Vulkan");
+            return Err(failure.note("--target vulkan1.1 compiles it for that"));
+        }
+        let name = &source.entry.name;
+        let entry = binary.reflection.entry_points.iter().find(|entry| entry.name == *name);
+        let missing = || Failure::message(format_args!("@{name} doesn't become an entry point"));
+        let entry = entry.ok_or_else(missing)?.clone();
+        let has_log =
+            source.function.is_some() && entry.arguments.len() > source.entry.arguments.len();
+        Ok(Compiled { binary, entry, log: has_log.then_some(log) })
+    }
+
+    /// The values on the command line, and where the written ones go afterwards.
+    fn prepare(
+        &self,
+        arguments: &[Argument],
+        written: &[usize],
+    ) -> Result<(Vec<Value>, Results<'_>)> {
+        let flags = self.session.flags;
+        let values = check_arguments(&self.source.entry.name, arguments, &flags.arguments)?;
+        let names = written.iter().map(|&index| Named::argument(index, arguments, &values));
+        let results =
+            Results::plan(names.collect(), &values, &flags.input, flags.output.as_deref())?;
+        Ok((values, results))
     }
 
     fn launch<'d>(
-        &'d self,
+        &self,
         device: &'d Device,
+        compiled: &'d Compiled,
+        groups: [u32; 3],
         values: &mut [Value],
     ) -> Result<(Launch<'d>, Vec<Duration>)> {
-        let mut launch = Launch::new(device, self.binary, self.entry, values)?;
-        let times =
-            launch.run(self.groups, self.session.runs(), self.log.map(|log| (log, &**self.ir)))?;
+        let mut launch = Launch::new(device, &compiled.binary, &compiled.entry, values)?;
+        let log = compiled.log.as_ref().map(|log| (log, &**self.ir()));
+        let times = launch.run(groups, self.session.runs(), log)?;
         Ok((launch, times))
     }
 
-    fn run_on(&self, device: &Device, values: &mut [Value], results: &Results) -> Result {
-        let (launch, times) = self.launch(device, values)?;
+    fn run_on(&self, device: &Device) -> Result {
+        let compiled = self.compile()?;
+        let groups = choose_groups(&compiled.entry, self.session.flags.groups)?;
+        let written = compiled.written();
+        let (mut values, results) = self.prepare(compiled.arguments(), &written)?;
+        let (launch, times) = self.launch(device, &compiled, groups, &mut values)?;
         let mut console = self.session.console();
         // The console reports a failure to write when it is finished.
         _ = console.print(launch.logged.text.as_bytes());
@@ -99,58 +138,66 @@ impl Kernel<'_> {
         if let Some(mistake) = &launch.logged.mistake {
             return Err(self.session.stop_at(mistake));
         }
-        let array = |index| Array::of_buffer(&values[index], launch.contents(index));
-        results.deliver(self.written().map(array))?;
+        let array = |index: usize| Array::of_buffer(&values[index], launch.contents(index));
+        results.deliver(written.into_iter().map(array))?;
         self.session.show_times(times, &device.info().name)
     }
 
-    fn interpret(
-        &self,
-        kernel: Function,
-        device: Option<Device>,
-        values: &mut [Value],
-        results: &Results,
-    ) -> Result {
-        let (ir, session, semantics) = (self.ir, self.session, gyre_runtime::semantics());
+    fn interpret(&self, kernel: Function, device: Option<&Device>) -> Result {
+        let (ir, session, entry) = (self.ir(), self.session, &self.source.entry);
+        let in_source = |error| Failure::in_source(session.source, error);
+        let Some(threads) = entry.workgroup_size else {
+            let message =
+                "has no workgroup size: give it 'spirv.entry_point_abi' or 'known_block_size'";
+            return Err(in_source(kernel.error(ir, message)));
+        };
+        let grid = Grid::new(choose_groups(entry, session.flags.groups)?, threads);
         let mut settings = session.settings();
-        let subgroup_size =
-            self.entry.subgroup_size.or(device.as_ref().map(|it| it.info().subgroup_size));
+        let subgroup_size = entry.subgroup_size.or(device.map(|it| it.info().subgroup_size));
         settings.subgroup_size =
             subgroup_size.and_then(NonZeroU32::new).unwrap_or(settings.subgroup_size);
-        let interpreter = Interpreter::new(&semantics, ir, kernel, settings);
-        let interpreter = interpreter.map_err(|error| Failure::in_source(session.source, error))?;
+        let semantics = &gyre_runtime::semantics();
+        let interpreter = Interpreter::new(semantics, ir, kernel, settings).map_err(in_source)?;
 
-        let grid = Grid::new(self.groups, self.entry.workgroup_size.unwrap_or([1; 3]));
-        let args = datums(ir, &kernel.signature(ir).inputs, self.arguments, values)?;
+        let is_written = gyre_runtime::written_arguments(ir, kernel);
+        let written = Vec::from_iter((0..is_written.len()).filter(|&index| is_written[index]));
+        let (mut values, results) = self.prepare(&entry.arguments, &written)?;
+        let args = datums(ir, &kernel.signature(ir).inputs, &entry.arguments, &values)?;
         let inputs = Vec::from_iter(args.iter().filter(|_| device.is_some()).map(Datum::deep_copy));
         let run = session.interpret(args, |args, console| {
             interpreter.launch(grid, args, console).map(|()| Vec::new())
         })?;
         if let Some(device) = device {
             let floats = CompileOptions::from(session.flags.options.clone()).floats;
-            let (semantics, inputs, outputs) = (&semantics, &inputs, &run.args);
+            let (inputs, outputs) = (&inputs, &run.args);
             let reference =
                 Reference { semantics, ir, kernel, grid, settings, floats, inputs, outputs };
-            self.compare(&device, values, &reference)?;
+            self.compare(device, &mut values, &reference)?;
         }
         let array = |index: usize| {
             let view = run.args[index].as_view().expect("a written argument is a memref");
             Array::of_buffer(&values[index], &view.buffer_bytes()).into_owned()
         };
-        results.deliver(self.written().map(array))?;
+        results.deliver(written.into_iter().map(array))?;
         session.show_times(run.times, "the interpreter")
     }
 
-    /// A device that can't run the kernel takes nothing away from the check.
+    /// A kernel that doesn't compile, or that the device can't run, has still been checked.
     fn compare(&self, device: &Device, values: &mut [Value], reference: &Reference) -> Result {
-        let (terminal, name) = (self.session.terminal, &device.info().name);
-        let launch = match self.launch(device, values) {
+        let name = &device.info().name;
+        let skip = |Failure(report)| {
+            let cause = &report.errors[0].cause.text;
+            let note = format_args!("the results aren't compared with {name}: {cause}");
+            self.session.terminal.note(note);
+            Ok(())
+        };
+        let compiled = match self.compile() {
+            Ok(compiled) => compiled,
+            Err(failure) => return skip(failure),
+        };
+        let launch = match self.launch(device, &compiled, reference.grid.blocks, values) {
             Ok((launch, _)) => launch,
-            Err(Failure(report)) => {
-                let cause = &report.errors[0].cause.text;
-                terminal.note(format_args!("the results aren't compared with {name}: {cause}"));
-                return Ok(());
-            }
+            Err(failure) => return skip(failure),
         };
         if let Some(mistake) = launch.logged.mistake {
             let mistake =
@@ -158,75 +205,35 @@ impl Kernel<'_> {
             return Err(self.session.stop_at(&mistake));
         }
         let mut found = reference.outputs.to_vec();
-        for index in self.written() {
+        for index in compiled.written() {
             found[index] = with_contents(&found[index], launch.contents(index));
         }
         let mut console = self.session.console();
         let comparison = reference.compare(&found, &mut console);
         console.finish()?;
-        for &index in &comparison.unordered {
-            let argument = declaration(&self.arguments[index]);
-            terminal.note(format_args!(
-                "{argument} depends on the order of threads, and isn't compared"
-            ));
+        self.report(comparison, reference.kernel, name)
+    }
+
+    fn report(&self, comparison: Comparison, kernel: Function, device: &str) -> Result {
+        let (ir, session) = (self.ir(), self.session);
+        let argument = |index: usize| declaration(&self.source.entry.arguments[index]);
+        if let Some(difference) = comparison.wide_index {
+            let argument = argument(difference.argument);
+            let message = format_args!(
+                "a device's 32 bits of index change the result: in {argument}, {difference}"
+            );
+            let mistake = Mistake::new(ir, MistakeKind::WideIndex, kernel.loc(ir), None, message);
+            return Err(session.stop_at(&mistake));
+        }
+        for argument in comparison.unordered.into_iter().map(argument) {
+            let note =
+                format_args!("{argument} depends on the order of threads, and isn't compared");
+            session.terminal.note(note);
         }
         let Some(difference) = comparison.difference else { return Ok(()) };
-        let argument = declaration(&self.arguments[difference.argument]);
-        let message = format_args!("gives another result on {name}: in {argument}, {difference}");
-        let error = reference.kernel.error(self.ir, message);
+        let argument = argument(difference.argument);
+        let message = format_args!("gives another result on {device}: in {argument}, {difference}");
         let note = "the interpreter has found no mistake, so suspect the driver or the compiler";
-        Err(Failure::in_source(self.session.source, error.note(note)))
+        Err(Failure::in_source(session.source, kernel.error(ir, message).note(note)))
     }
-}
-
-/// The `gpu.func` that an entry point has been compiled from. That of a `spirv.module` has none.
-fn find_source(ir: &Ir, root: Op, binary: &Binary, entry: &EntryPoint) -> Option<Function> {
-    let has_name = |op: &Op, name: &str| op.symbol_name(ir).is_some_and(|it| it.as_str(ir) == name);
-    let mut modules = root.walk(ir).filter(|op| op.is::<gyre_gpu::Module>(ir));
-    let module = modules.find(|module| module.loc(ir).offset(ir) == Some(binary.offset))?;
-    module.regions(ir)[0].ops(ir).find(|op| has_name(op, &entry.name))?.get(ir)
-}
-
-fn choose_kernel<'a>(
-    binaries: &'a [Binary],
-    wanted: Option<&str>,
-) -> Result<(&'a Binary, &'a EntryPoint)> {
-    let all = binaries.iter().flat_map(|binary| {
-        binary.reflection.entry_points.iter().map(move |kernel| (binary, kernel))
-    });
-    let full_name = |(binary, kernel): (&Binary, &EntryPoint)| match &binary.name {
-        Some(module) => format!("{module}::{}", kernel.name),
-        None => kernel.name.clone(),
-    };
-    let is_wanted = |&it: &(&Binary, &EntryPoint)| {
-        wanted.is_none_or(|wanted| wanted == it.1.name || wanted == full_name(it))
-    };
-    let failure = match (&Vec::from_iter(all.clone().filter(is_wanted))[..], wanted) {
-        (&[only], _) => return Ok(only),
-        ([], None) => return Err(Failure::message("the file has no entry point")),
-        ([], Some(wanted)) => Failure::message(format_args!("no kernel is named '{wanted}'")),
-        _ => Failure::message("there are several kernels; choose one with --kernel"),
-    };
-    Err(failure
-        .note(format_args!("the file has {}", Vec::from_iter(all.map(full_name)).join(", "))))
-}
-
-/// The workgroups to launch: those given, or else those that the file states.
-fn choose_groups(kernel: &EntryPoint, given: Option<[u32; 3]>) -> Result<[u32; 3]> {
-    let groups = match (given, kernel.grid) {
-        (Some(groups), _) => groups,
-        (None, None) => [1; 3],
-        (None, Some([Some(x), Some(y), Some(z)])) => [x, y, z],
-        (None, Some(_)) => {
-            let message = format!("the grid that launches @{} isn't one constant", kernel.name);
-            return Err(Failure::message(message).note("--groups says how many to launch"));
-        }
-    };
-    for (count, size) in groups.into_iter().zip(kernel.workgroup_size.unwrap_or([1; 3])) {
-        if u64::from(count) * u64::from(size) > 1 << 31 {
-            let message = format!("{count} workgroups of {size} have ids that don't fit index");
-            return Err(Failure::message(message));
-        }
-    }
-    Ok(groups)
 }

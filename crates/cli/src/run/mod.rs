@@ -2,6 +2,7 @@
 
 mod arguments;
 mod array;
+mod choice;
 mod console;
 mod datum;
 mod flags;

@@ -95,3 +95,60 @@ fn a_compiled_binary_has_no_log() {
     let reflection: Value = serde_json::from_str(&reflection).unwrap();
     assert_eq!(reflection["entry_points"][0]["bindings"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_kernel_needs_to_compile_only_for_a_device() {
+    let body = "%size = gpu.block_dim x
+        %more = arith.addi %size, %i : index
+        %own = memref.alloca(%more) : memref<?xindex>
+        vector.print %more : index
+        memref.store %i, %out[%i] : memref<4xindex>";
+    let text = kernel("k", "%out: memref<4xindex>", body);
+    let expected = "4\n5\n6\n7\nout = [0, 1, 2, 3]\n";
+    run(&text, "zeros --device cpu").refusal();
+    assert_eq!(run(&text, "zeros --device interpreter").text(), expected);
+    let checked = run(&text, "zeros --device cpu --check");
+    assert!(checked.stderr.starts_with("note: the results aren't compared"), "{}", checked.stderr);
+    assert_eq!(checked.text(), expected);
+}
+
+#[test]
+fn threads_meet_in_a_loop_of_branches_as_on_a_device() {
+    let body = "%one = arith.constant 1 : i32
+        %own = arith.index_cast %i : index to i32
+        cf.br ^head(%one : i32)
+        ^head(%trip: i32):
+        %next = arith.addi %trip, %one : i32
+        %again = arith.cmpi ule, %trip, %own : i32
+        cf.cond_br %again, ^stay, ^done
+        ^done:
+        %all = gpu.subgroup_reduce add %trip : (i32) -> i32
+        memref.store %all, %out[%i] : memref<4xi32>
+        cf.br ^end
+        ^stay:
+        %some = gpu.subgroup_reduce add %one : (i32) -> i32
+        memref.store %some, %out[%i] : memref<4xi32>
+        cf.br ^head(%next : i32)
+        ^end:";
+    let text = kernel("k", "%out: memref<4xi32>", body);
+    for device in DEVICES {
+        let printed = run(&text, &format!("zeros --device {device}")).text();
+        assert_eq!(printed, "out = [10, 10, 10, 10]\n");
+    }
+}
+
+#[test]
+fn what_is_left_undefined_in_an_argument_is_shown_at_its_store() {
+    let store = "memref.store %x, %out[%i] : memref<4xi32>";
+    let check = |body: &str| {
+        let text = kernel("k", "%out: memref<4xi32>", &format!("{body}\n{store}"));
+        run(&text, "zeros --check --device interpreter").refusal()
+    };
+    let poison = check("%x = ub.poison : i32");
+    let first = "<stdin>:5:1: error: 'memref.store' passes poison to element [0] of %out";
+    assert_eq!(poison.lines().next(), Some(first));
+    let unwritten =
+        check("%own = memref.alloca() : memref<i32>\n%x = memref.load %own[] : memref<i32>");
+    let note = "<stdin>:6:1: note: the value reaches element [0] of %out here";
+    assert!(unwritten.contains(note), "{unwritten}");
+}

@@ -7,12 +7,14 @@ mod argument;
 mod declared;
 mod kernels;
 mod requirements;
+mod source;
 mod usage;
 
 pub use self::argument::{Argument, Element, Layout, Number};
 pub(crate) use self::declared::declared_entry_points;
 pub(crate) use self::kernels::Signatures;
 pub use self::requirements::{FeatureName, Requirements};
+pub use self::source::SourceKernel;
 
 /// The interface of a binary.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -126,7 +126,7 @@ fn parallel(asm: &mut Assembler, op: Parallel) -> Result {
             let format = asm.format(total);
             let [total, term] = [total, term].map(|value| asm.scalar(value));
             asm.step(move |m| {
-                m[total] = kind.apply(format, m[total], m[term]);
+                m[total] = kind.apply(m, format, m[total], m[term]);
                 Ok(())
             });
         }

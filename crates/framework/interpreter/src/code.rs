@@ -1,5 +1,6 @@
 //! A program that is ready to run: one list of steps for all its functions.
 
+use std::iter::successors;
 use std::sync::Arc;
 
 use gyre_ir_core::{Context, Loc, OpKind, Region};
@@ -58,7 +59,7 @@ pub(crate) struct Step {
     pub site: SiteId,
 }
 
-/// The index of a [`Site`]. Within a routine, the numbers follow the text.
+/// The index of a [`Site`]. Within a routine, the numbers follow the steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SiteId(pub u32);
 
@@ -71,7 +72,33 @@ pub(crate) struct Site {
     pub region: Option<Region>,
     /// For a loop, the registers that count its trips, outermost first.
     pub trips: SmallVec<[Register; 1]>,
-    pub is_barrier: bool,
+    /// The innermost loop that the branches of its region form around it.
+    pub cycle: Option<CycleId>,
+    /// Whether its block is not the first of its region.
+    pub follows_jump: bool,
+    pub role: Role,
+}
+
+/// What an op is to the advice for a race.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Barrier,
+    /// It runs one of several arms.
+    Branch,
+    Other,
+}
+
+/// The index of a [`Cycle`].
+#[derive(Clone, Copy)]
+pub(crate) struct CycleId(pub u32);
+
+/// A loop that is made of branches between blocks.
+pub(crate) struct Cycle {
+    /// The one around it in the same region.
+    pub outer: Option<CycleId>,
+    /// Its first op.
+    pub start: SiteId,
+    pub trips: Register,
 }
 
 #[derive(Default)]
@@ -93,6 +120,7 @@ pub(crate) struct Code {
     /// The step at each label.
     pub labels: Vec<usize>,
     pub sites: Vec<Site>,
+    pub cycles: Vec<Cycle>,
     pub routines: Vec<RoutineCode>,
     pub rendezvous: Vec<Rendezvous>,
 }
@@ -105,6 +133,7 @@ impl Code {
             steps: Vec::new(),
             labels: Vec::new(),
             sites: Vec::new(),
+            cycles: Vec::new(),
             routines: Vec::new(),
             rendezvous: Vec::new(),
         }
@@ -118,11 +147,17 @@ impl Code {
         &self.routines[routine.0 as usize]
     }
 
-    /// A site and those around it, outermost first.
-    pub fn path_to(&self, id: SiteId) -> SmallVec<[SiteId; 8]> {
-        let ancestors = std::iter::successors(Some(id), |&id| self.site(id).parent);
-        let mut path = SmallVec::from_iter(ancestors);
-        path.reverse();
-        path
+    pub fn cycle(&self, id: CycleId) -> &Cycle {
+        &self.cycles[id.0 as usize]
+    }
+
+    /// A site and those around it, innermost first.
+    pub fn ancestors(&self, id: SiteId) -> impl Iterator<Item = SiteId> {
+        successors(Some(id), |&id| self.site(id).parent)
+    }
+
+    /// The loops that the branches of a site's region form around it, innermost first.
+    pub fn cycles_around(&self, id: SiteId) -> impl Iterator<Item = &Cycle> {
+        successors(self.site(id).cycle, |&id| self.cycle(id).outer).map(|id| self.cycle(id))
     }
 }

@@ -25,6 +25,8 @@ pub struct Interpreter {
     code: Code,
     entry: Routine,
     inputs: Vec<Type>,
+    /// What a message calls each argument.
+    names: Vec<String>,
     loc: Loc,
 }
 
@@ -47,7 +49,13 @@ impl Interpreter {
     ) -> Result<Self> {
         let (code, entry) = Assembler::assemble(semantics, ir, function, settings)?;
         let inputs = function.signature(ir).inputs.clone();
-        Ok(Self { code, entry, inputs, loc: function.loc(ir) })
+        let args = function.entry(ir).map_or(&[][..], |block| block.args(ir));
+        let name = |index: usize| match args[index].loc(ir).argument_name(ir) {
+            Some(name) => format!("%{}", name.as_str(ir)),
+            None => format!("argument {index}"),
+        };
+        let names = (0..inputs.len()).map(name).collect();
+        Ok(Self { code, entry, inputs, names, loc: function.loc(ir) })
     }
 
     /// Runs the function on the host, and returns its results. It changes memrefs in place.
@@ -55,7 +63,7 @@ impl Interpreter {
     /// # Errors
     /// At the first mistake, or if the arguments don't fit the function.
     pub fn call(&self, args: &[Datum], console: &mut dyn Console) -> Outcome<Vec<Datum>> {
-        Self::finish(self.start(args, console)?, args)
+        self.finish(self.start(args, console)?, args)
     }
 
     /// As [`Interpreter::call`], and offers each launch to an accelerator. Arguments and results may
@@ -71,10 +79,10 @@ impl Interpreter {
     ) -> Outcome<Vec<Datum>> {
         let mut machine = self.start(args, console)?;
         machine.accelerator = Some(accelerator);
-        Self::finish(machine, args)
+        self.finish(machine, args)
     }
 
-    fn finish(mut machine: Machine, args: &[Datum]) -> Outcome<Vec<Datum>> {
+    fn finish(&self, mut machine: Machine, args: &[Datum]) -> Outcome<Vec<Datum>> {
         machine.run_to_end().map_err(|mistake| machine.with_calls(mistake))?;
         let results = std::mem::take(&mut machine.passed);
         for (index, result) in results.iter().enumerate() {
@@ -86,7 +94,7 @@ impl Interpreter {
                 machine.require_all_defined(view, format_args!("result {index}"))?;
             }
         }
-        check_outputs(&machine, args)?;
+        check_outputs(&machine, args, &self.names)?;
         Ok(results)
     }
 
@@ -97,7 +105,7 @@ impl Interpreter {
     pub fn launch(&self, grid: Grid, args: &[Datum], console: &mut dyn Console) -> Outcome {
         let mut machine = self.start(args, console)?;
         machine.run_grid(self.entry, grid, args)?;
-        check_outputs(&machine, args)
+        check_outputs(&machine, args, &self.names)
     }
 
     fn start<'a>(&'a self, args: &[Datum], console: &'a mut dyn Console) -> Outcome<Machine<'a>> {
@@ -141,10 +149,10 @@ fn fits(cx: &Context, arg: &Datum, ty: Type, storage: Storage) -> bool {
 }
 
 /// What a function leaves in its arguments is a result too.
-fn check_outputs(machine: &Machine, args: &[Datum]) -> Outcome {
-    for (index, arg) in args.iter().enumerate() {
+fn check_outputs(machine: &Machine, args: &[Datum], names: &[String]) -> Outcome {
+    for (arg, name) in args.iter().zip(names) {
         if let Some(view) = arg.as_view() {
-            machine.require_all_defined(view, format_args!("argument {index}"))?;
+            machine.require_all_defined(view, name)?;
         }
     }
     Ok(())

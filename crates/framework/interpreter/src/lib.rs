@@ -74,5 +74,5 @@ pub use self::mistake::{Mistake, MistakeKind, Outcome};
 pub use self::number::{Format, Scalar};
 pub use self::poison::{Cause, Sink};
 pub use self::register::{Datum, Lane, Register, Registers, Storage, ViewRegister};
-pub use self::semantics::{External, Semantics};
+pub use self::semantics::{External, Semantics, Unlinked};
 pub use self::settings::{Mode, Settings, ThreadOrder};

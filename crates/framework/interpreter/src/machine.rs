@@ -9,7 +9,7 @@ use crate::accelerator::Accelerator;
 use crate::code::{Code, Routine, Site, SiteId, Transfer};
 use crate::console::{Console, Progress};
 use crate::grid::{Launched, ThreadId};
-use crate::memory::{Heap, View};
+use crate::memory::{Heap, Trails, View};
 use crate::mistake::{Mistake, MistakeKind, Outcome};
 use crate::poison::Origins;
 use crate::register::{Datum, Lane, Register, Storage, ViewRegister};
@@ -24,11 +24,12 @@ const MAX_CALL_DEPTH: usize = 100_000;
 /// How many of the calls that led to a mistake it shows.
 const CALLS_SHOWN: usize = 4;
 
-/// Why a thread has stopped running.
+/// The state of a thread that isn't running.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pause {
+pub(crate) enum State {
+    /// It can go on at its next turn.
+    Ready,
     Returned,
-    Preempted,
     /// At the rendezvous of this index.
     Waiting(u32),
 }
@@ -45,6 +46,7 @@ pub struct Machine<'a> {
     pub(crate) blocks_begun: u64,
     pub(crate) heap: Heap,
     pub(crate) origins: Origins,
+    pub(crate) trails: Trails,
     /// Room for the lanes of a parallel move.
     pub(crate) scratch: Vec<Lane>,
     spare_frames: Vec<Frame>,
@@ -86,6 +88,7 @@ impl<'a> Machine<'a> {
             blocks_begun: 0,
             heap: Heap::default(),
             origins: Origins::default(),
+            trails: Trails::default(),
             scratch: Vec::new(),
             spare_frames: Vec::new(),
             work_since_progress: 0,
@@ -168,7 +171,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub(crate) fn site_id(&self) -> SiteId {
-        self.code.steps[self.thread.frame.pc].site
+        self.thread.frame.site(self.code)
     }
 
     /// The place of the current op.
@@ -194,9 +197,9 @@ impl<'a> Machine<'a> {
         let depth = self.thread.callers.len();
         loop {
             match self.resume(depth)? {
-                Pause::Returned => return Ok(()),
-                Pause::Preempted => {}
-                Pause::Waiting(_) => {
+                State::Returned => return Ok(()),
+                State::Ready => {}
+                State::Waiting(_) => {
                     let message = "is outside a kernel, or where it can't wait for other threads";
                     return Err(self.mistake(MistakeKind::Divergence, message));
                 }
@@ -205,10 +208,10 @@ impl<'a> Machine<'a> {
     }
 
     /// Executes steps until the call at a depth returns, or the thread must give way.
-    pub(crate) fn resume(&mut self, depth: usize) -> Outcome<Pause> {
+    pub(crate) fn resume(&mut self, depth: usize) -> Outcome<State> {
         let code = self.code;
         let mut jumps = 0;
-        let pause = loop {
+        let state = loop {
             let pc = self.thread.frame.pc;
             match (code.steps[pc].run)(self)?.0 {
                 Transfer::Continue => self.thread.frame.pc = pc + 1,
@@ -216,23 +219,23 @@ impl<'a> Machine<'a> {
                     self.thread.frame.pc = code.labels[label.0 as usize];
                     jumps += 1;
                     if jumps == TIME_SLICE {
-                        break Pause::Preempted;
+                        break State::Ready;
                     }
                 }
                 Transfer::Call(routine) => self.push_frame(routine)?,
                 Transfer::Return => {
                     self.end_locals(&code.routine(self.thread.frame.routine).locals);
                     if self.thread.callers.len() == depth {
-                        break Pause::Returned;
+                        break State::Returned;
                     }
                     self.pop_frame();
                     self.thread.frame.pc += 1;
                 }
-                Transfer::Wait(rendezvous) => break Pause::Waiting(rendezvous),
+                Transfer::Wait(rendezvous) => break State::Waiting(rendezvous),
             }
         };
         self.count_work(jumps + 1);
-        Ok(pause)
+        Ok(state)
     }
 
     fn push_frame(&mut self, routine: Routine) -> Outcome {
@@ -257,7 +260,7 @@ impl<'a> Machine<'a> {
     /// Adds the calls that led the current thread to a mistake.
     pub(crate) fn with_calls(&self, mut mistake: Mistake) -> Mistake {
         for frame in self.thread.callers.iter().rev().take(CALLS_SHOWN) {
-            let loc = self.code.site(self.code.steps[frame.pc].site).loc;
+            let loc = self.code.site(frame.site(self.code)).loc;
             mistake = mistake.note_at(self.context(), loc, "called from here");
         }
         mistake

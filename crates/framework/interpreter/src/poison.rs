@@ -83,6 +83,8 @@ pub(crate) struct Record {
 pub(crate) struct Origins {
     records: Vec<Record>,
     summaries: HashMap<(SiteId, Cause), Origin>,
+    /// The last op to store poison in a granule of an argument, by the address of the buffer.
+    pub stores: HashMap<(u64, usize), SiteId>,
 }
 
 impl Origins {
@@ -203,10 +205,27 @@ impl Machine<'_> {
 
     #[cold]
     pub(crate) fn poison_reaches(&self, origin: Origin, sink: impl Display) -> Mistake {
+        self.poison_reaches_at(self.site_id(), origin, sink)
+    }
+
+    /// `user` is the op that passes the value to the sink.
+    #[cold]
+    pub(crate) fn poison_reaches_at(
+        &self,
+        user: SiteId,
+        origin: Origin,
+        sink: impl Display,
+    ) -> Mistake {
+        let (loc, current) = (self.code.site(user).loc, self.thread_id());
         let cx = self.context();
         let Record { cause, site, thread, message, notes } = self.origins.get(origin);
         if *cause == Cause::Placeholder {
-            let mistake = self.mistake(cause.kind(), format_args!("passes poison to {sink}"));
+            let mistake = self.mistake_at(
+                user,
+                current,
+                cause.kind(),
+                format_args!("passes poison to {sink}"),
+            );
             return mistake.note_at(cx, self.code.site(*site).loc, "the poison comes from here");
         }
         let mut mistake = self.mistake_at(*site, *thread, cause.kind(), message);
@@ -214,9 +233,9 @@ impl Machine<'_> {
             mistake = mistake.note_at(cx, *loc, note);
         }
         let reaches = format!("the value reaches {sink} here");
-        match self.thread_id().filter(|&current| Some(current) != *thread) {
-            Some(other) => mistake.note_at(cx, self.loc(), format_args!("{reaches}, in {other}")),
-            None => mistake.note_at(cx, self.loc(), reaches),
+        match current.filter(|&current| Some(current) != *thread) {
+            Some(other) => mistake.note_at(cx, loc, format_args!("{reaches}, in {other}")),
+            None => mistake.note_at(cx, loc, reaches),
         }
     }
 }

@@ -14,10 +14,19 @@ use crate::mistake::Outcome;
 use crate::register::Datum;
 
 type Assemble = dyn Fn(&mut Assembler, Op) -> Result + Send + Sync;
-type Link = dyn Fn(&Context, &str, &FunctionType) -> Option<External> + Send + Sync;
+type Link = dyn Fn(&Context, &str, &FunctionType) -> Result<External, Unlinked> + Send + Sync;
 
 /// A function that a program only declares, from its arguments to its results.
 pub type External = Box<dyn Fn(&mut Machine, &[Datum]) -> Outcome<Vec<Datum>> + Send + Sync>;
+
+/// Why there is no [`External`] for a declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unlinked {
+    /// No function has its name.
+    Name,
+    /// The function of its name has another signature.
+    Signature,
+}
 
 #[derive(Clone)]
 pub(crate) enum Meaning {
@@ -98,7 +107,10 @@ impl Semantics {
     /// Adds external functions: `link` gives the one of a name, if it can have that signature.
     pub fn define_externals(
         &mut self,
-        link: impl Fn(&Context, &str, &FunctionType) -> Option<External> + Send + Sync + 'static,
+        link: impl Fn(&Context, &str, &FunctionType) -> Result<External, Unlinked>
+        + Send
+        + Sync
+        + 'static,
     ) -> &mut Self {
         self.libraries.push(Arc::new(link));
         self

@@ -3,9 +3,9 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use crate::code::{Code, Routine};
+use crate::code::{Code, Routine, SiteId};
 use crate::memory::{MemoryKey, View};
-use crate::register::{Datum, Lane, Storage, ViewRegister};
+use crate::register::{Datum, Lane, Register, Storage, ViewRegister};
 
 /// One call of a routine.
 pub(crate) struct Frame {
@@ -36,6 +36,12 @@ impl Frame {
         for (&parameter, arg) in callee.parameters.iter().zip(args) {
             self.set(parameter, arg);
         }
+    }
+
+    /// The op that it is executing, or waiting in.
+    #[inline]
+    pub fn site(&self, code: &Code) -> SiteId {
+        code.steps[self.pc].site
     }
 
     #[inline]
@@ -69,27 +75,35 @@ pub(crate) struct Thread {
     pub callers: Vec<Frame>,
     /// Its position in its block, with x counting fastest.
     pub number: u32,
+    /// The same along x, y and z.
+    pub coordinates: [u32; 3],
     pub private_memory: HashMap<MemoryKey, View>,
 }
 
-/// How far a thread is. Of two threads in structured code, the one that is behind has the lesser
-/// position, and they execute an op together exactly if they have the same.
+/// How far a thread is. Of two threads, the one that is behind has the lesser position, and they
+/// execute an op together exactly if they have the same.
 pub(crate) type Position = SmallVec<[u64; 8]>;
 
 impl Thread {
     /// For each call, the loops around its op, each with its trip, and then the op.
     pub fn position(&self, code: &Code) -> Position {
+        // It is built from its end, since a site knows only what is around it.
         let mut position = Position::new();
-        for frame in self.callers.iter().chain([&self.frame]) {
-            let own = code.steps[frame.pc].site;
-            for id in code.path_to(own) {
+        for frame in self.callers.iter().chain([&self.frame]).rev() {
+            let trip = |register: &Register| frame.lanes[register.0 as usize].bits;
+            let own = frame.site(code);
+            for id in code.ancestors(own) {
                 let trips = &code.site(id).trips;
                 if id == own || !trips.is_empty() {
+                    position.extend(trips.iter().rev().map(trip));
                     position.push(id.0.into());
-                    position.extend(trips.iter().map(|trip| frame.lanes[trip.0 as usize].bits));
+                }
+                for cycle in code.cycles_around(id) {
+                    position.extend([trip(&cycle.trips), cycle.start.0.into()]);
                 }
             }
         }
+        position.reverse();
         position
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use gyre_interpreter::{
-    Datum, External, Format, Layout, Machine, Outcome, Points, Scalar, Sink, View, printf,
+    Datum, External, Format, Layout, Machine, Outcome, Points, Scalar, Sink, Unlinked, View, printf,
 };
 use gyre_ir_core::types::{ComplexType, FunctionType, VectorType};
 use gyre_ir_core::{Context, FloatFormat, Type};
@@ -12,30 +12,37 @@ use gyre_ir_core::{Context, FloatFormat, Type};
 const ELEMENTS: [&str; 12] =
     ["I8", "I16", "I32", "I64", "Ind", "BF16", "F16", "F32", "F64", "C32", "C64", "Vector4x4xf32"];
 
-pub(super) fn link(cx: &Context, name: &str, signature: &FunctionType) -> Option<External> {
+pub(super) fn link(
+    cx: &Context,
+    name: &str,
+    signature: &FunctionType,
+) -> Result<External, Unlinked> {
     let element_of = |ty: Type| {
         let element = ty.element(cx).filter(|_| !ty.is::<VectorType>(cx))?;
         Format::of(cx, element).map(|_| element)
     };
     let ends_with_element =
         |start: &str| name.strip_prefix(start).is_some_and(|it| ELEMENTS.contains(&it));
-    let element = element_of(*signature.inputs.first()?)?;
+    let is_ranked = (0..=4).any(|rank| ends_with_element(&format!("printMemref{rank}d")));
+    let shows_data = !ends_with_element("printMemrefShape");
+    let prints = is_ranked || !shows_data || ends_with_element("printMemref");
+    let verifies = ends_with_element("verifyMemRef");
+    if !(prints || verifies || is_fill(name)) {
+        return Err(Unlinked::Name);
+    }
+    let element = signature.inputs.first().and_then(|&ty| element_of(ty));
+    let element = element.ok_or(Unlinked::Signature)?;
     match (&signature.inputs[1..], &signature.results[..]) {
-        ([], []) => {
-            let is_ranked = (0..=4).any(|rank| ends_with_element(&format!("printMemref{rank}d")));
-            let shows_data = !ends_with_element("printMemrefShape");
+        ([], []) if prints => {
             let printer =
                 Printer { is_ranked, shows_data, is_complex: element.is::<ComplexType>(cx) };
-            let is_known = is_ranked || !shows_data || ends_with_element("printMemref");
-            is_known.then(|| -> External {
-                Box::new(move |machine, args| printer.print(machine, view(&args[0])))
-            })
+            Ok(Box::new(move |machine, args| printer.print(machine, view(&args[0]))))
         }
-        (&[value], []) if value == element && is_fill(name) => Some(Box::new(fill)),
-        (&[other], [Type::I64]) if element_of(other) == Some(element) => {
-            ends_with_element("verifyMemRef").then(|| -> External { Box::new(count_differences) })
+        (&[value], []) if is_fill(name) && value == element => Ok(Box::new(fill)),
+        (&[other], [Type::I64]) if verifies && element_of(other) == Some(element) => {
+            Ok(Box::new(count_differences))
         }
-        _ => None,
+        _ => Err(Unlinked::Signature),
     }
 }
 

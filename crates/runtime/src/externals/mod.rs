@@ -3,9 +3,9 @@
 mod arrays;
 
 use std::sync::LazyLock;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use gyre_interpreter::{Datum, External, Format, Machine, Outcome, Scalar, Sink, printf};
+use gyre_interpreter::{Datum, External, Format, Machine, Outcome, Scalar, Sink, Unlinked, printf};
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{Context, Type};
 
@@ -21,29 +21,39 @@ pub(crate) fn only_reads(name: &str) -> bool {
     name.starts_with("print") || name.starts_with("verifyMemRef")
 }
 
-pub(crate) fn link(cx: &Context, name: &str, signature: &FunctionType) -> Option<External> {
+pub(crate) fn link(
+    cx: &Context,
+    name: &str,
+    signature: &FunctionType,
+) -> Result<External, Unlinked> {
     let name = name.strip_prefix(C_INTERFACE).unwrap_or(name);
+    let FunctionType { inputs, results } = signature;
+    let takes = |types: &[Type]| inputs[..] == *types && results.is_empty();
+    let gives = |ty: Type| inputs.is_empty() && results[..] == [ty];
     let is_i64 = |ty: Type| ty != Type::F64 && ty.constant_width(cx) == Some(64);
-    Some(match (name, &signature.inputs[..], &signature.results[..]) {
-        ("printNewline", [], []) => text("\n"),
-        ("printComma", [], []) => text(", "),
-        ("printOpen", [], []) => text("( "),
-        ("printClose", [], []) => text(" )"),
-        ("printI64", &[ty], []) if is_i64(ty) => number(Format::signless(64)),
-        ("printU64", &[ty], []) if is_i64(ty) => number(Format::Index),
-        ("printF16", &[ty @ Type::F16], [])
-        | ("printBF16", &[ty @ Type::BF16], [])
-        | ("printF32", &[ty @ Type::F32], [])
-        | ("printF64", &[ty @ Type::F64], []) => number(Format::of(cx, ty)?),
-        ("printFlops", [Type::F64], []) => Box::new(print_flops),
-        ("rtclock", [], [Type::F64]) => {
-            Box::new(|_, _| Ok(vec![Datum::scalar(START.elapsed().as_secs_f64().to_bits())]))
-        }
-        ("nanoTime", [], [Type::I64]) => {
-            Box::new(|_, _| Ok(vec![Datum::scalar(START.elapsed().as_nanos() as u64)]))
-        }
+    let takes_i64 = inputs.first().is_some_and(|&ty| is_i64(ty) && takes(&[ty]));
+    let float = |ty: Type| (takes(&[ty]), number(Format::of(cx, ty).expect("it is a float")));
+    let (fits, external): (bool, External) = match name {
+        "printNewline" => (takes(&[]), text("\n")),
+        "printComma" => (takes(&[]), text(", ")),
+        "printOpen" => (takes(&[]), text("( ")),
+        "printClose" => (takes(&[]), text(" )")),
+        "printI64" => (takes_i64, number(Format::signless(64))),
+        "printU64" => (takes_i64, number(Format::Index)),
+        "printF16" => float(Type::F16),
+        "printBF16" => float(Type::BF16),
+        "printF32" => float(Type::F32),
+        "printF64" => float(Type::F64),
+        "printFlops" => (takes(&[Type::F64]), Box::new(print_flops)),
+        "rtclock" => (gives(Type::F64), clock(|time| time.as_secs_f64().to_bits())),
+        "nanoTime" => (gives(Type::I64), clock(|time| time.as_nanos() as u64)),
         _ => return arrays::link(cx, name, signature),
-    })
+    };
+    if fits { Ok(external) } else { Err(Unlinked::Signature) }
+}
+
+fn clock(bits: fn(Duration) -> u64) -> External {
+    Box::new(move |_, _| Ok(vec![Datum::scalar(bits(START.elapsed()))]))
 }
 
 fn text(text: &'static str) -> External {

@@ -73,6 +73,17 @@ fn what_has_no_meaning_is_refused_before_anything_runs() {
 }
 
 #[test]
+fn a_known_external_function_needs_its_signature() {
+    for name in ["printMemrefF32", "printF32"] {
+        let text = format!(
+            "func.func private @{name}(i32)
+            func.func @main(%x: i32) {{ call @{name}(%x) : (i32) -> () return }}"
+        );
+        assert!(prepare(&text).unwrap_err().ends_with("is known, but with another signature"));
+    }
+}
+
+#[test]
 fn deep_nesting_needs_no_large_stack() {
     let (opened, closed) = ("scf.execute_region {\n".repeat(1000), "scf.yield }\n".repeat(1000));
     let text =

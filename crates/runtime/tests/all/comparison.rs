@@ -3,7 +3,7 @@
 use gyre_compiler::Floats;
 use gyre_ir_core::FloatFormat;
 use gyre_runtime::interpreter::{
-    Datum, Element, Format, Grid, Interpreter, Layout, Settings, View,
+    Datum, Element, Format, Grid, Interpreter, Layout, Mode, Semantics, Settings, View,
 };
 use gyre_runtime::{Comparison, Reference};
 
@@ -13,8 +13,30 @@ fn floats(numbers: &[f32]) -> Datum {
     View::new(bytes, element, Layout::dense(&[numbers.len() as i64])).unwrap().into()
 }
 
+/// `math.trunc` stands for an op whose meaning doesn't check its `index`: it negates without checks.
+fn semantics() -> Semantics {
+    let mut semantics = gyre_runtime::semantics();
+    semantics.define(|asm, op: gyre_math::Trunc| {
+        let is_wide = asm.is_checked();
+        asm.lanewise([op.operands(asm)[0]], op.result(asm), move |[x], _| {
+            Ok(if is_wide { x.float() } else { -x.float() })
+        });
+        Ok(())
+    });
+    semantics
+}
+
 /// Each of four threads replaces its `%x` by `%y`. `device` says what a device has in its place.
 fn compare(body: &str, input: [f32; 4], device: impl Fn(usize, f32) -> f32) -> Comparison {
+    compare_in(Mode::Run, body, input, device)
+}
+
+fn compare_in(
+    mode: Mode,
+    body: &str,
+    input: [f32; 4],
+    device: impl Fn(usize, f32) -> f32,
+) -> Comparison {
     let unit = crate::read(&format!(
         "gpu.module @kernels {{
           gpu.func @main(%a: memref<4xf32>) workgroup(%turns: memref<f32, 3>) kernel {{
@@ -26,9 +48,8 @@ fn compare(body: &str, input: [f32; 4], device: impl Fn(usize, f32) -> f32) -> C
           }}
         }}"
     ));
-    let (semantics, ir, kernel) =
-        (&gyre_runtime::semantics(), &unit.ir, crate::function(&unit, "main"));
-    let (grid, settings) = (Grid::new([1; 3], [4, 1, 1]), Settings::default());
+    let (semantics, ir, kernel) = (&semantics(), &unit.ir, crate::function(&unit, "main"));
+    let (grid, settings) = (Grid::new([1; 3], [4, 1, 1]), Settings { mode, ..Settings::default() });
     let (inputs, outputs) = (&[floats(&input)], &[floats(&input)]);
     let interpreter = Interpreter::new(semantics, ir, kernel, settings).unwrap();
     interpreter.launch(grid, outputs, &mut Vec::new()).unwrap();
@@ -79,4 +100,14 @@ fn what_depends_on_the_order_of_threads_is_not_compared() {
     let comparison = compare(body, [1.0; 4], |at, _| [1.0, 0.0, 3.0, 2.0][at]);
     assert_eq!(comparison.unordered, [0]);
     assert_eq!(difference(comparison), None);
+}
+
+#[test]
+fn the_width_of_index_is_not_taken_for_the_order_of_threads() {
+    let comparison = compare_in(Mode::Check, "%y = math.trunc %x : f32", [1.0; 4], |_, _| -1.0);
+    assert_eq!(
+        comparison.wide_index.unwrap().to_string(),
+        "element [0] is -1.0, but should be 1.0"
+    );
+    assert!(comparison.unordered.is_empty());
 }

@@ -1,7 +1,7 @@
 //! Arithmetic on integers.
 
 use gyre_interpreter::{Assembler, Lane, Semantics, Sink, Undefined};
-use gyre_ir_core::{Effects, Int, Ir, Op, Result, SingleOp, Value};
+use gyre_ir_core::{Int, Ir, Op, Result, SingleOp, Value};
 use gyre_rewrite_driver::laws::{Law, Special};
 
 use crate::rules::{self, Compute, IntegerRows, operands};
@@ -27,10 +27,15 @@ impl IntegerRows for Semantics {
     }
 }
 
-/// An op that is only partly defined is a division, and any other without a result is a shift.
+/// Whether the second operand is a divisor: only then is there no result if it is zero.
+fn divides(compute: Compute) -> bool {
+    compute(Int::new(1, 8), Int::new(0, 8)).is_none()
+}
+
+/// An op that may have no result is a division or a shift.
 fn binary(asm: &mut Assembler, op: Op, compute: Compute, laws: &[Law]) -> Result {
     let (pair, result) = (operands(asm, op), op.result(asm));
-    let is_division = op.kind(asm).effects() == Effects::Partial;
+    let is_division = divides(compute);
     if is_division && asm.is_checked() {
         let divisor = asm.lanes(pair[1]);
         asm.step(move |m| divisor.iter().try_for_each(|it| m.defined(it, Sink::Divisor).map(drop)));

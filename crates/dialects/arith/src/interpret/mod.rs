@@ -11,7 +11,7 @@ use gyre_interpreter::{Assembler, Semantics, Sink, Storage};
 use gyre_ir_core::Result;
 
 pub use self::cast::{convert, resize};
-pub use self::combine::{combine, multiply_add, number_register};
+pub use self::combine::{combine, combine_numbers, multiply_add, number_register};
 pub use self::float::{floats, fused_multiply_add};
 use crate::{Constant, Select};
 

@@ -41,12 +41,14 @@ fn all_reduce(asm: &mut Assembler, op: AllReduce) -> Result {
     asm.collective(Collective { scope: Scope::Block, attendance: Attendance::All }, move |group| {
         let active = group.active();
         let terms = active.iter().map(|&lane| group.get(lane, value)).collect();
-        let total = reduce_tree(terms, |lhs, rhs| match (kind, body) {
-            (Some(kind), _) => Ok(combine(kind, format, lhs, rhs)),
-            (None, body) => group.as_lane(active[0], |m| {
-                let body = body.expect("without a kind, the op has a body");
-                Ok(m.call(body, vec![lhs.into(), rhs.into()])?[0].lanes()[0])
-            }),
+        let total = group.as_lane(active[0], |m| {
+            reduce_tree(terms, |lhs, rhs| match kind {
+                Some(kind) => Ok(combine(m, kind, format, lhs, rhs)),
+                None => {
+                    let body = body.expect("without a kind, the op has a body");
+                    Ok(m.call(body, vec![lhs.into(), rhs.into()])?[0].lanes()[0])
+                }
+            })
         })?;
         active.iter().for_each(|&lane| group.set(lane, result, total));
         Ok(())
@@ -68,7 +70,9 @@ fn subgroup_reduce(asm: &mut Assembler, op: SubgroupReduce) -> Result {
         for cluster in lanes.chunk_by(|a, b| (a ^ b) & !varying == 0) {
             for (from, to) in value.iter().zip(result.iter()) {
                 let terms = cluster.iter().map(|&lane| group.get(lane, from)).collect();
-                let total = reduce_tree(terms, |lhs, rhs| Ok(combine(kind, format, lhs, rhs)))?;
+                let total = group.as_lane(cluster[0], |m| {
+                    reduce_tree(terms, |lhs, rhs| Ok(combine(m, kind, format, lhs, rhs)))
+                })?;
                 cluster.iter().for_each(|&lane| group.set(lane, to, total));
             }
         }

@@ -4,7 +4,7 @@
 //! by row, is in the lane `e % size` of a subgroup. A device may share them out in any other way.
 
 use gyre_arith::CombiningKind;
-use gyre_arith::interpret::{combine, convert, multiply_add};
+use gyre_arith::interpret::{combine_numbers, convert, multiply_add};
 use gyre_interpreter::{
     Assembler, Attendance, Cause, Collective, Format, Group, Lane, Layout, Machine, MistakeKind,
     Outcome, Register, Registers, Scalar, Scope, Semantics, Sink,
@@ -126,12 +126,14 @@ fn compute(asm: &mut Assembler, op: MmaCompute) -> Result {
         require_whole(group)?;
         for number in 0..result.lanes.len() {
             let (row, column) = (number / result.columns, number % result.columns);
-            let mut total = addend.element(group, row, column, format);
-            for k in 0..lhs.columns {
-                let factors =
-                    [lhs.element(group, row, k, format), rhs.element(group, k, column, format)];
-                total = multiply_add(CombiningKind::Add, format, total, factors);
-            }
+            let start = addend.element(group, row, column, format);
+            let factors = Vec::from_iter((0..lhs.columns).map(|k| {
+                [lhs.element(group, row, k, format), rhs.element(group, k, column, format)]
+            }));
+            let total = group.as_lane(group.active()[0], |m| {
+                let add = |total, pair| multiply_add(m, CombiningKind::Add, format, total, pair);
+                Ok(factors.into_iter().fold(start, add))
+            })?;
             group.set(number % group.size(), result.lanes.at(number), total);
         }
         Ok(())
@@ -142,7 +144,7 @@ fn compute(asm: &mut Assembler, op: MmaCompute) -> Result {
 /// `None` for a division that is undefined.
 fn apply(operation: MatrixOperation, a: Scalar, b: Scalar, to: Format) -> Option<Lane> {
     use MatrixOperation::*;
-    let combined = |kind| Some(combine(kind, to, a.bits.into(), b.bits.into()));
+    let combined = |kind| Some(combine_numbers(kind, [a, b]));
     match operation {
         AddF | AddI => combined(CombiningKind::Add),
         MulF | MulI => combined(CombiningKind::Mul),

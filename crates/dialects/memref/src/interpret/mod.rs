@@ -34,7 +34,11 @@ pub fn define(s: &mut Semantics) {
 /// Adds a step that writes each element of one memref to another.
 pub fn copy(asm: &mut Assembler, source: Value, target: Value) {
     let (source, target) = (asm.view(source), asm.view(target));
-    asm.step(move |m| m.copy(&m.view(source), &m.view(target)));
+    asm.step(move |m| {
+        let (source, target) = (m.view(source), m.view(target));
+        m.require_no_overlap(&source, &target)?;
+        m.copy(&source, &target)
+    });
 }
 
 fn atomic_update(asm: &mut Assembler, op: AtomicRmw) -> Result {
@@ -44,7 +48,7 @@ fn atomic_update(asm: &mut Assembler, op: AtomicRmw) -> Result {
     asm.step(move |m| {
         let (memref, indices) = (m.view(memref), m.indices(&indices, Sink::Address)?);
         let place = m.locate(&memref, &indices)?;
-        m[result] = m.update(place, |m, old| Ok(kind.apply(format, old, m[value])))?;
+        m[result] = m.update(place, |m, old| Ok(kind.apply(m, format, old, m[value])))?;
         Ok(())
     });
     Ok(())

@@ -1,6 +1,8 @@
 //! Making vectors, and moving their lanes.
 
-use gyre_interpreter::{Assembler, Cause, Indices, Lane, Machine, Points, Register, Semantics};
+use gyre_interpreter::{
+    Assembler, Cause, Indices, Lane, Machine, Points, Register, Semantics, Sink,
+};
 use gyre_ir_core::{Op, Result, Value};
 use gyre_shapes::Mixed;
 use gyre_shapes::interpret::registers;
@@ -199,6 +201,9 @@ fn create_mask(asm: &mut Assembler, op: CreateMask) -> Result {
     let (sizes, result) = (asm.scalars(op.sizes(asm)), asm.lanes(op.result(asm)));
     let points = Points::of(&shape(asm, op.result(asm)));
     asm.step(move |m| {
+        for &size in sizes.iter().filter(|&&size| !m[size].is_poison()) {
+            m.whole_index(size, Sink::Address)?;
+        }
         let poison = sizes.iter().fold(Lane::default(), |all, &size| all.depending_on(m[size]));
         let sizes = Indices::from_iter(sizes.iter().map(|&size| m[size].bits.cast_signed()));
         for (at, register) in points.clone().zip(result.iter()) {

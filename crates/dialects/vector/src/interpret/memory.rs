@@ -195,6 +195,9 @@ impl Access {
         mut visit: impl FnMut(&mut Machine, usize, Option<&[i64]>) -> Outcome,
     ) -> Outcome {
         let corner = m.indices(&self.corner, Sink::Address)?;
+        for &dim in &self.clipped {
+            m.whole_index(self.corner[dim], Sink::Address)?;
+        }
         let mut chosen = 0;
         for (number, point) in Points::of(&self.sizes).enumerate() {
             let mut is_on = true;

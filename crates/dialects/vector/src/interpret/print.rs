@@ -1,6 +1,6 @@
 //! `vector.print`, as MLIR's runtime prints.
 
-use gyre_interpreter::{Assembler, Points, Sink, printf};
+use gyre_interpreter::{Assembler, Format, Points, Sink, printf};
 use gyre_ir_core::Result;
 use gyre_ir_core::types::VectorType;
 
@@ -28,6 +28,9 @@ pub(super) fn print(asm: &mut Assembler, op: Print) -> Result {
     asm.step(move |m| {
         let mut text = String::new();
         for (at, register) in Points::of(&sizes).zip(lanes.iter()) {
+            if format == Format::Index {
+                m.whole_index(register, Sink::Print)?;
+            }
             let opened = at.iter().rev().take_while(|&&index| index == 0).count();
             let closed = at.iter().zip(&sizes).rev().take_while(|(at, size)| *at + 1 == **size);
             text += if text.is_empty() { "" } else { ", " };

@@ -85,9 +85,9 @@ fn accumulate(asm: &mut Assembler, op: Op) -> Result {
             let (total, lhs) = (result.at(&trip), factors[0].read(m, &trip, format));
             m[total] = match factors.get(1).map(|factor| factor.read(m, &trip, format)) {
                 None if is_first => lhs,
-                None => combine(kind, format, m[total], lhs),
-                Some(rhs) if is_first => combine(CombiningKind::Mul, format, lhs, rhs),
-                Some(rhs) => multiply_add(kind, format, m[total], [lhs, rhs]),
+                None => combine(m, kind, format, m[total], lhs),
+                Some(rhs) if is_first => combine(m, CombiningKind::Mul, format, lhs, rhs),
+                Some(rhs) => multiply_add(m, kind, format, m[total], [lhs, rhs]),
             };
         }
         Ok(())
@@ -108,7 +108,8 @@ fn scan(asm: &mut Assembler, op: Scan) -> Result {
             let mut total = m[if is_inclusive { terms.at(line[0]) } else { initial.at(number) }];
             m[totals.at(line[0])] = total;
             for pair in line.windows(2) {
-                total = combine(kind, format, total, m[terms.at(pair[usize::from(is_inclusive)])]);
+                let term = m[terms.at(pair[usize::from(is_inclusive)])];
+                total = combine(m, kind, format, total, term);
                 m[totals.at(pair[1])] = total;
             }
             m[last.at(number)] = total;

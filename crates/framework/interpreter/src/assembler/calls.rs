@@ -12,6 +12,7 @@ use crate::machine::Machine;
 use crate::mistake::Outcome;
 use crate::poison::Sink;
 use crate::register::{Datum, Storage};
+use crate::semantics::{External, Unlinked};
 
 /// A region as a routine. After its own parameters, it takes the values that it uses from outside.
 #[derive(Clone, Debug)]
@@ -156,12 +157,7 @@ impl Assembler<'_> {
             self.call_chosen(op, args, move |_| Ok(routine));
             return Ok(());
         }
-        let (name, signature) = (callee.sym_name(ir).as_str(ir), callee.signature(ir));
-        let mut libraries = self.semantics.libraries.iter();
-        let Some(external) = libraries.find_map(|link| link(ir, name, signature)) else {
-            let message = format_args!("calls @{name}, which is external and not known");
-            return Err(op.error(ir, message).note_at(ir, callee.loc(ir), "it is declared here"));
-        };
+        let external = self.link(op, callee)?;
         let args = self.storages(args.iter().copied());
         self.step(move |machine| {
             let args = Vec::from_iter(args.iter().map(|&arg| machine.get(arg)));
@@ -170,6 +166,21 @@ impl Assembler<'_> {
         });
         self.take_results(op);
         Ok(())
+    }
+
+    fn link(&self, call: Op, callee: Function) -> Result<External> {
+        let ir = self.ir;
+        let (name, signature) = (callee.sym_name(ir).as_str(ir), callee.signature(ir));
+        let mut cause = "which is external and not known";
+        for link in &self.semantics.libraries {
+            match link(ir, name, signature) {
+                Ok(external) => return Ok(external),
+                Err(Unlinked::Signature) => cause = "which is known, but with another signature",
+                Err(Unlinked::Name) => {}
+            }
+        }
+        let error = call.error(ir, format_args!("calls @{name}, {cause}"));
+        Err(error.note_at(ir, callee.loc(ir), "it is declared here"))
     }
 
     /// As [`Assembler::call`], for a function that is a value: the [bits](Routine::bits) of one.

@@ -1,10 +1,10 @@
 //! Labels, regions and loops.
 
-use gyre_ir_core::{Block, Op, Region, Result, Value};
+use gyre_ir_core::{Op, Region, Result, Value};
 use hashbrown::HashMap;
 
 use super::Assembler;
-use crate::code::{Label, Next};
+use crate::code::{Label, Next, Role};
 use crate::machine::Machine;
 use crate::mistake::{MistakeKind, Outcome};
 use crate::number::Format;
@@ -97,6 +97,7 @@ impl Assembler<'_> {
     /// returns the label of each arm. Of equal numbers, the first counts.
     pub fn switch(&mut self, selector: Value, numbers: impl Iterator<Item = u64>) -> Vec<Label> {
         let (register, is_index) = (self.scalar(selector), self.format(selector) == Format::Index);
+        self.site_mut().role = Role::Branch;
         let arms = Vec::from_iter(numbers.map(|number| (number, self.label())));
         let table = HashMap::<u64, Label>::from_iter(arms.iter().rev().copied());
         self.branch(move |machine| {
@@ -117,15 +118,6 @@ impl Assembler<'_> {
         });
     }
 
-    fn label_of(&mut self, block: Block) -> Label {
-        if let Some(&known) = self.labels_of_blocks.get(&block) {
-            return known;
-        }
-        let label = self.label();
-        self.labels_of_blocks.insert(block, label);
-        label
-    }
-
     /// Adds the steps of a region. A thread leaves it by the last of them.
     ///
     /// `exit` adds those of each terminator that is [included](crate::Semantics::include) in the
@@ -139,16 +131,14 @@ impl Assembler<'_> {
         mut exit: impl FnMut(&mut Self, Op) -> Result,
     ) -> Result {
         let (ir, end) = (self.ir, self.label());
-        for block in region.blocks(ir) {
-            if !block.is_entry(ir) {
-                let label = self.label_of(block);
-                self.place(label);
-            }
+        let blocks = self.lay_out(region)?;
+        for (index, &(block, cycle)) in blocks.iter().enumerate() {
+            self.begin_block(block, cycle);
             for op in block.ops(ir) {
                 match self.semantics.ops.get(&op.kind(ir)) {
                     Some(Meaning::Included) if op.next(ir).is_none() => {
                         self.at(op, |asm| exit(asm, op))?;
-                        if block.next(ir).is_some() {
+                        if index + 1 < blocks.len() {
                             self.jump(end);
                         }
                     }
@@ -177,6 +167,7 @@ impl Assembler<'_> {
     /// If something in a region has no meaning.
     pub fn either(&mut self, condition: Register, arms: [Region; 2], results: &[Value]) -> Result {
         let (otherwise, end) = (self.label(), self.label());
+        self.site_mut().role = Role::Branch;
         self.jump_unless(condition, otherwise);
         self.region_yielding(arms[0], results)?;
         if !arms[1].is_empty(self.ir) {
@@ -194,13 +185,6 @@ impl Assembler<'_> {
     /// Those of `body`.
     pub fn repeat(&mut self, body: impl FnOnce(&mut Self, Label) -> Result) -> Result {
         self.any_loop(|_| Ok(true), body, |_| true)
-    }
-
-    /// Adds a step that copies the arguments of a successor, and goes there.
-    pub fn go_to(&mut self, (target, args): (Block, &[Value])) {
-        self.copy(args, target.args(self.ir).iter().copied());
-        let label = self.label_of(target);
-        self.jump(label);
     }
 
     /// Adds a counted loop whose body is a region. It carries values from `inits` through the

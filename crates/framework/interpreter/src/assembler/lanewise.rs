@@ -102,53 +102,87 @@ impl Assembler<'_> {
                     Err(undefined) => machine.undefined(undefined, &scalars)?,
                 };
                 if is_narrow && gives_index {
-                    result.bits = i64::from(result.bits as i32).cast_unsigned();
+                    result.bits = widened(result.bits);
                 }
                 machine[operands.output.at(at)] = result;
             }
             Ok(())
         });
         if self.is_checked() && operands.has_index() {
-            self.compare_with_device(operands, compute);
+            self.step(move |machine| {
+                for (at, output) in operands.output.iter().enumerate() {
+                    let (lanes, wide) = (operands.lanes(machine, at), machine[output]);
+                    let scalars = operands.scalars(&lanes);
+                    machine[output] =
+                        machine.compare_with_device(lanes, scalars, wide, operands.format, compute);
+                }
+                Ok(())
+            });
+        }
+    }
+}
+
+/// An `index` of a device, as a register holds it.
+#[inline]
+fn widened(bits: u64) -> u64 {
+    i64::from(bits as i32).cast_unsigned()
+}
+
+impl Machine<'_> {
+    /// As one lane of [`Assembler::lanewise`], for a step that does more. The operands and the
+    /// result have one format, and the result is always defined.
+    #[inline]
+    pub fn compute<const N: usize>(
+        &mut self,
+        format: Format,
+        lanes: [Lane; N],
+        compute: impl Fn([Scalar; N]) -> Lane,
+    ) -> Lane {
+        let is_narrow = format == Format::Index && self.has_narrow_index();
+        let format = if is_narrow { format.on_device() } else { format };
+        let scalars = lanes.map(|lane| format.scalar(lane.bits));
+        let result = lanes.into_iter().fold(compute(scalars), Lane::depending_on);
+        if is_narrow {
+            Lane::new(widened(result.bits))
+        } else if format == Format::Index && self.is_checked() {
+            self.compare_with_device(lanes, scalars, result, format, |it, _| Ok(compute(it)))
+        } else {
+            result
         }
     }
 
     /// The low 32 bits of each `index` are those that a device has, for as long as every op gives
     /// the same in both widths. A result that differs is poison.
+    #[inline]
     fn compare_with_device<const N: usize, R: Into<Lane>>(
         &mut self,
-        operands: Operands<N>,
-        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined> + Send + Sync + 'static,
-    ) {
-        let narrow_format = operands.format.on_device();
-        self.step(move |machine| {
-            for (at, output) in operands.output.iter().enumerate() {
-                let (lanes, wide) = (operands.lanes(machine, at), machine[output]);
-                if wide.is_poison() {
-                    continue;
-                }
-                let scalars = operands.scalars(&lanes);
-                let overflow = lanes.iter().find_map(|lane| lane.overflow);
-                if machine.launched.is_some() {
-                    let inputs = scalars.map(|input| input.format.on_device().scalar(input.bits));
-                    let narrow = compute(inputs, narrow_format).ok().map(|lane| lane.into().bits);
-                    if narrow != Some(narrow_format.scalar(wide.bits).int().unsigned()) {
-                        let wide = operands.format.scalar(wide.bits);
-                        let narrow = narrow.map(|bits| narrow_format.scalar(bits));
-                        machine[output].poison = machine.differs(overflow, &scalars, wide, narrow);
-                        continue;
-                    }
-                }
-                if operands.format == Format::Index && !fits_device(wide.bits) {
-                    machine[output].overflow = overflow.or_else(|| machine.overflows(wide.bits));
-                }
+        lanes: [Lane; N],
+        scalars: [Scalar; N],
+        mut result: Lane,
+        format: Format,
+        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined>,
+    ) -> Lane {
+        if result.is_poison() {
+            return result;
+        }
+        let overflow = lanes.iter().find_map(|lane| lane.overflow);
+        if self.launched.is_some() {
+            let narrow_format = format.on_device();
+            let inputs = scalars.map(|input| input.format.on_device().scalar(input.bits));
+            let narrow = compute(inputs, narrow_format).ok().map(|lane| lane.into().bits);
+            if narrow != Some(narrow_format.scalar(result.bits).int().unsigned()) {
+                let narrow = narrow.map(|bits| narrow_format.scalar(bits));
+                result.poison =
+                    self.differs(overflow, &scalars, format.scalar(result.bits), narrow);
+                return result;
             }
-            Ok(())
-        });
+        }
+        if format == Format::Index && !fits_device(result.bits) {
+            result.overflow = overflow.or_else(|| self.overflows(result.bits));
+        }
+        result
     }
-}
 
-impl Machine<'_> {
     #[cold]
     fn undefined(&mut self, undefined: Undefined, operands: &[Scalar]) -> Outcome<Lane> {
         let operands = listed(operands);

@@ -1,6 +1,7 @@
 //! Turning ops into steps.
 
 mod access;
+mod blocks;
 mod calls;
 mod constants;
 mod control;
@@ -21,7 +22,7 @@ pub use self::calls::Outlined;
 pub use self::control::CountedLoop;
 pub use self::lanewise::Undefined;
 use self::registers::Allocator;
-use crate::code::{Code, Label, Next, Routine, Site, SiteId, Step};
+use crate::code::{Code, CycleId, Label, Next, Role, Routine, Site, SiteId, Step};
 use crate::machine::Machine;
 use crate::mistake::Outcome;
 use crate::register::Storage;
@@ -41,6 +42,10 @@ pub struct Assembler<'a> {
     /// The op that new steps belong to.
     site: Option<SiteId>,
     labels_of_blocks: HashMap<Block, Label>,
+    /// The innermost loop of branches around each block that is in one.
+    cycles_of_blocks: HashMap<Block, CycleId>,
+    /// The blocks at which such a loop is entered. An irreducible one has several.
+    headers: HashMap<Block, CycleId>,
     routines: HashMap<Op, Routine>,
     /// The functions that have a routine, but no steps yet.
     pending: Vec<(Function, Routine)>,
@@ -76,6 +81,8 @@ impl<'a> Assembler<'a> {
             allocator: Allocator::default(),
             site: None,
             labels_of_blocks: HashMap::new(),
+            cycles_of_blocks: HashMap::new(),
+            headers: HashMap::new(),
             routines: HashMap::new(),
             pending: Vec::new(),
             symbol_tables: HashMap::new(),
@@ -140,13 +147,17 @@ impl<'a> Assembler<'a> {
         let ir = self.ir;
         self.reserve_all(op)?;
         let parent = self.site.replace(SiteId(self.code.sites.len() as u32));
+        // The root of a routine is in no block of that routine.
+        let block = op.block(ir).filter(|_| parent.is_some());
         self.code.sites.push(Site {
             kind: op.kind(ir),
             loc: op.loc(ir),
             parent,
             region: op.parent_region(ir),
             trips: SmallVec::new(),
-            is_barrier: false,
+            cycle: block.and_then(|block| self.cycles_of_blocks.get(&block).copied()),
+            follows_jump: block.is_some_and(|block| !block.is_entry(ir)),
+            role: Role::Other,
         });
         let result = assemble(self);
         self.site = parent;

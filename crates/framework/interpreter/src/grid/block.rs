@@ -3,44 +3,56 @@
 use std::ops::Range;
 
 use super::collective::{Attendance, Group, Rendezvous, Scope};
+use super::launch::{Grid, coordinates};
 use crate::code::{Code, Routine};
-use crate::machine::{Machine, Pause};
+use crate::machine::{Machine, State};
 use crate::mistake::{Mistake, MistakeKind, Outcome};
 use crate::register::Datum;
 use crate::thread::{Position, Thread};
 
 /// The threads of a block. All blocks of a launch use the same ones in turn.
 pub(super) struct Block {
+    /// The first step of the kernel.
+    entry: usize,
     threads: Vec<Thread>,
-    /// A thread that is ready to run counts as preempted.
-    states: Vec<Pause>,
+    states: Vec<State>,
 }
 
 impl Block {
-    pub fn new(size: u32) -> Self {
-        let threads =
-            Vec::from_iter((0..size).map(|number| Thread { number, ..Thread::default() }));
-        Self { states: vec![Pause::Returned; threads.len()], threads }
+    /// The threads have the kernel's arguments and constants from now on, as no step changes those.
+    pub fn new(code: &Code, kernel: Routine, grid: Grid, args: &[Datum]) -> Self {
+        let mut threads = Vec::new();
+        for number in 0..grid.threads_per_block() as u32 {
+            let coordinates = coordinates(number.into(), grid.threads);
+            let mut thread = Thread { number, coordinates, ..Thread::default() };
+            thread.frame.begin(code, kernel, args);
+            threads.push(thread);
+        }
+        Self {
+            entry: code.routine(kernel).entry,
+            states: vec![State::Ready; threads.len()],
+            threads,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.threads.is_empty()
     }
 
-    pub fn run(&mut self, machine: &mut Machine, kernel: Routine, args: &[Datum]) -> Outcome {
+    pub fn run(&mut self, machine: &mut Machine) -> Outcome {
         for thread in &mut self.threads {
-            thread.frame.begin(machine.code, kernel, args);
+            thread.frame.pc = self.entry;
             thread.private_memory.clear();
         }
-        self.states.fill(Pause::Preempted);
+        self.states.fill(State::Ready);
         loop {
             self.take_turns(machine)?;
-            if self.states.iter().all(|&state| state == Pause::Returned) {
+            if self.states.iter().all(|&state| state == State::Returned) {
                 return Ok(());
             }
             self.meet_in_subgroups(machine)?;
             // Only now is it sure that no thread is still on its way to a barrier.
-            if !self.states.contains(&Pause::Preempted) {
+            if !self.states.contains(&State::Ready) {
                 self.meet(machine, 0..self.threads.len(), Scope::Block)?;
             }
         }
@@ -50,7 +62,7 @@ impl Block {
         let (order, count) = (machine.code.settings.order, self.threads.len() as u64);
         for turn in 0..count {
             let number = order.pick(turn, count) as usize;
-            if self.states[number] == Pause::Preempted {
+            if self.states[number] == State::Ready {
                 let thread = &mut self.threads[number];
                 self.states[number] = machine.as_thread(thread, |machine| machine.resume(0))?;
             }
@@ -63,7 +75,7 @@ impl Block {
             (machine.code.settings.subgroup_size.get() as usize, self.threads.len());
         for start in (0..count).step_by(size) {
             let subgroup = start..count.min(start + size);
-            if !self.states[subgroup.clone()].contains(&Pause::Preempted) {
+            if !self.states[subgroup.clone()].contains(&State::Ready) {
                 self.meet(machine, subgroup, Scope::Subgroup)?;
             }
         }
@@ -72,7 +84,7 @@ impl Block {
 
     fn waits_at<'c>(&self, code: &'c Code, number: usize) -> Option<&'c Rendezvous> {
         match self.states[number] {
-            Pause::Waiting(index) => Some(&code.rendezvous[index as usize]),
+            State::Waiting(index) => Some(&code.rendezvous[index as usize]),
             _ => None,
         }
     }
@@ -110,7 +122,7 @@ impl Block {
         }
         for lane in active {
             self.threads[members.start + lane].frame.pc += 1;
-            self.states[members.start + lane] = Pause::Preempted;
+            self.states[members.start + lane] = State::Ready;
         }
         Ok(())
     }
@@ -126,7 +138,7 @@ impl Block {
         let (code, cx) = (machine.code, machine.context());
         let missing = (0..members.len()).find(|lane| active.binary_search(lane).is_err());
         let missing = members.start + missing.expect("a lane is missing");
-        let their_site = code.steps[self.threads[missing].frame.pc].site;
+        let their_site = self.threads[missing].frame.site(code);
 
         std::mem::swap(&mut machine.thread, &mut self.threads[members.start + active[0]]);
         let launched = machine.launched.as_ref().expect("a block is part of a launch");
@@ -136,7 +148,7 @@ impl Block {
         let message = format_args!("is reached by only {count} of the {all} threads of a {group}");
         let mistake = machine.mistake(MistakeKind::Divergence, message).with_other_thread(other);
         let instead = match self.states[missing] {
-            Pause::Returned => "has ended here instead",
+            State::Returned => "has ended here instead",
             _ if their_site == machine.site_id() => "waits here too, but in another trip or call",
             _ => "waits here instead",
         };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::assembler::Assembler;
-use crate::code::{Next, Transfer};
+use crate::code::{Next, Role, Transfer};
 use crate::machine::Machine;
 use crate::mistake::Outcome;
 use crate::register::{Lane, Register};
@@ -57,7 +57,7 @@ impl Assembler<'_> {
     /// Adds a step in which all threads of a block meet, and which orders their accesses to memory.
     pub fn barrier(&mut self) {
         let collective = Collective { scope: Scope::Block, attendance: Attendance::All };
-        self.site_mut().is_barrier = true;
+        self.site_mut().role = Role::Barrier;
         self.wait_at(Rendezvous { collective, is_barrier: true, exchange: Box::new(|_| Ok(())) });
     }
 

@@ -47,7 +47,7 @@ fn volume(sizes: [u32; 3]) -> u64 {
 }
 
 /// The coordinates of the item with a number, where x counts fastest.
-fn coordinates(number: u64, sizes: [u32; 3]) -> [u32; 3] {
+pub(super) fn coordinates(number: u64, sizes: [u32; 3]) -> [u32; 3] {
     let [width, height, _] = sizes.map(u64::from);
     [number % width, number / width % height, number / width / height].map(|it| it as u32)
 }
@@ -115,7 +115,9 @@ impl Machine<'_> {
     /// The current thread, unless it is the host.
     #[inline]
     pub fn thread_id(&self) -> Option<ThreadId> {
-        self.launched.as_ref().map(|it| it.thread_id(it.block, self.thread.number))
+        self.launched
+            .as_ref()
+            .map(|it| ThreadId { thread: self.thread.coordinates, block: it.block })
     }
 
     /// The position of the current thread in its block, with x counting fastest.
@@ -166,7 +168,7 @@ impl Machine<'_> {
     }
 
     fn run_blocks(&mut self, kernel: Routine, grid: Grid, args: &[Datum]) -> Outcome {
-        let mut block = Block::new(grid.threads_per_block() as u32);
+        let mut block = Block::new(self.code, kernel, grid, args);
         let count = if block.is_empty() { 0 } else { volume(grid.blocks) };
         for done in 0..count {
             self.blocks_begun += 1;
@@ -175,7 +177,7 @@ impl Machine<'_> {
             launched.blocks_done = done;
             launched.interval = 0;
             launched.block_memory.clear();
-            block.run(self, kernel, args)?;
+            block.run(self)?;
         }
         Ok(())
     }

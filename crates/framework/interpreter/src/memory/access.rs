@@ -163,7 +163,7 @@ impl Machine<'_> {
         self.record_origin(Cause::Unwritten, |machine, record| {
             let buffer = place.view.buffer();
             let is_shared = machine.launched.is_some() && buffer.sharing != Sharing::Thread;
-            let when = if is_shared { " before a barrier" } else { "" };
+            let when = if is_shared { " yet" } else { "" };
             record.message = format!("reads {place}, which nothing has written{when}");
             let note = buffer.allocated_at.map(|loc| (loc, "the buffer comes from here".into()));
             record.notes.extend(note);
@@ -181,14 +181,18 @@ impl Machine<'_> {
             let mut shadow = buffer.shadow.borrow_mut();
             let granules = shadow.granules(bit, width);
             self.record_access(&mut shadow.history, granules.clone(), access, place, changes)?;
+            if value.is_poison() && buffer.lifetime == Lifetime::Argument {
+                let (address, site) = (buffer.address.get(), self.site_id());
+                self.origins.stores.extend(granules.clone().map(|it| ((address, it), site)));
+            }
             shadow.set_contents(granules, value.poison);
         }
         buffer.store(bit, width, value.bits);
         Ok(())
     }
 
-    /// What a kernel stores outside its own memory is its result. Passing on unwritten memory or a
-    /// placeholder there is usual, as for padding, but storing what went wrong is not.
+    /// What a kernel stores outside its own memory is its result. Unwritten memory or a placeholder
+    /// may pass through there, as padding does, but what went wrong in arithmetic may not.
     #[inline]
     fn check_stored(&self, place: Place, value: Lane) -> Outcome {
         let buffer = place.view.buffer();
@@ -208,8 +212,7 @@ impl Machine<'_> {
                 _ => Ok(()),
             };
         }
-        let is_kept = fits_device(value.bits) || u32::try_from(value.bits).is_ok();
-        if !is_kept && place.view.element().format() == Format::Index {
+        if !fits_device(value.bits) && place.view.element().format() == Format::Index {
             return Err(self.wide_index_reaches(value, Sink::Result));
         }
         Ok(())
@@ -225,10 +228,17 @@ impl Machine<'_> {
         for indices in Points::of(view.sizes()) {
             let place = self.locate(view, &indices)?;
             let width = element.number_bits() * element.lanes() as u32;
-            match shadow.contents(shadow.granules(place.bit, width)) {
+            let mut granules = shadow.granules(place.bit, width);
+            match shadow.contents(granules.clone()) {
                 Contents::Defined => {}
                 Contents::Poison(origin) => {
-                    return Err(self.poison_reaches(origin, format_args!("{place} of {name}")));
+                    let first =
+                        granules.find(|&it| shadow.contents(it..it + 1) != Contents::Defined);
+                    let address = view.buffer().address.get();
+                    let store = first.and_then(|it| self.origins.stores.get(&(address, it)));
+                    let user = store.copied().unwrap_or_else(|| self.site_id());
+                    let sink = format_args!("{place} of {name}");
+                    return Err(self.poison_reaches_at(user, origin, sink));
                 }
                 Contents::Unwritten => {
                     let message = format_args!("gives {name}, whose {place} nothing has written");

@@ -154,10 +154,15 @@ impl Machine<'_> {
     /// Ends the life of a view's buffer. Each thread may do so for the memory of its block.
     ///
     /// # Errors
-    /// If it has ended already, or the program can't end it.
+    /// If it has ended already, or the program can't end it, or not through this view.
     pub fn free(&mut self, view: &View) -> Outcome {
         let buffer = view.buffer();
         self.require_alive(view)?;
+        if self.is_checked() && !view.starts_with_buffer() {
+            let message = "frees a view that starts inside its buffer";
+            let mistake = self.mistake(MistakeKind::UndefinedBehavior, message);
+            return Err(self.with_allocation(mistake, view));
+        }
         match buffer.lifetime {
             _ if buffer.sharing == Sharing::Block => return Ok(()),
             Lifetime::Manual => _ = (buffer.bytes.take(), buffer.replica.take()),

@@ -6,7 +6,10 @@ mod bulk;
 mod element;
 mod heap;
 mod layout;
+mod overlap;
 mod races;
+mod remedy;
+mod trail;
 mod view;
 
 pub use self::access::Place;
@@ -16,4 +19,5 @@ pub(crate) use self::heap::Heap;
 pub use self::heap::MemoryKey;
 pub use self::layout::{Indices, Layout, Points};
 pub use self::races::Access;
+pub(crate) use self::trail::Trails;
 pub use self::view::View;

@@ -13,7 +13,8 @@ use std::ops::Range;
 
 use super::access::Place;
 use super::buffer::Sharing;
-use crate::code::{Code, SiteId};
+use super::remedy::advise;
+use super::trail::Trail;
 use crate::grid::{Launched, THREAD_BITS};
 use crate::machine::Machine;
 use crate::mistake::{Mistake, MistakeKind, Outcome};
@@ -55,7 +56,7 @@ struct Stamp {
     /// The number of the block among all that have run, and then that of the thread in it.
     thread: u64,
     interval: u32,
-    site: u32,
+    trail: Trail,
 }
 
 impl Stamp {
@@ -108,7 +109,7 @@ impl Machine<'_> {
     /// Checks an access against the earlier ones, and remembers it.
     #[inline]
     pub(super) fn record_access(
-        &self,
+        &mut self,
         history: &mut History,
         granules: Range<usize>,
         access: Access,
@@ -122,7 +123,7 @@ impl Machine<'_> {
         let now = Stamp {
             thread: self.blocks_begun << THREAD_BITS | u64::from(self.thread.number),
             interval: launched.interval,
-            site: self.site_id().0,
+            trail: self.trails.of(self.code, &self.thread),
         };
         for granule in granules {
             for kind in Access::ALL {
@@ -151,58 +152,17 @@ impl Machine<'_> {
         let message = format_args!("{access} {place} in a data race");
         let mistake = self.mistake(MistakeKind::DataRace, message).with_other_thread(other);
         let note = format_args!("{other} {earlier_access} the same memory here");
-        let mistake = mistake.note_at(cx, code.site(SiteId(earlier.site)).loc, note);
+        let [theirs, ours] = [earlier, now].map(|stamp| self.trails.sites(code, stamp.trail));
+        let (&their_site, their_calls) = theirs.split_last().expect("a trail ends at its op");
+        let mut mistake = mistake.note_at(cx, code.site(their_site).loc, note);
+        let common = their_calls.iter().zip(&ours).take_while(|(a, b)| a == b).count();
+        for &call in their_calls[common..].iter().rev() {
+            mistake = mistake.note_at(cx, code.site(call).loc, "that thread called it from here");
+        }
 
         if earlier.block() != now.block() {
             return mistake.note("no barrier orders two blocks: use atomics, or a second launch");
         }
-        match barrier_between(code, SiteId(earlier.site), SiteId(now.site)) {
-            Remedy::Before(site) => {
-                mistake.note_at(cx, code.site(site).loc, "a barrier before this would order them")
-            }
-            Remedy::After(site) => {
-                mistake.note_at(cx, code.site(site).loc, "a barrier after this would order them")
-            }
-            Remedy::Anywhere => mistake.note("a barrier between the two would order them"),
-            Remedy::SplitBranch(site) => {
-                let note = "a barrier would order them, if the arms of this became two branches";
-                mistake.note_at(cx, code.site(site).loc, note)
-            }
-            Remedy::OtherElements => mistake.note(
-                "both are the same op: give each thread its own element, use atomics, \
-                 or put a barrier between the trips of a loop",
-            ),
-        }
-    }
-}
-
-/// What would order two accesses of one block.
-enum Remedy {
-    Before(SiteId),
-    After(SiteId),
-    SplitBranch(SiteId),
-    Anywhere,
-    OtherElements,
-}
-
-/// A barrier goes into the innermost region that has both ops, where all threads are likeliest to
-/// reach it.
-fn barrier_between(code: &Code, one: SiteId, other: SiteId) -> Remedy {
-    let (first, last) = (one.min(other), one.max(other));
-    let (to_first, to_last) = (code.path_to(first), code.path_to(last));
-    let shared = to_first.iter().zip(&to_last).take_while(|(a, b)| a == b).count();
-    let Some((&early, &late)) = to_first.get(shared).zip(to_last.get(shared)) else {
-        return Remedy::OtherElements;
-    };
-    let Some(parent) = code.site(late).parent else { return Remedy::Anywhere };
-    if code.site(early).region != code.site(late).region {
-        return Remedy::SplitBranch(parent);
-    }
-    // With a barrier between them in the text, the race goes round a loop.
-    let in_loop = to_last[..shared].iter().any(|&id| !code.site(id).trips.is_empty());
-    let mut between = (early.0..late.0).map(|id| code.site(SiteId(id)));
-    match in_loop && between.any(|site| site.is_barrier && site.parent == Some(parent)) {
-        true => Remedy::After(late),
-        false => Remedy::Before(late),
+        advise(code, mistake, &theirs, &ours)
     }
 }

@@ -20,6 +20,8 @@ struct Parts {
     buffer: Rc<Buffer>,
     /// The bit of the buffer at which element number 0 lies.
     base: u64,
+    /// The offset in the layout of the buffer's first view.
+    first_offset: i64,
     element: Element,
     layout: Layout,
 }
@@ -49,16 +51,17 @@ impl View {
     }
 
     pub(crate) fn of(buffer: Buffer, element: Element, layout: Layout) -> Self {
-        Self(Rc::new(Parts { buffer: Rc::new(buffer), base: 0, element, layout }))
+        let first_offset = layout.offset;
+        Self(Rc::new(Parts { buffer: Rc::new(buffer), base: 0, first_offset, element, layout }))
     }
 
     /// The same elements of a copy of the buffer.
     #[must_use]
     pub fn deep_copy(&self) -> Self {
-        let Parts { base, element, ref layout, .. } = *self.0;
+        let Parts { base, first_offset, element, ref layout, .. } = *self.0;
         let buffer =
             Rc::new(Buffer::of_caller(self.buffer_bytes().to_vec(), element.number_bits()));
-        Self(Rc::new(Parts { buffer, base, element, layout: layout.clone() }))
+        Self(Rc::new(Parts { buffer, base, first_offset, element, layout: layout.clone() }))
     }
 
     /// Other elements of the same buffer.
@@ -71,7 +74,14 @@ impl View {
     #[must_use]
     pub fn reinterpreted(&self, byte_shift: u64, element: Element, layout: Layout) -> Self {
         let base = self.0.base.saturating_add(byte_shift.saturating_mul(8));
-        Self(Rc::new(Parts { buffer: Rc::clone(&self.0.buffer), base, element, layout }))
+        let first_offset = self.0.first_offset;
+        Self(Rc::new(Parts {
+            buffer: Rc::clone(&self.0.buffer),
+            base,
+            first_offset,
+            element,
+            layout,
+        }))
     }
 
     /// The type of its elements.
@@ -190,6 +200,11 @@ impl View {
     #[inline]
     pub(crate) fn buffer(&self) -> &Buffer {
         &self.0.buffer
+    }
+
+    /// Whether it starts where its buffer does, or where the first view of that did.
+    pub(crate) fn starts_with_buffer(&self) -> bool {
+        self.0.base == 0 && [0, self.0.first_offset].contains(&self.0.layout.offset)
     }
 
     /// A number that no other view has while this one lives.

@@ -78,3 +78,20 @@ func.func @transfers() {
   vector.print %v : vector<3x2xi32>
   return
 }
+
+func.func @copy_within_a_buffer_and_free_its_base() {
+  %c0 = arith.constant 0 : index
+  %numbers = arith.constant dense<[1, 2, 3, 4]> : vector<4xi32>
+  %all = memref.alloc() : memref<4xi32>
+  vector.store %numbers, %all[%c0] : memref<4xi32>, vector<4xi32>
+  %even = memref.subview %all[0] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2]>>
+  %odd = memref.subview %all[1] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2], offset: 1>>
+  memref.copy %even, %odd : memref<2xi32, strided<[2]>> to memref<2xi32, strided<[2], offset: 1>>
+  memref.copy %all, %all : memref<4xi32> to memref<4xi32>
+  %copied = vector.load %all[%c0] : memref<4xi32>, vector<4xi32>
+  vector.print %copied : vector<4xi32>
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %odd
+    : memref<2xi32, strided<[2], offset: 1>> -> memref<i32>, index, index, index
+  memref.dealloc %base : memref<i32>
+  return
+}

@@ -117,3 +117,27 @@ func.func @shuffle_of_absent_lanes() {
   }
   return
 }
+
+func.func @another_trip_of_branches() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %threads = arith.constant 4 : index
+  gpu.launch blocks(%b, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%t, %ty, %tz) in (%sx = %threads, %sy = %c1, %sz = %c1) {
+    cf.br ^head(%c0 : index)
+  ^head(%i: index):
+    %is_mine = arith.cmpi eq, %i, %t : index
+    cf.cond_br %is_mine, ^wait, ^latch
+  ^wait:
+    gpu.barrier
+    cf.br ^latch
+  ^latch:
+    %next = arith.addi %i, %c1 : index
+    %again = arith.cmpi ult, %next, %threads : index
+    cf.cond_br %again, ^head(%next : index), ^done
+  ^done:
+    gpu.terminator
+  }
+  return
+}

@@ -134,3 +134,18 @@ func.func @endless_recursion() {
   call @forever() : () -> ()
   return
 }
+
+func.func @free_a_part() {
+  %all = memref.alloc() : memref<4xi32>
+  %part = memref.subview %all[1] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1], offset: 1>>
+  memref.dealloc %part : memref<2xi32, strided<[1], offset: 1>>
+  return
+}
+
+func.func @copy_over_its_source() {
+  %all = memref.alloc() : memref<4xi32>
+  %head = memref.subview %all[0] [3] [1] : memref<4xi32> to memref<3xi32, strided<[1]>>
+  %tail = memref.subview %all[1] [3] [1] : memref<4xi32> to memref<3xi32, strided<[1], offset: 1>>
+  memref.copy %head, %tail : memref<3xi32, strided<[1]>> to memref<3xi32, strided<[1], offset: 1>>
+  return
+}

@@ -153,3 +153,43 @@ func.func @a_reduction_is_no_barrier() {
   }
   return
 }
+
+func.func private @put(%row: !row, %at: index, %value: index) {
+  memref.store %value, %row[%at] : !row
+  return
+}
+
+func.func @two_calls_of_one_function() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %threads = arith.constant 4 : index
+  %out = call @zeros() : () -> !row
+  gpu.launch blocks(%b, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%t, %ty, %tz) in (%sx = %threads, %sy = %c1, %sz = %c1) {
+    %other = arith.xori %t, %c1 : index
+    func.call @put(%out, %t, %t) : (!row, index, index) -> ()
+    func.call @put(%out, %other, %t) : (!row, index, index) -> ()
+    gpu.terminator
+  }
+  return
+}
+
+func.func @inside_a_branch() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %threads = arith.constant 4 : index
+  %out = call @zeros() : () -> !row
+  gpu.launch blocks(%b, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%t, %ty, %tz) in (%sx = %threads, %sy = %c1, %sz = %c1) {
+    %is_low = arith.cmpi ult, %t, %c2 : index
+    scf.if %is_low {
+      memref.store %t, %out[%t] : !row
+      %other = arith.xori %t, %c1 : index
+      %x = memref.load %out[%other] : !row
+    }
+    gpu.terminator
+  }
+  return
+}
