@@ -1,7 +1,9 @@
 //! What MLIR has or had, and gyre lacks: each such op with the way to get rid of it.
 
+use gyre_ir_core::attrs::OpaqueAttr;
 use gyre_ir_core::builtin::Unregistered;
-use gyre_ir_core::{Advice, Diagnostic, Ir, Op, Result};
+use gyre_ir_core::types::MemRefType;
+use gyre_ir_core::{Advice, Context, Diagnostic, Ir, Op, Result, Type};
 
 pub(crate) const ADVICE: Advice = Advice { absent_op, former_syntax };
 
@@ -78,11 +80,25 @@ fn former_syntax(line: &str) -> Option<&'static str> {
     lacks_comma.then_some("since MLIR 20, a comma follows the format: gpu.printf \"%d\", %x : i32")
 }
 
-/// Host code may hold ops that no dialect defines, but a device's module may not.
-pub(crate) fn refuse_unknown_ops(ir: &Ir, module: Op) -> Result {
-    let Some(op) = module.walk(ir).find_map(|op| op.get::<Unregistered>(ir)) else { return Ok(()) };
-    let name = op.op_name(ir).as_str(ir);
-    let message = absent_op(name);
-    let message = message.unwrap_or_else(|| format!("'{name}' is of no dialect that gyre knows"));
-    Err(Diagnostic::new(ir, op.loc(ir), message))
+/// Whether a type is a memref in a space that no dialect defines. Nothing tells who shares it.
+pub(crate) fn is_in_unknown_space(cx: &Context, ty: Type) -> bool {
+    let space = ty.get::<MemRefType>(cx).and_then(|memref| memref.memory_space);
+    space.is_some_and(|space| space.is::<OpaqueAttr>(cx))
+}
+
+/// Host code may hold ops and memory spaces that no dialect defines, but a device's module may not.
+pub(crate) fn refuse_unknown(ir: &Ir, module: Op) -> Result {
+    for op in module.walk(ir) {
+        if let Some(op) = op.get::<Unregistered>(ir) {
+            let name = op.op_name(ir).as_str(ir);
+            let unknown = || format!("'{name}' is of no dialect that gyre knows");
+            return Err(Diagnostic::new(ir, op.loc(ir), absent_op(name).unwrap_or_else(unknown)));
+        }
+        let mut types = op.results(ir).types(ir).chain(op.operand_types(ir));
+        if let Some(ty) = types.find(|&ty| is_in_unknown_space(ir, ty)) {
+            let message = format_args!("uses {}, whose memory space is unknown", ty.display(ir));
+            return Err(op.error(ir, message));
+        }
+    }
+    Ok(())
 }

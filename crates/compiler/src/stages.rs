@@ -21,7 +21,7 @@ use crate::{CompileOptions, Optimization};
 
 /// What leaves a `gpu.module` with only ops that have a lowering. Most modules need none of it.
 static LEGALIZE: &[&PassDef] = &[
-    &kernels::REFUSE_UNKNOWN_OPS,
+    &kernels::REFUSE_UNKNOWN,
     &kernels::DROP_ASSERTIONS,
     &kernels::DROP_PREFETCHES,
     &HOIST_ALLOCATIONS,

@@ -53,6 +53,7 @@ fn a_missing_op_comes_with_the_way_to_replace_it() {
         ("linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)", "--convert-linalg-to-loops"),
         (r#""linalg.fill"(%x, %m) : (f32, memref<4xf32>) -> ()"#, "--convert-linalg-to-loops"),
         (r#""mine.op"() : () -> ()"#, "'mine.op' is of no dialect"),
+        ("%a = memref.alloc() : memref<4xf32, #mine.shared>", "memory space is unknown"),
         ("affine.prefetch %m[0], read, locality<3>, data : memref<4xf32>", "--lower-affine"),
         ("%v = vector.splat %x : vector<4xf32>", "write 'vector.broadcast'"),
         (r#"gpu.printf "%f" %x : f32"#, "a comma follows the format"),

@@ -14,7 +14,7 @@ use crate::{Aliasing, CompileOptions, Floats, Scalars, absent, interface, target
 
 pub(crate) static PASSES: &[&PassDef] = &[
     &MARK_ARGUMENTS,
-    &REFUSE_UNKNOWN_OPS,
+    &REFUSE_UNKNOWN,
     &DROP_ASSERTIONS,
     &DROP_PREFETCHES,
     &EXPAND_ALL_REDUCES,
@@ -51,12 +51,15 @@ pub(crate) static MARK_ARGUMENTS: PassDef = PassDef::new(
     WORKGROUP_SIZE,
 ]);
 
-pub(crate) static REFUSE_UNKNOWN_OPS: PassDef =
-    PassDef::new("gpu-refuse-unknown-ops", "Fail at an op that no dialect defines", |_, _| {
-        pass(|ir, module| absent::refuse_unknown_ops(ir, module))
+pub(crate) static REFUSE_UNKNOWN: PassDef =
+    PassDef::new("gpu-refuse-unknown", "Fail at an op or a memory space of no dialect", |_, _| {
+        pass(|ir, module| absent::refuse_unknown(ir, module))
     })
     .within(Module::KIND)
-    .only_if(|_, census| census.has(&[Unregistered::KIND]));
+    .only_if(|ir, census| {
+        census.has(&[Unregistered::KIND])
+            || census.has_type(|ty| absent::is_in_unknown_space(ir, ty))
+    });
 
 /// An invocation has no way to stop the program.
 pub(crate) static DROP_ASSERTIONS: PassDef =
