@@ -21,9 +21,6 @@ impl Machine<'_> {
         if !self.is_checked() || !is_one_buffer || !is_possible() {
             return Ok(());
         }
-        let start = |view: &View, indices: &[i64]| {
-            view.bit_of(view.layout().position(indices)).expect("the view is inside its buffer")
-        };
         let mut read = Vec::from_iter(Points::of(source.sizes()).map(|at| start(source, &at)));
         read.sort_unstable();
         for indices in Points::of(target.sizes()) {
@@ -39,4 +36,9 @@ impl Machine<'_> {
         }
         Ok(())
     }
+}
+
+/// The first bit of an element.
+fn start(view: &View, indices: &[i64]) -> u64 {
+    view.bit_of(view.layout().position(indices)).expect("the view is inside its buffer")
 }
