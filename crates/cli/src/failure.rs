@@ -59,6 +59,17 @@ impl Failure {
         self
     }
 
+    /// Adds what the command can do about an error of a device.
+    pub fn with_advice_for(self, error: &gyre_runner::Error) -> Self {
+        match error {
+            gyre_runner::Error::NoSuchDevice(_) => self.note("'gyre devices' lists them"),
+            gyre_runner::Error::UnsupportedSpecialValues { .. } => {
+                self.note("--fast-math compiles a kernel that doesn't need them")
+            }
+            _ => self,
+        }
+    }
+
     /// All the values, or else all the errors.
     pub fn collect<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
         let (mut values, mut all) = (Vec::new(), Report::default());
@@ -80,13 +91,6 @@ impl From<gyre_compiler::Error> for Failure {
 
 impl From<gyre_runner::Error> for Failure {
     fn from(error: gyre_runner::Error) -> Self {
-        let failure = Self::message(&error);
-        match error {
-            gyre_runner::Error::NoSuchDevice(_) => failure.note("'gyre devices' lists them"),
-            gyre_runner::Error::UnsupportedSpecialValues { .. } => {
-                failure.note("--fast-math compiles a kernel that doesn't need them")
-            }
-            _ => failure,
-        }
+        Self::message(&error).with_advice_for(&error)
     }
 }

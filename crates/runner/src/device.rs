@@ -55,6 +55,11 @@ impl Device {
         &self.adapter.info
     }
 
+    /// How many bytes of its memory this program's buffers take now.
+    pub fn allocated_bytes(&self) -> u64 {
+        self.raw.allocator().generate_report().total_allocated_bytes
+    }
+
     /// Prepares the compute entry point `entry_point` of a [trusted](crate#trust) module.
     ///
     /// # Errors

@@ -1,7 +1,8 @@
 //! The meaning of all source dialects together.
 
 use gyre_interpreter::{Semantics, Sharing};
-use gyre_ir_core::{Attr, Context, builtin};
+use gyre_ir_core::types::MemRefType;
+use gyre_ir_core::{Attr, Context, Type, builtin};
 use gyre_spirv_conversion::{Api, storage_class_for};
 use gyre_spirv_dialect::enums::StorageClass;
 
@@ -35,4 +36,10 @@ fn sharing(cx: &Context, space: Attr) -> Option<Sharing> {
         StorageClass::Private | StorageClass::Function => Sharing::Thread,
         _ => Sharing::Program,
     })
+}
+
+/// Whether a memref is in memory that the host and all threads share.
+pub(crate) fn is_seen_by_host(cx: &Context, memref: Type) -> bool {
+    let space = memref.get::<MemRefType>(cx).and_then(|memref| memref.memory_space);
+    space.is_none_or(|space| sharing(cx, space) == Some(Sharing::Program))
 }

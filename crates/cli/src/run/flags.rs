@@ -51,6 +51,18 @@ pub struct Arguments {
     /// Run N times, each from the same inputs, and print the time that a run took
     #[arg(long, value_name = "N")]
     pub(super) repeat: Option<NonZeroUsize>,
+    /// Print a table of a function's kernels, with their time on the device
+    #[arg(long, conflicts_with_all = ["check", "kernel", "groups"])]
+    pub(super) profile: bool,
+    /// Write a timeline of a function's launches, which Perfetto opens
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["check", "kernel", "groups"])]
+    pub(super) trace: Option<PathBuf>,
     #[command(flatten)]
     pub(super) options: CompileFlags,
+}
+
+impl Arguments {
+    pub(super) fn times_launches(&self) -> bool {
+        self.profile || self.trace.is_some()
+    }
 }

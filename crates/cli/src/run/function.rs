@@ -1,24 +1,26 @@
 //! Running a function of the host.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use gyre_compiler::reflection::{Argument, Number};
-use gyre_ir_core::{Function, Ir, Type, Value as IrValue};
-use gyre_runtime::interpreter::{Element, Interpreter};
+use gyre_gpu::{Launch, LaunchFunc};
+use gyre_ir_core::{Ir, Type, Unit, Value as IrValue};
+use gyre_runtime::interpreter::{Console, Datum, Element, Format};
+use gyre_runtime::{Error, Executable, Function, Profile, Value};
 
 use super::arguments::check_arguments;
 use super::array::NpyFile;
 use super::datum::datums;
+use super::profile;
 use super::results::{Array, Named, Results};
 use super::session::Session;
 use crate::failure::{Failure, Result};
 
-pub fn run(session: &Session, ir: &Ir, function: Function) -> Result {
-    let flags = session.flags;
+pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
+    let (flags, ir) = (session.flags, &executable.unit().ir);
     let in_source = |error| Failure::in_source(session.source, error);
-    let interpreter =
-        Interpreter::new(&gyre_runtime::semantics(), ir, function, session.settings());
-    let interpreter = interpreter.map_err(in_source)?;
+    let function = executable.find(name).map_err(|error| session.failure(error))?;
 
     let signature = function.signature(ir);
     let parameters = function.entry(ir).expect("it has been prepared").args(ir);
@@ -34,7 +36,6 @@ pub fn run(session: &Session, ir: &Ir, function: Function) -> Result {
         let message = format_args!("gives {}, which is no number or array", ty.display(ir));
         return Err(in_source(function.error(ir, message)));
     }
-    let name = function.sym_name(ir).as_str(ir);
     let mut values = check_arguments(name, &expected, &flags.arguments).map_err(|failure| {
         match flags.function {
             None => failure.note("--kernel or --groups runs a kernel in place of this function"),
@@ -48,20 +49,103 @@ pub fn run(session: &Session, ir: &Ir, function: Function) -> Result {
     names.extend(written.iter().map(|&index| Named::argument(index, &expected, &values)));
     let results = Results::plan(names, &values, &flags.input, flags.output.as_deref())?;
 
+    let trace = flags.trace.as_deref().map(|path| profile::Trace::plan(path, flags)).transpose()?;
+
+    let (loaded, device) = load(session, executable, name)?;
     let args = datums(ir, &signature.inputs, &expected, &values)?;
     values.iter_mut().for_each(|value| value.release());
-    let run = session.interpret(args, |args, console| interpreter.call(args, console))?;
+    let args =
+        Vec::from_iter(args.into_iter().zip(&signature.inputs).map(|(it, &ty)| value(ir, it, ty)));
+    let run = call(session, &loaded, &args)?;
 
-    let returned = run.results.iter().zip(&signature.results).map(|(datum, &ty)| {
+    let mut arrays = Vec::new();
+    for (result, &ty) in run.results.iter().zip(&signature.results) {
         let element = numbers_of(ir, ty).expect("that has been checked");
-        Array::of_datum(datum, element, ir, ty)
-    });
-    let changed = written.iter().map(|&index| {
-        let view = run.args[index].as_view().expect("a written argument is a memref");
-        Array::of_buffer(&values[index], &view.buffer_bytes()).into_owned()
-    });
-    results.deliver(returned.chain(changed))?;
-    session.show_times(run.times, "the interpreter")
+        let array = |datum: Datum| Array::of_datum(&datum, element, ir, ty);
+        arrays.push(match result {
+            Value::Numbers { bits, .. } => Ok(array(Datum::from_bits(bits.iter().copied()))),
+            Value::Array(result) => result.read(|view| array(view.clone().into())),
+        });
+    }
+    for index in written {
+        let argument = args[index].as_array().expect("a written argument is a memref");
+        let value = &values[index];
+        arrays
+            .push(argument.read(|view| Array::of_buffer(value, &view.buffer_bytes()).into_owned()));
+    }
+    let arrays: Vec<_> = arrays
+        .into_iter()
+        .collect::<std::result::Result<_, _>>()
+        .map_err(|it| session.failure(it))?;
+    results.deliver(arrays.into_iter())?;
+    if let Some(trace) = trace {
+        trace.write(name, &device, &run.profile)?;
+    }
+    if flags.profile {
+        session.report(&profile::table(&run.profile))?;
+    }
+    session.show_times(run.times, &device)
+}
+
+/// Returns the name of what runs the kernels too.
+fn load(session: &Session, executable: &Executable, name: &str) -> Result<(Function, String)> {
+    let Unit { ir, root } = executable.unit();
+    let has_launches = root.walk(ir).any(|op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir));
+    let device = if has_launches && !session.flags.check { session.open_device()? } else { None };
+    let loaded = match device {
+        Some(device) => executable.load(name, &device).map(|it| (it, device.info().name.clone())),
+        None if has_launches && session.flags.times_launches() => {
+            return Err(Failure::message("--profile and --trace need a Vulkan device"));
+        }
+        None => {
+            executable.interpret(name, session.settings()).map(|it| (it, "the interpreter".into()))
+        }
+    };
+    loaded.map_err(|error| session.failure(error))
+}
+
+fn value(ir: &Ir, datum: Datum, ty: Type) -> Value {
+    match datum {
+        Datum::View(view) => Value::Array(view.into()),
+        numbers => {
+            let format = Format::of(ir, ty).expect("it is made of numbers");
+            Value::Numbers { format, bits: numbers.bits() }
+        }
+    }
+}
+
+/// What the last call has left, and the time of each.
+#[derive(Default)]
+struct Run {
+    results: Vec<Value>,
+    profile: Profile,
+    times: Vec<Duration>,
+}
+
+/// Calls as often as asked, each time with the same contents. Only the last call prints.
+fn call(session: &Session, function: &Function, args: &[Value]) -> Result<Run> {
+    let mut run = Run::default();
+    let mut timed = |args: &[Value], console: &mut dyn Console| {
+        run.results.clear();
+        let start = Instant::now();
+        match session.flags.times_launches() {
+            true => (run.results, run.profile) = function.profile(args, console)?,
+            false => run.results = function.call(args, console)?,
+        }
+        run.times.push(start.elapsed());
+        Ok::<_, Error>(())
+    };
+    for _ in 1..session.runs().get() {
+        let copies: std::result::Result<Vec<_>, _> = args.iter().map(Value::deep_copy).collect();
+        if copies.and_then(|copies| timed(&copies, &mut Vec::new())).is_err() {
+            break;
+        }
+    }
+    let mut console = session.console();
+    let last = timed(args, &mut console);
+    console.finish()?;
+    last.map_err(|error| session.failure(error))?;
+    Ok(run)
 }
 
 /// What an array of a type is made of.

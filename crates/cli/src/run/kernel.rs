@@ -164,9 +164,8 @@ impl Kernel<'_> {
         let (mut values, results) = self.prepare(&entry.arguments, &written)?;
         let args = datums(ir, &kernel.signature(ir).inputs, &entry.arguments, &values)?;
         let inputs = Vec::from_iter(args.iter().filter(|_| device.is_some()).map(Datum::deep_copy));
-        let run = session.interpret(args, |args, console| {
-            interpreter.launch(grid, args, console).map(|()| Vec::new())
-        })?;
+        let run =
+            session.interpret(args, |args, console| interpreter.launch(grid, args, console))?;
         if let Some(device) = device {
             let floats = CompileOptions::from(session.flags.options.clone()).floats;
             let (inputs, outputs) = (&inputs, &run.args);

@@ -4,11 +4,10 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use gyre_compiler::Binary;
-use gyre_compiler::reflection::{
-    Access, Binding, EntryPoint, Part, Passed, PushConstant, Uniforms,
-};
+use gyre_compiler::reflection::{Access, Binding, EntryPoint, Part, Passed};
 use gyre_ir_core::Context;
-use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, KernelOptions, Slot};
+use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, Slot};
+use gyre_runtime::Constants;
 use gyre_runtime::log::{Contents, Log, TooSmall};
 
 use super::arguments::wrong_argument;
@@ -34,28 +33,19 @@ impl<'a> Launch<'a> {
         values: &mut [Value],
     ) -> Result<Self> {
         let mut arguments = Arguments { entry, values };
-        let mut constants = Vec::new();
-        for constant in &entry.spec_constants {
-            if let Some(argument) = constant.argument {
-                let passed = Passed { argument, part: Part::Value };
-                constants.push((constant.id, arguments.bytes(passed, constant.bytes)?));
-            } else if let Some(axis) = constant.workgroup_axis {
-                const OPEN: &str =
-                    "the launches give no constant block size: pass --workgroup-size";
-                let size = entry.workgroup_size.ok_or_else(|| Failure::message(OPEN))?;
-                constants.push((constant.id, size[axis].to_le_bytes().to_vec()));
-            }
+        let has_open_size = entry.spec_constants.iter().any(|it| it.workgroup_axis.is_some());
+        if has_open_size && entry.workgroup_size.is_none() {
+            let failure = Failure::message("the launches give no constant block size");
+            return Err(failure.note("--workgroup-size supplies one"));
         }
-        let constants = Vec::from_iter(constants.iter().map(|(id, bytes)| (*id, &bytes[..])));
-        let options = KernelOptions { constants: &constants, subgroup_size: entry.subgroup_size };
-        let kernel = device.kernel_with(&binary.words, &entry.name, options)?;
+        let constants = Constants::place(entry, |passed| arguments.bytes(passed))?;
+        let kernel = constants.kernel(device, binary, entry)?;
 
-        let push_constants = arguments.block(&entry.push_constants, entry.push_constant_bytes())?;
         let mut buffers = Bindings::new();
-        if let Some(Uniforms { set, binding, bytes, members, .. }) = &entry.uniforms {
-            let mut buffer = Buffer::new(device, *bytes as usize)?;
-            buffer.copy_from_slice(&arguments.block(members, *bytes)?);
-            buffers.insert(Slot { set: *set, binding: *binding }, buffer);
+        if let Some((slot, bytes)) = &constants.uniforms {
+            let mut buffer = Buffer::new(device, bytes.len())?;
+            buffer.copy_from_slice(bytes);
+            buffers.insert(*slot, buffer);
         }
         // A log has no value, and gets its buffer later.
         let given = arguments.values.len();
@@ -66,6 +56,7 @@ impl<'a> Launch<'a> {
                 return Err(Failure::message(message));
             }
         }
+        let push_constants = constants.push;
         Ok(Self { device, entry, kernel, push_constants, buffers, logged: Contents::default() })
     }
 
@@ -146,20 +137,10 @@ impl Arguments<'_> {
         self.fill(index, &mut buffer).map(|()| buffer)
     }
 
-    /// The bytes of a block of constants.
-    fn block(&mut self, members: &[PushConstant], length: u32) -> Result<Vec<u8>> {
-        let mut block = vec![0; length as usize];
-        for member in members {
-            let bytes = self.bytes(member.passed, member.bytes)?;
-            block[member.offset as usize..][..bytes.len()].copy_from_slice(&bytes);
-        }
-        Ok(block)
-    }
-
     /// The bytes of a constant.
-    fn bytes(&mut self, Passed { argument, part }: Passed, length: u32) -> Result<Vec<u8>> {
+    fn bytes(&mut self, Passed { argument, part }: Passed) -> Result<Vec<u8>> {
         let placement = &self.values[argument].placement;
-        let mut bytes = match part {
+        Ok(match part {
             Part::Size(dim) => placement.shape[dim].to_le_bytes().to_vec(),
             Part::Offset => placement.offset.to_le_bytes().to_vec(),
             Part::Stride(dim) => placement.strides[dim].to_le_bytes().to_vec(),
@@ -167,9 +148,7 @@ impl Arguments<'_> {
                 let mut bytes = vec![0; placement.buffer_bytes()];
                 self.fill(argument, &mut bytes).map(|()| bytes)?
             }
-        };
-        bytes.resize(length as usize, 0);
-        Ok(bytes)
+        })
     }
 
     fn fill(&mut self, index: usize, buffer: &mut [u8]) -> Result {

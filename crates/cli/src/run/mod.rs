@@ -12,12 +12,16 @@ mod launch;
 mod list;
 mod numbers;
 mod placement;
+mod profile;
 mod results;
 mod session;
 mod value;
 
+use std::sync::Arc;
+
 use gyre_compiler::{Compiler, Program};
-use gyre_ir_core::{Function, Unit, did_you_mean};
+use gyre_ir_core::Unit;
+use gyre_runtime::Executable;
 
 pub use self::flags::Arguments;
 use self::session::Session;
@@ -28,31 +32,27 @@ use crate::terminal::TerminalFlags;
 pub fn run(flags: Arguments, terminal: &TerminalFlags) -> Result {
     let source = input::read_source(&flags.input)?;
     input::start_threads(source.len(), None)?;
-    let compiler = Compiler::with_options(flags.options.clone().into());
+    let compiler = Arc::new(Compiler::with_options(flags.options.clone().into()));
     let unit = compiler.read(&source)?.into_unit();
     let session = Session { flags: &flags, terminal, source: &source, compiler: &compiler };
-    match choose_function(&unit, &flags)? {
-        Some(function) => function::run(&session, &unit.ir, function),
+    match choose_function(&unit, &flags) {
+        Some(name) => {
+            let executable = Executable::new(compiler.clone(), gyre_runtime::semantics(), unit);
+            function::run(&session, &executable, &name)
+        }
+        None if flags.times_launches() => {
+            Err(Failure::message("--profile and --trace need a function of the host")
+                .note("--repeat times a kernel"))
+        }
         None => kernel::run(&session, Program::from(unit)),
     }
 }
 
 /// `None` if a kernel is to run.
-fn choose_function(Unit { ir, root }: &Unit, flags: &Arguments) -> Result<Option<Function>> {
-    let Some(wanted) = flags.function.as_deref() else {
-        let means_kernel = flags.kernel.is_some() || flags.groups.is_some();
-        return Ok(gyre_runtime::default_function(ir, *root).filter(|_| !means_kernel));
-    };
-    let wanted = wanted.strip_prefix('@').unwrap_or(wanted);
-    let all = gyre_runtime::host_functions(ir, *root);
-    let names = Vec::from_iter(all.iter().map(|function| function.sym_name(ir).as_str(ir)));
-    if let Some(position) = names.iter().position(|&name| name == wanted) {
-        return Ok(Some(all[position]));
+fn choose_function(Unit { ir, root }: &Unit, flags: &Arguments) -> Option<String> {
+    match flags.function.as_deref() {
+        Some(name) => Some(name.strip_prefix('@').unwrap_or(name).to_owned()),
+        None if flags.kernel.is_some() || flags.groups.is_some() => None,
+        None => Some(gyre_runtime::default_function(ir, *root)?.sym_name(ir).as_str(ir).to_owned()),
     }
-    let hint = did_you_mean(wanted, names.iter().copied());
-    let failure = Failure::message(format_args!("the host has no function named '{wanted}'{hint}"));
-    Err(match names.is_empty() {
-        true => failure.note("--kernel runs a kernel"),
-        false => failure.note(format_args!("it has {}", names.join(", "))),
-    })
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use gyre_compiler::{Compiler, Source};
 use gyre_ir_core::report::Report;
 use gyre_runner::Device;
+use gyre_runtime::Error;
 use gyre_runtime::interpreter::{Console, Datum, Mistake, Mode, Outcome, Settings};
 
 use super::arguments::counted;
@@ -30,7 +31,6 @@ pub struct Session<'a> {
 pub struct Interpreted {
     /// The arguments after the last run.
     pub args: Vec<Datum>,
-    pub results: Vec<Datum>,
     pub times: Vec<Duration>,
 }
 
@@ -71,7 +71,7 @@ impl Session<'_> {
     pub fn interpret(
         &self,
         args: Vec<Datum>,
-        run: impl Fn(&[Datum], &mut dyn Console) -> Outcome<Vec<Datum>>,
+        run: impl Fn(&[Datum], &mut dyn Console) -> Outcome,
     ) -> Result<Interpreted> {
         let (mut console, mut times) = (self.console(), Vec::new());
         let mut timed = |args: &[Datum], console: &mut dyn Console| {
@@ -88,13 +88,27 @@ impl Session<'_> {
         }
         let results = timed(&args, &mut console);
         console.finish()?;
-        Ok(Interpreted { results: results.map_err(|it| self.stop_at(&it))?, args, times })
+        results.map_err(|it| self.stop_at(&it))?;
+        Ok(Interpreted { args, times })
     }
 
     /// Shows a mistake, which has more to say than a [`Failure`] holds.
     pub fn stop_at(&self, mistake: &Mistake) -> Failure {
         self.terminal.show_mistake(mistake);
         Failure(Report::default())
+    }
+
+    pub fn failure(&self, error: Error) -> Failure {
+        let failure = Failure(error.report());
+        match error {
+            Error::Mistake(mistake) => self.stop_at(&mistake),
+            Error::Device { cause, .. } => failure.with_advice_for(&cause),
+            Error::NoSuchFunction { available, .. } if available.is_empty() => {
+                failure.note("--kernel runs a kernel")
+            }
+            Error::Source(_) => failure.placed_in(self.source),
+            _ => failure,
+        }
     }
 
     /// Prints the times, if they were asked for.
@@ -106,10 +120,14 @@ impl Session<'_> {
         let runs = times.len();
         let [least, median, most] = [0, runs / 2, runs - 1].map(|at| times[at]);
         let summary = format!("median {median:.2?}, least {least:.2?}, most {most:.2?}");
-        let line = format!("{summary} in {} on {device}\n", counted(runs, "run"));
+        self.report(&format!("{summary} in {} on {device}\n", counted(runs, "run")))
+    }
+
+    /// Prints something about a run.
+    pub fn report(&self, text: &str) -> Result {
         match self.is_output_taken() {
-            true => _ = std::io::stderr().write_all(line.as_bytes()),
-            false => output::print(line)?,
+            true => _ = std::io::stderr().write_all(text.as_bytes()),
+            false => output::print(text)?,
         }
         Ok(())
     }

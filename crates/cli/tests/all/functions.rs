@@ -78,3 +78,33 @@ fn an_unknown_external_function_is_an_error_at_its_call() {
             .starts_with("<stdin>:3:3: error: 'func.call' calls @puts")
     );
 }
+
+#[test]
+fn a_profile_and_a_trace_list_the_launches() {
+    let folder = Folder::new();
+    let kernel = kernel("k", "%a: memref<1xi32>", "");
+    let launch = "gpu.launch_func @k::@main blocks in (%n, %c1, %c1) threads in (%c4, %c1, %c1)
+        args(%a : memref<1xi32>)";
+    let host = format!(
+        "func.func @host(%a: memref<1xi32>, %n: index) {{
+          %c1 = arith.constant 1 : index
+          %c4 = arith.constant 4 : index
+          {launch}
+          {launch}
+          return
+        }}"
+    );
+    folder.write(
+        "f.mlir",
+        format!("module attributes {{gpu.container_module}} {{\n{kernel}{host}}}"),
+    );
+    let printed = folder.gyre("run f.mlir zeros 3 --profile --trace t.json").text();
+    let rows = Vec::from_iter(printed.lines().map(|it| Vec::from_iter(it.split_whitespace())));
+    assert_eq!(rows[0], ["kernel", "source", "blocks", "threads", "calls", "time"]);
+    assert_eq!([rows[1][0], rows[1][2], rows[1][3], rows[1][4]], ["main", "3x1x1", "4x1x1", "2"]);
+    assert!(rows[1][1].starts_with("f.mlir:"), "{printed}");
+
+    let trace: serde_json::Value = serde_json::from_slice(&folder.read("t.json")).unwrap();
+    let slices = trace["traceEvents"].as_array().unwrap().iter().filter(|it| it["ph"] == "X");
+    assert_eq!(Vec::from_iter(slices.map(|it| &it["name"])), ["host", "main", "main"]);
+}

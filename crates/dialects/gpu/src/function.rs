@@ -57,6 +57,12 @@ impl Func {
         self.known_grid_size(ir).or_else(discardable)
     }
 
+    /// Removes what [`Func::stated_grid_size`] reads.
+    pub fn forget_grid_size(self, ir: &mut Ir) {
+        self.set_known_grid_size(ir, None);
+        ir.set_attr_named(*self, KNOWN_GRID_SIZE, None);
+    }
+
     /// The buffers that the threads of a block share.
     pub fn workgroup_attributions(self, ir: &Ir) -> &[Value] {
         &self.attributions(ir)[..self.workgroup_count(ir) as usize]

@@ -277,3 +277,26 @@ impl Stream {
         submitted.map(|()| times)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{DeviceChoice, Memory};
+
+    #[test]
+    fn only_the_same_commands_on_the_same_memory_are_replayed() -> Result<()> {
+        let device = Device::open(DeviceChoice::Cpu)?;
+        let mut stream = Stream::new(&device)?;
+        let mut echo = |memory: &Memory, number: u8| {
+            let mut heard = [0];
+            stream.write(&[number], &memory.span(1..2))?;
+            stream.read(&memory.span(1..2), &mut heard)?;
+            Ok::<_, crate::Error>((heard[0], stream.recordings.len()))
+        };
+        let memory = Memory::new(&device, 4)?;
+        assert_eq!([echo(&memory, 7)?, echo(&memory, 8)?], [(7, 1), (8, 1)]);
+        drop(memory);
+        assert_eq!(echo(&Memory::new(&device, 4)?, 9)?, (9, 2));
+        Ok(())
+    }
+}

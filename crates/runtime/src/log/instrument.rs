@@ -1,7 +1,5 @@
 //! Replacing prints and assertions by code that writes records.
 
-use std::collections::HashSet;
-
 use gyre_arith::{self as arith, AtomicKind, Constant, IntPredicate};
 use gyre_cf::Assert;
 use gyre_gpu::{self as gpu, Dimension, Printf};
@@ -14,6 +12,7 @@ use gyre_spirv_dialect::enums::StorageClass;
 use {gyre_memref as memref, gyre_vector as vector};
 
 use super::*;
+use crate::parameter::add_parameter;
 
 impl Log {
     /// Changes the modules inside `root`. No launch of their kernels may be left.
@@ -29,22 +28,13 @@ impl Log {
     }
 
     fn instrument_module(&mut self, ir: &mut Ir, module: gpu::Module) {
-        let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
-        let functions = Vec::from_iter(functions.filter(|function| function.entry(ir).is_some()));
-        let names = HashSet::<Name>::from_iter(functions.iter().map(|it| it.sym_name(ir)));
-        for function in functions {
-            let buffer = add_argument(ir, function);
-            for op in Vec::from_iter(function.walk(ir)) {
-                if let Some(call) = op.get::<gyre_func::Call>(ir)
-                    && names.contains(&call.callee(ir))
-                {
-                    let args = [call.args(ir), &[buffer]].concat();
-                    ir.set_operand_group(op, 0, &args);
-                    call.set_arg_attrs(ir, None);
-                } else if writes_record(ir, op) {
-                    self.replace(&mut Writer { b: ir.builder_before(op), buffer }, op);
-                    ir.erase_op(op);
-                }
+        let (shape, element) = ([Extent::Dynamic][..].into(), Type::I32);
+        let ty = ir.ty(MemRefType { shape, element, layout: None, memory_space: None });
+        for (function, buffer) in add_parameter(ir, module, ty) {
+            mark_buffer(ir, function);
+            for op in Vec::from_iter(function.walk(ir).filter(|&op| writes_record(ir, op))) {
+                self.replace(&mut Writer { b: ir.builder_before(op), buffer }, op);
+                ir.erase_op(op);
             }
         }
     }
@@ -60,6 +50,7 @@ impl Log {
         for value in print.args(&writer.b).to_vec() {
             values.push(writer.encode(value, &mut words));
         }
+        self.has_prints = true;
         self.sources.push(Source { loc, text: print.format(&writer.b), values });
         writer.print(number, &words);
     }
@@ -76,29 +67,14 @@ fn writes_record(ir: &Ir, op: Op) -> bool {
         && is_in_function()
 }
 
-/// The new argument comes after the declared ones, and before the attributions.
-fn add_argument(ir: &mut Ir, function: Function) -> Value {
-    let entry = function.entry(ir).expect("the function has a body");
-    let (shape, element) = ([Extent::Dynamic][..].into(), Type::I32);
-    let ty = ir.ty(MemRefType { shape, element, layout: None, memory_space: None });
-    let (mut signature, old_args) = (function.signature(ir).clone(), entry.args(ir).to_vec());
-    let position = signature.inputs.len();
-
-    let buffer = ir.add_arg(entry, ty, function.loc(ir));
-    for &attribution in &old_args[position..] {
-        let moved = ir.add_arg(entry, attribution.ty(ir), attribution.loc(ir));
-        ir.replace_uses(attribution, moved);
-    }
-    ir.retain_args(entry, |index| !(position..old_args.len()).contains(&index));
-    let binding = free_binding(ir, function);
-    signature.inputs.push(ty);
-    function.set_signature(ir, signature);
-    function.add_arg_attr(ir, gyre_alias_analysis::NO_ALIAS, Attr::UNIT, |index| index == position);
-    if let Some(binding) = binding {
+/// Says that a function's last argument overlaps no other, and where it is bound.
+fn mark_buffer(ir: &mut Ir, function: Function) {
+    let last = function.signature(ir).inputs.len() - 1;
+    function.add_arg_attr(ir, gyre_alias_analysis::NO_ALIAS, Attr::UNIT, |index| index == last);
+    if let Some(binding) = free_binding(ir, function) {
         let abi = ir.attr(InterfaceVarAbi { descriptor_set: 0, binding, storage_class: None });
-        function.add_arg_attr(ir, INTERFACE_VAR_ABI, abi, |index| index == position);
+        function.add_arg_attr(ir, INTERFACE_VAR_ABI, abi, |index| index == last);
     }
-    buffer
 }
 
 /// If the arguments choose their bindings, the one after the highest.

@@ -32,6 +32,7 @@ pub struct Log {
     sources: Vec<Source>,
     /// The names of the modules whose kernels take a log.
     modules: Vec<Name>,
+    has_prints: bool,
 }
 
 /// An op that writes records.
@@ -47,6 +48,19 @@ struct Source {
 impl Log {
     /// A size for the buffer that is enough for most runs, in bytes.
     pub const USUAL_BYTES: usize = 1 << 20;
+
+    /// The size of a buffer that holds only a failed assertion, in bytes.
+    pub(crate) const LEAST_BYTES: usize = 4 * RECORDS;
+
+    /// Whether any op writes records.
+    pub(crate) fn is_used(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    /// Whether a buffer can turn out [too small](TooSmall).
+    pub(crate) fn may_overflow(&self) -> bool {
+        self.has_prints
+    }
 
     /// Whether the kernels of a module take a log.
     pub fn is_taken_by(&self, module: Name) -> bool {

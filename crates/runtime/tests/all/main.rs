@@ -2,6 +2,7 @@
 
 mod calls;
 mod comparison;
+mod device;
 mod programs;
 
 use gyre_compiler::{Compiler, Source};

@@ -1,0 +1,83 @@
+//! Device memory that is used again from call to call.
+//!
+//! The oldest free memory of a size is always taken first. So a repeated call gets the same memory
+//! in the same order, and its stream can replay what it has recorded.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, Weak};
+
+use gyre_runner::{Device, Error, Memory};
+
+use crate::lock;
+
+/// Free memory goes back to the device after so many calls that haven't needed it.
+const IDLE_CALLS: u64 = 4;
+
+const LEAST_BYTES: u64 = 256;
+
+/// How many sizes there are from one power of two to the next.
+const SIZES_PER_DOUBLING: u64 = 16;
+
+/// It serves one stream, which orders the commands on memory that has changed hands.
+#[derive(Default)]
+pub(crate) struct Pool(Arc<Mutex<Shelf>>);
+
+#[derive(Default)]
+struct Shelf {
+    /// By size and age, each with the call in which it came back.
+    free: BTreeMap<(u64, u64), (Memory, u64)>,
+    allocations: u64,
+    calls: u64,
+}
+
+/// Memory that returns to its pool when it is dropped.
+pub(crate) struct Lease {
+    memory: Memory,
+    age: u64,
+    home: Weak<Mutex<Shelf>>,
+}
+
+impl Pool {
+    pub fn take(&self, device: &Device, bytes: u64) -> Result<Lease, Error> {
+        let step = (bytes.next_power_of_two() / 2 / SIZES_PER_DOUBLING).max(LEAST_BYTES);
+        let size = bytes.max(1).next_multiple_of(step);
+        let (mut shelf, home) = (lock(&self.0), Arc::downgrade(&self.0));
+        let oldest = shelf.free.range((size, 0)..(size + 1, 0)).next().map(|(key, _)| *key);
+        if let Some(((_, age), (memory, _))) = oldest.and_then(|key| shelf.free.remove_entry(&key))
+        {
+            return Ok(Lease { memory, age, home });
+        }
+        shelf.allocations += 1;
+        Ok(Lease { memory: Memory::new(device, size)?, age: shelf.allocations, home })
+    }
+
+    pub fn end_call(&self) {
+        let mut shelf = lock(&self.0);
+        shelf.calls += 1;
+        let now = shelf.calls;
+        shelf.free.retain(|_, (_, returned)| now - *returned <= IDLE_CALLS);
+    }
+
+    pub fn release_all(&self) {
+        lock(&self.0).free.clear();
+    }
+}
+
+impl Deref for Lease {
+    type Target = Memory;
+
+    fn deref(&self) -> &Memory {
+        &self.memory
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if let Some(shelf) = self.home.upgrade() {
+            let mut shelf = lock(&shelf);
+            let now = shelf.calls;
+            shelf.free.insert((self.memory.size(), self.age), (self.memory.clone(), now));
+        }
+    }
+}

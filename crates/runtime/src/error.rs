@@ -1,0 +1,90 @@
+//! Why a function can't be loaded, or a call fails.
+
+use std::fmt;
+
+use gyre_interpreter::Mistake;
+use gyre_ir_core::report::{Message, Report};
+use gyre_ir_core::{Diagnostic, did_you_mean};
+
+/// Why a function can't be loaded, or a call fails. It displays as its [report](Error::report).
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The host has no function of a name.
+    NoSuchFunction {
+        /// The name that was asked for.
+        name: String,
+        /// The functions that it has.
+        available: Vec<String>,
+    },
+    /// The source is invalid, or holds something that can't be compiled or interpreted.
+    Source(Report),
+    /// The program or its caller has made a mistake.
+    Mistake(Mistake),
+    /// The device can't do something, or has failed.
+    Device {
+        /// What the runner says.
+        cause: gyre_runner::Error,
+        /// The same, at the op that was executed if there was one.
+        report: Report,
+    },
+}
+
+impl Error {
+    /// The error with its place and its notes.
+    pub fn report(&self) -> Report {
+        match self {
+            Self::NoSuchFunction { name, available } => {
+                let hint = did_you_mean(name, available.iter().map(String::as_str));
+                let mut error = Diagnostic::unplaced(format_args!(
+                    "the host has no function named '{name}'{hint}"
+                ));
+                if !available.is_empty() {
+                    error = error.note(format_args!("it has {}", available.join(", ")));
+                }
+                error.report()
+            }
+            Self::Source(report) | Self::Device { report, .. } => report.clone(),
+            Self::Mistake(mistake) => mistake.diagnostic().report(),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.report().to_string().trim_end())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<gyre_compiler::Error> for Error {
+    fn from(error: gyre_compiler::Error) -> Self {
+        Self::Source(error.report)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(error: Diagnostic) -> Self {
+        Self::Source(error.report())
+    }
+}
+
+impl From<Mistake> for Error {
+    fn from(mistake: Mistake) -> Self {
+        Self::Mistake(mistake)
+    }
+}
+
+impl From<gyre_runner::Error> for Error {
+    fn from(cause: gyre_runner::Error) -> Self {
+        let report = Message { text: cause.to_string(), place: None }.into();
+        Self::Device { cause, report }
+    }
+}

@@ -1,0 +1,86 @@
+//! A program whose functions can be loaded.
+
+use std::fmt;
+use std::sync::Arc;
+
+use gyre_compiler::{Compiler, Source};
+use gyre_interpreter::{Semantics, Settings};
+use gyre_ir_core::{Function as Definition, Unit};
+use gyre_runner::Device;
+
+use crate::kernels::{Kernels, outline_launches};
+use crate::{Error, Function, host_functions, semantics};
+
+/// A verified program. Threads can share it, and a clone is another handle to it.
+#[derive(Clone)]
+pub struct Executable {
+    compiler: Arc<Compiler>,
+    semantics: Arc<Semantics>,
+    unit: Arc<Unit>,
+}
+
+impl fmt::Debug for Executable {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Executable").field("compiler", &self.compiler).finish_non_exhaustive()
+    }
+}
+
+impl Executable {
+    /// Reads a source, for the default compiler and all source dialects.
+    ///
+    /// # Errors
+    /// If it is no valid MLIR.
+    pub fn read(source: &Source) -> Result<Self, Error> {
+        let compiler = Compiler::new();
+        let unit = compiler.read(source)?.into_unit();
+        Ok(Self::new(compiler.into(), semantics(), unit))
+    }
+
+    /// A program that a compiler has [read](Compiler::read), with the meanings of its ops.
+    pub fn new(compiler: Arc<Compiler>, semantics: Semantics, unit: Unit) -> Self {
+        Self { compiler, semantics: semantics.into(), unit: unit.into() }
+    }
+
+    /// The program as it was read.
+    pub fn unit(&self) -> &Unit {
+        &self.unit
+    }
+
+    /// The host's function of a name, in [`Executable::unit`].
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn find(&self, name: &str) -> Result<Definition, Error> {
+        find(&self.unit, name)
+    }
+
+    /// Prepares a function whose launches run on a device. A kernel is compiled at its first
+    /// launch, for the size of its blocks and for the overlap of its buffers.
+    ///
+    /// # Errors
+    /// If there is no such function, or it reaches something that has no meaning.
+    pub fn load(&self, name: &str, device: &Device) -> Result<Function, Error> {
+        let mut unit = Unit::copy_of(&self.unit.ir, self.unit.root);
+        outline_launches(&mut unit.ir, unit.root)?;
+        let definition = find(&unit, name)?;
+        let function = Function::new(&self.semantics, &unit.ir, definition, Settings::default())?;
+        Ok(function.with_kernels(Kernels::new(device, Arc::clone(&self.compiler), unit)))
+    }
+
+    /// Prepares a function whose launches are interpreted too.
+    ///
+    /// # Errors
+    /// As [`Executable::load`].
+    pub fn interpret(&self, name: &str, settings: Settings) -> Result<Function, Error> {
+        Function::new(&self.semantics, &self.unit.ir, self.find(name)?, settings)
+    }
+}
+
+fn find(Unit { ir, root }: &Unit, name: &str) -> Result<Definition, Error> {
+    let all = host_functions(ir, *root);
+    let name_of = |function: &Definition| function.sym_name(ir).as_str(ir);
+    all.iter().copied().find(|function| name_of(function) == name).ok_or_else(|| {
+        let available = all.iter().map(|function| name_of(function).to_owned()).collect();
+        Error::NoSuchFunction { name: name.into(), available }
+    })
+}

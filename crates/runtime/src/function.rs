@@ -1,0 +1,171 @@
+//! Calling a function of the host.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Instant;
+
+use gyre_interpreter::{
+    Console, Datum, Element, Format, Interpreter, Mistake, MistakeKind, Semantics, Settings,
+};
+use gyre_ir_core::types::FunctionType;
+use gyre_ir_core::{Context, Function as Definition, Ir, Loc, Type};
+
+use crate::device::{Offload, Workspace, Workspaces};
+use crate::kernels::Kernels;
+use crate::loan::Loan;
+use crate::value::are_compatible;
+use crate::{Error, Profile, Value};
+
+/// A function of an [`Executable`](crate::Executable) that is ready to be called.
+///
+/// Threads can call it at once. It keeps its kernels, and the device memory and the recorded
+/// commands of its last few calls.
+pub struct Function {
+    interpreter: Interpreter,
+    cx: Arc<Context>,
+    signature: FunctionType,
+    loc: Loc,
+    device: Option<(Kernels, Arc<Workspaces>)>,
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let device = self.device.as_ref().map(|(kernels, _)| &kernels.device);
+        f.debug_struct("Function").field("device", &device).finish_non_exhaustive()
+    }
+}
+
+impl Function {
+    pub(crate) fn new(
+        semantics: &Semantics,
+        ir: &Ir,
+        definition: Definition,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        let signature = definition.signature(ir).clone();
+        let has_value = |ty: &&Type| element_of(ir, **ty).is_some();
+        if let Some(ty) = signature.results.iter().find(|ty| !has_value(ty)) {
+            let message = format_args!("gives {}, which is no number or array", ty.display(ir));
+            return Err(definition.error(ir, message).into());
+        }
+        Ok(Self {
+            interpreter: Interpreter::new(semantics, ir, definition, settings)?,
+            cx: Arc::clone(ir.context()),
+            signature,
+            loc: definition.loc(ir),
+            device: None,
+        })
+    }
+
+    pub(crate) fn with_kernels(self, kernels: Kernels) -> Self {
+        let workspaces = Arc::new(Workspaces::new(&kernels.device));
+        Self { device: Some((kernels, workspaces)), ..self }
+    }
+
+    /// Runs the function, and returns when the device is done. It changes memrefs in place. What
+    /// it prints goes to the console, which may be a `Vec<u8>`.
+    ///
+    /// # Errors
+    /// If the arguments don't fit, a kernel can't be compiled, the program makes a mistake, or the
+    /// device fails. The memrefs then hold what has been written so far.
+    pub fn call(&self, args: &[Value], console: &mut dyn Console) -> Result<Vec<Value>, Error> {
+        self.run(args, console, None)
+    }
+
+    /// As [`Function::call`], and times each launch. They then don't overlap.
+    ///
+    /// # Errors
+    /// As [`Function::call`].
+    pub fn profile(
+        &self,
+        args: &[Value],
+        console: &mut dyn Console,
+    ) -> Result<(Vec<Value>, Profile), Error> {
+        let (start, mut profile) = (Instant::now(), Profile::default());
+        let results = self.run(args, console, Some((start, &mut profile)))?;
+        profile.duration = start.elapsed();
+        Ok((results, profile))
+    }
+
+    fn run(
+        &self,
+        args: &[Value],
+        console: &mut dyn Console,
+        profile: Option<(Instant, &mut Profile)>,
+    ) -> Result<Vec<Value>, Error> {
+        let loan = Loan::new(args, self.device.as_ref().map(|(_, workspaces)| workspaces))?;
+        let args = args.iter().enumerate().map(|(index, arg)| self.datum(index, arg, &loan));
+        let args = args.collect::<Result<Vec<_>, _>>()?;
+        let results = match &self.device {
+            Some((kernels, workspaces)) => workspaces
+                .with(|workspace| self.run_on(kernels, workspace, &args, console, profile))??,
+            None => self.interpreter.call(&args, console)?,
+        };
+        let views = Vec::from_iter(results.iter().filter_map(Datum::as_view));
+        let mut arrays = loan.arrays(&views).into_iter();
+        let value = |(datum, &ty): (&Datum, &Type)| match Format::of(&self.cx, ty) {
+            Some(format) if datum.as_view().is_none() => {
+                Value::Numbers { format, bits: datum.bits() }
+            }
+            _ => arrays.next().expect("any other result is a view").into(),
+        };
+        Ok(results.iter().zip(&self.signature.results).map(value).collect())
+    }
+
+    fn run_on(
+        &self,
+        kernels: &Kernels,
+        workspace: &mut Workspace,
+        args: &[Datum],
+        console: &mut dyn Console,
+        profile: Option<(Instant, &mut Profile)>,
+    ) -> Result<Vec<Datum>, Error> {
+        if profile.is_some() {
+            workspace.stream.start_timing()?;
+        }
+        let mut offload = Offload::new(kernels, workspace);
+        offload.launches = profile.as_ref().map(|_| Vec::new());
+        let results = self.interpreter.call_with(&mut offload, args, console);
+        let results = results.map_err(|mistake| offload.explain(mistake));
+        let launches = offload.launches.unwrap_or_default();
+        // Also after an error, the arrays must hold what they are said to.
+        let times = workspace.stream.stop_timing();
+        workspace.pool.end_call();
+        let (results, times) = (results?, times?);
+        if let Some((start, profile)) = profile {
+            *profile = Profile::new(&kernels.ir, start, &launches, &times);
+        }
+        Ok(results)
+    }
+
+    /// The interpreter checks all but the types of numbers.
+    fn datum(&self, index: usize, arg: &Value, loan: &Loan) -> Result<Datum, Mistake> {
+        let ty = self.signature.inputs.get(index).copied();
+        let wanted = ty.and_then(|ty| element_of(&self.cx, ty));
+        match arg {
+            Value::Array(array) => {
+                let given = array.element();
+                let is_alike = |wanted: &Element| {
+                    are_compatible(given.format(), wanted.format())
+                        && (given.bits(), given.lanes()) == (wanted.bits(), wanted.lanes())
+                };
+                let element = wanted.filter(is_alike).unwrap_or(given);
+                Ok(array.view_of(loan.buffer_of(array), element).into())
+            }
+            Value::Numbers { format, bits } => match ty.zip(wanted) {
+                Some((ty, wanted)) if !are_compatible(*format, wanted.format()) => {
+                    let ty = ty.display(&self.cx);
+                    let message = format_args!("the function needs {ty} as argument {index}");
+                    Err(Mistake::new(&self.cx, MistakeKind::Arguments, self.loc, None, message))
+                }
+                _ => Ok(Datum::from_bits(bits.iter().copied())),
+            },
+        }
+    }
+}
+
+/// What an array is made of, or what numbers would be as one element.
+fn element_of(cx: &Context, ty: Type) -> Option<Element> {
+    let is_array = ty.scalar(cx) == ty;
+    Element::of(cx, ty.element(cx).filter(|_| is_array).unwrap_or(ty))
+}

@@ -1,0 +1,124 @@
+//! The kernels of a program, each compiled when a launch first needs it.
+
+mod outline;
+mod subgroups;
+mod variant;
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex};
+
+use gyre_compiler::reflection::EntryPoint;
+use gyre_compiler::{Binary, Compiler, Scalars};
+use gyre_gpu::{DynamicSharedMemory, Func, Module};
+use gyre_ir_core::{Ir, Op, Unit};
+use gyre_memref::{ExtractStridedMetadata, ReinterpretCast};
+use gyre_runner::{Device, Kernel};
+
+pub(crate) use self::outline::outline_launches;
+pub(crate) use self::variant::Variant;
+use crate::log::Log;
+use crate::{Constants, Error, lock};
+
+/// How many variants of one kernel are kept, and how many specializations of one variant.
+const MOST_KEPT: usize = 256;
+
+pub(crate) struct Kernels {
+    pub device: Device,
+    compiler: Arc<Compiler>,
+    pub ir: Ir,
+    sources: HashMap<Op, Source>,
+}
+
+pub(crate) struct Source {
+    pub kernel: Func,
+    /// Whether it may reach elements of a buffer that are outside the view that it gets.
+    pub may_leave_views: bool,
+    pub uses_shared_bytes: bool,
+    /// The lanes that it needs in a subgroup, unless it states a size.
+    pub lanes: u32,
+    variants: Cache<Variant, Arc<Compiled>>,
+}
+
+pub(crate) struct Compiled {
+    binary: Binary,
+    pub log: Log,
+    pipelines: Cache<Vec<(u32, Vec<u8>)>, Kernel>,
+}
+
+impl Kernels {
+    pub fn new(device: &Device, compiler: Arc<Compiler>, Unit { ir, root }: Unit) -> Self {
+        let mut sources = HashMap::new();
+        for module in root.walk(&ir).filter_map(|op| op.get::<Module>(&ir)) {
+            let may_leave_views = module
+                .walk(&ir)
+                .any(|op| op.is::<ReinterpretCast>(&ir) || op.is::<ExtractStridedMetadata>(&ir));
+            let uses_shared_bytes = module.walk(&ir).any(|op| op.is::<DynamicSharedMemory>(&ir));
+            let widest = subgroups::widest_exchange(&ir, module);
+            for kernel in module.body_block(&ir).ops(&ir).filter_map(|op| op.get::<Func>(&ir)) {
+                let lanes = if subgroups::states_size(&ir, kernel) { 1 } else { widest };
+                let variants = Cache::default();
+                let source = Source { kernel, may_leave_views, uses_shared_bytes, lanes, variants };
+                sources.insert(*kernel, source);
+            }
+        }
+        Self { device: device.clone(), compiler, ir, sources }
+    }
+
+    /// `None` if the op is no `gpu.func`.
+    pub fn source(&self, kernel: Op) -> Option<&Source> {
+        self.sources.get(&kernel)
+    }
+
+    /// Scalars are push constants, unless they are more than the device takes.
+    pub fn compiled(&self, source: &Source, variant: &Variant) -> Result<Arc<Compiled>, Error> {
+        let compile = |scalars| {
+            let (unit, log) = variant.rewrite(&self.ir, source.kernel, scalars);
+            let binary = self.compiler.compile_program(unit.into())?.remove(0);
+            Ok::<_, Error>(Compiled { binary, log, pipelines: Cache::default() })
+        };
+        source.variants.get_or_make(variant, || {
+            let pushed = compile(Scalars::PushConstants)?;
+            let limit = self.device.info().max_push_constant_bytes;
+            match pushed.entry().push_constant_bytes() <= limit {
+                true => Ok(Arc::new(pushed)),
+                false => compile(Scalars::Buffers).map(Arc::new),
+            }
+        })
+    }
+}
+
+impl Compiled {
+    pub fn entry(&self) -> &EntryPoint {
+        &self.binary.reflection.entry_points[0]
+    }
+
+    pub fn pipeline(&self, device: &Device, constants: &Constants) -> Result<Kernel, Error> {
+        let prepare = || Ok(constants.kernel(device, &self.binary, self.entry())?);
+        self.pipelines.get_or_make(&constants.specialization, prepare)
+    }
+}
+
+/// A map that threads share. It starts again when it is full.
+struct Cache<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
+    /// The lock isn't held meanwhile, since a compilation waits for a pool whose threads may call.
+    fn get_or_make(&self, key: &K, make: impl FnOnce() -> Result<V, Error>) -> Result<V, Error> {
+        if let Some(known) = lock(&self.0).get(key) {
+            return Ok(known.clone());
+        }
+        let made = make()?;
+        let mut map = lock(&self.0);
+        if map.len() == MOST_KEPT {
+            map.clear();
+        }
+        Ok(map.entry(key.clone()).or_insert(made).clone())
+    }
+}

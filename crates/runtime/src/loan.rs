@@ -1,0 +1,80 @@
+//! The buffers of arrays, while a call has them.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use gyre_interpreter::{Residence, View};
+
+use crate::array::Storage;
+use crate::device::{Workspaces, device_of};
+use crate::{Array, Error, Value, lock};
+
+/// Gives the buffers back when it is dropped.
+pub(crate) struct Loan<'a> {
+    buffers: Vec<Lent<'a>>,
+    workspaces: Option<&'a Arc<Workspaces>>,
+}
+
+struct Lent<'a> {
+    owner: &'a Arc<Mutex<Storage>>,
+    storage: MutexGuard<'a, Storage>,
+    buffer: View,
+}
+
+impl<'a> Loan<'a> {
+    /// Buffers that are on another device than that of `workspaces` come to the host.
+    pub fn new(args: &'a [Value], workspaces: Option<&'a Arc<Workspaces>>) -> Result<Self, Error> {
+        let mut arrays = Vec::from_iter(args.iter().filter_map(Value::as_array));
+        // All calls lock in one order, so that none waits for one that waits for it.
+        arrays.sort_by_key(|array| Arc::as_ptr(&array.storage));
+        arrays.dedup_by_key(|array| Arc::as_ptr(&array.storage));
+        let mut loan = Self { buffers: Vec::new(), workspaces };
+        for array in arrays {
+            let mut storage = lock(&array.storage);
+            let buffer = storage.lend(array.element());
+            loan.buffers.push(Lent { owner: &array.storage, storage, buffer });
+        }
+        for Lent { storage, buffer, .. } in &loan.buffers {
+            if device_of(buffer).is_some_and(|at| workspaces.is_none_or(|own| own.device != at)) {
+                storage.fetch(buffer)?;
+                buffer.set_residence(Residence::Host);
+                *buffer.replica() = None;
+            }
+        }
+        Ok(loan)
+    }
+
+    /// The buffer of one of the arguments.
+    pub fn buffer_of(&self, array: &Array) -> &View {
+        let lent = self.buffers.iter().find(|lent| Arc::ptr_eq(lent.owner, &array.storage));
+        &lent.expect("the array is an argument").buffer
+    }
+
+    /// An array for each result. Those that are views of one buffer share it, with arguments too.
+    pub fn arrays(&self, results: &[&View]) -> Vec<Array> {
+        let lent = self.buffers.iter().map(|lent| (&lent.buffer, Arc::clone(lent.owner)));
+        let mut known = Vec::from_iter(lent);
+        let mut arrays = Vec::new();
+        for &view in results {
+            let array = match known.iter().find(|(buffer, _)| buffer.shares_buffer(view)) {
+                Some((_, storage)) => Array::like(view, Arc::clone(storage)),
+                None => {
+                    let array = Array::from(view.clone());
+                    lock(&array.storage).set_workspaces(self.workspaces);
+                    known.push((view, Arc::clone(&array.storage)));
+                    array
+                }
+            };
+            arrays.push(array);
+        }
+        arrays
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        for Lent { storage, buffer, .. } in &mut self.buffers {
+            storage.take_back(buffer);
+            storage.set_workspaces(self.workspaces);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Giving a value of the host to all code of a device module.
+
+use std::collections::HashSet;
+
+use gyre_func::Call;
+use gyre_gpu::Module;
+use gyre_ir_core::{Function, Ir, Name, Type, Value};
+
+/// Adds a last parameter to each function of a module that has a body, and passes it on in calls.
+/// Returns each such function with its new parameter.
+pub(crate) fn add_parameter(ir: &mut Ir, module: Module, ty: Type) -> Vec<(Function, Value)> {
+    let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
+    let functions = Vec::from_iter(functions.filter(|function| function.entry(ir).is_some()));
+    let names = HashSet::<Name>::from_iter(functions.iter().map(|it| it.sym_name(ir)));
+    let mut added = Vec::new();
+    for function in functions {
+        let parameter = append(ir, function, ty);
+        let calls = function.walk(ir).filter_map(|op| op.get::<Call>(ir));
+        for call in Vec::from_iter(calls.filter(|call| names.contains(&call.callee(ir)))) {
+            let args = [call.args(ir), &[parameter]].concat();
+            ir.set_operand_group(*call, 0, &args);
+            call.set_arg_attrs(ir, None);
+        }
+        added.push((function, parameter));
+    }
+    added
+}
+
+/// The new parameter comes after the declared ones, and before the attributions.
+fn append(ir: &mut Ir, function: Function, ty: Type) -> Value {
+    let entry = function.entry(ir).expect("the function has a body");
+    let mut signature = function.signature(ir).clone();
+    let old_args = entry.args(ir).to_vec();
+    let position = signature.inputs.len();
+
+    let parameter = ir.add_arg(entry, ty, function.loc(ir));
+    for &attribution in &old_args[position..] {
+        let moved = ir.add_arg(entry, attribution.ty(ir), attribution.loc(ir));
+        ir.replace_uses(attribution, moved);
+    }
+    ir.retain_args(entry, |index| !(position..old_args.len()).contains(&index));
+    signature.inputs.push(ty);
+    function.set_signature(ir, signature);
+    // This adds no attribute, but makes the list of them as long as that of the parameters.
+    function.add_arg_attr(ir, "", gyre_ir_core::Attr::UNIT, |_| false);
+    parameter
+}
