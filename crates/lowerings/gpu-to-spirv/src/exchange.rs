@@ -26,10 +26,13 @@ fn lane_id(rewriter: &mut Rewriter) -> Outcome<Value> {
     load_built_in(rewriter, BuiltIn::SubgroupLocalInvocationId, Type::I32)
 }
 
+fn known(rewriter: &Rewriter, number: Value) -> Option<u64> {
+    Some(number.constant(rewriter)?.as_int(rewriter)?.unsigned())
+}
+
 /// Whether this lane is among the first `width`, unless every lane is.
 fn takes_part(rewriter: &mut Rewriter, width: Value) -> Outcome<Option<Value>> {
-    let known = width.constant(rewriter).and_then(|width| width.as_int(rewriter));
-    if known.is_some_and(|width| width.unsigned() >= most_lanes(rewriter).into()) {
+    if known(rewriter, width).is_some_and(|width| width >= most_lanes(rewriter).into()) {
         return Ok(None);
     }
     let lane = lane_id(rewriter)?;
@@ -54,6 +57,8 @@ pub(crate) fn shuffle(
         ShuffleMode::Index => GroupNonUniformShuffle::build,
     };
     let result = build(rewriter, value, offset, Subgroup);
+    let count = known(rewriter, width);
+    let is_below = known(rewriter, offset).zip(count).is_some_and(|(offset, count)| offset < count);
     let has_source = match mode {
         ShuffleMode::Down => {
             let lane = lane_id(rewriter)?;
@@ -66,7 +71,14 @@ pub(crate) fn shuffle(
             let zero = constants::integer(rewriter, Type::I32, 0);
             Some(SGreaterThanEqual::build(rewriter, source, zero))
         }
-        ShuffleMode::Xor | ShuffleMode::Index => None,
+        ShuffleMode::Xor if is_below && count.is_some_and(u64::is_power_of_two) => None,
+        ShuffleMode::Xor => {
+            let lane = lane_id(rewriter)?;
+            let source = BitwiseXor::build(rewriter, lane, offset);
+            Some(ULessThan::build(rewriter, source, width))
+        }
+        ShuffleMode::Index if is_below => None,
+        ShuffleMode::Index => Some(ULessThan::build(rewriter, offset, width)),
     };
     let takes_part = takes_part(rewriter, width)?;
     Ok([result, all_of(rewriter, [has_source, takes_part])])

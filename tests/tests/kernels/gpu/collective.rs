@@ -109,12 +109,15 @@ fn exchanges_say_which_lanes_are_valid() {
     for (op, sources) in [
         ("gpu.shuffle xor %x, %one, %four", [1, 0, 3, 2]),
         ("gpu.shuffle idx %x, %one, %four", [1, 1, 1, 1]),
+        ("gpu.shuffle xor %x, %one, %three", [1, 0, -1, -1]),
+        ("gpu.shuffle idx %x, %three, %three", [-1, -1, -1, -1]),
         ("gpu.shuffle down %x, %one, %four", [1, 2, 3, -1]),
         ("gpu.shuffle up %x, %one, %four", [-1, 0, 1, 2]),
         ("gpu.rotate %x, 3, 4", [3, 0, 1, 2]),
     ] {
         let body = format!(
-            "%other, %valid = {op} : i32
+            "%three = arith.constant 3 : i32
+             %other, %valid = {op} : i32
              %none = arith.constant -1 : i32
              %r = arith.select %valid, %other, %none : i32"
         );
