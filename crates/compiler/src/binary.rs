@@ -50,7 +50,8 @@ impl Binary {
         let declared = module.vce(ir).expect("a module that was written has one");
         let requires = Requirements::of(declared, &words, &entry_points);
         tracing::debug!(module = name, words = words.len(), "compiled");
-        Ok(Self { name, offset, words, reflection: Reflection { requires, entry_points }, mlir })
+        let reflection = Reflection { requires, entry_points, plans: Vec::new() };
+        Ok(Self { name, offset, words, reflection, mlir })
     }
 
     /// The contents of a `.spv` file.

@@ -13,6 +13,7 @@ use gyre_ir_core::{
 use gyre_passes::{Anchor, Observer, Pipeline, PipelineError};
 
 use crate::extensions::Extensions;
+use crate::reflection::HostCode;
 use crate::stages::Stages;
 use crate::{Binary, CompileOptions, Error, ErrorKind, binary, host, support};
 
@@ -77,13 +78,14 @@ impl Compiler {
     pub fn pipeline(&self, source: &Source) -> Result<Pipeline, Error> {
         let mut program = self.parse(source)?;
         program.verify().map_err(ErrorKind::Invalid.in_source(Some(source)))?;
-        let launches = self.prepare(&mut program, &());
-        let launches = launches.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
+        let host_code = self.prepare(&mut program, &());
+        let host_code = host_code.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
         let Unit { ir, root } = program.join();
         let mut pipeline = Pipeline::new(Anchor::Kind(root.kind(ir)));
         pipeline.append(&self.stages.program);
-        if let Some(launches) = launches {
-            pipeline.append(launches);
+        if host_code.is_some() {
+            pipeline.append(&self.stages.resolve_launches);
+            pipeline.append(&self.stages.erase_launches);
         }
         pipeline.append(&self.stages.target);
         let mut paths = HashSet::new();
@@ -200,7 +202,7 @@ impl Compiler {
         mut program: Program,
         observer: &dyn Observer,
     ) -> Result<Vec<Binary>, Diagnostics> {
-        self.prepare(&mut program, observer)?;
+        let host_code = self.prepare(&mut program, observer)?;
         let Unit { ir, root } = &program.units()[0];
         let may_split = root.is::<builtin::Module>(ir) && observer.accepts_units();
         if !may_split {
@@ -214,22 +216,29 @@ impl Compiler {
             program.split_among(MODULES_PER_UNIT, host::device_modules);
         }
         let results = program.map_units(|unit| self.unit(unit, observer));
-        Diagnostics::collect(results.into_iter().flatten())
+        let mut binaries = Diagnostics::collect(results.into_iter().flatten())?;
+        if let Some(host_code) = host_code {
+            host_code.add_to(&mut binaries);
+        }
+        Ok(binaries)
     }
 
-    /// Runs the passes over the whole program. Returns those for launches, if it needed them.
+    /// Runs the passes over the whole program. Returns what its launches say, if it has any.
     fn prepare(
         &self,
         program: &mut Program,
         observer: &dyn Observer,
-    ) -> Result<Option<&Pipeline>, Diagnostics> {
+    ) -> Result<Option<HostCode>, Diagnostics> {
         program.write_out_resources();
         self.stages.program.run(program, observer)?;
         if !program.units().iter().any(|unit| host::has_launches(&unit.ir, unit.root)) {
             return Ok(None);
         }
-        self.stages.launches.run(program, observer)?;
-        Ok(Some(&self.stages.launches))
+        let Unit { ir, root } = program.join();
+        self.stages.resolve_launches.run_on(ir, *root, observer)?;
+        let host_code = HostCode::of(ir, *root);
+        self.stages.erase_launches.run(program, observer)?;
+        Ok(Some(host_code))
     }
 
     fn unit(&self, Unit { mut ir, root }: Unit, observer: &dyn Observer) -> Vec<Result<Binary>> {

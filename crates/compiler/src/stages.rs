@@ -42,7 +42,8 @@ static LEGALIZE: &[&PassDef] = &[
 pub(crate) struct Stages {
     pub(crate) program: Pipeline,
     /// Only for a program with launches, since it must see all units at once.
-    pub(crate) launches: Pipeline,
+    pub(crate) resolve_launches: Pipeline,
+    pub(crate) erase_launches: Pipeline,
     pub(crate) target: Pipeline,
     kernels: Pipeline,
     lower: Pipeline,
@@ -96,10 +97,8 @@ impl Stages {
         let strip = Some((&spirv::DROP_NAMES, "")).filter(|_| !options.debug_info);
         Ok(Self {
             program: pipeline(&extensions.passes(Stage::Program))?,
-            launches: pipeline(&[
-                (&program::RESOLVE_LAUNCHES, &for_launches),
-                (&program::ERASE_LAUNCHES, ""),
-            ])?,
+            resolve_launches: pipeline(&[(&program::RESOLVE_LAUNCHES, &for_launches)])?,
+            erase_launches: pipeline(&[(&program::ERASE_LAUNCHES, "")])?,
             target: pipeline(&[(&program::CHOOSE_TARGET, &target_options(options))])?,
             kernels: pipeline(&extensions.passes(Stage::Kernels))?,
             lower,

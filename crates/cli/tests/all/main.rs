@@ -13,6 +13,7 @@ mod messages;
 mod opt;
 mod outputs;
 mod pipeline;
+mod plans;
 mod reflection;
 mod run;
 mod transforms;

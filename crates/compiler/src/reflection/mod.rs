@@ -1,18 +1,23 @@
 //! What a host must know to run a binary.
 //!
 //! With the feature `serde`, all of it can be serialized, as `gyre compile --reflect` does, and
-//! deserialized. A key that an older version of gyre didn't write is `None`.
+//! deserialized. A key that an older version of gyre didn't write is `None` or empty.
 
 mod argument;
 mod declared;
+mod host_code;
+mod host_values;
 mod kernels;
+mod launch;
 mod requirements;
 mod source;
 mod usage;
 
 pub use self::argument::{Argument, Element, Layout, Number};
 pub(crate) use self::declared::declared_entry_points;
+pub(crate) use self::host_code::HostCode;
 pub(crate) use self::kernels::Signatures;
+pub use self::launch::{HostValue, Launch, Operator, Plan, Scratch, Step};
 pub use self::requirements::{FeatureName, Requirements};
 pub use self::source::SourceKernel;
 
@@ -25,6 +30,9 @@ pub struct Reflection {
     pub requires: Requirements,
     /// The kernels, in order.
     pub entry_points: Vec<EntryPoint>,
+    /// The plans of the host's functions whose first launch is of a kernel in this binary.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub plans: Vec<Plan>,
 }
 
 /// A kernel, and where each of its arguments goes.
@@ -55,6 +63,9 @@ pub struct EntryPoint {
     pub spec_constants: Vec<SpecConstant>,
     /// For OpenCL, what each parameter of the kernel takes.
     pub parameters: Vec<Passed>,
+    /// The places in the host's functions that launch it, in the order of the source.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub launches: Vec<Launch>,
 }
 
 impl EntryPoint {
