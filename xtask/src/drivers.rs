@@ -53,7 +53,17 @@ fn on_vulkan() -> Result<Command> {
     check_layer()?;
     let mut cargo = validated_cargo()?;
     cargo.args(["test", "--tests", "--no-fail-fast"]);
-    cargo.args(["-p", "gyre-runner", "-p", "gyre-tests", "-p", "gyre-cli", "--"]);
+    cargo.args([
+        "-p",
+        "gyre-runner",
+        "-p",
+        "gyre-runtime",
+        "-p",
+        "gyre-tests",
+        "-p",
+        "gyre-cli",
+        "--",
+    ]);
     Ok(cargo)
 }
 

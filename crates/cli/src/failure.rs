@@ -10,7 +10,7 @@ use gyre_ir_core::{Diagnostics, Source};
 /// What the user is told.
 pub struct Failure(pub Report);
 
-pub type Result<T = ()> = std::result::Result<T, Failure>;
+pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 impl Failure {
     pub fn message(message: impl Display) -> Self {

@@ -144,6 +144,7 @@ impl Storage {
 
     /// Makes the host's bytes of the lent buffer current.
     pub fn fetch(&self, buffer: &View) -> Result<(), Error> {
+        require_intact(buffer)?;
         let Some(device) = device_of(buffer).filter(|_| buffer.residence() == Residence::Device)
         else {
             return Ok(());
@@ -152,4 +153,9 @@ impl Storage {
         let workspaces = known.unwrap_or_else(|| Arc::new(Workspaces::new(&device)));
         Ok(workspaces.with(|workspace| workspace.fetch(buffer))??)
     }
+}
+
+pub(crate) fn require_intact(buffer: &View) -> Result<(), Error> {
+    let is_lost = buffer.residence() == Residence::Device && buffer.replica().is_none();
+    if is_lost { Err(Error::Lost) } else { Ok(()) }
 }

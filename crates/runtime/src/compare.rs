@@ -1,14 +1,14 @@
-//! Comparing what a device made of a kernel with what the interpreter did.
+//! Comparing what a device made of a kernel or a function with what the interpreter did.
 
 use std::fmt::{self, Display};
 use std::io;
 
 use gyre_compiler::Floats;
 use gyre_interpreter::{
-    Console, Datum, Format, Grid, Indices, Interpreter, Mode, Points, Progress, Scalar, Semantics,
-    Settings, ThreadOrder, View,
+    Console, Datum, Element, Format, Grid, Indices, Interpreter, Layout, Mode, Points, Progress,
+    Scalar, Semantics, Settings, ThreadOrder, View,
 };
-use gyre_ir_core::{FloatFormat, Function, Ir};
+use gyre_ir_core::{FloatFormat, Function, Ir, Type};
 
 use crate::accuracy::{Deviation, deviate, epsilon, least_normal};
 
@@ -27,24 +27,24 @@ const MARGIN: f64 = 4.0;
 /// If the order of threads changes a float by this much of the typical one, it is more than rounding.
 const ORDER_MATTERS: f64 = 1.0 / 64.0;
 
-/// A run of a kernel in the interpreter, which a run on a device must agree with.
+/// A run in the interpreter, which a run on a device must agree with.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference<'a> {
-    /// The meaning of the kernel's ops.
+    /// The meanings of the ops.
     pub semantics: &'a Semantics,
-    /// The IR that holds the kernel.
+    /// The IR that holds the function.
     pub ir: &'a Ir,
-    /// The kernel.
-    pub kernel: Function,
-    /// How it was launched.
-    pub grid: Grid,
+    /// A kernel, or a function of the host.
+    pub function: Function,
+    /// How it was launched, if it is a kernel.
+    pub grid: Option<Grid>,
     /// How it was interpreted.
     pub settings: Settings,
     /// What the compiler was allowed to do with floats.
     pub floats: Floats,
     /// The arguments before the run.
     pub inputs: &'a [Datum],
-    /// The arguments after the run.
+    /// The arguments after the run, and then the results.
     pub outputs: &'a [Datum],
 }
 
@@ -65,7 +65,7 @@ pub struct Comparison {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The position of the argument.
+    /// The position among the [outputs](Reference::outputs).
     pub argument: usize,
     /// The indices of the element. If that has several numbers, the last says which.
     pub indices: Indices,
@@ -97,20 +97,17 @@ enum Variation {
 }
 
 impl Reference<'_> {
-    /// Compares the arguments as a device left them. If they differ at all, that takes eight more
+    /// Compares the outputs as a device left them. If they differ at all, that takes eight more
     /// runs in the interpreter, whose progress the console hears.
     pub fn compare(&self, found: &[Datum], console: &mut dyn Console) -> Comparison {
         let mut comparison = Comparison::default();
-        let mut differing = self.differing(found);
+        let mut differing = differing(&self.views(self.outputs), &self.views(found));
         if differing.is_empty() {
             return comparison;
         }
         // Only if the width changes nothing can the further runs be compared with the reference.
-        if self.settings.mode == Mode::Check
-            && let Some(narrow) = self.run_again(Variation::NarrowIndex, console)
-        {
-            comparison.wide_index =
-                self.differing(&narrow).iter().find_map(Spread::first_difference);
+        if self.settings.mode == Mode::Check {
+            comparison.wide_index = self.narrowed(console);
             if comparison.wide_index.is_some() {
                 return comparison;
             }
@@ -131,21 +128,35 @@ impl Reference<'_> {
         comparison
     }
 
-    /// The arguments in which some outputs are not exactly those of the reference.
-    fn differing<'s>(&'s self, found: &'s [Datum]) -> Vec<Spread<'s>> {
-        let mut differing = Vec::new();
-        for (argument, (expected, found)) in self.outputs.iter().zip(found).enumerate() {
-            if let (Some(expected), Some(found)) = (expected.as_view(), found.as_view())
-                && distances(expected, found).any(|distance| distance > 0.0)
-            {
-                differing.push(Spread::new(argument, expected, found));
-            }
-        }
-        differing
+    /// The first number that 32 bits of `index` change. One that a clock changes doesn't count.
+    fn narrowed(&self, console: &mut dyn Console) -> Option<Difference> {
+        let narrow = self.run_again(Variation::NarrowIndex, console)?;
+        let changed = differing(&self.views(self.outputs), &narrow);
+        let difference = changed.iter().find_map(Spread::first_difference)?;
+        let again = self.run_again(Variation::NarrowIndex, console)?;
+        differing(&narrow, &again).is_empty().then_some(difference)
+    }
+
+    /// Each output as an array, if it is made of numbers.
+    fn views(&self, outputs: &[Datum]) -> Vec<Option<View>> {
+        let signature = self.function.signature(self.ir);
+        let view = |(output, &ty): (&Datum, &Type)| {
+            let Datum::Lanes(lanes) = output else { return output.as_view().cloned() };
+            let element = Element::number(Format::of(self.ir, ty)?);
+            let bytes = lanes.iter().flat_map(|lane| lane.bits.to_le_bytes()).collect();
+            let stride = i64::from(64 / element.number_bits());
+            let (sizes, strides) = ([lanes.len() as i64][..].into(), [stride][..].into());
+            View::new(bytes, element, Layout { offset: 0, sizes, strides })
+        };
+        outputs.iter().zip(signature.inputs.iter().chain(&signature.results)).map(view).collect()
     }
 
     /// The outputs of a further run. There are none if the variation leads the kernel astray.
-    fn run_again(&self, variation: Variation, console: &mut dyn Console) -> Option<Vec<Datum>> {
+    fn run_again(
+        &self,
+        variation: Variation,
+        console: &mut dyn Console,
+    ) -> Option<Vec<Option<View>>> {
         let mut semantics = self.semantics.clone();
         let mut settings = Settings { mode: Mode::Run, ..self.settings };
         match variation {
@@ -164,11 +175,28 @@ impl Reference<'_> {
                 });
             }
         }
-        let args = Vec::from_iter(self.inputs.iter().map(Datum::deep_copy));
-        let interpreter = Interpreter::new(&semantics, self.ir, self.kernel, settings).ok()?;
-        interpreter.launch(self.grid, &args, &mut Muted(console)).ok()?;
-        Some(args)
+        let mut outputs = Vec::from_iter(self.inputs.iter().map(Datum::deep_copy));
+        let interpreter = Interpreter::new(&semantics, self.ir, self.function, settings).ok()?;
+        let console = &mut Muted(console);
+        match self.grid {
+            Some(grid) => interpreter.launch(grid, &outputs, console).ok()?,
+            None => outputs.extend(interpreter.call(&outputs, console).ok()?),
+        }
+        Some(self.views(&outputs))
     }
+}
+
+/// The outputs that are not exactly as expected.
+fn differing(expected: &[Option<View>], found: &[Option<View>]) -> Vec<Spread> {
+    let mut differing = Vec::new();
+    for (argument, pair) in expected.iter().zip(found).enumerate() {
+        if let (Some(expected), Some(found)) = pair
+            && distances(expected, found).any(|distance| distance > 0.0)
+        {
+            differing.push(Spread::new(argument, expected.clone(), found.clone()));
+        }
+    }
+    differing
 }
 
 /// Drops what is printed.
@@ -208,17 +236,17 @@ fn distance([a, b]: [Scalar; 2]) -> f64 {
 }
 
 /// How far each number of an argument has moved in the further runs.
-struct Spread<'a> {
+struct Spread {
     argument: usize,
-    expected: &'a View,
-    found: &'a View,
+    expected: View,
+    found: View,
     moved: Vec<f64>,
     /// The mean magnitude of the finite floats.
     typical: f64,
 }
 
-impl<'a> Spread<'a> {
-    fn new(argument: usize, expected: &'a View, found: &'a View) -> Self {
+impl Spread {
+    fn new(argument: usize, expected: View, found: View) -> Self {
         let format = expected.element().format();
         let magnitude = |bits| match format {
             Format::Float(_) => format.scalar(bits).float().to_f64().abs(),
@@ -230,9 +258,9 @@ impl<'a> Spread<'a> {
         Self { argument, expected, found, moved, typical }
     }
 
-    fn include(&mut self, outputs: &[Datum]) {
-        let other = outputs[self.argument].as_view().expect("it is a copy of a memref");
-        for (moved, distance) in self.moved.iter_mut().zip(distances(self.expected, other)) {
+    fn include(&mut self, outputs: &[Option<View>]) {
+        let other = outputs[self.argument].as_ref().expect("it has the same type");
+        for (moved, distance) in self.moved.iter_mut().zip(distances(&self.expected, other)) {
             *moved = moved.max(distance);
         }
     }
@@ -255,7 +283,7 @@ impl<'a> Spread<'a> {
 
     fn first_difference(&self) -> Option<Difference> {
         let has_moved = self.moved.iter().any(|&moved| moved > 0.0);
-        for (number, [expected, found]) in pairs(self.expected, self.found).enumerate() {
+        for (number, [expected, found]) in pairs(&self.expected, &self.found).enumerate() {
             let tolerance =
                 if has_moved { self.tolerance(self.moved[number], expected) } else { 0.0 };
             if distance([expected, found]) > tolerance {

@@ -21,6 +21,8 @@ pub enum Error {
     Source(Report),
     /// The program or its caller has made a mistake.
     Mistake(Mistake),
+    /// An array's contents were on a device, in a call that ended before its launches had run.
+    Lost,
     /// The device can't do something, or has failed.
     Device {
         /// What the runner says.
@@ -43,6 +45,9 @@ impl Error {
                     error = error.note(format_args!("it has {}", available.join(", ")));
                 }
                 error.report()
+            }
+            Self::Lost => {
+                Diagnostic::unplaced("an earlier call has failed, and lost this array").report()
             }
             Self::Source(report) | Self::Device { report, .. } => report.clone(),
             Self::Mistake(mistake) => mistake.diagnostic().report(),

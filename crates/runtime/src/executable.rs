@@ -8,7 +8,7 @@ use gyre_interpreter::{Semantics, Settings};
 use gyre_ir_core::{Function as Definition, Unit};
 use gyre_runner::Device;
 
-use crate::kernels::{Kernels, outline_launches};
+use crate::kernels::{Kernels, depends_on_size, outline_launches};
 use crate::{Error, Function, host_functions, semantics};
 
 /// A verified program. Threads can share it, and a clone is another handle to it.
@@ -44,6 +44,17 @@ impl Executable {
     /// The program as it was read.
     pub fn unit(&self) -> &Unit {
         &self.unit
+    }
+
+    /// The meanings of its ops.
+    pub fn semantics(&self) -> &Semantics {
+        &self.semantics
+    }
+
+    /// Whether it has an op whose results may change with the size of a subgroup.
+    pub fn depends_on_subgroup_size(&self) -> bool {
+        let Unit { ir, root } = self.unit();
+        root.walk(ir).any(|op| depends_on_size(ir, op))
     }
 
     /// The host's function of a name, in [`Executable::unit`].

@@ -12,7 +12,7 @@ use gyre_ir_core::{Context, Function as Definition, Ir, Loc, Type};
 
 use crate::device::{Offload, Workspace, Workspaces};
 use crate::kernels::Kernels;
-use crate::loan::Loan;
+use crate::loan::{AtRisk, Loan};
 use crate::value::are_compatible;
 use crate::{Error, Profile, Value};
 
@@ -67,7 +67,7 @@ impl Function {
     ///
     /// # Errors
     /// If the arguments don't fit, a kernel can't be compiled, the program makes a mistake, or the
-    /// device fails. The memrefs then hold what has been written so far.
+    /// device fails. The memrefs then hold what has been written so far, or are [lost](Error::Lost).
     pub fn call(&self, args: &[Value], console: &mut dyn Console) -> Result<Vec<Value>, Error> {
         self.run(args, console, None)
     }
@@ -123,6 +123,7 @@ impl Function {
         if profile.is_some() {
             workspace.stream.start_timing()?;
         }
+        let mut at_risk = AtRisk(args);
         let mut offload = Offload::new(kernels, workspace);
         offload.launches = profile.as_ref().map(|_| Vec::new());
         let results = self.interpreter.call_with(&mut offload, args, console);
@@ -130,6 +131,9 @@ impl Function {
         let launches = offload.launches.unwrap_or_default();
         // Also after an error, the arrays must hold what they are said to.
         let times = workspace.stream.stop_timing();
+        if !workspace.stream.has_dropped_commands() {
+            at_risk.0 = &[];
+        }
         workspace.pool.end_call();
         let (results, times) = (results?, times?);
         if let Some((start, profile)) = profile {

@@ -57,7 +57,6 @@
 mod accuracy;
 mod array;
 mod compare;
-mod constants;
 mod device;
 mod error;
 mod executable;
@@ -65,6 +64,7 @@ mod externals;
 mod function;
 mod host_functions;
 mod kernels;
+pub mod launch;
 mod loan;
 pub mod log;
 mod parameter;
@@ -79,7 +79,6 @@ pub use gyre_interpreter as interpreter;
 
 pub use self::array::Array;
 pub use self::compare::{Comparison, Difference, Reference};
-pub use self::constants::Constants;
 pub use self::error::Error;
 pub use self::executable::Executable;
 pub use self::function::Function;

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use gyre_interpreter::{Residence, View};
+use gyre_interpreter::{Datum, Residence, View};
 
-use crate::array::Storage;
+use crate::array::{Storage, require_intact};
 use crate::device::{Workspaces, device_of};
 use crate::{Array, Error, Value, lock};
 
@@ -34,6 +34,7 @@ impl<'a> Loan<'a> {
             loan.buffers.push(Lent { owner: &array.storage, storage, buffer });
         }
         for Lent { storage, buffer, .. } in &loan.buffers {
+            require_intact(buffer)?;
             if device_of(buffer).is_some_and(|at| workspaces.is_none_or(|own| own.device != at)) {
                 storage.fetch(buffer)?;
                 buffer.set_residence(Residence::Host);
@@ -75,6 +76,21 @@ impl Drop for Loan<'_> {
         for Lent { storage, buffer, .. } in &mut self.buffers {
             storage.take_back(buffer);
             storage.set_workspaces(self.workspaces);
+        }
+    }
+}
+
+/// Arguments whose replicas are forgotten when this is dropped, since commands that were to write
+/// them may not have run.
+pub(crate) struct AtRisk<'a>(pub &'a [Datum]);
+
+impl Drop for AtRisk<'_> {
+    fn drop(&mut self) {
+        for view in self.0.iter().filter_map(Datum::as_view) {
+            if view.residence() == Residence::Both {
+                view.set_residence(Residence::Host);
+            }
+            *view.replica() = None;
         }
     }
 }

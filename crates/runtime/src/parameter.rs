@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use gyre_func::Call;
 use gyre_gpu::Module;
+use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::{Function, Ir, Name, Type, Value};
+use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi};
+use gyre_spirv_dialect::enums::StorageClass;
 
 /// Adds a last parameter to each function of a module that has a body, and passes it on in calls.
 /// Returns each such function with its new parameter.
@@ -41,7 +44,21 @@ fn append(ir: &mut Ir, function: Function, ty: Type) -> Value {
     ir.retain_args(entry, |index| !(position..old_args.len()).contains(&index));
     signature.inputs.push(ty);
     function.set_signature(ir, signature);
-    // This adds no attribute, but makes the list of them as long as that of the parameters.
-    function.add_arg_attr(ir, "", gyre_ir_core::Attr::UNIT, |_| false);
+    let binding = free_binding(ir, function).filter(|_| ty.is::<MemRefType>(ir));
+    let abi =
+        InterfaceVarAbi { descriptor_set: 0, binding: binding.unwrap_or(0), storage_class: None };
+    // In any case, this makes the list of attributes as long as that of the parameters.
+    let abi = ir.attr(abi);
+    function
+        .add_arg_attr(ir, INTERFACE_VAR_ABI, abi, |index| binding.is_some() && index == position);
     parameter
+}
+
+/// If the arguments choose their bindings, the one after the highest.
+fn free_binding(ir: &Ir, function: Function) -> Option<u32> {
+    let binding = |index| {
+        let abi = function.arg_attr(ir, index, INTERFACE_VAR_ABI)?.get::<InterfaceVarAbi>(ir)?;
+        (abi.storage_class != Some(StorageClass::PushConstant)).then_some(abi.binding)
+    };
+    (0..function.signature(ir).inputs.len()).filter_map(binding).max()?.checked_add(1)
 }

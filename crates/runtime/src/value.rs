@@ -1,6 +1,6 @@
 //! The arguments and the results of a function.
 
-use gyre_interpreter::Format;
+use gyre_interpreter::{Datum, Format};
 use gyre_ir_core::FloatFormat;
 
 use crate::{Array, Error};
@@ -39,6 +39,17 @@ impl Value {
     /// As [`Array::read`].
     pub fn deep_copy(&self) -> Result<Self, Error> {
         self.as_array().map_or_else(|| Ok(self.clone()), |array| array.deep_copy().map(Self::Array))
+    }
+
+    /// A copy for the interpreter.
+    ///
+    /// # Errors
+    /// As [`Array::read`].
+    pub fn to_datum(&self) -> Result<Datum, Error> {
+        match self {
+            Self::Numbers { bits, .. } => Ok(Datum::from_bits(bits.iter().copied())),
+            Self::Array(array) => array.read(|view| view.deep_copy().into()),
+        }
     }
 
     /// The array, if it is one.

@@ -7,9 +7,8 @@ use std::path::Path;
 
 use gyre_compiler::reflection::{Element, Number};
 use gyre_ir_core::FloatFormat::{self, F16, F32, F64};
+use gyre_runtime::launch::positions;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
-
-use super::placement::positions;
 
 const NOT_NPY: &str = "is not a .npy file, as numpy.save writes them";
 const RECORDS: &str = "holds records";

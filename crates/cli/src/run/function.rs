@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 use gyre_compiler::reflection::{Argument, Number};
 use gyre_gpu::{Launch, LaunchFunc};
 use gyre_ir_core::{Ir, Type, Unit, Value as IrValue};
+use gyre_runner::Device;
 use gyre_runtime::interpreter::{Console, Datum, Element, Format};
 use gyre_runtime::{Error, Executable, Function, Profile, Value};
 
-use super::arguments::check_arguments;
+use super::arguments::{check_arguments, declaration};
 use super::array::NpyFile;
+use super::comparison::Checked;
 use super::datum::datums;
-use super::profile;
+use super::profile::{self, Trace};
 use super::results::{Array, Named, Results};
 use super::session::Session;
 use crate::failure::{Failure, Result};
@@ -20,7 +22,8 @@ use crate::failure::{Failure, Result};
 pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
     let (flags, ir) = (session.flags, &executable.unit().ir);
     let in_source = |error| Failure::in_source(session.source, error);
-    let function = executable.find(name).map_err(|error| session.failure(error))?;
+    let failure = |error| session.failure(error);
+    let function = executable.find(name).map_err(failure)?;
 
     let signature = function.signature(ir);
     let parameters = function.entry(ir).expect("it has been prepared").args(ir);
@@ -48,60 +51,70 @@ pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
     let mut names = Vec::from_iter((0..signature.results.len()).map(Named::result));
     names.extend(written.iter().map(|&index| Named::argument(index, &expected, &values)));
     let results = Results::plan(names, &values, &flags.input, flags.output.as_deref())?;
+    let trace = flags.trace.as_deref().map(|path| Trace::plan(path, flags)).transpose()?;
 
-    let trace = flags.trace.as_deref().map(|path| profile::Trace::plan(path, flags)).transpose()?;
-
-    let (loaded, device) = load(session, executable, name)?;
-    let args = datums(ir, &signature.inputs, &expected, &values)?;
+    let device = open_device(session, executable)?;
+    let (loaded, runs_on) = match device.as_ref().filter(|_| !flags.check) {
+        Some(device) => (executable.load(name, device), device.info().name.as_str()),
+        None => (executable.interpret(name, session.settings()), "the interpreter"),
+    };
+    let loaded = loaded.map_err(failure)?;
+    let args = datums(ir, &signature.inputs, &expected, &values)?.into_iter();
     values.iter_mut().for_each(|value| value.release());
-    let args =
-        Vec::from_iter(args.into_iter().zip(&signature.inputs).map(|(it, &ty)| value(ir, it, ty)));
+    let args = Vec::from_iter(args.zip(&signature.inputs).map(|(it, &ty)| value(ir, it, ty)));
+    let compared = device.as_ref().filter(|_| flags.check);
+    let inputs = compared.map(|_| deep_copies(&args)).transpose().map_err(failure)?;
     let run = call(session, &loaded, &args)?;
+    if let Some((device, inputs)) = compared.zip(inputs) {
+        let outputs = [&args[..], &run.results].concat();
+        let name_of = |index: usize| match expected.get(index) {
+            Some(argument) => declaration(argument),
+            None => format!("result {}", index - expected.len()),
+        };
+        Checked { executable, name, inputs, outputs }.compare(session, device, name_of)?;
+    }
 
-    let mut arrays = Vec::new();
-    for (result, &ty) in run.results.iter().zip(&signature.results) {
-        let element = numbers_of(ir, ty).expect("that has been checked");
-        let array = |datum: Datum| Array::of_datum(&datum, element, ir, ty);
-        arrays.push(match result {
-            Value::Numbers { bits, .. } => Ok(array(Datum::from_bits(bits.iter().copied()))),
-            Value::Array(result) => result.read(|view| array(view.clone().into())),
-        });
-    }
-    for index in written {
+    let returned = run.results.iter().zip(&signature.results).map(|(it, &ty)| array(ir, it, ty));
+    let changed = written.into_iter().map(|index| {
         let argument = args[index].as_array().expect("a written argument is a memref");
-        let value = &values[index];
-        arrays
-            .push(argument.read(|view| Array::of_buffer(value, &view.buffer_bytes()).into_owned()));
-    }
-    let arrays: Vec<_> = arrays
-        .into_iter()
-        .collect::<std::result::Result<_, _>>()
-        .map_err(|it| session.failure(it))?;
+        argument.read(|view| Array::of_buffer(&values[index], &view.buffer_bytes()).into_owned())
+    });
+    let arrays = returned.chain(changed).collect::<Result<Vec<_>, _>>().map_err(failure)?;
     results.deliver(arrays.into_iter())?;
     if let Some(trace) = trace {
-        trace.write(name, &device, &run.profile)?;
+        trace.write(name, runs_on, &run.profile)?;
     }
     if flags.profile {
         session.report(&profile::table(&run.profile))?;
     }
-    session.show_times(run.times, &device)
+    session.show_times(run.times, runs_on)
 }
 
-/// Returns the name of what runs the kernels too.
-fn load(session: &Session, executable: &Executable, name: &str) -> Result<(Function, String)> {
+/// A program without launches needs none.
+fn open_device(session: &Session, executable: &Executable) -> Result<Option<Device>> {
     let Unit { ir, root } = executable.unit();
-    let has_launches = root.walk(ir).any(|op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir));
-    let device = if has_launches && !session.flags.check { session.open_device()? } else { None };
-    let loaded = match device {
-        Some(device) => executable.load(name, &device).map(|it| (it, device.info().name.clone())),
-        None if has_launches && session.flags.times_launches() => {
-            return Err(Failure::message("--profile and --trace need a Vulkan device"));
+    if !root.walk(ir).any(|op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir)) {
+        return Ok(None);
+    }
+    match session.open_device()? {
+        None if session.flags.times_launches() => {
+            Err(Failure::message("--profile and --trace need a Vulkan device"))
         }
-        None => {
-            executable.interpret(name, session.settings()).map(|it| (it, "the interpreter".into()))
-        }
-    };
-    loaded.map_err(|error| session.failure(error))
+        device => Ok(device),
+    }
+}
+
+fn deep_copies(args: &[Value]) -> Result<Vec<Value>, Error> {
+    args.iter().map(Value::deep_copy).collect()
+}
+
+fn array(ir: &Ir, result: &Value, ty: Type) -> Result<Array<'static>, Error> {
+    let element = numbers_of(ir, ty).expect("that has been checked");
+    let array = |datum: Datum| Array::of_datum(&datum, element, ir, ty);
+    match result {
+        Value::Numbers { .. } => result.to_datum().map(array),
+        Value::Array(result) => result.read(|view| array(view.clone().into())),
+    }
 }
 
 fn value(ir: &Ir, datum: Datum, ty: Type) -> Value {
@@ -136,15 +149,19 @@ fn call(session: &Session, function: &Function, args: &[Value]) -> Result<Run> {
         Ok::<_, Error>(())
     };
     for _ in 1..session.runs().get() {
-        let copies: std::result::Result<Vec<_>, _> = args.iter().map(Value::deep_copy).collect();
-        if copies.and_then(|copies| timed(&copies, &mut Vec::new())).is_err() {
+        if deep_copies(args).and_then(|copies| timed(&copies, &mut Vec::new())).is_err() {
             break;
         }
     }
     let mut console = session.console();
     let last = timed(args, &mut console);
     console.finish()?;
-    last.map_err(|error| session.failure(error))?;
+    last.map_err(|error| match error {
+        Error::Source(_) | Error::Device { .. } => {
+            session.failure(error).note("--device interpreter runs kernels without a device")
+        }
+        _ => session.failure(error),
+    })?;
     Ok(run)
 }
 

@@ -9,14 +9,15 @@ use gyre_compiler::reflection::{Argument, EntryPoint, SourceKernel};
 use gyre_compiler::{Binary, Capability, CompileOptions, Program};
 use gyre_ir_core::{Function, Ir, Unit};
 use gyre_runner::Device;
-use gyre_runtime::interpreter::{Console, Datum, Grid, Interpreter, Mistake, MistakeKind};
+use gyre_runtime::Reference;
+use gyre_runtime::interpreter::{Console, Datum, Grid, Interpreter};
+use gyre_runtime::launch::{Launch, LaunchError, written};
 use gyre_runtime::log::Log;
-use gyre_runtime::{Comparison, Reference};
 
-use super::arguments::{check_arguments, declaration};
+use super::arguments::{check_arguments, declaration, wrong_argument};
 use super::choice::{choose_groups, choose_kernel};
+use super::comparison;
 use super::datum::{datums, with_contents};
-use super::launch::{Launch, written};
 use super::results::{Array, Named, Results};
 use super::session::Session;
 use super::value::Value;
@@ -119,9 +120,22 @@ impl Kernel<'_> {
         groups: [u32; 3],
         values: &mut [Value],
     ) -> Result<(Launch<'d>, Vec<Duration>)> {
-        let mut launch = Launch::new(device, &compiled.binary, &compiled.entry, values)?;
-        let log = compiled.log.as_ref().map(|log| (log, &**self.ir()));
-        let times = launch.run(groups, self.session.runs(), log)?;
+        let Compiled { binary, entry, log } = compiled;
+        let launch = Launch::new(device, binary, entry, values);
+        let failure = |error| match error {
+            LaunchError::Input { argument, cause } => {
+                wrong_argument(argument, &entry.arguments[argument], &values[argument].text, &cause)
+            }
+            LaunchError::OpenBlockSize => {
+                Failure::message(error).note("--workgroup-size supplies one")
+            }
+            LaunchError::Device(error) => error.into(),
+            _ => Failure::message(error),
+        };
+        let mut launch = launch.map_err(failure)?;
+        let log = log.as_ref().map(|log| (log, &**self.ir()));
+        let times = launch.run(groups, self.session.runs(), log).map_err(failure)?;
+        times.iter().for_each(|time| tracing::info!(kernel = entry.name, ?groups, ?time, "ran"));
         Ok((launch, times))
     }
 
@@ -169,9 +183,17 @@ impl Kernel<'_> {
         if let Some(device) = device {
             let floats = CompileOptions::from(session.flags.options.clone()).floats;
             let (inputs, outputs) = (&inputs, &run.args);
-            let reference =
-                Reference { semantics, ir, kernel, grid, settings, floats, inputs, outputs };
-            self.compare(device, &mut values, &reference)?;
+            let reference = Reference {
+                semantics,
+                ir,
+                function: kernel,
+                grid: Some(grid),
+                settings,
+                floats,
+                inputs,
+                outputs,
+            };
+            self.compare(device, grid.blocks, &mut values, &reference)?;
         }
         let array = |index: usize| {
             let view = run.args[index].as_view().expect("a written argument is a memref");
@@ -181,58 +203,32 @@ impl Kernel<'_> {
         session.show_times(run.times, "the interpreter")
     }
 
-    /// A kernel that doesn't compile, or that the device can't run, has still been checked.
-    fn compare(&self, device: &Device, values: &mut [Value], reference: &Reference) -> Result {
+    fn compare(
+        &self,
+        device: &Device,
+        groups: [u32; 3],
+        values: &mut [Value],
+        reference: &Reference,
+    ) -> Result {
         let name = &device.info().name;
-        let skip = |Failure(report)| {
-            let cause = &report.errors[0].cause.text;
-            let note = format_args!("the results aren't compared with {name}: {cause}");
-            self.session.terminal.note(note);
-            Ok(())
-        };
+        let skip =
+            |Failure(report)| comparison::skip(self.session, name, &report.errors[0].cause.text);
         let compiled = match self.compile() {
             Ok(compiled) => compiled,
             Err(failure) => return skip(failure),
         };
-        let launch = match self.launch(device, &compiled, reference.grid.blocks, values) {
+        let launch = match self.launch(device, &compiled, groups, values) {
             Ok((launch, _)) => launch,
             Err(failure) => return skip(failure),
         };
         if let Some(mistake) = launch.logged.mistake {
-            let mistake =
-                mistake.note(format_args!("that is on {name}, and not in the interpreter"));
-            return Err(self.session.stop_at(&mistake));
+            return Err(comparison::only_on(self.session, name, mistake));
         }
         let mut found = reference.outputs.to_vec();
         for index in compiled.written() {
             found[index] = with_contents(&found[index], launch.contents(index));
         }
-        let mut console = self.session.console();
-        let comparison = reference.compare(&found, &mut console);
-        console.finish()?;
-        self.report(comparison, reference.kernel, name)
-    }
-
-    fn report(&self, comparison: Comparison, kernel: Function, device: &str) -> Result {
-        let (ir, session) = (self.ir(), self.session);
-        let argument = |index: usize| declaration(&self.source.entry.arguments[index]);
-        if let Some(difference) = comparison.wide_index {
-            let argument = argument(difference.argument);
-            let message = format_args!(
-                "a device's 32 bits of index change the result: in {argument}, {difference}"
-            );
-            let mistake = Mistake::new(ir, MistakeKind::WideIndex, kernel.loc(ir), None, message);
-            return Err(session.stop_at(&mistake));
-        }
-        for argument in comparison.unordered.into_iter().map(argument) {
-            let note =
-                format_args!("{argument} depends on the order of threads, and isn't compared");
-            session.terminal.note(note);
-        }
-        let Some(difference) = comparison.difference else { return Ok(()) };
-        let argument = argument(difference.argument);
-        let message = format_args!("gives another result on {device}: in {argument}, {difference}");
-        let note = "the interpreter has found no mistake, so suspect the driver or the compiler";
-        Err(Failure::in_source(session.source, kernel.error(ir, message).note(note)))
+        let name_of = |index: usize| declaration(&self.source.entry.arguments[index]);
+        comparison::judge(self.session, reference, &found, name, name_of)
     }
 }

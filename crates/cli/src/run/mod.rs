@@ -3,15 +3,14 @@
 mod arguments;
 mod array;
 mod choice;
+mod comparison;
 mod console;
 mod datum;
 mod flags;
 mod function;
 mod kernel;
-mod launch;
 mod list;
 mod numbers;
-mod placement;
 mod profile;
 mod results;
 mod session;

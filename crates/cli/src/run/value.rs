@@ -6,10 +6,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use gyre_compiler::reflection::{Argument, Element, Layout, Number};
+use gyre_runtime::launch::{Input, Placement};
 use npyz::TypeChar;
 
 use super::array::{Dtype, NpyFile};
-use super::placement::Placement;
 use super::{list, numbers};
 
 type Result<T> = std::result::Result<T, String>;
@@ -56,6 +56,18 @@ impl<'a> Form<'a> {
             word if word.parse::<f64>().is_err() && text.exists() => Self::File,
             word => Self::Word(word),
         }
+    }
+}
+
+impl Input for Value {
+    fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    fn move_into(&mut self, buffer: &mut [u8]) -> Result<()> {
+        self.fill(buffer)?;
+        self.release();
+        Ok(())
     }
 }
 

@@ -31,6 +31,14 @@ ops! {
 }
 
 impl LaunchFunc {
+    /// Passes one more argument to the kernel.
+    pub fn push_arg(self, ir: &mut Ir, value: Value) {
+        /// The position of `args` among the operands above.
+        const GROUP: usize = 11;
+        let args = [self.args(ir), &[value]].concat();
+        ir.set_operand_group(*self, GROUP, &args);
+    }
+
     /// The number of blocks along each axis.
     pub fn grid(self, ir: &Ir) -> [Value; 3] {
         [self.grid_x(ir), self.grid_y(ir), self.grid_z(ir)]

@@ -1,6 +1,7 @@
 //! Many commands in one submission.
 
 mod command;
+mod hazards;
 mod recording;
 
 use std::fmt;
@@ -54,6 +55,8 @@ pub struct Stream {
     /// How much of the staging buffer the waiting commands use.
     staged_bytes: usize,
     probe: Option<Buffer>,
+    /// The submissions that have begun, and haven't been executed.
+    unfinished: usize,
     /// While dispatches are timed, when each has run.
     times: Option<Vec<Range<Instant>>>,
 }
@@ -85,6 +88,7 @@ impl Stream {
             staging: None,
             staged_bytes: 0,
             probe: None,
+            unfinished: 0,
             times: None,
         })
     }
@@ -229,6 +233,7 @@ impl Stream {
         if commands.is_empty() {
             return Ok(());
         }
+        self.unfinished += 1;
         let timing = if self.times.is_some() { Timing::On } else { Timing::Off };
         let transcript = Transcript::of((timing, &commands));
         let recording = match self.recordings.iter().rposition(|known| known.0 == transcript) {
@@ -238,6 +243,7 @@ impl Stream {
         let start = Instant::now();
         // SAFETY: the recording is of these commands, which keep all that it uses alive.
         unsafe { self.device.raw.execute(recording.buffer, *self.fence) }?;
+        self.unfinished -= 1;
         if let Some(times) = &mut self.times {
             let laps = match &recording.stopwatch {
                 Some(stopwatch) => stopwatch.read()?,
@@ -254,6 +260,11 @@ impl Stream {
         }
         self.recordings.push((transcript, recording));
         self.probe.as_mut().map_or(Ok(()), LoopProbe::check)
+    }
+
+    /// Whether a submission has ever failed. What its commands were to write is then undefined.
+    pub fn has_dropped_commands(&self) -> bool {
+        self.unfinished > 0
     }
 
     /// Times each dispatch from now on. Those then don't overlap.

@@ -1,18 +1,15 @@
-//! Commands in a command buffer, with a barrier only before one that depends on another.
+//! Commands in a command buffer.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use ash::vk;
 
-use super::command::{Command, Launch, Use};
+use super::command::{Command, Launch};
+use super::hazards::{Hazards, Scope};
 use crate::Device;
 use crate::error::{Result, failed};
 use crate::owned::Owned;
-use crate::serial::Serial;
 use crate::stopwatch::Stopwatch;
-
-const WORK: Stage = Stage::from_raw(Stage::TRANSFER.as_raw() | Stage::COMPUTE_SHADER.as_raw());
 
 /// Whether launches are timed. Each then runs alone.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,21 +55,14 @@ impl Recording {
         // SAFETY: the command buffer is new.
         unsafe { device.begin_command_buffer(buffer, &Default::default()) }
             .map_err(failed("vkBeginCommandBuffer"))?;
-        // Submission itself makes all earlier writes visible.
-        let mut since_barrier = HashMap::<Serial, Use>::new();
+        let mut hazards = Hazards::default();
         let mut lap = 0;
         for command in commands {
-            let uses = command.uses();
-            let is_dependent = uses.iter().any(|(memory, now)| {
-                since_barrier.get(&memory.serial()).is_some_and(|was| *was.max(now) == Use::Write)
-            });
-            if is_dependent || self.stopwatch.is_some() {
-                self.barrier(WORK);
-                since_barrier.clear();
+            if let Some(sides) = hazards.add(command) {
+                self.barrier(sides);
             }
-            for (memory, now) in uses {
-                let strongest = since_barrier.entry(memory.serial()).or_insert(now);
-                *strongest = now.max(*strongest);
+            if self.stopwatch.is_some() {
+                self.barrier([Scope::all_writes(); 2]);
             }
             match command {
                 Command::Copy { source, target } => {
@@ -94,18 +84,28 @@ impl Recording {
                 }
             }
         }
-        self.barrier(Stage::HOST);
+        self.barrier([Scope::all_writes(), Scope::HOST]);
         // SAFETY: the command buffer is recording.
         unsafe { device.end_command_buffer(buffer) }.map_err(failed("vkEndCommandBuffer"))
     }
 
-    fn barrier(&self, after: Stage) {
+    fn barrier(&self, [before, after]: [Scope; 2]) {
         let barrier = [vk::MemoryBarrier::default()
-            .src_access_mask(Access::MEMORY_WRITE)
-            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE)];
-        let (device, flags) = (&self.device.raw, vk::DependencyFlags::empty());
-        // SAFETY: a compute queue has these stages, and these accesses suit any stage.
-        unsafe { device.cmd_pipeline_barrier(self.buffer, WORK, after, flags, &barrier, &[], &[]) }
+            .src_access_mask(before.accesses)
+            .dst_access_mask(after.accesses)];
+        let (before, after, flags) = (before.stages, after.stages, vk::DependencyFlags::empty());
+        // SAFETY: a compute queue has these stages, and the accesses are theirs.
+        unsafe {
+            self.device.raw.cmd_pipeline_barrier(
+                self.buffer,
+                before,
+                after,
+                flags,
+                &barrier,
+                &[],
+                &[],
+            );
+        }
     }
 
     fn launch(&self, launch: &Launch, lap: u32) -> Result<()> {

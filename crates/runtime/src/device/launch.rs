@@ -8,8 +8,8 @@ use super::Stop;
 use super::arguments::{WideIndex, bytes_of, reach};
 use super::pool::Lease;
 use super::workspace::{Encoding, Workspace};
-use crate::Constants;
 use crate::kernels::{Compiled, Kernels, Source, Variant};
+use crate::launch::Constants;
 use crate::log::{Log, TooSmall};
 
 /// The first size of a log that takes prints.
@@ -157,6 +157,9 @@ impl<'a> Launch<'a> {
     ) -> Result<Option<Span>, Stop> {
         let encoding = Encoding::of(view);
         let own = if binding.gives_size { view.byte_range() } else { reach(self.source, view) };
+        if own.end < reach(self.source, view).end {
+            return Ok(None);
+        }
         let Some(memory) = self.workspace.replicate(view)? else { return Ok(None) };
         if own.is_empty() {
             // Vulkan binds at least one byte, which the kernel would count as an element.

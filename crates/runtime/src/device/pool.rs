@@ -14,6 +14,9 @@ use crate::lock;
 /// Free memory goes back to the device after so many calls that haven't needed it.
 const IDLE_CALLS: u64 = 4;
 
+/// A pool may keep so much free memory, and twice the most that has been in use.
+const SPARE_BYTES: u64 = 64 << 20;
+
 const LEAST_BYTES: u64 = 256;
 
 /// How many sizes there are from one power of two to the next.
@@ -27,6 +30,9 @@ pub(crate) struct Pool(Arc<Mutex<Shelf>>);
 struct Shelf {
     /// By size and age, each with the call in which it came back.
     free: BTreeMap<(u64, u64), (Memory, u64)>,
+    free_bytes: u64,
+    leased_bytes: u64,
+    most_leased_bytes: u64,
     allocations: u64,
     calls: u64,
 }
@@ -44,12 +50,25 @@ impl Pool {
         let size = bytes.max(1).next_multiple_of(step);
         let (mut shelf, home) = (lock(&self.0), Arc::downgrade(&self.0));
         let oldest = shelf.free.range((size, 0)..(size + 1, 0)).next().map(|(key, _)| *key);
-        if let Some(((_, age), (memory, _))) = oldest.and_then(|key| shelf.free.remove_entry(&key))
-        {
-            return Ok(Lease { memory, age, home });
-        }
-        shelf.allocations += 1;
-        Ok(Lease { memory: Memory::new(device, size)?, age: shelf.allocations, home })
+        let (memory, age) = match oldest.and_then(|key| shelf.free.remove_entry(&key)) {
+            Some(((_, age), (memory, _))) => {
+                shelf.free_bytes -= size;
+                (memory, age)
+            }
+            None => {
+                shelf.allocations += 1;
+                (Memory::new(device, size)?, shelf.allocations)
+            }
+        };
+        shelf.leased_bytes += size;
+        shelf.most_leased_bytes = shelf.most_leased_bytes.max(shelf.leased_bytes);
+        Ok(Lease { memory, age, home })
+    }
+
+    /// Whether memory of sizes that nothing asks for has piled up.
+    pub fn is_bloated(&self) -> bool {
+        let shelf = lock(&self.0);
+        shelf.free_bytes > SPARE_BYTES + 2 * shelf.most_leased_bytes
     }
 
     pub fn end_call(&self) {
@@ -57,10 +76,13 @@ impl Pool {
         shelf.calls += 1;
         let now = shelf.calls;
         shelf.free.retain(|_, (_, returned)| now - *returned <= IDLE_CALLS);
+        shelf.free_bytes = shelf.free.keys().map(|(size, _)| size).sum();
     }
 
     pub fn release_all(&self) {
-        lock(&self.0).free.clear();
+        let mut shelf = lock(&self.0);
+        shelf.free.clear();
+        shelf.free_bytes = 0;
     }
 }
 
@@ -76,8 +98,10 @@ impl Drop for Lease {
     fn drop(&mut self) {
         if let Some(shelf) = self.home.upgrade() {
             let mut shelf = lock(&shelf);
-            let now = shelf.calls;
-            shelf.free.insert((self.memory.size(), self.age), (self.memory.clone(), now));
+            let (now, size) = (shelf.calls, self.memory.size());
+            shelf.leased_bytes -= size;
+            shelf.free_bytes += size;
+            shelf.free.insert((size, self.age), (self.memory.clone(), now));
         }
     }
 }

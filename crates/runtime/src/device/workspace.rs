@@ -35,7 +35,9 @@ impl Workspaces {
             None => Workspace { stream: Stream::new(&self.device)?, pool: Pool::default() },
         };
         let result = work(&mut workspace);
-        lock(&self.idle).push(workspace);
+        if !workspace.stream.has_dropped_commands() {
+            lock(&self.idle).push(workspace);
+        }
         Ok(result)
     }
 }
@@ -84,16 +86,24 @@ pub(crate) fn device_of(view: &View) -> Option<Device> {
 }
 
 impl Workspace {
-    /// When the device is full, what only the pool and the waiting commands hold is given back.
     pub fn allocate(&mut self, bytes: u64) -> Result<Lease> {
+        if self.pool.is_bloated() {
+            self.release_unused()?;
+        }
         match self.pool.take(self.stream.device(), bytes) {
             Err(Error::OutOfMemory { .. }) => {
-                self.stream.submit()?;
-                self.pool.release_all();
+                self.release_unused()?;
                 self.pool.take(self.stream.device(), bytes)
             }
             result => result,
         }
+    }
+
+    /// Gives back the memory that only the pool and the waiting commands hold.
+    fn release_unused(&mut self) -> Result {
+        self.stream.submit()?;
+        self.pool.release_all();
+        Ok(())
     }
 
     /// New memory with some bytes.

@@ -1,37 +1,71 @@
-//! Making every launch of a program one of a kernel by its name.
+//! Making every launch of a program one of a kernel by its name, with all that it shares with the
+//! host as arguments.
 
-use gyre_gpu::{Launch, host_ops};
+use std::collections::{HashMap, HashSet};
+
+use gyre_gpu::{Launch, LaunchFunc, Module, host_ops};
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Diagnostics, InsertPoint, Ir, Op, Result};
 use gyre_memref::{GetGlobal, Global};
 use gyre_outline_kernels::{Outliner, replace_launches};
 
+use crate::parameter::add_parameter;
 use crate::semantics::is_seen_by_host;
 
 pub(crate) fn outline_launches(ir: &mut Ir, root: Op) -> Result {
+    let modules =
+        |ir: &Ir| Vec::from_iter(host_ops(ir, root).filter_map(|op| op.get::<Module>(ir)));
+    let authored = HashSet::<Op>::from_iter(modules(ir).into_iter().map(|module| *module));
     let launches = Vec::from_iter(host_ops(ir, root).filter_map(|op| op.get::<Launch>(ir)));
-    let mut symbols = None;
-    for &launch in &launches {
-        let Some(table) = launch.nearest_symbol_table(ir) else { continue };
-        if symbols.as_ref().is_none_or(|(known, _)| *known != table) {
-            symbols = Some((table, SymbolTable::new(ir, table)));
-        }
-        symbols.as_ref().inspect(|(_, symbols)| capture_globals(ir, launch, symbols));
-    }
-    let mut outliner = Outliner::new(ir, root);
+    let mut outliner = Outliner::copying_variables();
     let outlined = Diagnostics::collect(launches.iter().map(|&it| outliner.outline(ir, it)))?;
     replace_launches(ir, outlined);
+
+    let mut launches = HashMap::<_, Vec<_>>::new();
+    for launch in host_ops(ir, root).filter_map(|op| op.get::<LaunchFunc>(ir)) {
+        let module = (launch.nearest_symbol_table(ir), launch.kernel(ir).root);
+        launches.entry(module).or_default().push(launch);
+    }
+    let mut tables = HashMap::new();
+    for module in modules(ir) {
+        let Some(host) = module.ancestors(ir).nth(1) else { continue };
+        let Some(launches) = launches.get(&(Some(host), module.sym_name(ir))) else { continue };
+        for variable in variables(ir, module) {
+            let mut name = variable.sym_name(ir);
+            pass_as_argument(ir, module, variable);
+            let ty = variable.ty(ir);
+            if authored.contains(&*module) {
+                let symbols = tables.entry(host).or_insert_with(|| SymbolTable::new(ir, host));
+                name = symbols.unused_name(ir, name.as_str(ir));
+                symbols.insert(name, *variable);
+                variable.set_sym_name(ir, name);
+                ir.move_op(*variable, InsertPoint::Before(*module));
+            } else {
+                // It is a copy of the host's.
+                ir.erase_op(*variable);
+            }
+            for &launch in launches {
+                let buffer = GetGlobal::build(&mut ir.builder_before(*launch), name, ty);
+                launch.push_arg(ir, buffer);
+            }
+        }
+    }
     Ok(())
 }
 
-/// A global that can change is one buffer for the host and all kernels, so it becomes an argument.
-fn capture_globals(ir: &mut Ir, launch: Launch, symbols: &SymbolTable) {
-    let is_variable = |op: &GetGlobal| {
-        let global = symbols.get(op.global(ir)).and_then(|symbol| symbol.get::<Global>(ir));
-        global.is_some_and(|it| !it.constant(ir)) && is_seen_by_host(ir, op.result(ir).ty(ir))
-    };
-    let uses = launch.walk(ir).filter_map(|op| op.get::<GetGlobal>(ir));
-    for op in Vec::from_iter(uses.filter(is_variable)) {
-        ir.move_op(*op, InsertPoint::Before(*launch));
+/// The globals that can change. Each is one buffer for the host and all kernels.
+fn variables(ir: &Ir, module: Module) -> Vec<Global> {
+    let globals = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Global>(ir));
+    globals.filter(|global| !global.constant(ir) && is_seen_by_host(ir, global.ty(ir))).collect()
+}
+
+fn pass_as_argument(ir: &mut Ir, module: Module, variable: Global) {
+    let name = variable.sym_name(ir);
+    let ty = variable.ty(ir);
+    for (function, buffer) in add_parameter(ir, module, ty) {
+        let uses = function.walk(ir).filter_map(|op| op.get::<GetGlobal>(ir));
+        for op in Vec::from_iter(uses.filter(|op| op.global(ir) == name)) {
+            ir.replace_op(*op, &[buffer]);
+        }
     }
 }

@@ -3,24 +3,31 @@
 //! Programs for CUDA shuffle among 32 lanes without saying that they need so many. On a device with
 //! fewer, they would give wrong results.
 
-use gyre_gpu::{Func, Module, Rotate, Shuffle, SubgroupReduce, SubgroupSize};
+use gyre_gpu::{
+    Func, Rotate, Shuffle, SubgroupBroadcast, SubgroupCoordinate, SubgroupReduce, SubgroupSize,
+};
 use gyre_ir_core::{Ir, Op, Value};
 use gyre_spirv_dialect::attrs::EntryPointAbi;
 
 /// What a width that is computed from anything but the subgroup's size is taken to be at most.
 const USUAL_LANES: u32 = 32;
 
-/// The most lanes that an op of a module exchanges values among.
-pub(super) fn widest_exchange(ir: &Ir, module: Module) -> u32 {
-    module.walk(ir).filter_map(|op| width(ir, op)).max().unwrap_or(1)
-}
-
 /// Whether a kernel asks the device for a size of subgroup.
 pub(super) fn states_size(ir: &Ir, kernel: Func) -> bool {
     EntryPointAbi::find(ir, *kernel).is_some_and(|abi| abi.subgroup_size.is_some())
 }
 
-fn width(ir: &Ir, op: Op) -> Option<u32> {
+/// Whether an op's results may change with the size of a subgroup.
+pub(crate) fn depends_on_size(ir: &Ir, op: Op) -> bool {
+    op.is::<SubgroupCoordinate>(ir)
+        || op.is::<Shuffle>(ir)
+        || op.is::<Rotate>(ir)
+        || op.is::<SubgroupReduce>(ir)
+        || op.is::<SubgroupBroadcast>(ir)
+}
+
+/// How many lanes an op exchanges values among.
+pub(super) fn width(ir: &Ir, op: Op) -> Option<u32> {
     if let Some(rotate) = op.get::<Rotate>(ir) {
         return rotate.width(ir).try_into().ok();
     }

@@ -4,15 +4,19 @@ use gyre_alias_analysis::NO_ALIAS;
 use gyre_arith::{AddI, MulI};
 use gyre_compiler::Scalars;
 use gyre_gpu::{self as gpu, Coordinate, DynamicSharedMemory, Func};
-use gyre_gpu_to_spirv::{stated_target, stated_workgroup_size};
+use gyre_gpu_to_spirv::stated_target;
 use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Attr, Cloner, InsertPoint, Ir, Type, Unit, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::{Cast, GetGlobal, Global};
-use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi, TARGET_ENV};
+use gyre_spirv_dialect::attrs::{
+    ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi, TARGET_ENV,
+};
 use gyre_spirv_dialect::enums::{Capability, StorageClass};
 
+use super::Source;
 use crate::log::Log;
 use crate::parameter::add_parameter;
 
@@ -31,17 +35,15 @@ pub(crate) struct Variant {
 impl Variant {
     /// A program with only this variant of a kernel. If the log is used, it follows the kernel's
     /// own arguments.
-    pub fn rewrite(&self, source: &Ir, kernel: Func, scalars: Scalars) -> (Unit, Log) {
+    pub fn rewrite(&self, source: &Ir, kernel: &Source, scalars: Scalars) -> (Unit, Log) {
         let (mut unit, kernel) = isolate(source, kernel);
         let (ir, function) = (&mut unit.ir, kernel.as_function());
         let module = kernel.enclosing::<gpu::Module>(ir).expect("a kernel is in a module");
         forget_opencl(ir, module);
         let inputs = function.signature(ir).inputs.iter();
-        let is_buffer = Vec::from_iter(inputs.map(|ty| ty.is::<MemRefType>(ir)));
+        let is_buffer = Vec::from_iter(inputs.map(|ty| is_memref(ir, *ty)));
         function.add_arg_attr(ir, NO_ALIAS, Attr::UNIT, |at| is_buffer[at] && !self.overlaps[at]);
-        if stated_workgroup_size(ir, *kernel).is_none() {
-            kernel.set_known_block_size(ir, Some(self.threads));
-        }
+        set_block_size(ir, kernel, self.threads);
         fix_shared_memory(ir, module, self.shared_bytes);
         let log = Log::instrument(ir, unit.root);
         let first_of_grid = function.signature(ir).inputs.len();
@@ -58,9 +60,9 @@ impl Variant {
     }
 }
 
-/// Copies a kernel with the modules around it, which may state its target, and with all in its own
-/// module but the other kernels.
-fn isolate(source: &Ir, kernel: Func) -> (Unit, Func) {
+/// Copies a kernel with the modules around it, which may state its target, and with the symbols
+/// that it reaches.
+fn isolate(source: &Ir, &Source { kernel, ref symbols, .. }: &Source) -> (Unit, Func) {
     let mut ir = Ir::new(source.context());
     let mut cloner = Cloner::from(source);
     let around = Vec::from_iter(kernel.ancestors(source).filter(|op| *op != *kernel));
@@ -71,13 +73,21 @@ fn isolate(source: &Ir, kernel: Func) -> (Unit, Func) {
         let region = shell.regions(&ir)[0];
         at = InsertPoint::End(ir.append_block(region, &[]));
     }
-    for op in around[0].regions(source)[0].ops(source) {
-        if !op.get::<Func>(source).is_some_and(|function| function.kernel(source)) {
-            cloner.clone_op(&mut ir, op, at);
-        }
+    for &symbol in symbols {
+        cloner.clone_op(&mut ir, symbol, at);
     }
     let copy = cloner.clone_op(&mut ir, *kernel, at).get(&ir).expect("it is a copy");
     (Unit { ir, root: root.expect("a kernel is in a module") }, copy)
+}
+
+/// The launch decides, whatever the kernel states.
+fn set_block_size(ir: &mut Ir, kernel: Func, threads: [u32; 3]) {
+    kernel.set_known_block_size(ir, Some(threads));
+    if let Some(abi) = EntryPointAbi::find(ir, *kernel).filter(|it| it.workgroup_size.is_some()) {
+        let abi =
+            ir.attr(EntryPointAbi { workgroup_size: Some(threads[..].into()), ..abi.clone() });
+        ir.set_attr_named(*kernel, ENTRY_POINT_ABI, Some(abi));
+    }
 }
 
 /// The device is Vulkan's, so a module that is meant for OpenCL gets the default target.

@@ -1,5 +1,6 @@
 //! Replacing prints and assertions by code that writes records.
 
+use gyre_alias_analysis::NO_ALIAS;
 use gyre_arith::{self as arith, AtomicKind, Constant, IntPredicate};
 use gyre_cf::Assert;
 use gyre_gpu::{self as gpu, Dimension, Printf};
@@ -7,8 +8,6 @@ use gyre_interpreter::Format;
 use gyre_ir_core::types::{Extent, MemRefType, VectorType};
 use gyre_ir_core::{Attr, Builder, FloatFormat, Function, Ir, Op, Traits, Type, Value};
 use gyre_scf::If;
-use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi};
-use gyre_spirv_dialect::enums::StorageClass;
 use {gyre_memref as memref, gyre_vector as vector};
 
 use super::*;
@@ -31,7 +30,8 @@ impl Log {
         let (shape, element) = ([Extent::Dynamic][..].into(), Type::I32);
         let ty = ir.ty(MemRefType { shape, element, layout: None, memory_space: None });
         for (function, buffer) in add_parameter(ir, module, ty) {
-            mark_buffer(ir, function);
+            let last = function.signature(ir).inputs.len() - 1;
+            function.add_arg_attr(ir, NO_ALIAS, Attr::UNIT, |index| index == last);
             for op in Vec::from_iter(function.walk(ir).filter(|&op| writes_record(ir, op))) {
                 self.replace(&mut Writer { b: ir.builder_before(op), buffer }, op);
                 ir.erase_op(op);
@@ -67,25 +67,6 @@ fn writes_record(ir: &Ir, op: Op) -> bool {
         && is_in_function()
 }
 
-/// Says that a function's last argument overlaps no other, and where it is bound.
-fn mark_buffer(ir: &mut Ir, function: Function) {
-    let last = function.signature(ir).inputs.len() - 1;
-    function.add_arg_attr(ir, gyre_alias_analysis::NO_ALIAS, Attr::UNIT, |index| index == last);
-    if let Some(binding) = free_binding(ir, function) {
-        let abi = ir.attr(InterfaceVarAbi { descriptor_set: 0, binding, storage_class: None });
-        function.add_arg_attr(ir, INTERFACE_VAR_ABI, abi, |index| index == last);
-    }
-}
-
-/// If the arguments choose their bindings, the one after the highest.
-fn free_binding(ir: &Ir, function: Function) -> Option<u32> {
-    let binding = |index| {
-        let abi = function.arg_attr(ir, index, INTERFACE_VAR_ABI)?.get::<InterfaceVarAbi>(ir)?;
-        (abi.storage_class != Some(StorageClass::PushConstant)).then_some(abi.binding)
-    };
-    (0..function.signature(ir).inputs.len()).filter_map(binding).max()?.checked_add(1)
-}
-
 struct Writer<'a> {
     b: Builder<'a>,
     buffer: Value,
@@ -98,7 +79,10 @@ impl Writer<'_> {
         let format = Format::of(b, value.ty(b)).expect("it is a number");
         let (word, format) = match (format, format.width()) {
             (Format::Index, _) => {
-                (arith::IndexCast::build(b, value, Type::I32), Format::signless(32))
+                let low = arith::IndexCast::build(b, value, Type::I32);
+                let top = Constant::integer(b, Type::I32, 31);
+                words.push(low);
+                (arith::ShRSI::build(b, low, top), format)
             }
             (_, 64) => {
                 let [whole, halves] =

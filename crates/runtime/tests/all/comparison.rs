@@ -57,7 +57,16 @@ fn compare_in(
     let exact = outputs[0].as_view().unwrap().numbers().map(|bits| f32::from_bits(bits as u32));
     let found = floats(&Vec::from_iter(exact.enumerate().map(|(at, value)| device(at, value))));
     let floats = Floats::Exact;
-    let reference = Reference { semantics, ir, kernel, grid, settings, floats, inputs, outputs };
+    let reference = Reference {
+        semantics,
+        ir,
+        function: kernel,
+        grid: Some(grid),
+        settings,
+        floats,
+        inputs,
+        outputs,
+    };
     reference.compare(&[found], &mut Vec::new())
 }
 
@@ -110,4 +119,34 @@ fn the_width_of_index_is_not_taken_for_the_order_of_threads() {
         "element [0] is -1.0, but should be 1.0"
     );
     assert!(comparison.unordered.is_empty());
+}
+
+#[test]
+fn the_results_of_a_function_are_compared_too() {
+    let unit = crate::read(
+        "func.func @main(%x: f32) -> (i8, f32) {
+          %seven = arith.constant 7 : i8
+          %y = math.exp %x : f32
+          return %seven, %y : i8, f32
+        }",
+    );
+    let float = |x: f32| Datum::scalar(x.to_bits().into());
+    let outputs = |byte, y| [float(1.0), Datum::scalar(byte), float(y)];
+    let e = std::f32::consts::E;
+    let reference = Reference {
+        semantics: &gyre_runtime::semantics(),
+        ir: &unit.ir,
+        function: crate::function(&unit, "main"),
+        grid: None,
+        settings: Settings::default(),
+        floats: Floats::Exact,
+        inputs: &[float(1.0)],
+        outputs: &outputs(7, e),
+    };
+    let wrong = |found: [Datum; 3]| {
+        reference.compare(&found, &mut Vec::new()).difference.map(|it| it.argument)
+    };
+    assert_eq!(wrong(outputs(7, e.next_up())), None);
+    assert_eq!(wrong(outputs(8, e)), Some(1));
+    assert_eq!(wrong(outputs(7, 2.72)), Some(2));
 }

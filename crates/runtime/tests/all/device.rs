@@ -211,3 +211,30 @@ fn errors_have_their_place_and_leave_the_function_usable() {
     assert!(error.ends_with("the function needs index as argument 0"), "{error}");
     run(3, 4).unwrap();
 }
+
+#[test]
+fn an_array_whose_launch_never_ran_is_not_read() {
+    struct Panicking;
+    impl gyre_runtime::interpreter::Console for Panicking {
+        fn print(&mut self, _: &[u8]) -> std::io::Result<()> {
+            panic!("the console gives up")
+        }
+    }
+    let program = launching(
+        "(%from: memref<1xi32>, %to: memref<1xi32>)",
+        "%n = arith.constant 1 : index",
+        "%x = memref.load %from[%i] : memref<1xi32>
+         memref.store %x, %to[%i] : memref<1xi32>",
+        "vector.print %n : index
+         return",
+    );
+    let copy = program.load("main", &open()).unwrap();
+    let (from, to) = (Array::new(&[7], &[1]), Array::new(&[0], &[1]));
+    let attempt = || copy.call(&[(&from).into(), (&to).into()], &mut Panicking);
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt)).is_err());
+    assert_eq!(to.to_vec::<i32>(), Err(Error::Lost));
+
+    let fresh = Array::new(&[0], &[1]);
+    call(&copy, &[from.into(), (&fresh).into()]).unwrap();
+    assert_eq!(fresh.to_vec::<i32>(), Ok(vec![7]));
+}

@@ -64,6 +64,12 @@ impl Outliner {
         Self { written_globals, tables: HashMap::new() }
     }
 
+    /// An outliner that also copies globals that the host may write. Its caller must then give
+    /// the kernels the host's own.
+    pub fn copying_variables() -> Self {
+        Self { written_globals: HashMap::new(), tables: HashMap::new() }
+    }
+
     /// Moves a launch's body into a new module before the host's function.
     ///
     /// # Errors

@@ -160,3 +160,23 @@ func.func @empty() {
   vector.print %size_all : vector<1xindex>
   return
 }
+
+func.func @longer_than_its_view() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %all = memref.alloc() : memref<4xindex>
+  %half = memref.reinterpret_cast %all to offset: [0], sizes: [%c1], strides: [1]
+    : memref<4xindex> to memref<?xindex>
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+      threads(%tx, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1) {
+    %size = memref.dim %half, %c0 : memref<?xindex>
+    %whole = memref.reinterpret_cast %half to offset: [0], sizes: [%sx], strides: [1]
+      : memref<?xindex> to memref<?xindex>
+    memref.store %size, %whole[%tx] : memref<?xindex>
+    gpu.terminator
+  }
+  %row = vector.load %all[%c0] : memref<4xindex>, vector<4xindex>
+  vector.print %row : vector<4xindex>
+  return
+}

@@ -1,5 +1,9 @@
-//! Passing values to a kernel as its reflection says.
+//! Running one kernel of a binary, with its arguments placed as its reflection says.
 
+mod constants;
+mod placement;
+
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
@@ -7,14 +11,67 @@ use gyre_compiler::Binary;
 use gyre_compiler::reflection::{Access, Binding, EntryPoint, Part, Passed};
 use gyre_ir_core::Context;
 use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, Slot};
-use gyre_runtime::Constants;
-use gyre_runtime::log::{Contents, Log, TooSmall};
 
-use super::arguments::wrong_argument;
-use super::value::Value;
-use crate::failure::{Failure, Result};
+pub use self::constants::Constants;
+pub use self::placement::{Placement, positions};
+use crate::log::{Contents, Log, TooSmall};
 
-/// A kernel on a device, with all that it takes.
+type Result<T = ()> = std::result::Result<T, LaunchError>;
+
+/// A host's value for one argument of a kernel.
+pub trait Input {
+    /// Where its numbers go in its buffer.
+    fn placement(&self) -> &Placement;
+
+    /// Puts its numbers into a buffer of zeros. It is asked once, so it may drop them.
+    ///
+    /// # Errors
+    /// What is wrong with it, in words that follow its name.
+    fn move_into(&mut self, buffer: &mut [u8]) -> std::result::Result<(), String>;
+}
+
+/// Why a kernel can't be launched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LaunchError {
+    /// An input doesn't suit its argument.
+    Input {
+        /// The position of the argument.
+        argument: usize,
+        /// What is wrong, in words that follow the input's name.
+        cause: String,
+    },
+    /// The kernel leaves the size of its blocks to the host, and the entry point has none.
+    OpenBlockSize,
+    /// Several arguments have one slot.
+    SharedSlot(Slot),
+    /// The device can't run it.
+    Device(gyre_runner::Error),
+}
+
+impl fmt::Display for LaunchError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Input { argument, cause } => write!(f, "argument {argument} {cause}"),
+            Self::OpenBlockSize => f.write_str("the launches give no constant block size"),
+            Self::SharedSlot(Slot { set, binding }) => {
+                write!(f, "several arguments are at set {set}, binding {binding}")
+            }
+            Self::Device(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for LaunchError {}
+
+impl From<gyre_runner::Error> for LaunchError {
+    fn from(error: gyre_runner::Error) -> Self {
+        Self::Device(error)
+    }
+}
+
+/// A kernel on a device, with a buffer of its own for each argument.
+#[derive(Debug)]
 pub struct Launch<'a> {
     device: &'a Device,
     entry: &'a EntryPoint,
@@ -26,17 +83,20 @@ pub struct Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
+    /// Takes one input for each argument, apart from a [`Log`].
+    ///
+    /// # Errors
+    /// If an input doesn't suit, or the device can't take the kernel or its buffers.
     pub fn new(
         device: &'a Device,
         binary: &Binary,
         entry: &'a EntryPoint,
-        values: &mut [Value],
+        values: &mut [impl Input],
     ) -> Result<Self> {
         let mut arguments = Arguments { entry, values };
         let has_open_size = entry.spec_constants.iter().any(|it| it.workgroup_axis.is_some());
         if has_open_size && entry.workgroup_size.is_none() {
-            let failure = Failure::message("the launches give no constant block size");
-            return Err(failure.note("--workgroup-size supplies one"));
+            return Err(LaunchError::OpenBlockSize);
         }
         let constants = Constants::place(entry, |passed| arguments.bytes(passed))?;
         let kernel = constants.kernel(device, binary, entry)?;
@@ -51,9 +111,7 @@ impl<'a> Launch<'a> {
         let given = arguments.values.len();
         for binding in entry.bindings.iter().filter(|binding| binding.argument < given) {
             if buffers.insert(slot(binding), arguments.buffer(device, binding)?).is_some() {
-                let Binding { set, binding, .. } = binding;
-                let message = format_args!("several arguments are at set {set}, binding {binding}");
-                return Err(Failure::message(message));
+                return Err(LaunchError::SharedSlot(slot(binding)));
             }
         }
         let push_constants = constants.push;
@@ -62,6 +120,10 @@ impl<'a> Launch<'a> {
 
     /// Runs the kernel several times from the same contents, and returns the time of each run. A
     /// run whose log is too small doesn't count.
+    ///
+    /// # Errors
+    /// As [`Kernel::dispatch`].
+    #[expect(clippy::missing_panics_doc, reason = "each slot has been bound")]
     pub fn run(
         &mut self,
         groups: [u32; 3],
@@ -82,7 +144,6 @@ impl<'a> Launch<'a> {
                 self.buffers.insert(slot, Buffer::new(self.device, log_bytes)?);
             }
             let time = self.kernel.dispatch(dispatch, &mut self.buffers)?;
-            tracing::info!(kernel = self.entry.name, ?groups, ?time, "ran");
             match log.zip(log_slot).map(|((log, cx), slot)| log.read(cx, &self.buffers[&slot])) {
                 Some(Err(TooSmall { needed_bytes })) => {
                     log_bytes = needed_bytes;
@@ -102,6 +163,9 @@ impl<'a> Launch<'a> {
     }
 
     /// The buffer of an argument.
+    ///
+    /// # Panics
+    /// If it has none.
     pub fn contents(&self, argument: usize) -> &[u8] {
         &self.buffers[&self.slot_of(argument)]
     }
@@ -116,22 +180,24 @@ fn slot(&Binding { set, binding, .. }: &Binding) -> Slot {
     Slot { set, binding }
 }
 
-struct Arguments<'a> {
+struct Arguments<'a, I> {
     entry: &'a EntryPoint,
-    values: &'a mut [Value],
+    values: &'a mut [I],
 }
 
-impl Arguments<'_> {
+impl<I: Input> Arguments<'_, I> {
     fn buffer(&mut self, device: &Device, binding: &Binding) -> Result<Buffer> {
         let (index, least) = (binding.argument, binding.min_bytes as usize);
-        let length = self.values[index].placement.buffer_bytes();
+        let length = self.values[index].placement().buffer_bytes();
         if self.entry.arguments[index].element.is_none() && length < least {
-            return Err(self.wrong(index, &format!("has {length} bytes, not {least} or more")));
+            return Err(wrong(index, format!("has {length} bytes, not {least} or more")));
         }
         // Vulkan binds at least one byte, which is a whole element of the narrowest types.
-        if binding.gives_size && length == 0 && self.values[index].placement.has_rows_of_one_byte()
+        if binding.gives_size
+            && length == 0
+            && self.values[index].placement().has_rows_of_one_byte()
         {
-            return Err(self.wrong(index, "is empty, and Vulkan can't bind fewer bytes than one"));
+            return Err(wrong(index, "is empty, and Vulkan can't bind fewer bytes than one"));
         }
         let mut buffer = Buffer::new(device, length.max(least))?;
         self.fill(index, &mut buffer).map(|()| buffer)
@@ -139,7 +205,7 @@ impl Arguments<'_> {
 
     /// The bytes of a constant.
     fn bytes(&mut self, Passed { argument, part }: Passed) -> Result<Vec<u8>> {
-        let placement = &self.values[argument].placement;
+        let placement = self.values[argument].placement();
         Ok(match part {
             Part::Size(dim) => placement.shape[dim].to_le_bytes().to_vec(),
             Part::Offset => placement.offset.to_le_bytes().to_vec(),
@@ -152,12 +218,10 @@ impl Arguments<'_> {
     }
 
     fn fill(&mut self, index: usize, buffer: &mut [u8]) -> Result {
-        self.values[index].fill(buffer).map_err(|cause| self.wrong(index, &cause))?;
-        self.values[index].release();
-        Ok(())
+        self.values[index].move_into(buffer).map_err(|cause| wrong(index, cause))
     }
+}
 
-    fn wrong(&self, index: usize, cause: &str) -> Failure {
-        wrong_argument(index, &self.entry.arguments[index], &self.values[index].text, cause)
-    }
+fn wrong(argument: usize, cause: impl Into<String>) -> LaunchError {
+    LaunchError::Input { argument, cause: cause.into() }
 }

@@ -6,9 +6,13 @@ use gyre_compiler::reflection::{Element, Layout};
 const LARGEST: i128 = i32::MAX as i128;
 
 /// A [`Layout`] with all its numbers chosen, in elements.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placement {
+    /// The size of each dimension.
     pub shape: Vec<u64>,
+    /// The distance between neighbours in each dimension.
     pub strides: Vec<i64>,
+    /// Where the first element is.
     pub offset: i64,
     /// How many elements the buffer holds.
     pub span: u64,
@@ -44,6 +48,7 @@ impl Placement {
         })
     }
 
+    /// The type of its elements.
     pub fn element(&self) -> &Element {
         &self.element
     }
@@ -58,19 +63,22 @@ impl Placement {
         [&self.shape, self.inner_shape()].concat()
     }
 
-    /// How many numbers an element has room for. Three lanes take the room of four.
-    fn room(&self) -> u64 {
+    /// The numbers of an element with its padding. Three lanes are padded to four.
+    fn padded_numbers(&self) -> u64 {
         let (row, rows) = self.inner_shape().split_last().unwrap_or((&1, &[]));
         row.next_power_of_two() * rows.iter().product::<u64>()
     }
 
+    /// The size of the buffer.
     pub fn buffer_bytes(&self) -> usize {
-        (self.span * self.room() * u64::from(self.element.number_bits)).div_ceil(8) as usize
+        (self.span * self.padded_numbers() * u64::from(self.element.number_bits)).div_ceil(8)
+            as usize
     }
 
     /// Whether one step along an empty dimension would take one byte.
-    pub fn has_rows_of_one_byte(&self) -> bool {
-        self.shape.iter().all(|&size| size <= 1) && self.room() * self.number_bytes() as u64 == 1
+    pub(super) fn has_rows_of_one_byte(&self) -> bool {
+        self.shape.iter().all(|&size| size <= 1)
+            && self.padded_numbers() * self.number_bytes() as u64 == 1
     }
 
     /// The size of the numbers alone, with at least a byte for each.
@@ -88,15 +96,16 @@ impl Placement {
         let count = dims.try_fold(1, |count, (&stride, &size)| {
             (size == 1 || stride.cast_unsigned() == count).then_some(count * size)
         });
-        let is_padded = self.room() != self.inner_shape().iter().product::<u64>();
+        let is_padded = self.padded_numbers() != self.inner_shape().iter().product::<u64>();
         count.is_some() && self.offset == 0 && !is_padded && self.element.number_bits >= 8
     }
 
     /// The position of each number in the buffer, counted in numbers.
     fn number_positions(&self) -> impl Iterator<Item = usize> {
-        let (room, used) = (self.room() as usize, self.inner_shape().iter().product::<u64>());
+        let (padded, used) =
+            (self.padded_numbers() as usize, self.inner_shape().iter().product::<u64>());
         let elements = positions(&self.shape, &self.strides, self.offset);
-        elements.flat_map(move |at| at * room..at * room + used as usize)
+        elements.flat_map(move |at| at * padded..at * padded + used as usize)
     }
 
     /// Spreads an array over a buffer of zeros.
