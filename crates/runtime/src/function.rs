@@ -87,6 +87,24 @@ impl Function {
         Ok((results, profile))
     }
 
+    /// Sends the arrays among some arguments to the device now, so that a call needn't.
+    ///
+    /// # Errors
+    /// If a number has the wrong type, or the device fails.
+    pub fn upload(&self, args: &[Value]) -> Result<(), Error> {
+        let Some((_, workspaces)) = &self.device else { return Ok(()) };
+        let loan = Loan::new(args, Some(workspaces))?;
+        let args = self.datums(args, &loan)?;
+        workspaces.with(|workspace| {
+            let mut at_risk = AtRisk(&args);
+            let mut views = args.iter().filter_map(Datum::as_view);
+            let sent = views.try_for_each(|view| workspace.replicate(view).map(drop));
+            let submitted = workspace.stream.submit();
+            at_risk.settle(&workspace.stream);
+            Ok(sent.and(submitted)?)
+        })?
+    }
+
     fn run(
         &self,
         args: &[Value],
@@ -94,8 +112,7 @@ impl Function {
         profile: Option<(Instant, &mut Profile)>,
     ) -> Result<Vec<Value>, Error> {
         let loan = Loan::new(args, self.device.as_ref().map(|(_, workspaces)| workspaces))?;
-        let args = args.iter().enumerate().map(|(index, arg)| self.datum(index, arg, &loan));
-        let args = args.collect::<Result<Vec<_>, _>>()?;
+        let args = self.datums(args, &loan)?;
         let results = match &self.device {
             Some((kernels, workspaces)) => workspaces
                 .with(|workspace| self.run_on(kernels, workspace, &args, console, profile))??,
@@ -131,15 +148,17 @@ impl Function {
         let launches = offload.launches.unwrap_or_default();
         // Also after an error, the arrays must hold what they are said to.
         let times = workspace.stream.stop_timing();
-        if !workspace.stream.has_dropped_commands() {
-            at_risk.0 = &[];
-        }
+        at_risk.settle(&workspace.stream);
         workspace.pool.end_call();
         let (results, times) = (results?, times?);
         if let Some((start, profile)) = profile {
             *profile = Profile::new(&kernels.ir, start, &launches, &times);
         }
         Ok(results)
+    }
+
+    fn datums(&self, args: &[Value], loan: &Loan) -> Result<Vec<Datum>, Mistake> {
+        args.iter().enumerate().map(|(index, arg)| self.datum(index, arg, loan)).collect()
     }
 
     /// The interpreter checks all but the types of numbers.

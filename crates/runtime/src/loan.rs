@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use gyre_interpreter::{Datum, Residence, View};
+use gyre_runner::Stream;
 
 use crate::array::{Storage, require_intact};
 use crate::device::{Workspaces, device_of};
@@ -83,6 +84,15 @@ impl Drop for Loan<'_> {
 /// Arguments whose replicas are forgotten when this is dropped, since commands that were to write
 /// them may not have run.
 pub(crate) struct AtRisk<'a>(pub &'a [Datum]);
+
+impl AtRisk<'_> {
+    /// Ends the risk, if a stream in which nothing waits has run all its commands.
+    pub fn settle(&mut self, stream: &Stream) {
+        if !stream.has_dropped_commands() {
+            self.0 = &[];
+        }
+    }
+}
 
 impl Drop for AtRisk<'_> {
     fn drop(&mut self) {

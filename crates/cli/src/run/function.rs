@@ -63,8 +63,9 @@ pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
     values.iter_mut().for_each(|value| value.release());
     let args = Vec::from_iter(args.zip(&signature.inputs).map(|(it, &ty)| value(ir, it, ty)));
     let compared = device.as_ref().filter(|_| flags.check);
-    let inputs = compared.map(|_| deep_copies(&args)).transpose().map_err(failure)?;
-    let run = call(session, &loaded, &args)?;
+    let copies = compared.map(|_| args.iter().map(Value::deep_copy).collect::<Result<Vec<_>, _>>());
+    let inputs = copies.transpose().map_err(failure)?;
+    let run = call(session, &loaded, &args, &is_written)?;
     if let Some((device, inputs)) = compared.zip(inputs) {
         let outputs = [&args[..], &run.results].concat();
         let name_of = |index: usize| match expected.get(index) {
@@ -104,10 +105,6 @@ fn open_device(session: &Session, executable: &Executable) -> Result<Option<Devi
     }
 }
 
-fn deep_copies(args: &[Value]) -> Result<Vec<Value>, Error> {
-    args.iter().map(Value::deep_copy).collect()
-}
-
 fn array(ir: &Ir, result: &Value, ty: Type) -> Result<Array<'static>, Error> {
     let element = numbers_of(ir, ty).expect("that has been checked");
     let array = |datum: Datum| Array::of_datum(&datum, element, ir, ty);
@@ -136,10 +133,18 @@ struct Run {
 }
 
 /// Calls as often as asked, each time with the same contents. Only the last call prints.
-fn call(session: &Session, function: &Function, args: &[Value]) -> Result<Run> {
+fn call(
+    session: &Session,
+    function: &Function,
+    args: &[Value],
+    is_written: &[bool],
+) -> Result<Run> {
     let mut run = Run::default();
     let mut timed = |args: &[Value], console: &mut dyn Console| {
         run.results.clear();
+        if session.flags.repeat.is_some() {
+            function.upload(args)?;
+        }
         let start = Instant::now();
         match session.flags.times_launches() {
             true => (run.results, run.profile) = function.profile(args, console)?,
@@ -149,7 +154,11 @@ fn call(session: &Session, function: &Function, args: &[Value]) -> Result<Run> {
         Ok::<_, Error>(())
     };
     for _ in 1..session.runs().get() {
-        if deep_copies(args).and_then(|copies| timed(&copies, &mut Vec::new())).is_err() {
+        let fresh = |(arg, &is_written): (&Value, _)| {
+            if is_written { arg.deep_copy() } else { Ok(arg.clone()) }
+        };
+        let copies: Result<Vec<_>, _> = args.iter().zip(is_written).map(fresh).collect();
+        if copies.and_then(|copies| timed(&copies, &mut Vec::new())).is_err() {
             break;
         }
     }

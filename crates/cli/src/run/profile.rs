@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::arguments::counted;
 use super::flags::Arguments;
+use super::session::duration;
 use crate::failure::Result;
 use crate::output::{Form, Output, Outputs};
 
@@ -56,9 +57,9 @@ pub fn table(profile: &Profile) -> String {
             "{kernel:a$}  {source:b$}  {blocks:c$}  {threads:d$}  {calls:>e$}  {time:>f$}"
         );
     }
-    let total: Duration = rows.iter().map(|row| row.time).sum();
     let kernels = counted(rows.len(), "kernel");
-    text + &format!("{kernels}: {total:.2?} on the device, in a call of {:.2?}\n", profile.duration)
+    let [total, call] = [rows.iter().map(|row| row.time).sum(), profile.duration].map(duration);
+    text + &format!("{kernels}: {total} on the device, in a call of {call}\n")
 }
 
 impl Row<'_> {
@@ -71,7 +72,7 @@ impl Row<'_> {
             sizes(self.first.grid.threads),
             self.calls.to_string(),
             match self.first.time {
-                Some(_) => format!("{:.2?}", self.time),
+                Some(_) => duration(self.time),
                 None => "interpreted".into(),
             },
         ]

@@ -118,8 +118,8 @@ impl Session<'_> {
         }
         times.sort();
         let runs = times.len();
-        let [least, median, most] = [0, runs / 2, runs - 1].map(|at| times[at]);
-        let summary = format!("median {median:.2?}, least {least:.2?}, most {most:.2?}");
+        let [least, median, most] = [0, runs / 2, runs - 1].map(|at| duration(times[at]));
+        let summary = format!("median {median}, least {least}, most {most}");
         self.report(&format!("{summary} in {} on {device}\n", counted(runs, "run")))
     }
 
@@ -131,4 +131,11 @@ impl Session<'_> {
         }
         Ok(())
     }
+}
+
+/// A time with a space before its unit, as in `41.80 µs`.
+pub fn duration(time: Duration) -> String {
+    let mut text = format!("{time:.2?}");
+    text.insert(text.find(char::is_alphabetic).expect("it has a unit"), ' ');
+    text
 }

@@ -37,7 +37,7 @@ use gyre_spirv_conversion::{Lowering, PASS_OPTIONS, Patterns};
 
 pub use self::allocation::adds_global;
 pub use self::atomic::keep_in_words;
-pub use self::map_spaces::{MAP_STORAGE_CLASS, map_memory_spaces};
+pub use self::map_spaces::{MAP_STORAGE_CLASS, map_memory_spaces, replace_memory_spaces};
 
 /// `--convert-memref-to-spirv`.
 pub static PASS: PassDef =

@@ -45,7 +45,15 @@ pub static MAP_STORAGE_CLASS: PassDef = PassDef::new(
 /// # Errors
 /// If a memory space has no storage class.
 pub fn map_memory_spaces(ir: &mut Ir, root: Op, api: Api) -> Result {
-    let mut mapper = Mapper { api, types: HashMap::new(), attrs: HashMap::new() };
+    replace_memory_spaces(ir, root, &|cx, space| Some(storage_class_for(cx, space, api)?.attr(cx)))
+}
+
+/// As [`map_memory_spaces`], with the class that `class_of` gives to a memory space.
+///
+/// # Errors
+/// If it gives none.
+pub fn replace_memory_spaces(ir: &mut Ir, root: Op, class_of: &ClassOf) -> Result {
+    let mut mapper = Mapper { class_of, types: HashMap::new(), attrs: HashMap::new() };
     for op in Vec::from_iter(root.walk(ir)) {
         mapper.op(ir, op).map_err(|Unmapped(ty)| {
             op.error(ir, format_args!("uses {}, whose memory space has no class", ty.display(ir)))
@@ -54,19 +62,21 @@ pub fn map_memory_spaces(ir: &mut Ir, root: Op, api: Api) -> Result {
     Ok(())
 }
 
+type ClassOf<'a> = dyn Fn(&Context, Option<Attr>) -> Option<Attr> + 'a;
+
 /// A memref type whose memory space stands for no storage class.
 struct Unmapped(Type);
 
 type Mapped<T> = std::result::Result<T, Unmapped>;
 
 /// It remembers its results, since many ops may share one large type or attribute.
-struct Mapper {
-    api: Api,
+struct Mapper<'a> {
+    class_of: &'a ClassOf<'a>,
     types: HashMap<Type, Type>,
     attrs: HashMap<Attr, Attr>,
 }
 
-impl Mapper {
+impl Mapper<'_> {
     fn op(&mut self, ir: &mut Ir, op: Op) -> Mapped<()> {
         let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
         let args = blocks.flat_map(|block| block.args(ir)).copied();
@@ -89,8 +99,8 @@ impl Mapper {
         if let Some(&known) = self.types.get(&ty) {
             return Ok(known);
         }
-        let api = self.api;
-        let class = |space| Ok(storage_class_for(cx, space, api).ok_or(Unmapped(ty))?.attr(cx));
+        let class_of = self.class_of;
+        let class = |space| class_of(cx, space).ok_or(Unmapped(ty));
         let mapped = match ty.kind(cx) {
             TypeKind::MemRef(memref) => cx.ty(MemRefType {
                 element: self.ty(cx, memref.element)?,

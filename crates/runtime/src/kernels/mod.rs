@@ -73,7 +73,7 @@ impl Kernels {
     /// Scalars are push constants, unless the target or the device doesn't take them so.
     pub fn compiled(&self, source: &Source, variant: &Variant) -> Result<Arc<Compiled>, Error> {
         let compile = |scalars| {
-            let (unit, log) = variant.rewrite(&self.ir, source, scalars);
+            let (unit, log) = variant.rewrite(&self.ir, source, scalars)?;
             let binary = self.compiler.compile_program(unit.into())?.remove(0);
             Ok::<_, Error>(Compiled { binary, log, pipelines: Cache::default() })
         };

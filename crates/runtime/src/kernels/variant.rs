@@ -8,13 +8,15 @@ use gyre_gpu_to_spirv::stated_target;
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::types::{Extent, MemRefType};
-use gyre_ir_core::{Attr, Cloner, InsertPoint, Ir, Type, Unit, Value};
+use gyre_ir_core::{Attr, Cloner, InsertPoint, Ir, Result, Type, Unit, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::{Cast, GetGlobal, Global};
+use gyre_memref_to_spirv::replace_memory_spaces;
+use gyre_spirv_conversion::{Api, storage_class_for};
 use gyre_spirv_dialect::attrs::{
     ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi, TARGET_ENV,
 };
-use gyre_spirv_dialect::enums::{Capability, StorageClass};
+use gyre_spirv_dialect::enums::{Capability, Enum, StorageClass};
 
 use super::Source;
 use crate::log::Log;
@@ -35,7 +37,7 @@ pub(crate) struct Variant {
 impl Variant {
     /// A program with only this variant of a kernel. If the log is used, it follows the kernel's
     /// own arguments.
-    pub fn rewrite(&self, source: &Ir, kernel: &Source, scalars: Scalars) -> (Unit, Log) {
+    pub fn rewrite(&self, source: &Ir, kernel: &Source, scalars: Scalars) -> Result<(Unit, Log)> {
         let (mut unit, kernel) = isolate(source, kernel);
         let (ir, function) = (&mut unit.ir, kernel.as_function());
         let module = kernel.enclosing::<gpu::Module>(ir).expect("a kernel is in a module");
@@ -56,7 +58,8 @@ impl Variant {
             at >= first_of_grid
                 || scalars == Scalars::PushConstants && is_buffer.get(at) == Some(&false)
         });
-        (unit, log)
+        use_storage_buffers(ir, module, kernel)?;
+        Ok((unit, log))
     }
 }
 
@@ -99,6 +102,25 @@ fn forget_opencl(ir: &mut Ir, module: gpu::Module) {
             ir.set_attr_named(around, TARGET_ENV, None);
         }
     }
+}
+
+/// The host's buffers are storage buffers, also those in the global memory of CUDA or OpenCL.
+fn use_storage_buffers(ir: &mut Ir, module: gpu::Module, kernel: Func) -> Result {
+    use StorageClass::{CrossWorkgroup, Generic, StorageBuffer, Uniform};
+    let is_foreign = |class| matches!(class, Generic | CrossWorkgroup | Uniform);
+    let inputs = kernel.as_function().signature(ir).inputs.iter();
+    let spaces = inputs.filter_map(|ty| Some(ty.get::<MemRefType>(ir)?.memory_space));
+    if !spaces.filter_map(|space| storage_class_for(ir, space, Api::Vulkan)).any(is_foreign) {
+        return Ok(());
+    }
+    replace_memory_spaces(
+        ir,
+        *module,
+        &|cx, space| match storage_class_for(cx, space, Api::Vulkan)? {
+            class if is_foreign(class) => Some(StorageBuffer.attr(cx)),
+            class => space.or(Some(class.attr(cx))),
+        },
+    )
 }
 
 /// Makes the dynamic shared memory a global of a static size.

@@ -180,3 +180,18 @@ func.func @longer_than_its_view() {
   vector.print %row : vector<4xindex>
   return
 }
+
+func.func @global_memory_of_cuda() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %ids = gpu.alloc () : memref<2xindex, 1>
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+      threads(%tx, %ty, %tz) in (%sx = %c2, %sy = %c1, %sz = %c1) {
+    memref.store %tx, %ids[%tx] : memref<2xindex, 1>
+    gpu.terminator
+  }
+  %row = vector.load %ids[%c0] : memref<2xindex, 1>, vector<2xindex>
+  vector.print %row : vector<2xindex>
+  return
+}
