@@ -1,29 +1,47 @@
 //! Reading the input, and the threads that work on it.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::thread::available_parallelism;
 
+use bytes::Bytes;
 use gyre_ir_core::Source;
+use memmap2::MmapMut;
 
 use crate::failure::{Failure, Result};
 
 /// Below this many bytes of input, starting threads costs more than they save.
 const WORTH_THREADS: usize = 64 * 1024;
 
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 pub const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
 
 /// The name for diagnostics and the bytes of a file, or of standard input for `-`.
-pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
+pub fn read_bytes(path: &Path) -> Result<(String, Bytes)> {
     let (name, bytes) = if path == "-" {
         let mut bytes = Vec::new();
-        ("<stdin>".into(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+        ("<stdin>".into(), io::stdin().read_to_end(&mut bytes).map(|_| bytes.into()))
     } else {
-        (path.display().to_string(), std::fs::read(path))
+        (path.display().to_string(), read_file(path))
     };
     Ok((name, bytes.map_err(|error| Failure::io("read", path, &error))?))
+}
+
+/// A large file goes into huge pages, since faulting in small ones takes longer than reading it.
+fn read_file(path: &Path) -> io::Result<Bytes> {
+    let length = usize::try_from(path.metadata()?.len()).map_err(io::Error::other)?;
+    if length < HUGE_PAGE_BYTES {
+        return std::fs::read(path).map(Bytes::from);
+    }
+    let mut pages = MmapMut::map_anon(length.next_multiple_of(HUGE_PAGE_BYTES))?;
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::HugePage);
+    File::open(path)?.read_exact(&mut pages[..length])?;
+    Ok(Bytes::from_owner(pages).slice(..length))
 }
 
 /// The text of a file, or of standard input for `-`.

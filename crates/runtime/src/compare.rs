@@ -24,7 +24,8 @@ const DEVIATIONS: [Deviation; 6] = [
 /// The deviations are only samples, so an element may be this many times as far off as in any.
 const MARGIN: f64 = 4.0;
 
-/// If the order of threads changes a float by this much of the typical one, it is more than rounding.
+/// If the order of threads changes a float by this much of the typical one, it is more than
+/// rounding.
 const ORDER_MATTERS: f64 = 1.0 / 64.0;
 
 /// A run in the interpreter, which a run on a device must agree with.

@@ -67,7 +67,8 @@ impl Function {
     ///
     /// # Errors
     /// If the arguments don't fit, a kernel can't be compiled, the program makes a mistake, or the
-    /// device fails. The memrefs then hold what has been written so far, or are [lost](Error::Lost).
+    /// device fails. The memrefs then hold what has been written so far, or are
+    /// [lost](Error::Lost).
     pub fn call(&self, args: &[Value], console: &mut dyn Console) -> Result<Vec<Value>, Error> {
         self.run(args, console, None)
     }

@@ -55,8 +55,10 @@ fn a_kernel_prints_the_same_on_each_device() {
         %long = arith.constant -5000000000 : i64
         %is_first = arith.constant true
         func.call @say(%i) : (index) -> ()
-        gpu.printf \" %g %.1f %lld %d %d\\n\", %x, %wide, %long, %n, %is_first : f16, f64, i64, i8, i1";
-    let say = "func.func @say(%i: index) attributes {no_inline} {\ngpu.printf \"%d:\", %i : index\nreturn\n}";
+        gpu.printf \" %g %.1f %lld %d %d\\n\", %x, %wide, %long, %n, %is_first
+          : f16, f64, i64, i8, i1";
+    let say = "func.func @say(%i: index) attributes {no_inline} {\n\
+        gpu.printf \"%d:\", %i : index\nreturn\n}";
     let text = kernel("k", "%x: f16, %n: i8", body).replacen('\n', &format!("\n{say}\n"), 1);
     let expected = String::from_iter((0..8).map(|i| format!("{i}: 1.5 1.5 -5000000000 -3 1\n")));
     for device in DEVICES {
@@ -83,7 +85,8 @@ fn an_assertion_fails_the_run_on_each_device() {
     for device in DEVICES {
         assert_eq!(run(&text, &format!("8 --groups 2 --device {device}")).text(), "");
         let error = run(&text, &format!("6 --groups 2 --device {device}")).refusal();
-        let first = "<stdin>:5:1: error: 'cf.assert' fails: not that one, in thread (2, 0, 0) of block (1, 0, 0)";
+        let first = "<stdin>:5:1: error: 'cf.assert' fails: not that one, \
+            in thread (2, 0, 0) of block (1, 0, 0)";
         assert_eq!(error.lines().next(), Some(first));
     }
 }

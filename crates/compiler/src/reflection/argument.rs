@@ -61,8 +61,8 @@ pub enum Number {
 }
 
 impl Argument {
-    /// The argument of a type. `index` is the type that stands for `index`. A tensor is like a dense
-    /// memref.
+    /// The argument of a type. `index` is the type that stands for `index`. A tensor is like a
+    /// dense memref.
     pub fn new(cx: &Context, name: Option<&str>, ty: Type, index: Type) -> Self {
         let memref = match ty.kind(cx) {
             TypeKind::MemRef(memref) => Some(memref.clone()),

@@ -66,8 +66,8 @@ impl Interpreter {
         self.finish(self.start(args, console)?, args)
     }
 
-    /// As [`Interpreter::call`], and offers each launch to an accelerator. Arguments and results may
-    /// [reside](crate::Residence) on that. The checks don't see what it does.
+    /// As [`Interpreter::call`], and offers each launch to an accelerator. Arguments and results
+    /// may [reside](crate::Residence) on that. The checks don't see what it does.
     ///
     /// # Errors
     /// Also if the accelerator fails.

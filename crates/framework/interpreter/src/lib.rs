@@ -38,7 +38,7 @@
 //! |---|---|
 //! | run a function or a kernel | [`Interpreter`], [`Datum`], [`View`], [`Mistake`] |
 //! | define arithmetic | [`Assembler::lanewise`] |
-//! | define control flow | [`Assembler::region`], [`Assembler::counted_loop`], [`Assembler::call`] |
+//! | define control flow | [`Assembler::region`], [`Assembler::counted_loop`] |
 //! | define an access to memory | [`Machine::locate`], [`Machine::read`], [`Machine::write`] |
 //! | define what threads do together | [`Assembler::collective`], [`Machine::launch`] |
 //! | run kernels elsewhere | [`Accelerator`] |
@@ -61,7 +61,7 @@ mod settings;
 mod thread;
 
 pub use self::accelerator::{Accelerator, Offer, Replica, Residence};
-pub use self::assembler::{Assembler, CountedLoop, Outlined, Undefined};
+pub use self::assembler::{Assembler, CountedLoop, Outlined, Portable, Undefined};
 pub use self::code::{Label, Next, Routine};
 pub use self::console::{Console, Progress};
 pub use self::grid::{Attendance, Collective, Grid, Group, Launched, Scope, ThreadId};

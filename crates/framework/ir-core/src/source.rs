@@ -5,6 +5,9 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::sync::{Arc, OnceLock};
 
+use bytes::Bytes;
+use bytestring::ByteString;
+
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::Report;
 
@@ -25,7 +28,7 @@ pub struct Source(Arc<Contents>);
 
 struct Contents {
     name: String,
-    text: String,
+    text: ByteString,
     /// How many lines of the file come before the text.
     lines_before: usize,
     line_starts: OnceLock<Vec<usize>>,
@@ -51,22 +54,24 @@ impl Eq for Source {}
 impl Source {
     /// A source that diagnostics call `name`. A byte order mark is dropped.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
-        if text.starts_with(BYTE_ORDER_MARK) {
-            text.remove(0);
-        }
-        Self::part(name.into(), text, 0)
+        Self::whole(name.into(), text.into().into())
+    }
+
+    fn whole(name: String, text: ByteString) -> Self {
+        let text = text.slice_ref(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text));
+        Self::part(name, text, 0)
     }
 
     /// A source from a file's bytes.
     ///
     /// # Errors
     /// If they are not UTF-8. The report points at the first bad byte.
-    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, Report> {
-        match String::from_utf8(bytes) {
-            Ok(text) => Ok(Self::new(name, text)),
+    pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Bytes>) -> Result<Self, Report> {
+        let bytes = bytes.into();
+        match ByteString::try_from(bytes.clone()) {
+            Ok(text) => Ok(Self::whole(name.into(), text)),
             Err(error) => {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let valid = &bytes[..error.valid_up_to()];
                 let source = Self::new(name, String::from_utf8_lossy(valid));
                 let error = Diagnostic::at(source.len(), "the input is not UTF-8 text");
                 Err(Report::new(&[error], Some(&source)))
@@ -85,7 +90,7 @@ impl Source {
         Ok(Self::new(name, text))
     }
 
-    fn part(name: String, text: String, lines_before: usize) -> Self {
+    fn part(name: String, text: ByteString, lines_before: usize) -> Self {
         Self(Arc::new(Contents { name, text, lines_before, line_starts: OnceLock::new() }))
     }
 
@@ -99,7 +104,7 @@ impl Source {
                 text.push_str(line);
             }
         }
-        let part = |(text, before)| Self::part(self.0.name.clone(), text, before);
+        let part = |(text, before)| Self::part(self.0.name.clone(), ByteString::from(text), before);
         parts.into_iter().map(part).collect()
     }
 

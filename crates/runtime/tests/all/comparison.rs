@@ -13,7 +13,8 @@ fn floats(numbers: &[f32]) -> Datum {
     View::new(bytes, element, Layout::dense(&[numbers.len() as i64])).unwrap().into()
 }
 
-/// `math.trunc` stands for an op whose meaning doesn't check its `index`: it negates without checks.
+/// `math.trunc` stands for an op whose meaning doesn't check its `index`: it negates without
+/// checks.
 fn semantics() -> Semantics {
     let mut semantics = gyre_runtime::semantics();
     semantics.define(|asm, op: gyre_math::Trunc| {

@@ -110,7 +110,8 @@ fn a_result_may_be_a_view_of_an_argument() {
         "%x = memref.load %a[%i] : memref<4xi32>
          %y = arith.addi %x, %x : i32
          memref.store %y, %a[%i] : memref<4xi32>",
-        "%odd = memref.subview %a[1] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2], offset: 1>>
+        "%odd = memref.subview %a[1] [2] [2]
+           : memref<4xi32> to memref<2xi32, strided<[2], offset: 1>>
          return %odd : memref<2xi32, strided<[2], offset: 1>>",
     );
     let double = program.load("main", &open()).unwrap();

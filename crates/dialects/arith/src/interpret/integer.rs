@@ -56,7 +56,8 @@ fn binary(asm: &mut Assembler, op: Op, compute: Compute, laws: &[Law]) -> Result
     Ok(())
 }
 
-/// `false & x` and `true | x` don't depend on `x`, so a guard can protect a test of what is not set.
+/// `false & x` and `true | x` don't depend on `x`, so a guard can protect a test of what is not
+/// set.
 fn absorb_poison(asm: &mut Assembler, pair: [Value; 2], result: Value, laws: &[Law]) {
     let absorbing = if laws.contains(&Law::Absorbing(Special::Zero)) {
         0

@@ -25,8 +25,9 @@ pub(super) fn define(s: &mut Semantics) {
     s.define(reallocate).define(get_global).include::<Global>().include::<AllocaScopeReturn>();
 }
 
-/// Adds a step that makes an op's first result a new buffer, from its dynamic sizes and its symbols.
-/// In a kernel, the threads of a block get one buffer together if its memory space says so.
+/// Adds a step that makes an op's first result a new buffer, from its dynamic sizes and its
+/// symbols. In a kernel, the threads of a block get one buffer together if its memory space says
+/// so.
 ///
 /// # Errors
 /// If its layout has no strides.

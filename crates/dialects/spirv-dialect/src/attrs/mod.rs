@@ -122,7 +122,8 @@ pub(crate) fn verify(ir: &Ir, op: Op, site: AttrSite, attr: NamedAttr) -> Result
     verify_storage_class(ir, op, site, value)
 }
 
-/// Any argument but a number or a vector is a pointer or a buffer, whose type has the storage class.
+/// Any argument but a number or a vector is a pointer or a buffer, whose type has the storage
+/// class.
 fn verify_storage_class(ir: &Ir, op: Op, site: AttrSite, attr: Attr) -> Result {
     let (Some(InterfaceVarAbi { storage_class: Some(_), .. }), Some(function)) =
         (attr.get(ir), op.get::<Function>(ir))

@@ -3,6 +3,7 @@
 use gyre_ir_core::Value;
 
 use super::Assembler;
+use crate::memory::Indices;
 use crate::poison::Sink;
 use crate::register::{Register, Storage};
 
@@ -12,8 +13,9 @@ impl Assembler<'_> {
         let array = self.view(array);
         match self.storage(result) {
             Storage::Lanes(result) => self.step(move |machine| {
-                let indices = machine.indices(&indices, Sink::Address)?;
-                machine.load(&machine.view(array), &indices, result)
+                let mut at = Indices::new();
+                machine.push_indices(&indices, Sink::Address, &mut at)?;
+                machine.load(&machine.view(array), &at, result)
             }),
             Storage::View(result) => self.step(move |machine| {
                 let (array, indices) =
@@ -30,8 +32,9 @@ impl Assembler<'_> {
         let array = self.view(array);
         match self.storage(value) {
             Storage::Lanes(value) => self.step(move |machine| {
-                let indices = machine.indices(&indices, Sink::Address)?;
-                machine.store(&machine.view(array), &indices, value)
+                let mut at = Indices::new();
+                machine.push_indices(&indices, Sink::Address, &mut at)?;
+                machine.store(&machine.view(array), &at, value)
             }),
             Storage::View(value) => self.step(move |machine| {
                 let (array, indices) =

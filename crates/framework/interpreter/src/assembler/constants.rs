@@ -1,4 +1,5 @@
-//! Constants. Those with lanes are set when their routine is entered, so a loop doesn't repeat that.
+//! Constants. Those with lanes are set when their routine is entered, so a loop doesn't repeat
+//! that.
 
 use gyre_ir_core::attrs::{ArrayAttr, AttrKind};
 use gyre_ir_core::{Attr, Context, Op, Result, Value};

@@ -161,7 +161,8 @@ impl Assembler<'_> {
         })
     }
 
-    /// Adds the steps of two regions, of which an `i1` chooses one to give the current op's results.
+    /// Adds the steps of two regions, of which an `i1` chooses one to give the current op's
+    /// results.
     ///
     /// # Errors
     /// If something in a region has no meaning.

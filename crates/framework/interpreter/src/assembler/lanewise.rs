@@ -64,7 +64,7 @@ impl Assembler<'_> {
         &mut self,
         operands: [Value; N],
         result: Value,
-        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined> + Copy + Send + Sync + 'static,
+        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined> + Portable,
     ) {
         let inputs = operands.map(|operand| (self.lanes(operand), self.format(operand)));
         let (output, format) = (self.lanes(result), self.format(result));
@@ -76,7 +76,7 @@ impl Assembler<'_> {
     pub fn on_indices<const N: usize, R: Into<Lane>>(
         &mut self,
         operands: [Register; N],
-        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined> + Copy + Send + Sync + 'static,
+        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined> + Portable,
     ) -> Register {
         let (inputs, result) = (operands.map(|it| (it.into(), Format::Index)), self.temporary());
         self.compute(Operands { inputs, output: result.into(), format: Format::Index }, compute);
@@ -86,7 +86,7 @@ impl Assembler<'_> {
     fn compute<const N: usize, R: Into<Lane>>(
         &mut self,
         operands: Operands<N>,
-        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined> + Copy + Send + Sync + 'static,
+        compute: impl Fn([Scalar; N], Format) -> Result<R, Undefined> + Portable,
     ) {
         let (narrow, gives_index) = (operands.on_device(), operands.format == Format::Index);
         self.step(move |machine| {
@@ -229,3 +229,8 @@ impl Machine<'_> {
         })
     }
 }
+
+/// A closure that the steps of all lanes, and all threads, can have a copy of.
+pub trait Portable: Copy + Send + Sync + 'static {}
+
+impl<T: Copy + Send + Sync + 'static> Portable for T {}

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 
 pub use self::calls::Outlined;
 pub use self::control::CountedLoop;
-pub use self::lanewise::Undefined;
+pub use self::lanewise::{Portable, Undefined};
 use self::registers::Allocator;
 use crate::code::{Code, CycleId, Label, Next, Role, Routine, Site, SiteId, Step};
 use crate::machine::Machine;

@@ -68,7 +68,8 @@ impl Assembler<'_> {
     }
 }
 
-/// The threads of a block or of a subgroup at a collective op. Each has a *lane*: its position here.
+/// The threads of a block or of a subgroup at a collective op. Each has a *lane*: its position
+/// here.
 pub struct Group<'g, 'm> {
     pub(super) machine: &'g mut Machine<'m>,
     pub(super) threads: &'g mut [Thread],

@@ -43,10 +43,22 @@ impl Machine<'_> {
     #[inline]
     pub fn indices(&self, registers: &[Register], sink: Sink) -> Outcome<Indices> {
         let mut indices = Indices::new();
+        self.push_indices(registers, sink, &mut indices)?;
+        Ok(indices)
+    }
+
+    /// As [`Machine::indices`], without moving the list. That would take as long as the access.
+    #[inline(always)]
+    pub(crate) fn push_indices(
+        &self,
+        registers: &[Register],
+        sink: Sink,
+        indices: &mut Indices,
+    ) -> Outcome {
         for &register in registers {
             indices.push(self.defined(register, sink)?.cast_signed());
         }
-        Ok(indices)
+        Ok(())
     }
 
     /// The element of a view at some indices.
@@ -54,7 +66,7 @@ impl Machine<'_> {
     /// # Errors
     /// If it is outside the buffer, or the buffer has been freed. The checks also refuse an index
     /// outside its dimension.
-    #[inline]
+    #[inline(always)]
     pub fn locate<'v>(&self, view: &'v View, indices: &'v [i64]) -> Outcome<Place<'v>> {
         self.require_alive(view)?;
         match view.bit_of(view.layout().position(indices)) {
@@ -84,7 +96,7 @@ impl Machine<'_> {
     ///
     /// # Errors
     /// At a data race.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, place: Place, lane: usize) -> Outcome<Lane> {
         self.read_as(Access::Read, place, lane)
     }
@@ -93,7 +105,7 @@ impl Machine<'_> {
     ///
     /// # Errors
     /// At a data race, if the buffer is constant, and if a kernel's result is not defined.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, place: Place, lane: usize, value: Lane) -> Outcome {
         self.write_as(Access::Write, place, lane, value)
     }
@@ -117,7 +129,7 @@ impl Machine<'_> {
     ///
     /// # Errors
     /// As [`Machine::locate`] and [`Machine::read`].
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, view: &View, indices: &[i64], to: Registers) -> Outcome {
         let place = self.locate(view, indices)?;
         for (lane, register) in to.iter().enumerate() {
@@ -130,7 +142,7 @@ impl Machine<'_> {
     ///
     /// # Errors
     /// As [`Machine::locate`] and [`Machine::write`].
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, view: &View, indices: &[i64], from: Registers) -> Outcome {
         let place = self.locate(view, indices)?;
         for (lane, register) in from.iter().enumerate() {
@@ -139,7 +151,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_as(&mut self, access: Access, place: Place, lane: usize) -> Outcome<Lane> {
         let (bit, width) = place.number(lane);
         let buffer = place.view.buffer();
@@ -170,7 +182,7 @@ impl Machine<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_as(&mut self, access: Access, place: Place, lane: usize, value: Lane) -> Outcome {
         let (bit, width) = place.number(lane);
         let buffer = place.view.buffer();

@@ -67,7 +67,7 @@ impl Buffer {
     }
 
     /// The number of `width` bits at a bit, which must be inside.
-    #[inline]
+    #[inline(always)]
     pub fn load(&self, bit: u64, width: u32) -> u64 {
         let bytes = &self.bytes.borrow()[(bit / 8) as usize..];
         match width {
@@ -78,7 +78,7 @@ impl Buffer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, bit: u64, width: u32, value: u64) {
         let bytes = &mut self.bytes.borrow_mut()[(bit / 8) as usize..];
         match width {

@@ -52,7 +52,8 @@ impl Layout {
         Some(Self { offset, strides: strides.collect::<Option<_>>()?, sizes })
     }
 
-    /// The number of an element. It saturates, so that it is far outside any buffer if it overflows.
+    /// The number of an element. It saturates, so that it is far outside any buffer if it
+    /// overflows.
     #[inline]
     pub fn position(&self, indices: &[i64]) -> i64 {
         let mut position = self.offset;

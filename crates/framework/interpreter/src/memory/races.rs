@@ -1,8 +1,8 @@
 //! Finding data races.
 //!
 //! Launches run one after another, and so do their blocks. The barriers of a block cut its run into
-//! *intervals*. Two accesses of one launch are concurrent if they are in different blocks, or in the
-//! same interval of different threads.
+//! *intervals*. Two accesses of one launch are concurrent if they are in different blocks, or in
+//! the same interval of different threads.
 //!
 //! Each granule remembers two accesses of each kind. A new one replaces the first unless the two
 //! are concurrent, and else the second. So if any earlier access is concurrent with a new one, a

@@ -38,7 +38,8 @@ macro_rules! compute {
     };
 }
 
-/// Returns `$result` as the host's `f32` or `f64` computes it, which IEEE 754 fixes unless it is NaN.
+/// Returns `$result` as the host's `f32` or `f64` computes it, which IEEE 754 fixes unless it is
+/// NaN.
 macro_rules! on_hardware {
     (|$($name:ident = $operand:ident),*| $result:expr) => {
         if $($operand.format == FloatFormat::F32)&&* {
