@@ -58,7 +58,7 @@ impl Kernel {
 
     /// Runs the kernel and waits for it. Returns the time that it took on the device, or on the
     /// host if the device has no clock. Buffers that the kernel doesn't use are left alone.
-    /// After [`Error::LoopCutShort`], the others hold wrong results.
+    /// If a loop is [cut short](crate::Error::LoopCutShort), the others hold wrong results.
     ///
     /// # Errors
     /// If a buffer or the push constants are missing, a limit is exceeded, or the driver fails.
