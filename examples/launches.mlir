@@ -9,7 +9,7 @@ func.func @main(%count: index) -> i32 {
   gpu.memset %counters, %zero : memref<64xi32>, i32
   scf.for %trip = %c0 to %count step %c1 {
     gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
-        threads(%i, %ty, %tz) in (%sx = %c64, %sy = %c1, %sz = %c1) {
+        threads(%i, %ty, %tz) in (%sx = %c64, %sy = %c1, %sz = %c1) function(@main) {
       %old = memref.load %counters[%i] : memref<64xi32>
       %new = arith.addi %old, %one : i32
       memref.store %new, %counters[%i] : memref<64xi32>

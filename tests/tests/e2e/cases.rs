@@ -56,6 +56,12 @@ pub fn conv2d(words: &[u32]) {
     assert_close(&out, &expected, 1e-5);
 }
 
+pub fn launches(words: &[u32]) {
+    let mut counters = Vec::from_iter(0..64);
+    run(words, [1, 1, 1], &mut [&mut counters]);
+    assert_eq!(counters, Vec::from_iter(1..=64_i32));
+}
+
 pub fn mandelbrot(words: &[u32]) {
     const ONE: i64 = 1 << 12;
     let steps = |(y, x): (usize, usize)| {

@@ -26,7 +26,7 @@ macro_rules! examples {
     };
 }
 
-examples!(add, binary_search, conv2d, mandelbrot, matmul, reduction, saxpy);
+examples!(add, binary_search, conv2d, launches, mandelbrot, matmul, reduction, saxpy);
 
 #[test]
 fn every_example_has_a_case() {
