@@ -1,8 +1,8 @@
 //! Reading and writing several elements at once.
 
 use gyre_interpreter::{
-    Assembler, Format, Indices, Layout, Machine, Outcome, Points, Register, Registers, Semantics,
-    Sink, View,
+    Assembler, Element, Format, Indices, Layout, Machine, Outcome, Points, Register, Registers,
+    Semantics, Sink, View,
 };
 use gyre_ir_core::affine::{AffineExpr, AffineMap};
 use gyre_ir_core::{Ir, Op, Result, Value, ensure};
@@ -91,9 +91,10 @@ fn type_cast(asm: &mut Assembler, op: TypeCast) -> Result {
     let layout_of = |memref: Value| {
         Layout::of_type(ir, memref.ty(ir), &[], &[]).expect("it is static and dense")
     };
-    let bits = |memref| layout_of(memref).count().saturating_mul(asm.element(memref).bits());
-    let is_same_size = bits(op.memref(ir)) == bits(op.result(ir));
-    ensure!(ir, op, is_same_size, "can't be interpreted with rows that are padded");
+    let elements = [op.memref(ir), op.result(ir)].map(|memref| asm.element(memref));
+    let is_padded = |it: &Element| it.bits() != it.lanes() as u64 * u64::from(it.number_bits());
+    let keeps_places = elements[0] == elements[1] || !elements.iter().any(is_padded);
+    ensure!(ir, op, keeps_places, "can only be interpreted with rows of a power of two of lanes");
     let [input, result] = [op.memref(ir), op.result(ir)].map(|memref| asm.view(memref));
     let element = asm.element(op.result(ir));
     let layout = layout_of(op.result(ir));
