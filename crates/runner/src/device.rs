@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::adapter::Adapter;
 use crate::error::Result;
 use crate::features::create_device;
-use crate::instance::{Adapter, Instance};
+use crate::instance::Instance;
 use crate::logical::LogicalDevice;
 use crate::support::Support;
 use crate::{DeviceChoice, DeviceInfo, Kernel, KernelOptions};

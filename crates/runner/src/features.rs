@@ -8,9 +8,9 @@ use gyre_vulkan_features::Feature::*;
 use rspirv::spirv::{Capability, ExecutionMode};
 
 use crate::Version;
+use crate::adapter::Adapter;
 use crate::error::{Result, failed};
-use crate::instance::{Adapter, Instance, has_extension};
-use crate::matrices::supported_products;
+use crate::instance::{Instance, has_extension};
 use crate::support::Support;
 
 /// The Vulkan version whose core includes an extension, if the runner uses such a version.
@@ -48,9 +48,7 @@ pub(crate) fn create_device(
     instance: &Instance,
     adapter: &Adapter,
 ) -> Result<(ash::Device, Support)> {
-    // SAFETY: `instance` listed the adapter.
-    let available = unsafe { instance.enumerate_device_extension_properties(adapter.handle) }
-        .map_err(failed("vkEnumerateDeviceExtensionProperties"))?;
+    let available = adapter.extensions.clone();
     let mut extensions = Extensions { vulkan: adapter.info.vulkan, available, enabled: Vec::new() };
     // Vulkan requires this one to be enabled wherever it exists.
     extensions.enable(khr::portability_subset::NAME, NOT_CORE);
@@ -96,6 +94,7 @@ pub(crate) fn create_device(
         controls2: PhysicalDeviceShaderFloatControls2FeaturesKHR,
             khr::shader_float_controls2, NOT_CORE;
         matrix: PhysicalDeviceCooperativeMatrixFeaturesKHR, khr::cooperative_matrix, NOT_CORE;
+        robustness: PhysicalDevicePipelineRobustnessFeaturesEXT, ext::pipeline_robustness, NOT_CORE;
     }
 
     // The query fills the chain with what the device has, and creation enables just that.
@@ -167,9 +166,7 @@ pub(crate) fn create_device(
         (SubgroupSizeControl, sizes.subgroup_size_control),
         (ComputeFullSubgroups, sizes.compute_full_subgroups),
     ]);
-    if matrix.cooperative_matrix == vk::TRUE {
-        support.products = supported_products(instance, adapter);
-    }
+    support.has_pipeline_robustness = robustness.pipeline_robustness == vk::TRUE;
     Ok((device, support))
 }
 
@@ -195,14 +192,10 @@ fn memory_model(
 /// What the adapter has without any feature being turned on.
 fn properties(instance: &Instance, adapter: &Adapter, extensions: &mut Extensions) -> Support {
     let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
-    let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut all = vk::PhysicalDeviceProperties2::default();
     if extensions.enable(khr::shader_float_controls::NAME, CORE_1_2) {
         all = all.push_next(&mut floats);
-    }
-    if extensions.enable(ext::subgroup_size_control::NAME, CORE_1_3) {
-        all = all.push_next(&mut sizes);
     }
     if extensions.enable(khr::driver_properties::NAME, CORE_1_2) {
         all = all.push_next(&mut driver);
@@ -224,12 +217,9 @@ fn properties(instance: &Instance, adapter: &Adapter, extensions: &mut Extension
         (Capability::SubgroupBallotKHR, extension(ext::shader_subgroup_ballot::NAME)),
         (Capability::SubgroupVoteKHR, extension(ext::shader_subgroup_vote::NAME)),
     ]);
-    let can_choose = sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
     Support {
         capabilities,
         float_controls: float_controls(&floats),
-        subgroup_sizes: can_choose.then_some(sizes.min_subgroup_size..=sizes.max_subgroup_size),
-        most_subgroups: sizes.max_compute_workgroup_subgroups,
         is_llvmpipe: driver.driver_id == vk::DriverId::MESA_LLVMPIPE,
         ..Support::default()
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::MatrixProduct;
+
 /// A version of Vulkan or of SPIR-V.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version {
@@ -61,14 +63,27 @@ pub struct DeviceInfo {
     pub kind: DeviceKind,
     /// The Vulkan version that the runner uses with it: from 1.1 to 1.3.
     pub vulkan: Version,
+    /// Its multiprocessors or compute units, if the driver tells. A workgroup runs on one.
+    pub compute_cores: Option<u32>,
     /// The invocations in a subgroup.
     pub subgroup_size: u32,
+    /// Whether each subgroup of a kernel with subgroup operations has exactly `subgroup_size`
+    /// invocations, if its workgroup along x is a multiple of that.
+    pub has_full_subgroups: bool,
+    /// Whether the invocations of a subgroup can exchange values, in every mode of shuffle.
+    pub has_shuffles: bool,
+    /// Whether a subgroup can reduce and scan.
+    pub has_subgroup_arithmetic: bool,
+    /// The products of cooperative matrices that a subgroup can compute.
+    pub matrix_products: Vec<MatrixProduct>,
     /// The most invocations in a workgroup.
     pub max_workgroup_invocations: u32,
     /// The most bytes of workgroup memory.
     pub max_workgroup_bytes: u32,
     /// The most bytes in a buffer.
     pub max_buffer_bytes: u32,
+    /// The most storage buffers that a kernel uses.
+    pub max_buffers: u32,
     /// The most workgroups in a dispatch, along x, y and z.
     pub max_groups: [u32; 3],
     /// The most bytes of push constants.

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 
 use ash::vk;
 
+use crate::adapter::Adapter;
 use crate::error::{Error, Result, failed};
-use crate::{DeviceChoice, DeviceInfo, DeviceKind, Version};
+use crate::{DeviceChoice, DeviceInfo, DeviceKind};
 
 /// Lists the devices that have Vulkan 1.1 and a compute queue. The list is never empty.
 ///
@@ -18,26 +19,13 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
     Ok(adapters.into_iter().map(|adapter| adapter.info).collect())
 }
 
-/// A physical device. Its handle is valid while the [`Instance`] that listed it lives.
-pub(crate) struct Adapter {
-    pub handle: vk::PhysicalDevice,
-    pub info: DeviceInfo,
-    pub limits: vk::PhysicalDeviceLimits,
-    pub memory: vk::PhysicalDeviceMemoryProperties,
-    pub largest_allocation: vk::DeviceSize,
-    pub subgroup_operations: vk::SubgroupFeatureFlags,
-    pub queue_family: u32,
-    /// How many bits of the queue's clock count. It may have none.
-    pub timestamp_bits: u32,
-}
-
 /// The loader stays loaded, since drivers leave threads and exit handlers behind.
 static LOADER: LazyLock<Result<ash::Entry>> = LazyLock::new(|| {
     // SAFETY: this runs the initializers of the system's Vulkan loader, which we trust.
     unsafe { ash::Entry::load() }.map_err(no_driver)
 });
 
-const API_VERSION: u32 = vk::API_VERSION_1_3;
+pub(crate) const API_VERSION: u32 = vk::API_VERSION_1_3;
 
 pub(crate) struct Instance(ash::Instance);
 
@@ -86,65 +74,13 @@ impl Instance {
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
             handles => handles.map_err(failed("vkEnumeratePhysicalDevices"))?,
         };
-        let adapters: Vec<_> = handles.into_iter().filter_map(|h| self.adapter(h)).collect();
+        // SAFETY: this instance has listed the handles.
+        let describe = |handle| unsafe { Adapter::new(self, handle) };
+        let adapters: Vec<_> = handles.into_iter().filter_map(describe).collect();
         if adapters.is_empty() {
             return Err(no_driver("no device has Vulkan 1.1 and a compute queue"));
         }
         Ok(adapters)
-    }
-
-    fn adapter(&self, handle: vk::PhysicalDevice) -> Option<Adapter> {
-        // SAFETY: this instance listed `handle`.
-        let (properties, memory, families) = unsafe {
-            (
-                self.get_physical_device_properties(handle),
-                self.get_physical_device_memory_properties(handle),
-                self.get_physical_device_queue_family_properties(handle),
-            )
-        };
-        let (queue_family, family) = (0..)
-            .zip(families)
-            .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
-        let version = properties.api_version.min(API_VERSION);
-        if version < vk::API_VERSION_1_1 {
-            return None;
-        }
-        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
-        let mut maintenance = vk::PhysicalDeviceMaintenance3Properties::default();
-        let mut more = vk::PhysicalDeviceProperties2::default()
-            .push_next(&mut subgroups)
-            .push_next(&mut maintenance);
-        // SAFETY: Vulkan 1.1 has both structures.
-        unsafe { self.get_physical_device_properties2(handle, &mut more) };
-        let limits = properties.limits;
-        let info = DeviceInfo {
-            name: properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned(),
-            kind: match properties.device_type {
-                vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::DiscreteGpu,
-                vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::IntegratedGpu,
-                vk::PhysicalDeviceType::VIRTUAL_GPU => DeviceKind::VirtualGpu,
-                vk::PhysicalDeviceType::CPU => DeviceKind::Cpu,
-                _ => DeviceKind::Other,
-            },
-            vulkan: Version::new(vk::api_version_major(version), vk::api_version_minor(version)),
-            subgroup_size: subgroups.subgroup_size,
-            max_workgroup_invocations: limits.max_compute_work_group_invocations,
-            max_workgroup_bytes: limits.max_compute_shared_memory_size,
-            max_buffer_bytes: limits.max_storage_buffer_range,
-            max_groups: limits.max_compute_work_group_count,
-            max_push_constant_bytes: limits.max_push_constants_size,
-            binding_alignment: limits.min_storage_buffer_offset_alignment.max(4),
-        };
-        Some(Adapter {
-            handle,
-            info,
-            limits,
-            memory,
-            largest_allocation: maintenance.max_memory_allocation_size,
-            subgroup_operations: subgroups.supported_operations,
-            queue_family,
-            timestamp_bits: family.timestamp_valid_bits,
-        })
     }
 }
 

@@ -6,11 +6,13 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use ash::vk;
+use rspirv::spirv::Capability;
 
 use crate::Device;
 use crate::error::{Error, Result};
 use crate::guards::{LoopProbe, guard};
 use crate::interface::{Descriptor, Interface};
+use crate::matrices::check_matrices;
 use crate::module::Module;
 use crate::owned::Owned;
 use crate::serial::Serial;
@@ -24,6 +26,19 @@ pub struct KernelOptions<'a> {
     pub constants: &'a [(u32, &'a [u8])],
     /// The invocations that a subgroup must have.
     pub subgroup_size: Option<u32>,
+    /// Whether its accesses must be kept inside their buffers.
+    pub bounds: Bounds,
+}
+
+/// What is known of the indices that a kernel uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bounds {
+    /// They may be wrong, so the device contains them.
+    #[default]
+    Guarded,
+    /// Each is inside its array. The kernel runs without guards where the driver allows that, and
+    /// a stray index may then do anything.
+    Proven,
 }
 
 /// An entry point that its device has compiled. It can [run](Self::run) any number of times.
@@ -59,7 +74,7 @@ impl Kernel {
         device: &Device,
         words: &[u32],
         entry_point: &str,
-        KernelOptions { constants, subgroup_size }: KernelOptions<'_>,
+        KernelOptions { constants, subgroup_size, bounds }: KernelOptions<'_>,
     ) -> Result<Self> {
         let module = Module::parse(words)?;
         let newest = device.info().newest_spirv();
@@ -68,7 +83,10 @@ impl Kernel {
         }
         let mut interface = Interface::of(&module, entry_point, constants)?;
         device.support.check(&module, &interface)?;
-        let (guarded, probe) = match guard(device, &module, entry_point)? {
+        if interface.capabilities.contains(&Capability::CooperativeMatrixKHR) {
+            check_matrices(&module, &device.info().matrix_products)?;
+        }
+        let (guarded, probe) = match guard(device, &module, entry_point, bounds)? {
             Some(guarded) => (Some(guarded.words), guarded.probe),
             None => (None, None),
         };
@@ -77,7 +95,7 @@ impl Kernel {
             let descriptor = Descriptor { ty, is_writable: true, has_narrow_array: false };
             interface.descriptors.insert(probe.slot, descriptor);
         }
-        check_limits(&device.adapter.limits, &interface)?;
+        check_limits(&device.adapter, &interface)?;
         let subgroups = Subgroups::choose(device, &interface, subgroup_size)?;
 
         let sets = (0..=interface.last_set()).map(|set| create_set_layout(device, &interface, set));
@@ -101,12 +119,18 @@ impl Kernel {
         if subgroups.are_full {
             stage.flags = vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS;
         }
-        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout)];
+        let mut info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout);
+        let mut unguarded = vk::PipelineRobustnessCreateInfoEXT::default()
+            .storage_buffers(vk::PipelineRobustnessBufferBehaviorEXT::DISABLED)
+            .uniform_buffers(vk::PipelineRobustnessBufferBehaviorEXT::DISABLED);
+        if bounds == Bounds::Proven && device.support.has_pipeline_robustness {
+            info = info.push_next(&mut unguarded);
+        }
         // SAFETY: the entry point exists and fits the device, the layout covers all that it
         // uses, and the new pipeline has no other owner.
         let pipeline = unsafe {
             let cache = device.raw.pipeline_cache;
-            let created = device.raw.create_compute_pipelines(cache, &info, None);
+            let created = device.raw.create_compute_pipelines(cache, &[info], None);
             device.own(created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
         }?;
         let (device, serial) = (device.clone(), Serial::next());

@@ -32,13 +32,15 @@
 //! # Trust
 //!
 //! The runner checks a module's framing, its interface, its capabilities and the device's limits.
-//! It turns on robust buffer access, and on a CPU it keeps indices inside other arrays too. It is
-//! not a validator: a driver may do anything with invalid SPIR-V, so run only modules that
-//! `spirv-val` accepts and that you trust as you would a native library.
+//! It turns on robust buffer access, and on a CPU it keeps indices inside other arrays too, unless
+//! the [bounds are proven](Bounds::Proven). It is not a validator: a driver may do anything with
+//! invalid SPIR-V, so run only modules that `spirv-val` accepts and that you trust as you would a
+//! native library.
 
 #![allow(unsafe_code, reason = "Vulkan is a C API")]
 #![warn(clippy::undocumented_unsafe_blocks)]
 
+mod adapter;
 mod buffer;
 mod device;
 mod dispatch;
@@ -69,6 +71,7 @@ pub use self::dispatch::{Bindings, Dispatch, Slot};
 pub use self::error::{Error, Limit, Malformed};
 pub use self::info::{DeviceChoice, DeviceInfo, DeviceKind, Version};
 pub use self::instance::devices;
-pub use self::kernel::{Kernel, KernelOptions};
+pub use self::kernel::{Bounds, Kernel, KernelOptions};
+pub use self::matrices::{MatrixElement, MatrixProduct};
 pub use self::memory::{Memory, Span};
 pub use self::stream::Stream;

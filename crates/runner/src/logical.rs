@@ -8,8 +8,9 @@ use ash::vk;
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
+use crate::adapter::Adapter;
 use crate::error::{Result, failed};
-use crate::instance::{Adapter, Instance};
+use crate::instance::Instance;
 
 /// The first and the largest block that small buffers are cut from.
 const BLOCK_BYTES: [u64; 2] = [4 << 20, 64 << 20];

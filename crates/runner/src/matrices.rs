@@ -5,13 +5,47 @@ use std::fmt;
 
 use ash::khr;
 use ash::vk::{self, ComponentTypeKHR as Component};
-use rspirv::spirv::{CooperativeMatrixOperands as Flags, Op, Word};
+use rspirv::spirv::{CooperativeMatrixOperands as Flags, Op, Scope, Word};
 
 use crate::error::{Error, Result};
-use crate::instance::{Adapter, Instance};
+use crate::instance::Instance;
 use crate::module::Module;
 
-/// The type of a matrix's elements. An integer has a sign only in a product.
+/// `a * b + c` on cooperative matrices, as one subgroup computes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MatrixProduct {
+    /// The rows of `a`, of `c` and of the result.
+    pub m: u32,
+    /// The columns of `b`, of `c` and of the result.
+    pub n: u32,
+    /// The columns of `a` and the rows of `b`.
+    pub k: u32,
+    /// The elements of the left factor.
+    pub a: MatrixElement,
+    /// The elements of the right factor.
+    pub b: MatrixElement,
+    /// The elements of the addend.
+    pub c: MatrixElement,
+    /// The elements of the result.
+    pub result: MatrixElement,
+    /// Whether the addition saturates.
+    pub saturates: bool,
+}
+
+/// A type of number in a [`MatrixProduct`], with its bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MatrixElement {
+    /// An IEEE float.
+    Float(u32),
+    /// An integer with a sign.
+    Signed(u32),
+    /// An integer without one.
+    Unsigned(u32),
+}
+
+/// The type of a matrix's elements in a module. An integer has a sign only in a product.
 #[derive(Clone, Copy, PartialEq)]
 enum Element {
     Float(Word),
@@ -30,7 +64,7 @@ struct Matrix {
 
 /// `a * b + c`.
 #[derive(PartialEq)]
-pub(crate) struct Product {
+struct Product {
     /// The factors, the addend and the result.
     matrices: [Matrix; 4],
     flags: Flags,
@@ -43,48 +77,73 @@ const SIGNED: [Flags; 4] = [
     Flags::MATRIX_RESULT_SIGNED_COMPONENTS_KHR,
 ];
 
-/// The adapter must have the extension for cooperative matrices.
-pub(crate) fn supported_products(instance: &Instance, adapter: &Adapter) -> Vec<Product> {
+/// # Safety
+///
+/// The instance must have listed the device, which must have the extension for these matrices.
+pub(crate) unsafe fn supported_products(
+    instance: &Instance,
+    device: vk::PhysicalDevice,
+) -> Vec<MatrixProduct> {
     let extension = khr::cooperative_matrix::Instance::new(instance.loader(), instance);
-    // SAFETY: `instance` listed the adapter, which has the extension.
-    let listed =
-        unsafe { extension.get_physical_device_cooperative_matrix_properties(adapter.handle) };
-    listed.iter().flatten().filter_map(listed_product).collect()
+    // SAFETY: the caller promises the device and the extension.
+    let listed = unsafe { extension.get_physical_device_cooperative_matrix_properties(device) };
+    let listed = listed.iter().flatten().filter(|it| it.scope == vk::ScopeKHR::SUBGROUP);
+    listed.filter_map(listed_product).collect()
 }
 
-fn listed_product(listed: &vk::CooperativeMatrixPropertiesKHR) -> Option<Product> {
-    let (m, n, k) = (listed.m_size, listed.n_size, listed.k_size);
-    let components = [listed.a_type, listed.b_type, listed.c_type, listed.result_type];
-    let shapes = [(m, k, 0), (k, n, 1), (m, n, 2), (m, n, 2)];
-    let mut flags = Flags::empty();
-    flags.set(Flags::SATURATING_ACCUMULATION_KHR, listed.saturating_accumulation == vk::TRUE);
-    let mut matrices = Vec::new();
-    for ((component, (rows, columns, usage)), signed) in components.iter().zip(shapes).zip(SIGNED) {
-        let (element, is_signed) = element(*component)?;
-        flags.set(signed, is_signed);
-        let scope = listed.scope.as_raw().cast_unsigned();
-        matrices.push(Matrix { element, scope, rows, columns, usage });
-    }
-    Some(Product { matrices: matrices.try_into().ok()?, flags })
+fn listed_product(listed: &vk::CooperativeMatrixPropertiesKHR) -> Option<MatrixProduct> {
+    Some(MatrixProduct {
+        m: listed.m_size,
+        n: listed.n_size,
+        k: listed.k_size,
+        a: listed_element(listed.a_type)?,
+        b: listed_element(listed.b_type)?,
+        c: listed_element(listed.c_type)?,
+        result: listed_element(listed.result_type)?,
+        saturates: listed.saturating_accumulation == vk::TRUE,
+    })
 }
 
-fn element(component: Component) -> Option<(Element, bool)> {
+fn listed_element(component: Component) -> Option<MatrixElement> {
     Some(match component {
-        Component::FLOAT16 => (Element::Float(16), false),
-        Component::FLOAT32 => (Element::Float(32), false),
-        Component::FLOAT64 => (Element::Float(64), false),
-        Component::SINT8 | Component::UINT8 => (Element::Integer(8), component == Component::SINT8),
-        Component::SINT16 => (Element::Integer(16), true),
-        Component::UINT16 => (Element::Integer(16), false),
-        Component::SINT32 => (Element::Integer(32), true),
-        Component::UINT32 => (Element::Integer(32), false),
+        Component::FLOAT16 => MatrixElement::Float(16),
+        Component::FLOAT32 => MatrixElement::Float(32),
+        Component::FLOAT64 => MatrixElement::Float(64),
+        Component::SINT8 => MatrixElement::Signed(8),
+        Component::SINT16 => MatrixElement::Signed(16),
+        Component::SINT32 => MatrixElement::Signed(32),
+        Component::UINT8 => MatrixElement::Unsigned(8),
+        Component::UINT16 => MatrixElement::Unsigned(16),
+        Component::UINT32 => MatrixElement::Unsigned(32),
         _ => return None,
     })
 }
 
+impl From<&MatrixProduct> for Product {
+    fn from(&MatrixProduct { m, n, k, a, b, c, result, saturates }: &MatrixProduct) -> Self {
+        let mut flags = Flags::empty();
+        flags.set(Flags::SATURATING_ACCUMULATION_KHR, saturates);
+        for (element, signed) in [a, b, c, result].into_iter().zip(SIGNED) {
+            flags.set(signed, matches!(element, MatrixElement::Signed(_)));
+        }
+        let matrix = |(element, rows, columns, usage)| {
+            let element = match element {
+                MatrixElement::Float(bits) => Element::Float(bits),
+                MatrixElement::Signed(bits) | MatrixElement::Unsigned(bits) => {
+                    Element::Integer(bits)
+                }
+            };
+            Matrix { element, scope: Scope::Subgroup as Word, rows, columns, usage }
+        };
+        let matrices = [(a, m, k, 0), (b, k, n, 1), (c, m, n, 2), (result, m, n, 2)].map(matrix);
+        Self { matrices, flags }
+    }
+}
+
 /// Checks each type of matrix in a module, and each product. A size that the host specializes is
 /// left to the host.
-pub(crate) fn check_matrices(module: &Module, supported: &[Product]) -> Result<()> {
+pub(crate) fn check_matrices(module: &Module, supported: &[MatrixProduct]) -> Result<()> {
+    let supported = &Vec::from_iter(supported.iter().map(Product::from));
     let mut elements = HashMap::new();
     let mut constants = HashMap::new();
     // The types of matrices, and the values that have them.

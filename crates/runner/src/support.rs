@@ -1,14 +1,12 @@
 //! Whether a device can run a kernel.
 
-use std::ops::RangeInclusive;
-
 use ash::vk;
 use gyre_vulkan_features::{Feature, required_features};
 use rspirv::spirv::{Capability, ExecutionMode};
 
+use crate::adapter::Adapter;
 use crate::error::{Error, Limit, Result};
 use crate::interface::Interface;
-use crate::matrices::{Product, check_matrices};
 use crate::module::Module;
 
 /// What an open device has. Anything else is refused, since a driver may crash on it.
@@ -20,11 +18,8 @@ pub(crate) struct Support {
     pub capabilities: Vec<Capability>,
     /// The execution modes for floats, each with a width that it is there for.
     pub float_controls: Vec<(ExecutionMode, u32)>,
-    /// The sizes of subgroup that a kernel can ask for, if it can ask.
-    pub subgroup_sizes: Option<RangeInclusive<u32>>,
-    /// The most subgroups in the workgroup of a kernel that asks.
-    pub most_subgroups: u32,
-    pub products: Vec<Product>,
+    /// Whether a pipeline can do without robust buffer access.
+    pub has_pipeline_robustness: bool,
     /// Whether this is Mesa's CPU driver, which limits the trips and the depth of control flow.
     pub is_llvmpipe: bool,
 }
@@ -48,9 +43,6 @@ impl Support {
                     _ => Error::UnsupportedFloatControl { mode, width },
                 });
             }
-        }
-        if interface.capabilities.contains(&Capability::CooperativeMatrixKHR) {
-            check_matrices(module, &self.products)?;
         }
         Ok(())
     }
@@ -78,7 +70,10 @@ impl Support {
 }
 
 /// Checks the numbers that a device limits.
-pub(crate) fn check_limits(limits: &vk::PhysicalDeviceLimits, interface: &Interface) -> Result<()> {
+pub(crate) fn check_limits(
+    Adapter { limits, info, .. }: &Adapter,
+    interface: &Interface,
+) -> Result<()> {
     let mut invocations = 1_u64;
     for (axis, size) in interface.workgroup_size.into_iter().enumerate() {
         Limit::WorkgroupSize(axis).check(size, limits.max_compute_work_group_size[axis])?;
@@ -91,11 +86,9 @@ pub(crate) fn check_limits(limits: &vk::PhysicalDeviceLimits, interface: &Interf
     Limit::SetCount.check(u64::from(interface.last_set()) + 1, limits.max_bound_descriptor_sets)?;
 
     let count = |ty| interface.descriptors.values().filter(|it| it.ty == ty).count() as u64;
-    let most_storage = (limits.max_per_stage_descriptor_storage_buffers)
-        .min(limits.max_descriptor_set_storage_buffers);
     let most_uniform = (limits.max_per_stage_descriptor_uniform_buffers)
         .min(limits.max_descriptor_set_uniform_buffers);
-    Limit::BufferCount.check(count(vk::DescriptorType::STORAGE_BUFFER), most_storage)?;
+    Limit::BufferCount.check(count(vk::DescriptorType::STORAGE_BUFFER), info.max_buffers)?;
     Limit::BufferCount.check(count(vk::DescriptorType::UNIFORM_BUFFER), most_uniform)?;
     Limit::BufferCount.check(interface.descriptors.len() as u64, limits.max_per_stage_resources)
 }

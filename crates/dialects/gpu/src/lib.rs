@@ -110,3 +110,7 @@ pub const KERNEL_MARK: &str = "gpu.kernel";
 
 /// The attribute of a kernel whose block size is chosen when it is launched.
 pub const OPEN_BLOCK_SIZE: &str = "gyre.open_block_size";
+
+/// The unit attribute of a [`Launch`] or of a kernel whose accesses are all known to be in bounds.
+/// Such a kernel may run without the device's guards.
+pub const IN_BOUNDS: &str = "gyre.in_bounds";

@@ -12,7 +12,7 @@ pub(crate) use self::loop_probe::LoopProbe;
 pub(crate) use self::nesting::MOST_LEVELS;
 use crate::error::{Error, Malformed, Result};
 use crate::module::Module;
-use crate::{Device, DeviceKind};
+use crate::{Bounds, Device, DeviceKind};
 
 /// A module with its guards.
 pub(crate) struct Guarded {
@@ -21,7 +21,12 @@ pub(crate) struct Guarded {
 }
 
 /// `None` if the device needs no guards.
-pub(crate) fn guard(device: &Device, module: &Module, kernel: &str) -> Result<Option<Guarded>> {
+pub(crate) fn guard(
+    device: &Device,
+    module: &Module,
+    kernel: &str,
+    known: Bounds,
+) -> Result<Option<Guarded>> {
     if device.info().kind != DeviceKind::Cpu {
         return Ok(None);
     }
@@ -30,7 +35,9 @@ pub(crate) fn guard(device: &Device, module: &Module, kernel: &str) -> Result<Op
         return Err(Error::NestedTooDeeply);
     }
     let mut builder = Builder::new_from_module(loaded);
-    bounds::clamp_indices(&mut builder);
+    if known == Bounds::Guarded {
+        bounds::clamp_indices(&mut builder);
+    }
     let mut probe = None;
     if device.support.is_llvmpipe && module.instructions.iter().any(|it| it.op == Op::LoopMerge) {
         probe = Some(LoopProbe::add(&mut builder, kernel).map_err(|_| Malformed::Operands)?);

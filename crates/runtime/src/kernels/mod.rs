@@ -15,7 +15,7 @@ use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::attrs::SymbolRef;
 use gyre_ir_core::{Ir, Op, Unit};
 use gyre_memref::{ExtractStridedMetadata, ReinterpretCast};
-use gyre_runner::{Device, Kernel};
+use gyre_runner::{Bounds, Device, Kernel};
 
 pub(crate) use self::outline::outline_launches;
 pub(crate) use self::subgroups::depends_on_size;
@@ -49,6 +49,7 @@ pub(crate) struct Source {
 pub(crate) struct Compiled {
     binary: Binary,
     pub log: Log,
+    bounds: Bounds,
     pipelines: Cache<Vec<(u32, Vec<u8>)>, Kernel>,
 }
 
@@ -72,10 +73,12 @@ impl Kernels {
 
     /// Scalars are push constants, unless the target or the device doesn't take them so.
     pub fn compiled(&self, source: &Source, variant: &Variant) -> Result<Arc<Compiled>, Error> {
+        let is_proven = source.kernel.attr_named(&self.ir, gyre_gpu::IN_BOUNDS).is_some();
+        let bounds = if is_proven { Bounds::Proven } else { Bounds::Guarded };
         let compile = |scalars| {
             let (unit, log) = variant.rewrite(&self.ir, source, scalars)?;
             let binary = self.compiler.compile_program(unit.into())?.remove(0);
-            Ok::<_, Error>(Compiled { binary, log, pipelines: Cache::default() })
+            Ok::<_, Error>(Compiled { binary, log, bounds, pipelines: Cache::default() })
         };
         source.variants.get_or_make(variant, || {
             let limit = self.device.info().max_push_constant_bytes;
@@ -117,7 +120,7 @@ impl Compiled {
     }
 
     pub fn pipeline(&self, device: &Device, constants: &Constants) -> Result<Kernel, Error> {
-        let prepare = || Ok(constants.kernel(device, &self.binary, self.entry())?);
+        let prepare = || Ok(constants.kernel(device, &self.binary, self.entry(), self.bounds)?);
         self.pipelines.get_or_make(&constants.specialization, prepare)
     }
 }

@@ -2,7 +2,7 @@
 
 use gyre_compiler::Binary;
 use gyre_compiler::reflection::{EntryPoint, Part, Passed, PushConstant};
-use gyre_runner::{Device, Kernel, KernelOptions, Slot};
+use gyre_runner::{Bounds, Device, Kernel, KernelOptions, Slot};
 
 /// The push constants, the uniforms and the specialization constants of one launch.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,10 +67,11 @@ impl Constants {
         device: &Device,
         binary: &Binary,
         entry: &EntryPoint,
+        bounds: Bounds,
     ) -> Result<Kernel, gyre_runner::Error> {
         let constants = self.specialization.iter().map(|(id, bytes)| (*id, &bytes[..]));
         let constants = &Vec::from_iter(constants);
-        let options = KernelOptions { constants, subgroup_size: entry.subgroup_size };
+        let options = KernelOptions { constants, subgroup_size: entry.subgroup_size, bounds };
         device.kernel_with(&binary.words, &entry.name, options)
     }
 }

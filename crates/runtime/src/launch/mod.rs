@@ -10,7 +10,7 @@ use std::time::Duration;
 use gyre_compiler::Binary;
 use gyre_compiler::reflection::{Access, Binding, EntryPoint, Part, Passed};
 use gyre_ir_core::Context;
-use gyre_runner::{Bindings, Buffer, Device, Dispatch, Kernel, Slot};
+use gyre_runner::{Bindings, Bounds, Buffer, Device, Dispatch, Kernel, Slot};
 
 pub use self::constants::Constants;
 pub use self::placement::{Placement, positions};
@@ -99,7 +99,7 @@ impl<'a> Launch<'a> {
             return Err(LaunchError::OpenBlockSize);
         }
         let constants = Constants::place(entry, |passed| arguments.bytes(passed))?;
-        let kernel = constants.kernel(device, binary, entry)?;
+        let kernel = constants.kernel(device, binary, entry, Bounds::Guarded)?;
 
         let mut buffers = Bindings::new();
         if let Some((slot, bytes)) = &constants.uniforms {

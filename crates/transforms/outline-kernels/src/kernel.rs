@@ -3,8 +3,12 @@
 use std::collections::HashSet;
 
 use gyre_gpu::{BlockDim, BlockId, Dimension, Func, GridDim, Launch, Return, Terminator, ThreadId};
+use gyre_ir_core::attrs::NamedAttr;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{BlockPoint, Cloner, InsertPoint, Ir, Name, Value};
+
+/// A kernel gets those attributes of its launch whose names start so.
+const INHERITED_PREFIX: &str = "gyre.";
 
 /// The values that a launch's body takes from around it, in the order of their first use.
 fn captured(ir: &Ir, launch: Launch) -> Vec<Value> {
@@ -32,6 +36,12 @@ pub(crate) fn build(
     let kernel = Func::create(&mut ir.builder(at, loc), name, signature);
     kernel.set_kernel(ir, true);
     kernel.set_workgroup_count(ir, shared.len() as i64);
+    for NamedAttr { name, value } in launch.discardable_attrs(ir).to_vec() {
+        let name = name.as_str(ir).to_owned();
+        if name.starts_with(INHERITED_PREFIX) {
+            ir.set_attr_named(*kernel, &name, Some(value));
+        }
+    }
 
     let entry = ir.append_block(kernel.body(ir), &[]);
     let mut cloner = Cloner::within();

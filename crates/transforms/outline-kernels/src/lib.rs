@@ -2,6 +2,7 @@
 //!
 //! The kernel gets a `gpu.module` of its own, with copies of the functions and the globals that it
 //! uses. The values that it takes from the host become its arguments, except for constants.
+//! It inherits the launch's attributes whose names start with `gyre.`.
 
 mod kernel;
 
