@@ -20,22 +20,17 @@ const REPLACED: &[(&str, &str)] = &[
     ("vector.warp_execute_on_lane_0", "write 'gpu.warp_execute_on_lane_0'"),
 ];
 
-const BUFFERIZE: Option<&str> = Some("--one-shot-bufferize");
-
 /// Ops of MLIR 22, and the passes that remove them, if any do. A name without a dot is a whole
 /// dialect. The first row that fits counts.
 const UNSUPPORTED: &[(&str, Option<&str>)] = &[
     ("affine.prefetch", Some("--lower-affine")),
+    ("bufferization.dealloc", Some("--bufferization-lower-deallocations")),
     (
-        "tensor.bitcast tensor.collapse_shape tensor.concat tensor.expand_shape \
-         tensor.extract_slice tensor.generate tensor.insert_slice tensor.pad \
-         tensor.parallel_insert_slice tensor.reshape tensor.yield",
-        BUFFERIZE,
+        "linalg.winograd_filter_transform linalg.winograd_input_transform \
+         linalg.winograd_output_transform",
+        None,
     ),
-    ("bufferization", Some("--one-shot-bufferize --convert-bufferization-to-memref")),
-    ("linalg.pack linalg.softmax linalg.unpack", None),
-    ("linalg", Some("--one-shot-bufferize --convert-linalg-to-loops")),
-    ("ml_program", BUFFERIZE),
+    ("ml_program", Some("--one-shot-bufferize")),
     ("quant", Some("--lower-quant-ops")),
     ("shape", Some("--shape-to-shape-lowering --convert-shape-to-std")),
     ("sparse_tensor", Some("--sparsification-and-bufferization")),
@@ -46,7 +41,7 @@ const UNSUPPORTED: &[(&str, Option<&str>)] = &[
          gpu.sddmm_buffer_size gpu.set_csr_pointers gpu.spgemm_copy gpu.spgemm_create_descr \
          gpu.spgemm_destroy_descr gpu.spgemm_work_estimation_or_compute gpu.spmat_get_size \
          gpu.spmm gpu.spmm_buffer_size gpu.spmv gpu.spmv_buffer_size gpu.warp_execute_on_lane_0 \
-         memref.distinct_objects memref.dma_start memref.dma_wait tensor.gather tensor.scatter \
+         memref.distinct_objects memref.dma_start memref.dma_wait \
          vector.scalable.extract vector.scalable.insert affine.dma_start affine.dma_wait",
         None,
     ),

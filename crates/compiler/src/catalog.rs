@@ -20,6 +20,8 @@ pub(crate) fn register(registry: &mut Registry) {
     gyre_memref::register(registry);
     gyre_affine::register(registry);
     gyre_tensor::register(registry);
+    gyre_linalg::register(registry);
+    gyre_bufferization::register(registry);
     gyre_vector::register(registry);
     gyre_gpu::register(registry);
     gyre_spirv_canonicalize::register(registry);

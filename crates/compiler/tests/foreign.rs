@@ -50,8 +50,8 @@ fn a_foreign_op_that_holds_known_ones_is_not_skipped() {
 #[test]
 fn a_missing_op_comes_with_the_way_to_replace_it() {
     for (op, advice) in [
-        ("linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)", "--convert-linalg-to-loops"),
-        (r#""linalg.fill"(%x, %m) : (f32, memref<4xf32>) -> ()"#, "--convert-linalg-to-loops"),
+        ("bufferization.dealloc", "--bufferization-lower-deallocations"),
+        (r#""tosa.abs"(%x) : (f32) -> ()"#, "tosa-to-linalg"),
         (r#""mine.op"() : () -> ()"#, "'mine.op' is of no dialect"),
         ("%a = memref.alloc() : memref<4xf32, #mine.shared>", "memory space is unknown"),
         ("affine.prefetch %m[0], read, locality<3>, data : memref<4xf32>", "--lower-affine"),

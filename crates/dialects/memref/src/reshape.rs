@@ -1,7 +1,5 @@
 //! Views that split, merge or reorder dimensions.
 
-use std::ops::Range;
-
 use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::{ArrayOf, Extents, StridedLayout};
 use gyre_ir_core::def::mnemonic_as_name;
@@ -11,8 +9,7 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF, is_signless_or_index};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Ir, Op, Result, Type, ensure, ops};
-use gyre_shapes::Mixed;
-use gyre_shapes::{may_agree, product, selected_dims};
+use gyre_shapes::{may_agree, product, selected_dims, verify_groups, verify_output_shape};
 
 use crate::layout::{has_identity_layout, memref_type, strided};
 use crate::verify_same_contents;
@@ -52,34 +49,6 @@ ops! {
 
 const ONE: Extent = Extent::Static(1);
 
-/// Checks that groups merge one shape into another, and returns the dimensions in each.
-fn verify_groups(
-    ir: &Ir,
-    op: Op,
-    groups: &[Vec<i64>],
-    (expanded, collapsed): (&[Extent], &[Extent]),
-) -> Result<Vec<Range<usize>>> {
-    verify_same_contents(ir, op)?;
-    ensure!(ir, op, groups.len() == collapsed.len(), "needs {} groups", collapsed.len());
-    let is_partition = match groups {
-        [] => expanded.iter().all(|&size| size == ONE),
-        _ => groups.iter().flatten().copied().eq(0..expanded.len() as i64),
-    };
-    let is_partition = is_partition && groups.iter().all(|group| !group.is_empty());
-    ensure!(ir, op, is_partition, "needs groups that list {} dimensions in order", expanded.len());
-    let range = |group: &Vec<i64>| group[0] as usize..group[0] as usize + group.len();
-    let ranges = Vec::from_iter(groups.iter().map(range));
-    for (index, (range, &size)) in ranges.iter().zip(collapsed).enumerate() {
-        let sizes = &expanded[range.clone()];
-        let merged = match sizes.contains(&Extent::Dynamic) {
-            true => Extent::Dynamic,
-            false => sizes.iter().copied().fold(ONE, product),
-        };
-        ensure!(ir, op, merged == size, "has a group {index} whose sizes don't multiply out");
-    }
-    Ok(ranges)
-}
-
 /// Checks that a result is dense if the input is, and else has the strides that follow.
 fn verify_layout(ir: &Ir, op: Op, layout: StridedLayout) -> Result {
     let (input, result) = (memref_type(ir, op.operands(ir)[0]), memref_type(ir, op.result(ir)));
@@ -94,6 +63,7 @@ fn verify_layout(ir: &Ir, op: Op, layout: StridedLayout) -> Result {
 
 fn verify_expand(ir: &Ir, op: ExpandShape) -> Result {
     let (input, shape) = (memref_type(ir, op.input(ir)), &memref_type(ir, op.result(ir)).shape);
+    verify_same_contents(ir, *op)?;
     let groups = verify_groups(ir, *op, &op.groups(ir), (shape, &input.shape))?;
     let outer = strided(ir, *op, input)?;
     let mut layout = StridedLayout { strides: shape.iter().map(|_| ONE).collect(), ..outer };
@@ -103,16 +73,12 @@ fn verify_expand(ir: &Ir, op: ExpandShape) -> Result {
         }
     }
     verify_layout(ir, *op, layout)?;
-
-    let sizes = op.static_sizes(ir);
-    let follows = |(&typed, &given)| typed == Extent::Dynamic || typed == given;
-    let fits = sizes.len() == shape.len() && shape.iter().zip(&sizes).all(follows);
-    ensure!(ir, op, fits, "has an output shape that doesn't fit its type");
-    Mixed::verify(ir, *op, "sizes", &sizes, op.sizes(ir))
+    verify_output_shape(ir, *op, shape, &op.static_sizes(ir), op.sizes(ir))
 }
 
 fn verify_collapse(ir: &Ir, op: CollapseShape) -> Result {
     let (input, result) = (memref_type(ir, op.input(ir)), memref_type(ir, op.result(ir)));
+    verify_same_contents(ir, *op)?;
     let groups = verify_groups(ir, *op, &op.groups(ir), (&input.shape, &result.shape))?;
     let (outer, shape) = (strided(ir, *op, input)?, &input.shape);
     let mut layout = StridedLayout { strides: Default::default(), ..outer };

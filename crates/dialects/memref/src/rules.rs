@@ -105,16 +105,12 @@ fn never_read(b: &mut Builder, op: Allocation) -> Option<()> {
     Some(())
 }
 
-fn simplified(ir: &Ir, list: &[Mixed]) -> Vec<Mixed> {
-    list.iter().map(|number| number.simplified(ir)).collect()
-}
-
 /// Constant sizes belong in the type.
 fn constant_sizes(b: &mut Builder, op: Allocation) -> Option<Value> {
     op.dynamic_sizes(b).iter().find_map(|size| size.constant(b))?;
     let old = memref_type(b, op.memref(b)).clone();
     let (shape, sizes) =
-        Mixed::split(&simplified(b, &Mixed::join(&old.shape, op.dynamic_sizes(b))));
+        Mixed::split(&Mixed::all_simplified(b, &Mixed::join(&old.shape, op.dynamic_sizes(b))));
     let shape = Some(shape).filter(|shape| *shape != old.shape)?;
     let (ty, symbols) = (b.ty(MemRefType { shape, ..old }), op.symbols(b).to_vec());
     let (new, alignment) =
@@ -127,12 +123,10 @@ fn constant_sizes(b: &mut Builder, op: Allocation) -> Option<Value> {
 fn constant_bounds(b: &mut Builder, op: SubView) -> Option<Value> {
     op.operands(b).iter().find_map(|number| number.constant(b))?;
     let (old, input) = (op.bounds(b), memref_type(b, op.input(b)));
-    let [offsets, sizes, steps] =
-        [&old.offsets, &old.sizes, &old.strides].map(|n| simplified(b, n));
-    let bounds = Some(Bounds { offsets, sizes, strides: steps })
-        .filter(|new| *new != old && new.overrun(&input.shape).is_none())?;
+    let bounds =
+        Some(old.simplified(b)).filter(|new| *new != old && new.overrun(&input.shape).is_none())?;
 
-    let (whole, kept) = (bounds.subview_type(b, input)?, op.kept_dims(b));
+    let (whole, kept) = (subview_type(b, input, &bounds)?, op.kept_dims(b));
     let (layout, keep) =
         (strides(b, &whole)?, |all: &[Extent]| kept.iter().map(|&at| all[at]).collect());
     let layout = Some(b.attr(StridedLayout { strides: keep(&layout.strides), ..layout }));

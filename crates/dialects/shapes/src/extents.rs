@@ -1,6 +1,7 @@
 //! Arithmetic on sizes, strides and offsets that may be unknown.
 
-use gyre_ir_core::types::Extent;
+use gyre_ir_core::types::{Extent, Shape};
+use gyre_ir_core::{Ir, Value};
 
 /// The product of two extents, which is unknown if it doesn't fit.
 pub fn product(a: Extent, b: Extent) -> Extent {
@@ -32,4 +33,14 @@ pub fn may_all_agree(a: &[Extent], b: &[Extent]) -> bool {
 /// How many of some extents are left to run time.
 pub fn dynamic_count(extents: &[Extent]) -> usize {
     extents.iter().filter(|&&extent| extent == Extent::Dynamic).count()
+}
+
+/// The shape of a value's type. A scalar has no dimensions, and neither has an unranked array.
+pub fn shape_of(ir: &Ir, value: Value) -> Shape {
+    value.ty(ir).shape(ir).unwrap_or_default()
+}
+
+/// What is known of an extent that must equal each of two.
+pub fn most_known(a: Extent, b: Extent) -> Extent {
+    if a == Extent::Dynamic { b } else { a }
 }

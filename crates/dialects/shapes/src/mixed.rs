@@ -55,6 +55,11 @@ impl Mixed {
         size.map_or(self, |size| Self::Static(size.into()))
     }
 
+    /// A list with each number [simplified](Self::simplified).
+    pub fn all_simplified(ir: &Ir, list: &[Self]) -> Vec<Self> {
+        list.iter().map(|number| number.simplified(ir)).collect()
+    }
+
     /// The number as the result of a fold.
     pub fn folded(self, ir: &Ir) -> Folded {
         match self {

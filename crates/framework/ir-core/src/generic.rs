@@ -7,7 +7,7 @@
 use crate::attrs::{Attr, AttrCodec, DenseArray, DictionaryAttr, NamedAttr};
 use crate::builtin::Unregistered;
 use crate::context::Context;
-use crate::def::{Arity, OpKind, Signature, Slot};
+use crate::def::{Arity, OpKind, Signature, Slot, Traits};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Ir, Op};
 use crate::parse::{OpParser, OpState};
@@ -23,7 +23,7 @@ type Sizes = DenseArray<i32>;
 fn has_segment_sizes(kind: OpKind) -> bool {
     let Signature { operands, successors, .. } = kind.signature();
     let varying = operands.iter().filter(|group| group.arity != Arity::One).count();
-    kind != Unregistered::KIND && varying + successors.len() > 1
+    kind != Unregistered::KIND && !kind.has(Traits::EQUAL_GROUPS) && varying + successors.len() > 1
 }
 
 fn has_case_sizes(kind: OpKind) -> bool {
@@ -89,6 +89,9 @@ fn split_operands(
         sizes.into_iter().map(|size| size.try_into().ok()).collect()
     };
 
+    if kind.has(Traits::EQUAL_GROUPS) {
+        state.segments.resize(groups.len(), (total / groups.len()) as u32);
+    }
     let mut passed = match successors.len() {
         _ if has_segment_sizes(kind) => {
             let mut sizes = take(SEGMENT_SIZES)?;

@@ -8,7 +8,7 @@ mod signature;
 
 pub(crate) use self::op_def::Syntax;
 pub use self::op_def::{
-    Effects, NameResult, OpDef, ParseOp, PrintOp, SymbolVerifier, Traits, Verifier,
+    Effects, NameArgument, NameResult, OpDef, ParseOp, PrintOp, SymbolVerifier, Traits, Verifier,
 };
 pub use self::op_kind::{DeclaredOp, OpKind, OpRow, OpView, SingleOp};
 pub use self::registry::{Advice, AttrSite, Dialect, Interface, ParseAttr, ParseType, Registry};

@@ -70,6 +70,8 @@ bitflags::bitflags! {
         /// It may communicate with the threads that execute it together, as a barrier or a call
         /// may. No transform may change which threads those are.
         const CONVERGENT = 1 << 18;
+        /// Its groups of operands have one size, which the generic syntax doesn't state.
+        const EQUAL_GROUPS = 1 << 19;
     }
 }
 
@@ -83,6 +85,8 @@ pub type ParseOp = fn(&mut OpParser, &mut OpState) -> Result;
 pub type PrintOp = fn(&mut OpPrinter, Op);
 /// Appends a readable name, without `%`, for an op's result. It may append nothing.
 pub type NameResult = fn(&Ir, Op, usize, &mut String);
+/// A readable name, without `%`, for an argument of the entry block of an op's region.
+pub type NameArgument = fn(&Ir, Op, usize) -> &'static str;
 
 pub(crate) enum Syntax {
     GenericOnly,
@@ -109,6 +113,7 @@ pub struct OpDef {
     pub(crate) region_verifier: Option<Verifier>,
     pub(crate) symbol_verifier: Option<SymbolVerifier>,
     pub(crate) name_result: Option<NameResult>,
+    pub(crate) name_argument: Option<NameArgument>,
     pub(crate) parents: &'static [OpKind],
     pub(crate) terminator: Option<OpKind>,
     pub(crate) default_dialect: &'static str,
@@ -167,6 +172,7 @@ impl OpDef {
             region_verifier: None,
             symbol_verifier: None,
             name_result: None,
+            name_argument: None,
             parents: &[],
             terminator: None,
             default_dialect: "",
@@ -214,6 +220,7 @@ impl OpDef {
         opaque_regions => OPAQUE_REGIONS;
         affine_scope => AFFINE_SCOPE;
         convergent => CONVERGENT;
+        equal_groups => EQUAL_GROUPS;
     }
 
     /// Gives [`Effects::Writes`] to the ops that `is_volatile` picks, whatever their kind has.
@@ -274,6 +281,12 @@ impl OpDef {
     /// Names the op's results when it is printed, as `%c0` in place of `%0`.
     pub const fn name_results(mut self, name: NameResult) -> Self {
         self.name_result = Some(name);
+        self
+    }
+
+    /// Names the arguments of the op's regions when it is printed, as `%in` in place of `%arg0`.
+    pub const fn name_arguments(mut self, name: NameArgument) -> Self {
+        self.name_argument = Some(name);
         self
     }
 

@@ -156,7 +156,7 @@ impl Registry {
     /// A registry of the builtin dialect.
     pub fn new() -> Self {
         /// Enough for all of gyre's dialects, so that the table needn't grow as they are added.
-        const EXPECTED_OPS: usize = 896;
+        const EXPECTED_OPS: usize = 1792;
         let by_name = HashMap::with_capacity(EXPECTED_OPS);
         let advice = Advice { absent_op: |_| None, former_syntax: |_| None };
         let empty = Self { dialects: HashMap::new(), by_name, ops: HandleMap::new(), advice };

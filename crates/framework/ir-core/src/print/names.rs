@@ -115,11 +115,19 @@ impl Namer<'_> {
 
     fn region(&mut self, region: Region, counters: &mut Counters) {
         let ir = self.ir;
+        let owner = region.parent(ir).filter(|_| !self.is_generic);
+        let suggest = owner.and_then(|op| Some((op, op.kind(ir).def().name_argument?)));
         for (number, block) in (0..).zip(region.blocks(ir)) {
             self.names.blocks[block] = number;
-            for &arg in block.args(ir) {
-                self.names.values[arg].stem = match number {
-                    0 => self.names.numbered("%arg", &mut counters.arg),
+            for (index, &arg) in block.args(ir).iter().enumerate() {
+                self.names.values[arg].stem = match (number, suggest) {
+                    (0, Some((owner, suggest))) => {
+                        self.names.texts.push('%');
+                        let start = self.names.texts.len();
+                        self.names.texts.push_str(suggest(ir, owner, index));
+                        self.unique_text(start, counters)
+                    }
+                    (0, None) => self.names.numbered("%arg", &mut counters.arg),
                     _ => self.names.numbered("%", &mut counters.value),
                 };
             }
