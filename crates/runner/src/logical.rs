@@ -3,11 +3,13 @@
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use ash::vk;
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
+use crate::DeviceKind;
 use crate::adapter::Adapter;
 use crate::error::{Result, failed};
 use crate::instance::Instance;
@@ -15,11 +17,15 @@ use crate::instance::Instance;
 /// The first and the largest block that small buffers are cut from.
 const BLOCK_BYTES: [u64; 2] = [4 << 20, 64 << 20];
 
+/// How long a thread polls a GPU before it sleeps. Waking up can take as long as a short kernel.
+const POLLING_TIME: Duration = Duration::from_millis(2);
+
 pub(crate) struct LogicalDevice {
     raw: ash::Device,
     queue: Mutex<vk::Queue>,
     allocator: ManuallyDrop<Mutex<Allocator>>,
     pub pipeline_cache: vk::PipelineCache,
+    polling_time: Duration,
     _instance: Instance,
 }
 
@@ -50,6 +56,11 @@ impl LogicalDevice {
             queue: Mutex::new(queue),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
             pipeline_cache: cache,
+            // Polling would take a core from a driver that needs it.
+            polling_time: match adapter.info.kind {
+                DeviceKind::Cpu => Duration::ZERO,
+                _ => POLLING_TIME,
+            },
             _instance: instance,
         }
     }
@@ -58,21 +69,37 @@ impl LogicalDevice {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Executes commands, and waits until they are done.
+    /// Starts to execute commands, which signal a fence when they are done.
     ///
     /// # Safety
     ///
-    /// The commands must be executable, and no other thread may use them or the fence.
-    pub unsafe fn execute(&self, commands: vk::CommandBuffer, fence: vk::Fence) -> Result<()> {
+    /// The commands must be executable, and neither they nor the fence may be pending or used by
+    /// another thread. What they name must live until the fence has been [awaited](Self::wait).
+    pub unsafe fn start(&self, commands: vk::CommandBuffer, fence: vk::Fence) -> Result<()> {
         let commands = [commands];
         let submission = vk::SubmitInfo::default().command_buffers(&commands);
-        // SAFETY: the last submission with this fence has been waited for.
+        // SAFETY: the fence isn't pending.
         unsafe { self.reset_fences(&[fence]) }.map_err(failed("vkResetFences"))?;
         let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: the queue is locked, and what the commands name outlives the wait below.
-        unsafe { self.queue_submit(*queue, &[submission], fence) }
-            .map_err(failed("vkQueueSubmit"))?;
-        drop(queue);
+        // SAFETY: the queue is locked, and the caller promises the rest.
+        unsafe { self.queue_submit(*queue, &[submission], fence) }.map_err(failed("vkQueueSubmit"))
+    }
+
+    /// Returns when the commands of a fence are done, or the device is lost.
+    ///
+    /// # Safety
+    ///
+    /// They must have been [started](Self::start).
+    pub unsafe fn wait(&self, fence: vk::Fence) -> Result<()> {
+        let start = Instant::now();
+        while start.elapsed() < self.polling_time {
+            // SAFETY: the fence is this device's.
+            match unsafe { self.get_fence_status(fence) } {
+                Ok(true) => return Ok(()),
+                Ok(false) => std::hint::spin_loop(),
+                Err(_) => break,
+            }
+        }
         loop {
             // SAFETY: the fence has been submitted.
             match unsafe { self.wait_for_fences(&[fence], true, u64::MAX) } {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
-use gyre_interpreter::{Element, Layout, Replica, Residence, View};
+use gyre_interpreter::{Element, HostBytes, Layout, Replica, Residence, View};
 
 use crate::device::{Workspaces, device_of};
 use crate::{Error, Scalar, lock};
@@ -23,10 +23,10 @@ pub struct Array {
 /// A buffer while no call has it.
 #[derive(Default)]
 pub(crate) struct Storage {
-    bytes: Vec<u8>,
+    bytes: HostBytes,
     residence: Residence,
     replica: Option<Replica>,
-    /// Those of the last function that had it, which save making new ones for a read.
+    /// Those of the last program that had it, which save making new ones for a read.
     workspaces: Weak<Workspaces>,
 }
 
@@ -125,7 +125,7 @@ impl From<View> for Array {
 impl Storage {
     /// Moves the contents into a buffer of the interpreter, and gives an empty view of that.
     pub fn lend(&mut self, element: Element) -> View {
-        let buffer = View::new(std::mem::take(&mut self.bytes), element, Layout::dense(&[0]));
+        let buffer = View::of_bytes(std::mem::take(&mut self.bytes), element, Layout::dense(&[0]));
         let buffer = buffer.expect("no element is outside");
         buffer.set_residence(std::mem::take(&mut self.residence));
         *buffer.replica() = self.replica.take();

@@ -1,15 +1,16 @@
 //! A program whose functions can be loaded.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
 use gyre_compiler::{Compiler, Source};
 use gyre_interpreter::{Semantics, Settings};
 use gyre_ir_core::{Function as Definition, Unit};
 use gyre_runner::Device;
 
+use crate::installation::Installation;
 use crate::kernels::{Kernels, depends_on_size, outline_launches};
-use crate::{Error, Function, host_functions, semantics};
+use crate::{Error, Function, host_functions, lock, semantics};
 
 /// A verified program. Threads can share it, and a clone is another handle to it.
 #[derive(Clone)]
@@ -17,6 +18,8 @@ pub struct Executable {
     compiler: Arc<Compiler>,
     semantics: Arc<Semantics>,
     unit: Arc<Unit>,
+    /// One for each device on which a function is loaded.
+    installations: Arc<Mutex<Vec<Weak<Installation>>>>,
 }
 
 impl fmt::Debug for Executable {
@@ -38,7 +41,12 @@ impl Executable {
 
     /// A program that a compiler has [read](Compiler::read), with the meanings of its ops.
     pub fn new(compiler: Arc<Compiler>, semantics: Semantics, unit: Unit) -> Self {
-        Self { compiler, semantics: semantics.into(), unit: unit.into() }
+        Self {
+            compiler,
+            semantics: semantics.into(),
+            unit: unit.into(),
+            installations: Arc::default(),
+        }
     }
 
     /// The program as it was read.
@@ -65,17 +73,42 @@ impl Executable {
         find(&self.unit, name)
     }
 
-    /// Prepares a function whose launches run on a device. A kernel is compiled at its first
-    /// launch, for the size of its blocks and for the overlap of its buffers.
+    /// Prepares a function whose launches run on a device.
+    ///
+    /// The kernels of launches with a constant block size are compiled now, on the current `rayon`
+    /// pool. The others are compiled at their first launch. The functions that are loaded on one
+    /// device share equal kernels, and the program's constants.
     ///
     /// # Errors
     /// If there is no such function, or it reaches something that has no meaning.
     pub fn load(&self, name: &str, device: &Device) -> Result<Function, Error> {
-        let mut unit = Unit::copy_of(&self.unit.ir, self.unit.root);
+        self.load_from(Unit::copy_of(&self.unit.ir, self.unit.root), name, device)
+    }
+
+    /// As [`Executable::load`], from a copy of the program that may have been rewritten.
+    pub(crate) fn load_from(
+        &self,
+        mut unit: Unit,
+        name: &str,
+        device: &Device,
+    ) -> Result<Function, Error> {
         outline_launches(&mut unit.ir, unit.root)?;
         let definition = find(&unit, name)?;
         let function = Function::new(&self.semantics, &unit.ir, definition, Settings::default())?;
-        Ok(function.with_kernels(Kernels::new(device, Arc::clone(&self.compiler), unit)))
+        let installation = self.installation(device);
+        let kernels = Kernels::new(&installation.library, &unit.ir, definition);
+        Ok(function.on_device(installation, kernels))
+    }
+
+    fn installation(&self, device: &Device) -> Arc<Installation> {
+        let mut all = lock(&self.installations);
+        all.retain(|installation| installation.strong_count() > 0);
+        let known = all.iter().filter_map(Weak::upgrade).find(|it| it.device() == device);
+        known.unwrap_or_else(|| {
+            let new = Arc::new(Installation::new(device, Arc::clone(&self.compiler)));
+            all.push(Arc::downgrade(&new));
+            new
+        })
     }
 
     /// Prepares a function whose launches are interpreted too.

@@ -11,8 +11,10 @@ use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{Context, Function as Definition, Ir, Loc, Type};
 
 use crate::device::{Offload, Workspace, Workspaces};
+use crate::installation::Installation;
 use crate::kernels::Kernels;
 use crate::loan::{AtRisk, Loan};
+use crate::profile::profiled_launches;
 use crate::value::are_compatible;
 use crate::{Error, Profile, Value};
 
@@ -25,12 +27,17 @@ pub struct Function {
     cx: Arc<Context>,
     signature: FunctionType,
     loc: Loc,
-    device: Option<(Kernels, Arc<Workspaces>)>,
+    device: Option<OnDevice>,
+}
+
+struct OnDevice {
+    installation: Arc<Installation>,
+    kernels: Kernels,
 }
 
 impl fmt::Debug for Function {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let device = self.device.as_ref().map(|(kernels, _)| &kernels.device);
+        let device = self.device.as_ref().map(|it| it.installation.device());
         f.debug_struct("Function").field("device", &device).finish_non_exhaustive()
     }
 }
@@ -57,9 +64,12 @@ impl Function {
         })
     }
 
-    pub(crate) fn with_kernels(self, kernels: Kernels) -> Self {
-        let workspaces = Arc::new(Workspaces::new(&kernels.device));
-        Self { device: Some((kernels, workspaces)), ..self }
+    pub(crate) fn on_device(self, installation: Arc<Installation>, kernels: Kernels) -> Self {
+        Self { device: Some(OnDevice { installation, kernels }), ..self }
+    }
+
+    fn workspaces(&self) -> Option<&Arc<Workspaces>> {
+        Some(&self.device.as_ref()?.installation.workspaces)
     }
 
     /// Runs the function, and returns when the device is done. It changes memrefs in place. What
@@ -93,7 +103,7 @@ impl Function {
     /// # Errors
     /// If a number has the wrong type, or the device fails.
     pub fn upload(&self, args: &[Value]) -> Result<(), Error> {
-        let Some((_, workspaces)) = &self.device else { return Ok(()) };
+        let Some(workspaces) = self.workspaces() else { return Ok(()) };
         let loan = Loan::new(args, Some(workspaces))?;
         let args = self.datums(args, &loan)?;
         workspaces.with(|workspace| {
@@ -112,11 +122,13 @@ impl Function {
         console: &mut dyn Console,
         profile: Option<(Instant, &mut Profile)>,
     ) -> Result<Vec<Value>, Error> {
-        let loan = Loan::new(args, self.device.as_ref().map(|(_, workspaces)| workspaces))?;
+        let loan = Loan::new(args, self.workspaces())?;
         let args = self.datums(args, &loan)?;
         let results = match &self.device {
-            Some((kernels, workspaces)) => workspaces
-                .with(|workspace| self.run_on(kernels, workspace, &args, console, profile))??,
+            Some(device) => {
+                let run = |it: &mut Workspace| self.run_on(device, it, &args, console, profile);
+                device.installation.workspaces.with(run)??
+            }
             None => self.interpreter.call(&args, console)?,
         };
         let views = Vec::from_iter(results.iter().filter_map(Datum::as_view));
@@ -132,7 +144,7 @@ impl Function {
 
     fn run_on(
         &self,
-        kernels: &Kernels,
+        OnDevice { installation, kernels }: &OnDevice,
         workspace: &mut Workspace,
         args: &[Datum],
         console: &mut dyn Console,
@@ -142,7 +154,7 @@ impl Function {
             workspace.stream.start_timing()?;
         }
         let mut at_risk = AtRisk(args);
-        let mut offload = Offload::new(kernels, workspace);
+        let mut offload = Offload::new(&self.cx, &installation.library, kernels, workspace);
         offload.launches = profile.as_ref().map(|_| Vec::new());
         let results = self.interpreter.call_with(&mut offload, args, console);
         let results = results.map_err(|mistake| offload.explain(mistake));
@@ -153,7 +165,7 @@ impl Function {
         workspace.pool.end_call();
         let (results, times) = (results?, times?);
         if let Some((start, profile)) = profile {
-            *profile = Profile::new(&kernels.ir, start, &launches, &times);
+            profile.launches = profiled_launches(&self.cx, kernels, start, &launches, &times);
         }
         Ok(results)
     }

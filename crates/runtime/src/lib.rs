@@ -63,6 +63,7 @@ mod executable;
 mod externals;
 mod function;
 mod host_functions;
+mod installation;
 mod kernels;
 pub mod launch;
 mod loan;

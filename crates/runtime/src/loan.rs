@@ -11,6 +11,7 @@ use crate::{Array, Error, Value, lock};
 
 /// Gives the buffers back when it is dropped.
 pub(crate) struct Loan<'a> {
+    /// In the order of their owners' addresses.
     buffers: Vec<Lent<'a>>,
     workspaces: Option<&'a Arc<Workspaces>>,
 }
@@ -47,8 +48,9 @@ impl<'a> Loan<'a> {
 
     /// The buffer of one of the arguments.
     pub fn buffer_of(&self, array: &Array) -> &View {
-        let lent = self.buffers.iter().find(|lent| Arc::ptr_eq(lent.owner, &array.storage));
-        &lent.expect("the array is an argument").buffer
+        let address = Arc::as_ptr(&array.storage);
+        let position = self.buffers.binary_search_by_key(&address, |lent| Arc::as_ptr(lent.owner));
+        &self.buffers[position.expect("the array is an argument")].buffer
     }
 
     /// An array for each result. Those that are views of one buffer share it, with arguments too.

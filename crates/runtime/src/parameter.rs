@@ -1,4 +1,4 @@
-//! Giving a value of the host to all code of a device module.
+//! Giving values of the host to all code of a device module.
 
 use std::collections::HashSet;
 
@@ -9,22 +9,26 @@ use gyre_ir_core::{Function, Ir, Name, Type, Value};
 use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi};
 use gyre_spirv_dialect::enums::StorageClass;
 
-/// Adds a last parameter to each function of a module that has a body, and passes it on in calls.
-/// Returns each such function with its new parameter.
-pub(crate) fn add_parameter(ir: &mut Ir, module: Module, ty: Type) -> Vec<(Function, Value)> {
+/// Adds last parameters to each function of a module that has a body, and passes them on in calls.
+/// Returns each such function with its new parameters.
+pub(crate) fn add_parameters<const N: usize>(
+    ir: &mut Ir,
+    module: Module,
+    types: [Type; N],
+) -> Vec<(Function, [Value; N])> {
     let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
     let functions = Vec::from_iter(functions.filter(|function| function.entry(ir).is_some()));
     let names = HashSet::<Name>::from_iter(functions.iter().map(|it| it.sym_name(ir)));
     let mut added = Vec::new();
     for function in functions {
-        let parameter = append(ir, function, ty);
+        let parameters = types.map(|ty| append(ir, function, ty));
         let calls = function.walk(ir).filter_map(|op| op.get::<Call>(ir));
         for call in Vec::from_iter(calls.filter(|call| names.contains(&call.callee(ir)))) {
-            let args = [call.args(ir), &[parameter]].concat();
+            let args = [call.args(ir), &parameters].concat();
             ir.set_operand_group(*call, 0, &args);
             call.set_arg_attrs(ir, None);
         }
-        added.push((function, parameter));
+        added.push((function, parameters));
     }
     added
 }

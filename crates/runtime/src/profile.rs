@@ -1,12 +1,14 @@
 //! When the launches of a call have run.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use gyre_interpreter::Grid;
-use gyre_ir_core::{Ir, Position};
+use gyre_ir_core::{Context, Position};
 
 use crate::device::Launched;
+use crate::kernels::Kernels;
 
 /// What [`Function::profile`](crate::Function::profile) finds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,34 +34,27 @@ pub struct ProfiledLaunch {
     pub time: Option<Range<Duration>>,
 }
 
-impl Profile {
-    /// `times` has one entry for each dispatch.
-    pub(crate) fn new(
-        ir: &Ir,
-        start: Instant,
-        launches: &[Launched],
-        mut times: &[Range<Instant>],
-    ) -> Self {
-        let mut profile = Self { duration: start.elapsed(), launches: Vec::new() };
-        let mut places = std::collections::HashMap::new();
-        for &Launched { kernel, grid, dispatches } in launches {
-            let own = times.split_off(..dispatches).unwrap_or_default();
-            let time = own
-                .first()
-                .zip(own.last())
-                .map(|(first, last)| first.start - start..last.end - start);
-            let place = places.entry(kernel).or_insert_with(|| {
-                let (source, offset) = kernel.loc(ir).place(ir)?;
-                Some((source.name().to_owned(), source.position(offset)))
-            });
-            let name = kernel.symbol_name(ir).map_or("", |name| name.as_str(ir));
-            profile.launches.push(ProfiledLaunch {
-                kernel: name.into(),
-                place: place.clone(),
-                grid,
-                time,
-            });
-        }
-        profile
+/// `times` has one entry for each dispatch.
+pub(crate) fn profiled_launches(
+    cx: &Context,
+    kernels: &Kernels,
+    start: Instant,
+    launches: &[Launched],
+    mut times: &[Range<Instant>],
+) -> Vec<ProfiledLaunch> {
+    let mut places = HashMap::new();
+    let mut profiled = Vec::new();
+    for &Launched { kernel, grid, dispatches } in launches {
+        let own = times.split_off(..dispatches).unwrap_or_default();
+        let ends = own.first().zip(own.last());
+        let time = ends.map(|(first, last)| first.start - start..last.end - start);
+        let named = kernels.get(kernel);
+        let place = places.entry(kernel).or_insert_with(|| {
+            let (source, offset) = named?.loc.place(cx)?;
+            Some((source.name().to_owned(), source.position(offset)))
+        });
+        let kernel = named.map_or("", |it| it.name.as_str(cx)).to_owned();
+        profiled.push(ProfiledLaunch { kernel, place: place.clone(), grid, time });
     }
+    profiled
 }

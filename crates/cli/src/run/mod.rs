@@ -30,7 +30,8 @@ use crate::terminal::TerminalFlags;
 
 pub fn run(flags: Arguments, terminal: &TerminalFlags) -> Result {
     let source = input::read_source(&flags.input)?;
-    input::start_threads(source.len(), None)?;
+    // Even a short program may have many kernels for the driver to compile.
+    input::start_threads(usize::MAX, None)?;
     let compiler = Arc::new(Compiler::with_options(flags.options.clone().into()));
     let unit = compiler.read(&source)?.into_unit();
     let session = Session { flags: &flags, terminal, source: &source, compiler: &compiler };

@@ -20,7 +20,7 @@ pub type Replica = Box<dyn Any + Send>;
 /// Where the current contents of a buffer are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Residence {
-    /// Nothing has written it. The host's bytes are zeros.
+    /// Nothing has written it. The host reads zeros, and a device may read anything.
     Unwritten,
     /// Only on the host.
     #[default]
@@ -98,6 +98,7 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn before_write(&mut self, view: &View) -> Outcome {
         if view.residence() != Residence::Host {
+            self.require_host_bytes(view)?;
             self.before_read(view)?;
             view.set_residence(Residence::Host);
         }

@@ -68,7 +68,8 @@ pub use self::grid::{Attendance, Collective, Grid, Group, Launched, Scope, Threa
 pub use self::interpreter::Interpreter;
 pub use self::machine::Machine;
 pub use self::memory::{
-    Access, Element, Indices, Layout, Lifetime, MemoryKey, Place, Points, Sharing, View,
+    Access, Constant, ConstantKey, Element, HostBytes, Indices, Layout, Lifetime, MemoryKey, Place,
+    Points, Sharing, View,
 };
 pub use self::mistake::{Mistake, MistakeKind, Outcome};
 pub use self::number::{Format, Scalar};

@@ -87,6 +87,8 @@ impl Buffer {
         let (stored_type, encoding) =
             encode(converter, cx, (memref.element, value_type), storage_class, in_words.is_some())?;
         let len = length(&memref.shape, &layout).map(|len| {
+            // SPIR-V has no empty arrays. Nothing may access the element that stands in.
+            let len = if len == 0 && !converter.options().keep_casts { 1 } else { len };
             let stored = |len: i32| stored_count(cx, len as u64, value_type, stored_type, encoding);
             let fits = i32::try_from(len).ok().filter(|&len| len > 0);
             let fits = fits.and_then(|len| i32::try_from(stored(len)).ok());

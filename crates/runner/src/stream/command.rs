@@ -97,12 +97,12 @@ impl Launch {
 
 /// All that a value hashes. Those of two lists of commands are equal only if the commands are, and
 /// unlike the commands, they keep no memory alive.
-#[derive(Default, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub(super) struct Transcript(Vec<u8>);
 
 impl Transcript {
     pub fn of(value: impl Hash) -> Self {
-        let mut transcript = Self::default();
+        let mut transcript = Self(Vec::with_capacity(1024));
         value.hash(&mut transcript);
         transcript
     }

@@ -25,6 +25,12 @@ impl Scope {
         Self { stages, accesses: Access::TRANSFER_WRITE | Access::SHADER_WRITE }
     }
 
+    pub fn all_accesses() -> Self {
+        let reads = Access::TRANSFER_READ | Access::SHADER_READ | Access::UNIFORM_READ;
+        let writes = Self::all_writes();
+        Self { accesses: writes.accesses | reads, ..writes }
+    }
+
     fn writes_of(command: &Command) -> Self {
         match command {
             Command::Launch(_) => {
@@ -44,7 +50,7 @@ impl Scope {
     }
 }
 
-/// Submission itself makes all earlier writes visible, so a command buffer starts without any.
+/// A command buffer starts without any: all before it has been awaited, or a barrier comes first.
 #[derive(Default)]
 pub(super) struct Hazards {
     for_launches: Unawaited,

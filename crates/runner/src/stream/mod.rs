@@ -3,34 +3,34 @@
 mod command;
 mod hazards;
 mod recording;
+mod submissions;
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::Instant;
 
-use ash::vk;
-
-use self::command::{Command, Launch, Transcript};
-use self::recording::{Recording, Timing};
+use self::command::{Command, Launch};
+use self::submissions::Submissions;
 use crate::error::Result;
 use crate::guards::LoopProbe;
-use crate::owned::Owned;
 use crate::{Buffer, Device, Dispatch, Kernel, Slot, Span};
 
-/// A submission has at most so many commands, which bounds the memory that they keep alive.
+/// At most so many commands are unfinished, which bounds the memory that they keep alive.
 const MOST_COMMANDS: usize = 4096;
 
-const MOST_RECORDINGS: usize = 32;
+/// The device begins when so many commands wait, and works while the host adds more. Each later
+/// batch is twice as long, since a submission costs as much as several launches.
+const FIRST_BATCH: usize = 32;
 
 /// The first and the largest size of the buffer that transfers pass through.
 const STAGING_BYTES: Range<usize> = 1 << 16..1 << 25;
 
 /// A queue of commands for a device. Each sees what those before it have written.
 ///
-/// They wait until something is [read](Stream::read) or they are [submitted](Stream::submit). If
-/// they are the same as those of a recent submission, the device replays its recording of them.
-/// Any method may submit, and so has the errors of `submit`. Dropping a stream drops what waits.
+/// They wait until there are many, something is [read](Stream::read), or they are
+/// [submitted](Stream::submit). If they are the same as a recent batch, the device replays its
+/// recording of them. Any method may submit, and so has the errors of `submit`. Dropping a stream
+/// drops what waits.
 ///
 /// ```
 /// use gyre_runner::{Device, DeviceChoice, Memory, Stream};
@@ -46,19 +46,12 @@ const STAGING_BYTES: Range<usize> = 1 << 16..1 << 25;
 /// ```
 pub struct Stream {
     device: Device,
-    pool: Arc<Owned<vk::CommandPool>>,
-    fence: Owned<vk::Fence>,
     waiting: Vec<Command>,
-    /// The most recently used is last.
-    recordings: Vec<(Transcript, Recording)>,
+    submissions: Submissions,
     staging: Option<Buffer>,
-    /// How much of the staging buffer the waiting commands use.
+    /// How much of the staging buffer the unfinished commands use.
     staged_bytes: usize,
     probe: Option<Buffer>,
-    /// The submissions that have begun, and haven't been executed.
-    unfinished: usize,
-    /// While dispatches are timed, when each has run.
-    times: Option<Vec<Range<Instant>>>,
 }
 
 impl fmt::Debug for Stream {
@@ -73,23 +66,13 @@ impl Stream {
     /// # Errors
     /// If the driver fails.
     pub fn new(device: &Device) -> Result<Self> {
-        let info =
-            vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
-        // SAFETY: the device has a queue of this family, and the new pool has no other owner.
-        let pool = unsafe { device.own(device.raw.create_command_pool(&info, None)) }?;
-        // SAFETY: the new fence has no other owner.
-        let fence = unsafe { device.own(device.raw.create_fence(&Default::default(), None)) }?;
         Ok(Self {
             device: device.clone(),
-            pool: Arc::new(pool),
-            fence,
             waiting: Vec::new(),
-            recordings: Vec::new(),
+            submissions: Submissions::new(device)?,
             staging: None,
             staged_bytes: 0,
             probe: None,
-            unfinished: 0,
-            times: None,
         })
     }
 
@@ -220,7 +203,23 @@ impl Stream {
 
     fn push(&mut self, command: Command) -> Result<()> {
         self.waiting.push(command);
-        if self.waiting.len() < MOST_COMMANDS { Ok(()) } else { self.submit() }
+        let running = self.submissions.running_commands();
+        let is_timed = self.submissions.times.is_some();
+        if running + self.waiting.len() >= MOST_COMMANDS {
+            self.submit()
+        } else if !is_timed && self.waiting.len() >= FIRST_BATCH + running {
+            self.start_waiting()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn start_waiting(&mut self) -> Result<()> {
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
+        let commands = std::mem::replace(&mut self.waiting, Vec::with_capacity(FIRST_BATCH));
+        self.submissions.start(commands)
     }
 
     /// Executes the waiting commands, and returns when they are done.
@@ -228,43 +227,16 @@ impl Stream {
     /// # Errors
     /// If the driver fails, or has [cut a loop short](crate::Error::LoopCutShort).
     pub fn submit(&mut self) -> Result<()> {
-        let commands = std::mem::take(&mut self.waiting);
+        let started = self.start_waiting();
+        let finished = self.submissions.wait();
         self.staged_bytes = 0;
-        if commands.is_empty() {
-            return Ok(());
-        }
-        self.unfinished += 1;
-        let timing = if self.times.is_some() { Timing::On } else { Timing::Off };
-        let transcript = Transcript::of((timing, &commands));
-        let recording = match self.recordings.iter().rposition(|known| known.0 == transcript) {
-            Some(position) => self.recordings.remove(position).1,
-            None => Recording::new(&self.device, &self.pool, &commands, timing)?,
-        };
-        let start = Instant::now();
-        // SAFETY: the recording is of these commands, which keep all that it uses alive.
-        unsafe { self.device.raw.execute(recording.buffer, *self.fence) }?;
-        self.unfinished -= 1;
-        if let Some(times) = &mut self.times {
-            let laps = match &recording.stopwatch {
-                Some(stopwatch) => stopwatch.read()?,
-                None => {
-                    let count = commands.iter().filter_map(Command::as_launch).count() as u32;
-                    let share = start.elapsed() / count.max(1);
-                    (0..count).map(|lap| share * lap..share * (lap + 1)).collect()
-                }
-            };
-            times.extend(laps.into_iter().map(|lap| start + lap.start..start + lap.end));
-        }
-        if self.recordings.len() == MOST_RECORDINGS {
-            self.recordings.remove(0);
-        }
-        self.recordings.push((transcript, recording));
+        started.and(finished)?;
         self.probe.as_mut().map_or(Ok(()), LoopProbe::check)
     }
 
     /// Whether a submission has ever failed. What its commands were to write is then undefined.
     pub fn has_dropped_commands(&self) -> bool {
-        self.unfinished > 0
+        self.submissions.has_failed
     }
 
     /// Times each dispatch from now on. Those then don't overlap.
@@ -273,7 +245,7 @@ impl Stream {
     /// Those of [`Stream::submit`].
     pub fn start_timing(&mut self) -> Result<()> {
         self.submit()?;
-        self.times = Some(Vec::new());
+        self.submissions.times = Some(Vec::new());
         Ok(())
     }
 
@@ -284,7 +256,7 @@ impl Stream {
     /// Those of [`Stream::submit`].
     pub fn stop_timing(&mut self) -> Result<Vec<Range<Instant>>> {
         let submitted = self.submit();
-        let times = self.times.take().unwrap_or_default();
+        let times = self.submissions.times.take().unwrap_or_default();
         submitted.map(|()| times)
     }
 }
@@ -302,7 +274,7 @@ mod tests {
             let mut heard = [0];
             stream.write(&[number], &memory.span(1..2))?;
             stream.read(&memory.span(1..2), &mut heard)?;
-            Ok::<_, crate::Error>((heard[0], stream.recordings.len()))
+            Ok::<_, crate::Error>((heard[0], stream.submissions.recordings.len()))
         };
         let memory = Memory::new(&device, 4)?;
         assert_eq!([echo(&memory, 7)?, echo(&memory, 8)?], [(7, 1), (8, 1)]);

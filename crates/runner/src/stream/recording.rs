@@ -18,12 +18,20 @@ pub(super) enum Timing {
     On,
 }
 
+/// Whether the device may still be running earlier commands of the stream.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Position {
+    First,
+    Following,
+}
+
 /// A command buffer that can be executed again while all that its commands use is alive.
 pub(super) struct Recording {
     device: Device,
     /// Only the stream that holds this recording uses the pool.
     pool: Arc<Owned<vk::CommandPool>>,
     pub buffer: vk::CommandBuffer,
+    pub fence: Owned<vk::Fence>,
     descriptors: Owned<vk::DescriptorPool>,
     pub stopwatch: Option<Stopwatch>,
 }
@@ -34,27 +42,33 @@ impl Recording {
         pool: &Arc<Owned<vk::CommandPool>>,
         commands: &[Command],
         timing: Timing,
+        position: Position,
     ) -> Result<Self> {
         let launches = Vec::from_iter(commands.iter().filter_map(Command::as_launch));
         let descriptors = descriptor_pool(device, &launches)?;
         let laps = if timing == Timing::On { launches.len() as u32 } else { 0 };
         let stopwatch = Stopwatch::new(device, laps)?;
+        // SAFETY: the new fence has no other owner.
+        let fence = unsafe { device.own(device.raw.create_fence(&Default::default(), None)) }?;
         let info =
             vk::CommandBufferAllocateInfo::default().command_pool(***pool).command_buffer_count(1);
         // SAFETY: no other thread uses the pool.
         let buffer = unsafe { device.raw.allocate_command_buffers(&info) }
             .map_err(failed("vkAllocateCommandBuffers"))?[0];
         let (device, pool) = (device.clone(), Arc::clone(pool));
-        let recording = Self { device, pool, buffer, descriptors, stopwatch };
-        recording.record(commands)?;
+        let recording = Self { device, pool, buffer, fence, descriptors, stopwatch };
+        recording.record(commands, position)?;
         Ok(recording)
     }
 
-    fn record(&self, commands: &[Command]) -> Result<()> {
+    fn record(&self, commands: &[Command], position: Position) -> Result<()> {
         let (device, buffer) = (&self.device.raw, self.buffer);
         // SAFETY: the command buffer is new.
         unsafe { device.begin_command_buffer(buffer, &Default::default()) }
             .map_err(failed("vkBeginCommandBuffer"))?;
+        if position == Position::Following {
+            self.barrier([Scope::all_writes(), Scope::all_accesses()]);
+        }
         let mut hazards = Hazards::default();
         let mut lap = 0;
         for command in commands {

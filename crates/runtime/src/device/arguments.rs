@@ -5,40 +5,45 @@ use std::ops::Range;
 use gyre_compiler::reflection::{EntryPoint, Number, Part, Passed};
 use gyre_interpreter::{Datum, View};
 
-use super::workspace::Encoding;
+use super::encoding::Encoding;
 use crate::kernels::Source;
 
 /// The bytes of its buffer that a kernel may reach through a view.
 pub(super) fn reach(source: &Source, view: &View) -> Range<u64> {
     match source.may_leave_views {
-        true => 0..view.buffer_bytes().len() as u64,
+        true => 0..view.buffer_len(),
         false => view.byte_range(),
     }
 }
 
-/// For each argument, whether it overlaps another. `None` if two need different encodings of one
-/// buffer.
-pub(super) fn overlaps(source: &Source, args: &[Datum]) -> Option<Vec<bool>> {
+/// What [`Variant::overlapping`](crate::kernels::Variant::overlapping) lists. `None` if two
+/// arguments need different encodings of one buffer.
+pub(super) fn overlapping(source: &Source, args: &[Datum]) -> Option<Vec<usize>> {
     // A kernel may reach narrow numbers through whole words.
     let words = |view| {
         let bytes = reach(source, view);
         bytes.start / 4..bytes.end.div_ceil(4)
     };
-    let views = || args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.as_view()?)));
-    let mut overlaps = vec![false; args.len()];
-    for (first, one) in views() {
-        for (second, other) in views().filter(|it| it.0 > first && it.1.shares_buffer(one)) {
+    let mut overlapping = Vec::new();
+    for (second, other) in args.iter().enumerate() {
+        for (first, one) in args[..second].iter().enumerate() {
+            let (Datum::View(one), Datum::View(other)) = (one, other) else { continue };
+            if !one.shares_buffer(other) {
+                continue;
+            }
             if Encoding::of(one) != Encoding::of(other) {
                 return None;
             }
             let (one, other) = (words(one), words(other));
-            if one.start < other.end && other.start < one.end {
-                overlaps[first] = true;
-                overlaps[second] = true;
+            let is_written = source.is_written[first] || source.is_written[second];
+            if is_written && one.start < other.end && other.start < one.end {
+                overlapping.extend([first, second]);
             }
         }
     }
-    Some(overlaps)
+    overlapping.sort_unstable();
+    overlapping.dedup();
+    Some(overlapping)
 }
 
 /// An `index` that a kernel's 32 bits would change.

@@ -1,24 +1,29 @@
 //! A Vulkan device as the interpreter's accelerator.
 
 mod arguments;
-mod launch;
+mod dispatcher;
+mod encoding;
 mod pool;
+mod weights;
 mod workspace;
 
 use gyre_interpreter::{Accelerator, Console, Datum, Grid, Mistake, Offer, View};
-use gyre_ir_core::Op;
+use gyre_ir_core::{Context, Diagnostic, Loc, Op};
+use gyre_runner::Error as DeviceError;
 
-use self::launch::Launch;
+use self::dispatcher::Dispatcher;
 pub(crate) use self::workspace::{Workspace, Workspaces, device_of};
 use crate::Error;
-use crate::kernels::{Kernels, Variant};
+use crate::kernels::{Kernels, Library, Variant};
 
 /// The device's side of one call.
 pub(crate) struct Offload<'a> {
+    cx: &'a Context,
+    library: &'a Library,
     kernels: &'a Kernels,
     workspace: &'a mut Workspace,
     /// What has stopped the call, since the interpreter passes on only its text.
-    failure: Option<Error>,
+    stop: Option<Stop>,
     /// Each launch so far, if the call is profiled.
     pub launches: Option<Vec<Launched>>,
 }
@@ -34,6 +39,11 @@ pub(crate) struct Launched {
 enum Stop {
     /// A mistake of the op that launches, in words that follow its name.
     Here(String),
+    /// The device has no room for the buffer that was allocated at a place.
+    TooLarge {
+        loc: Loc,
+        cause: DeviceError,
+    },
     Elsewhere(Error),
 }
 
@@ -43,29 +53,50 @@ impl<E: Into<Error>> From<E> for Stop {
     }
 }
 
+impl Stop {
+    /// Blames the op that has allocated a buffer, if the device can't hold that.
+    fn for_buffer(view: &View, cause: DeviceError) -> Self {
+        let is_too_large =
+            matches!(cause, DeviceError::OutOfMemory { .. } | DeviceError::LimitExceeded { .. });
+        match view.allocated_at() {
+            Some(loc) if is_too_large => Self::TooLarge { loc, cause },
+            _ => cause.into(),
+        }
+    }
+}
+
 impl<'a> Offload<'a> {
-    pub fn new(kernels: &'a Kernels, workspace: &'a mut Workspace) -> Self {
-        Self { kernels, workspace, failure: None, launches: None }
+    pub fn new(
+        cx: &'a Context,
+        library: &'a Library,
+        kernels: &'a Kernels,
+        workspace: &'a mut Workspace,
+    ) -> Self {
+        Self { cx, library, kernels, workspace, stop: None, launches: None }
     }
 
     /// The error behind the mistake that the interpreter has stopped at.
     pub fn explain(&mut self, mistake: Mistake) -> Error {
-        match self.failure.take() {
-            Some(Error::Device { cause, .. }) => {
+        match self.stop.take() {
+            None | Some(Stop::Here(_)) => mistake.into(),
+            Some(Stop::TooLarge { loc, cause }) => {
+                let message = format_args!("this buffer is too large: {cause}");
+                Error::Device { report: Diagnostic::new(self.cx, loc, message).report(), cause }
+            }
+            Some(Stop::Elsewhere(Error::Device { cause, .. })) => {
                 Error::Device { cause, report: mistake.diagnostic().report() }
             }
-            Some(other) => other,
-            None => mistake.into(),
+            Some(Stop::Elsewhere(other)) => other,
         }
     }
 
     fn stop(&mut self, stop: Stop) -> String {
-        match stop {
-            Stop::Here(message) => message,
-            Stop::Elsewhere(error) => match self.failure.insert(error) {
-                Error::Device { cause, .. } => format!("can't go on: {cause}"),
-                other => other.to_string(),
-            },
+        match self.stop.insert(stop) {
+            Stop::Here(message) => message.clone(),
+            Stop::TooLarge { cause, .. } | Stop::Elsewhere(Error::Device { cause, .. }) => {
+                format!("can't go on: {cause}")
+            }
+            Stop::Elsewhere(other) => other.to_string(),
         }
     }
 
@@ -77,27 +108,30 @@ impl<'a> Offload<'a> {
         args: &[Datum],
         console: &mut dyn Console,
     ) -> Result<(Offer, usize), Stop> {
-        let kernels = self.kernels;
-        let Some(source) = kernels.source(kernel) else { return Ok((Offer::Declined, 0)) };
-        let lanes = grid.threads_per_block().min(source.lanes.into());
-        if lanes > kernels.device.info().subgroup_size.into() {
-            return Ok((Offer::Declined, 0));
-        }
-        let Some(overlaps) = arguments::overlaps(source, args) else {
+        let (library, cx) = (self.library, self.cx);
+        let device = library.device.info();
+        let source = self.kernels.get(kernel).map(|named| &*named.source);
+        let Some(source) = source.filter(|source| source.suits(device, grid.threads)) else {
             return Ok((Offer::Declined, 0));
         };
-        let limits = kernels.device.info().max_groups;
-        let variant = &Variant {
-            threads: grid.threads,
-            shared_bytes: if source.uses_shared_bytes { grid.shared_bytes } else { 0 },
-            overlaps,
-            is_split: (0..3).any(|axis| grid.blocks[axis] > limits[axis]),
+        let Some(overlapping) = arguments::overlapping(source, args) else {
+            return Ok((Offer::Declined, 0));
         };
-        let compiled = &*kernels.compiled(source, variant)?;
+        let variant = &Variant::new(source, grid, overlapping, device);
+        let compiled = &*library.compiled(source, variant)?;
         let workspace = &mut *self.workspace;
-        let mut launch =
-            Launch { kernels, source, variant, compiled, workspace, grid, args, dispatches: 0 };
-        Ok((launch.run(console)?, launch.dispatches))
+        let mut dispatcher = Dispatcher {
+            library,
+            cx,
+            source,
+            variant,
+            compiled,
+            workspace,
+            grid,
+            args,
+            dispatches: 0,
+        };
+        Ok((dispatcher.run(console)?, dispatcher.dispatches))
     }
 }
 
@@ -109,7 +143,7 @@ impl Accelerator for Offload<'_> {
         args: &[Datum],
         console: &mut dyn Console,
     ) -> Result<Offer, String> {
-        if grid.blocks.contains(&0) || grid.threads.contains(&0) {
+        if grid.is_empty() {
             return Ok(Offer::Taken);
         }
         let launched = self.try_launch(kernel, grid, args, console);
@@ -121,7 +155,8 @@ impl Accelerator for Offload<'_> {
     }
 
     fn copy(&mut self, source: &View, target: &View) -> Result<Offer, String> {
-        self.workspace.copy(source, target).map_err(|error| self.stop(error.into()))
+        let copied = self.workspace.copy(source, target);
+        copied.map_err(|cause| self.stop(Stop::for_buffer(target, cause)))
     }
 
     fn fetch(&mut self, view: &View) -> Result<(), String> {

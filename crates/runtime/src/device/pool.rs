@@ -12,7 +12,7 @@ use gyre_runner::{Device, Error, Memory};
 use crate::lock;
 
 /// Free memory goes back to the device after so many calls that haven't needed it.
-const IDLE_CALLS: u64 = 4;
+const IDLE_CALLS: u64 = 16;
 
 /// A pool may keep so much free memory, and twice the most that has been in use.
 const SPARE_BYTES: u64 = 64 << 20;

@@ -1,30 +1,37 @@
 //! Moving the interpreter's buffers to a device and back.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use gyre_interpreter::{Format, Offer, Residence, View};
+use gyre_interpreter::{Lifetime, Offer, Residence, View};
 use gyre_runner::{Device, Error, Memory, Stream};
 
+use super::encoding::Encoding;
 use super::pool::{Lease, Pool};
+use super::weights::Weights;
 use crate::lock;
 
-type Result<T = ()> = std::result::Result<T, Error>;
+pub(super) type Result<T = ()> = std::result::Result<T, Error>;
+
+/// The host copies a smaller constant itself, since it may well go on to use the copy.
+const WEIGHT_BYTES: u64 = 4096;
 
 /// What one call at a time needs to use a device.
 pub(crate) struct Workspace {
     pub stream: Stream,
     pub pool: Pool,
+    weights: Arc<Weights>,
 }
 
-/// The workspaces of a function: as many as it has had calls at once.
+/// The workspaces of a program: as many as it has had calls at once.
 pub(crate) struct Workspaces {
     pub device: Device,
     idle: Mutex<Vec<Workspace>>,
+    weights: Arc<Weights>,
 }
 
 impl Workspaces {
     pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), idle: Mutex::default() }
+        Self { device: device.clone(), idle: Mutex::default(), weights: Arc::default() }
     }
 
     /// `work` must leave no command waiting.
@@ -32,39 +39,17 @@ impl Workspaces {
         let idle = lock(&self.idle).pop();
         let mut workspace = match idle {
             Some(workspace) => workspace,
-            None => Workspace { stream: Stream::new(&self.device)?, pool: Pool::default() },
+            None => Workspace {
+                stream: Stream::new(&self.device)?,
+                pool: Pool::default(),
+                weights: Arc::clone(&self.weights),
+            },
         };
         let result = work(&mut workspace);
         if !workspace.stream.has_dropped_commands() {
             lock(&self.idle).push(workspace);
         }
         Ok(result)
-    }
-}
-
-/// How a buffer's bytes are on the device.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    Plain,
-    /// Each 64 bits are cut to 32, since that is the width of a kernel's `index`.
-    Halved,
-}
-
-impl Encoding {
-    pub fn of(view: &View) -> Self {
-        let element = view.element();
-        match (element.format(), element.number_bits()) {
-            (Format::Index, 64) => Self::Halved,
-            _ => Self::Plain,
-        }
-    }
-
-    /// The device's bytes for so many of the host's.
-    pub fn scale(self, bytes: u64) -> u64 {
-        match self {
-            Self::Plain => bytes,
-            Self::Halved => bytes / 2,
-        }
     }
 }
 
@@ -90,10 +75,15 @@ impl Workspace {
         if self.pool.is_bloated() {
             self.release_unused()?;
         }
-        match self.pool.take(self.stream.device(), bytes) {
+        self.retry_allocation(|it| it.pool.take(it.stream.device(), bytes))
+    }
+
+    /// Allocates, and tries again with the pool's spare memory if the device has none.
+    pub(super) fn retry_allocation<T>(&mut self, take: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        match take(self) {
             Err(Error::OutOfMemory { .. }) => {
                 self.release_unused()?;
-                self.pool.take(self.stream.device(), bytes)
+                take(self)
             }
             result => result,
         }
@@ -113,27 +103,31 @@ impl Workspace {
         Ok(memory)
     }
 
-    /// The replica of a view's buffer, with its current contents. `None` if its encoding would
-    /// change them.
+    /// Memory with the current contents of a view's buffer. `None` if its encoding would change
+    /// them. It may be written only if the buffer has been [unshared](unshare).
     pub fn replicate(&mut self, view: &View) -> Result<Option<Memory>> {
         let encoding = Encoding::of(view);
-        if let Some((memory, found)) = replica_of(view)
+        if matches!(view.residence(), Residence::Device | Residence::Both)
+            && let Some((memory, found)) = replica_of(view)
             && found == encoding
-            && matches!(view.residence(), Residence::Device | Residence::Both)
         {
             return Ok(Some(memory));
         }
+        if let Some(constant) = view.constant() {
+            return Arc::clone(&self.weights).get(&constant, encoding, self);
+        }
         self.fetch(view)?;
         let memory = self.reserve(view, encoding)?;
-        let bytes = view.buffer_bytes();
-        let whole = memory.span(0..encoding.scale(bytes.len() as u64));
-        match (view.residence(), encoding) {
-            (Residence::Unwritten, _) => self.stream.zero(&whole)?,
-            (_, Encoding::Plain) => self.stream.write(&bytes, &whole)?,
-            (_, Encoding::Halved) => match halve(&bytes) {
-                Some(halves) => self.stream.write(&halves, &whole)?,
-                None => return Ok(None),
-            },
+        if is_undefined(view) {
+            return Ok(Some(memory));
+        }
+        let whole = memory.span(0..encoding.scale(view.buffer_len()));
+        if view.residence() == Residence::Unwritten {
+            self.stream.zero(&whole)?;
+        } else {
+            let bytes = view.buffer_bytes();
+            let Some(bytes) = encoding.encode(&bytes) else { return Ok(None) };
+            self.stream.write(&bytes, &whole)?;
         }
         view.set_residence(Residence::Both);
         Ok(Some(memory))
@@ -144,12 +138,14 @@ impl Workspace {
         if let Some((memory, _)) = replica_of(view).filter(|found| found.1 == encoding) {
             return Ok(memory);
         }
-        let lease = self.allocate(encoding.scale(view.buffer_bytes().len() as u64))?;
+        let lease = self.allocate(encoding.scale(view.buffer_len()))?;
         let memory = (*lease).clone();
         if view.replica().is_some() {
             // The old one may return to another stream's pool, so no command may wait for it.
             self.stream.submit()?;
-            view.set_residence(Residence::Host);
+            if view.residence() != Residence::Unwritten {
+                view.set_residence(Residence::Host);
+            }
         }
         *view.replica() = Some(Box::new(Replica { memory: lease, encoding }));
         Ok(memory)
@@ -161,51 +157,59 @@ impl Workspace {
             return Ok(());
         }
         let (memory, encoding) = replica_of(view).expect("it resides in its replica");
+        let len = encoding.scale(view.buffer_len());
         let mut bytes = view.buffer_bytes_mut();
-        let whole = memory.span(0..encoding.scale(bytes.len() as u64));
-        match encoding {
-            Encoding::Plain => self.stream.read(&whole, &mut bytes)?,
-            Encoding::Halved => {
-                let mut halves = vec![0; bytes.len() / 2];
-                self.stream.read(&whole, &mut halves)?;
-                for (wide, &half) in bytes.as_chunks_mut().0.iter_mut().zip(halves.as_chunks().0) {
-                    *wide = i64::from(i32::from_le_bytes(half)).to_le_bytes();
-                }
-            }
-        }
+        self.stream.read(&memory.span(0..len), &mut bytes[..len as usize])?;
+        encoding.decode_in_place(&mut bytes);
         view.set_residence(Residence::Both);
         Ok(())
     }
 
-    /// Copies between contiguous views on the device, if the host would have to fetch one.
+    /// Copies between contiguous views on the device, if that is where their contents are.
     pub fn copy(&mut self, source: &View, target: &View) -> Result<Offer> {
-        let is_away = |view: &View| view.residence() == Residence::Device;
-        let needs_fetch = is_away(source) || is_away(target) && !target.is_whole_buffer();
+        if is_undefined(source) {
+            return Ok(Offer::Taken);
+        }
         let (from, to) = (source.byte_range(), target.byte_range());
         let overlaps = source.shares_buffer(target) && from.start < to.end && to.start < from.end;
-        if !needs_fetch || overlaps || Encoding::of(source) != Encoding::Plain {
+        let encoding = Encoding::of(source);
+        let is_aligned = encoding.can_start_at(from.start) && encoding.can_start_at(to.start);
+        if overlaps || !is_aligned || !is_better_on_device(source, target) {
             return Ok(Offer::Declined);
         }
-        let source_memory = self.replicate(source)?;
+        unshare(target);
+        let Some(source_memory) = self.replicate(source)? else { return Ok(Offer::Declined) };
         let target_memory = match target.is_whole_buffer() {
-            true => Some(self.reserve(target, Encoding::Plain)?),
+            true => Some(self.reserve(target, encoding)?),
             false => self.replicate(target)?,
         };
-        let Some((source_memory, target_memory)) = source_memory.zip(target_memory) else {
-            return Ok(Offer::Declined);
-        };
+        let Some(target_memory) = target_memory else { return Ok(Offer::Declined) };
+        let [from, to] = [from, to].map(|it| encoding.scale(it.start)..encoding.scale(it.end));
         self.stream.copy(&source_memory.span(from), &target_memory.span(to))?;
         target.set_residence(Residence::Device);
         Ok(Offer::Taken)
     }
 }
 
-/// `None` if a number doesn't fit 32 bits.
-fn halve(bytes: &[u8]) -> Option<Vec<u8>> {
-    let (numbers, []) = bytes.as_chunks() else { return None };
-    let mut halves = Vec::with_capacity(bytes.len() / 2);
-    for &number in numbers {
-        halves.extend(i32::try_from(i64::from_le_bytes(number)).ok()?.to_le_bytes());
+/// Whether a buffer may hold anything. A global that nothing has written holds zeros, as in C.
+fn is_undefined(view: &View) -> bool {
+    let is_allocated = matches!(view.lifetime(), Lifetime::Manual | Lifetime::Automatic);
+    view.residence() == Residence::Unwritten && is_allocated
+}
+
+fn is_better_on_device(source: &View, target: &View) -> bool {
+    let is_large_constant = source.constant().is_some() && source.buffer_len() >= WEIGHT_BYTES;
+    match (source.residence(), target.residence()) {
+        (Residence::Device, _) => true,
+        (_, Residence::Host) => false,
+        (_, Residence::Device) if !target.is_whole_buffer() => true,
+        (from, _) => from == Residence::Both || is_large_constant,
     }
-    Some(halves)
+}
+
+/// Lets the device write a buffer. A constant gets bytes of its own, so that no other call sees it.
+pub(super) fn unshare(view: &View) {
+    if view.constant().is_some() {
+        drop(view.buffer_bytes_mut());
+    }
 }

@@ -7,12 +7,16 @@ use gyre_gpu::{Launch, LaunchFunc, Module, host_ops};
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::{Diagnostics, InsertPoint, Ir, Op, Result};
 use gyre_memref::{GetGlobal, Global};
-use gyre_outline_kernels::{Outliner, replace_launches};
+use gyre_outline_kernels::{Outliner, hoist_globals, is_larger, replace_launches};
 
-use crate::parameter::add_parameter;
+use crate::parameter::add_parameters;
 use crate::semantics::is_seen_by_host;
 
+/// A larger table is read faster from a buffer than from a copy in each thread.
+const MOST_COPIED_ELEMENTS: u64 = 64;
+
 pub(crate) fn outline_launches(ir: &mut Ir, root: Op) -> Result {
+    hoist_globals(ir, root, |ir, global| is_larger(ir, global, MOST_COPIED_ELEMENTS));
     let modules =
         |ir: &Ir| Vec::from_iter(host_ops(ir, root).filter_map(|op| op.get::<Module>(ir)));
     let authored = HashSet::<Op>::from_iter(modules(ir).into_iter().map(|module| *module));
@@ -62,7 +66,7 @@ fn variables(ir: &Ir, module: Module) -> Vec<Global> {
 fn pass_as_argument(ir: &mut Ir, module: Module, variable: Global) {
     let name = variable.sym_name(ir);
     let ty = variable.ty(ir);
-    for (function, buffer) in add_parameter(ir, module, ty) {
+    for (function, [buffer]) in add_parameters(ir, module, [ty]) {
         let uses = function.walk(ir).filter_map(|op| op.get::<GetGlobal>(ir));
         for op in Vec::from_iter(uses.filter(|op| op.global(ir) == name)) {
             ir.replace_op(*op, &[buffer]);

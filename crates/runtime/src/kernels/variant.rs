@@ -3,15 +3,17 @@
 use gyre_alias_analysis::NO_ALIAS;
 use gyre_arith::{AddI, MulI};
 use gyre_compiler::Scalars;
-use gyre_gpu::{self as gpu, Coordinate, DynamicSharedMemory, Func};
+use gyre_gpu::{self as gpu, Coordinate, DynamicSharedMemory, Func, LaunchFunc};
 use gyre_gpu_to_spirv::stated_target;
+use gyre_interpreter::Grid;
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::types::{Extent, MemRefType};
-use gyre_ir_core::{Attr, Cloner, InsertPoint, Ir, Result, Type, Unit, Value};
+use gyre_ir_core::{Attr, InsertPoint, Ir, Result, Type, Unit, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::{Cast, GetGlobal, Global};
 use gyre_memref_to_spirv::replace_memory_spaces;
+use gyre_runner::DeviceInfo;
 use gyre_spirv_conversion::{Api, storage_class_for};
 use gyre_spirv_dialect::attrs::{
     ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi, TARGET_ENV,
@@ -20,31 +22,61 @@ use gyre_spirv_dialect::enums::{Capability, Enum, StorageClass};
 
 use super::Source;
 use crate::log::Log;
-use crate::parameter::add_parameter;
+use crate::parameter::add_parameters;
 
 /// What a binary is specialized for. Launches that agree in it share one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
     pub threads: [u32; 3],
     pub shared_bytes: u32,
-    /// For each argument, whether it overlaps another.
-    pub overlaps: Vec<bool>,
+    /// The arguments that overlap another, of which two the kernel may write one. They are in order.
+    pub overlapping: Vec<usize>,
     /// Whether the grid runs in several dispatches. The kernel then takes six more arguments: the
     /// first block of a dispatch, and the size of the whole grid.
     pub is_split: bool,
 }
 
 impl Variant {
+    pub fn new(source: &Source, grid: Grid, overlapping: Vec<usize>, device: &DeviceInfo) -> Self {
+        Self {
+            threads: grid.threads,
+            shared_bytes: if source.uses_shared_bytes { grid.shared_bytes } else { 0 },
+            overlapping,
+            is_split: (0..3).any(|axis| grid.blocks[axis] > device.max_groups[axis]),
+        }
+    }
+
+    /// The variant of a launch with a constant block size, if its buffers turn out distinct and its
+    /// grid small. `None` if the device won't run it.
+    pub fn foresee(
+        ir: &Ir,
+        launch: LaunchFunc,
+        source: &Source,
+        device: &DeviceInfo,
+    ) -> Option<Self> {
+        let count = |value: Value| u32::try_from(value.constant(ir)?.as_int(ir)?.signed()).ok();
+        let [x, y, z] = launch.block_size(ir).map(count);
+        let blocks = launch.grid(ir).map(|value| count(value).unwrap_or(1));
+        let mut grid = Grid::new(blocks, [x?, y?, z?]);
+        if source.uses_shared_bytes {
+            grid.shared_bytes = launch.shared_memory_size(ir).map_or(Some(0), count)?;
+        }
+        let runs = !grid.is_empty() && source.suits(device, grid.threads);
+        runs.then(|| Self::new(source, grid, Vec::new(), device))
+    }
+
     /// A program with only this variant of a kernel. If the log is used, it follows the kernel's
     /// own arguments.
-    pub fn rewrite(&self, source: &Ir, kernel: &Source, scalars: Scalars) -> Result<(Unit, Log)> {
-        let (mut unit, kernel) = isolate(source, kernel);
+    pub fn rewrite(&self, source: &Source, scalars: Scalars) -> Result<(Unit, Log)> {
+        let (mut unit, kernel) = source.copy();
         let (ir, function) = (&mut unit.ir, kernel.as_function());
         let module = kernel.enclosing::<gpu::Module>(ir).expect("a kernel is in a module");
         forget_opencl(ir, module);
         let inputs = function.signature(ir).inputs.iter();
         let is_buffer = Vec::from_iter(inputs.map(|ty| is_memref(ir, *ty)));
-        function.add_arg_attr(ir, NO_ALIAS, Attr::UNIT, |at| is_buffer[at] && !self.overlaps[at]);
+        function.add_arg_attr(ir, NO_ALIAS, Attr::UNIT, |at| {
+            is_buffer[at] && !self.overlapping.contains(&at)
+        });
         set_block_size(ir, kernel, self.threads);
         fix_shared_memory(ir, module, self.shared_bytes);
         let log = Log::instrument(ir, unit.root);
@@ -61,26 +93,6 @@ impl Variant {
         use_storage_buffers(ir, module, kernel)?;
         Ok((unit, log))
     }
-}
-
-/// Copies a kernel with the modules around it, which may state its target, and with the symbols
-/// that it reaches.
-fn isolate(source: &Ir, &Source { kernel, ref symbols, .. }: &Source) -> (Unit, Func) {
-    let mut ir = Ir::new(source.context());
-    let mut cloner = Cloner::from(source);
-    let around = Vec::from_iter(kernel.ancestors(source).filter(|op| *op != *kernel));
-    let (mut root, mut at) = (None, InsertPoint::Detached);
-    for &module in around.iter().rev() {
-        let shell = cloner.clone_shell(&mut ir, module, at);
-        root.get_or_insert(shell);
-        let region = shell.regions(&ir)[0];
-        at = InsertPoint::End(ir.append_block(region, &[]));
-    }
-    for &symbol in symbols {
-        cloner.clone_op(&mut ir, symbol, at);
-    }
-    let copy = cloner.clone_op(&mut ir, *kernel, at).get(&ir).expect("it is a copy");
-    (Unit { ir, root: root.expect("a kernel is in a module") }, copy)
 }
 
 /// The launch decides, whatever the kernel states.
@@ -145,9 +157,7 @@ fn fix_shared_memory(ir: &mut Ir, module: gpu::Module, bytes: u32) {
 /// Lets a dispatch stand for a part of a larger grid.
 fn shift_grid(ir: &mut Ir, module: gpu::Module, kernel: Func) {
     kernel.forget_grid_size(ir);
-    let added = [(); 6].map(|()| add_parameter(ir, module, Type::INDEX));
-    for (index, &(function, _)) in added[0].iter().enumerate() {
-        let parameters: [Value; 6] = added.each_ref().map(|all| all[index].1);
+    for (function, parameters) in add_parameters(ir, module, [Type::INDEX; 6]) {
         let (first_block, blocks) = parameters.split_at(3);
         for op in Vec::from_iter(function.walk(ir).filter_map(|op| op.get::<Coordinate>(ir))) {
             let dimension = op.dimension(ir);

@@ -5,7 +5,7 @@ use gyre_compiler::reflection::{EntryPoint, Part, Passed, PushConstant};
 use gyre_runner::{Bounds, Device, Kernel, KernelOptions, Slot};
 
 /// The push constants, the uniforms and the specialization constants of one launch.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Constants {
     /// The block of push constants.

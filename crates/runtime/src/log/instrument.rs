@@ -11,7 +11,7 @@ use gyre_scf::If;
 use {gyre_memref as memref, gyre_vector as vector};
 
 use super::*;
-use crate::parameter::add_parameter;
+use crate::parameter::add_parameters;
 
 impl Log {
     /// Changes the modules inside `root`. No launch of their kernels may be left.
@@ -19,7 +19,6 @@ impl Log {
         let mut log = Self::default();
         for module in Vec::from_iter(root.walk(ir).filter_map(|op| op.get::<gpu::Module>(ir))) {
             if module.walk(ir).any(|op| writes_record(ir, op)) {
-                log.modules.push(module.sym_name(ir));
                 log.instrument_module(ir, module);
             }
         }
@@ -29,7 +28,7 @@ impl Log {
     fn instrument_module(&mut self, ir: &mut Ir, module: gpu::Module) {
         let (shape, element) = ([Extent::Dynamic][..].into(), Type::I32);
         let ty = ir.ty(MemRefType { shape, element, layout: None, memory_space: None });
-        for (function, buffer) in add_parameter(ir, module, ty) {
+        for (function, [buffer]) in add_parameters(ir, module, [ty]) {
             let last = function.signature(ir).inputs.len() - 1;
             function.add_arg_attr(ir, NO_ALIAS, Attr::UNIT, |index| index == last);
             for op in Vec::from_iter(function.walk(ir).filter(|&op| writes_record(ir, op))) {

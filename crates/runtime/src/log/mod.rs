@@ -30,8 +30,6 @@ const RECORDS: usize = FAILURE + RECORD_HEADER;
 #[derive(Clone, Debug, Default)]
 pub struct Log {
     sources: Vec<Source>,
-    /// The names of the modules whose kernels take a log.
-    modules: Vec<Name>,
     has_prints: bool,
 }
 
@@ -60,11 +58,6 @@ impl Log {
     /// Whether a buffer can turn out [too small](TooSmall).
     pub(crate) fn may_overflow(&self) -> bool {
         self.has_prints
-    }
-
-    /// Whether the kernels of a module take a log.
-    pub fn is_taken_by(&self, module: Name) -> bool {
-        self.modules.contains(&module)
     }
 }
 

@@ -9,20 +9,20 @@ use gyre_runner::{Device, DeviceChoice};
 use gyre_runtime::interpreter::{MistakeKind, Settings};
 use gyre_runtime::{Array, Error, Executable, Function, Value};
 
-fn open() -> Device {
+pub fn open() -> Device {
     Device::open(DeviceChoice::Cpu).unwrap()
 }
 
-fn read(text: &str) -> Executable {
+pub fn read(text: &str) -> Executable {
     Executable::read(&Source::new("test.mlir", text)).unwrap()
 }
 
-fn call(function: &Function, args: &[Value]) -> Result<Vec<Value>, Error> {
+pub fn call(function: &Function, args: &[Value]) -> Result<Vec<Value>, Error> {
     function.call(args, &mut Vec::new())
 }
 
 /// A function with one launch of `%n` blocks, between some code of the host.
-fn launching(signature: &str, before: &str, kernel: &str, after: &str) -> Executable {
+pub fn launching(signature: &str, before: &str, kernel: &str, after: &str) -> Executable {
     read(&format!(
         "func.func @main{signature} {{
           %c0 = arith.constant 0 : index
@@ -52,7 +52,7 @@ fn adder() -> Executable {
     )
 }
 
-fn numbers(value: &Value) -> Vec<i32> {
+pub fn numbers(value: &Value) -> Vec<i32> {
     value.as_array().unwrap().to_vec().unwrap()
 }
 
@@ -207,7 +207,7 @@ fn errors_have_their_place_and_leave_the_function_usable() {
     );
     let too_many = i64::from(device.info().max_buffer_bytes) + 4;
     let error = first_line(run(3, too_many).unwrap_err());
-    assert!(error.starts_with("test.mlir:6:11: ") && error.contains("device's limit"), "{error}");
+    assert!(error.starts_with("test.mlir:5:21: ") && error.contains("device's limit"), "{error}");
     let error = first_line(call(&function, &[1.0_f64.into(), 4_i64.into()]).unwrap_err());
     assert!(error.ends_with("the function needs index as argument 0"), "{error}");
     run(3, 4).unwrap();

@@ -4,6 +4,7 @@ mod calls;
 mod comparison;
 mod device;
 mod programs;
+mod residence;
 
 use gyre_compiler::{Compiler, Source};
 use gyre_ir_core::{Function, Unit};

@@ -5,8 +5,9 @@
 //! It inherits the launch's attributes whose names start with `gyre.`.
 
 mod kernel;
+mod symbols;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use gyre_gpu::{CONTAINER_MODULE, Func, Launch, LaunchFunc, Module, host_ops};
 use gyre_ir_core::analysis::{SymbolTable, each_reference};
@@ -15,6 +16,8 @@ use gyre_ir_core::builtin::Unregistered;
 use gyre_ir_core::interfaces::OperandEffects;
 use gyre_ir_core::{Attr, Cloner, Function, InsertPoint, Ir, Name, Op, Result, Use, Value, ensure};
 use gyre_memref::{GetGlobal, Global};
+
+pub use self::symbols::{hoist_globals, is_larger, reached_symbols};
 
 /// Outlines the launches of one program.
 #[derive(Debug)]
@@ -107,20 +110,11 @@ impl Outliner {
 
     /// Copies the host's functions and globals that a kernel reaches into its module.
     fn copy_symbols(&mut self, ir: &mut Ir, kernel: Func, container: Op) -> Result {
-        let mut pending = vec![*kernel];
-        let mut seen = HashSet::new();
-        while let Some(user) = pending.pop() {
-            let attrs = user.walk(ir).flat_map(|op| op.attrs(ir).iter().flatten());
-            let named = attrs.filter_map(|attr| Some(attr.get::<SymbolRef>(ir)?.root));
-            for name in Vec::from_iter(named.filter(|&name| seen.insert(name))) {
-                let is_own_name = name == kernel.sym_name(ir);
-                ensure!(ir, kernel, !is_own_name, "has the name of a symbol that it uses");
-                if let Some(symbol) = self.symbols(ir, container).get(name) {
-                    self.check_unchanged(ir, symbol)?;
-                    let before = InsertPoint::Before(*kernel);
-                    pending.push(Cloner::within().clone_op(ir, symbol, before));
-                }
-            }
+        for symbol in reached_symbols(ir, *kernel, self.symbols(ir, container)) {
+            let is_own_name = symbol.symbol_name(ir) == Some(kernel.sym_name(ir));
+            ensure!(ir, kernel, !is_own_name, "has the name of a symbol that it uses");
+            self.check_unchanged(ir, symbol)?;
+            Cloner::within().clone_op(ir, symbol, InsertPoint::Before(*kernel));
         }
         Ok(())
     }

@@ -36,6 +36,11 @@ impl Grid {
         Self { blocks, threads, cluster: [NonZeroU32::MIN; 3], shared_bytes: 0 }
     }
 
+    /// Whether it has no thread at all.
+    pub fn is_empty(&self) -> bool {
+        self.blocks.contains(&0) || self.threads.contains(&0)
+    }
+
     /// How many threads a block has.
     pub fn threads_per_block(&self) -> u64 {
         volume(self.threads)

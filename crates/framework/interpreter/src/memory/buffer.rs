@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use gyre_ir_core::Loc;
 
+use super::bytes::HostBytes;
 use super::races::History;
 use crate::accelerator::{Replica, Residence};
 use crate::poison::Origin;
@@ -37,7 +38,7 @@ pub enum Lifetime {
 }
 
 pub(crate) struct Buffer {
-    pub bytes: RefCell<Vec<u8>>,
+    pub bytes: RefCell<HostBytes>,
     pub residence: Cell<Residence>,
     pub replica: RefCell<Option<Replica>>,
     /// What the program sees as its address.
@@ -52,7 +53,7 @@ pub(crate) struct Buffer {
 
 impl Buffer {
     /// A buffer that a caller can pass in, with numbers of some width.
-    pub fn of_caller(bytes: Vec<u8>, number_bits: u32) -> Self {
+    pub fn of_caller(bytes: HostBytes, number_bits: u32) -> Self {
         Self {
             shadow: RefCell::new(Shadow::new(bytes.len(), number_bits, Contents::Defined)),
             bytes: RefCell::new(bytes),
@@ -69,7 +70,9 @@ impl Buffer {
     /// The number of `width` bits at a bit, which must be inside.
     #[inline(always)]
     pub fn load(&self, bit: u64, width: u32) -> u64 {
-        let bytes = &self.bytes.borrow()[(bit / 8) as usize..];
+        let bytes = self.bytes.borrow();
+        let Some(bytes) = bytes.get() else { return 0 };
+        let bytes = &bytes[(bit / 8) as usize..];
         match width {
             32 => u32::from_le_bytes(first(bytes)).into(),
             64 => u64::from_le_bytes(first(bytes)),
@@ -80,7 +83,8 @@ impl Buffer {
 
     #[inline(always)]
     pub fn store(&self, bit: u64, width: u32, value: u64) {
-        let bytes = &mut self.bytes.borrow_mut()[(bit / 8) as usize..];
+        let mut bytes = self.bytes.borrow_mut();
+        let bytes = &mut bytes.make_mut()[(bit / 8) as usize..];
         match width {
             32 => bytes[..4].copy_from_slice(&(value as u32).to_le_bytes()),
             64 => bytes[..8].copy_from_slice(&value.to_le_bytes()),

@@ -76,6 +76,7 @@ impl Machine<'_> {
     /// What is overwritten as a whole needn't come back from a device.
     fn before_overwrite(&mut self, view: &View) -> Outcome {
         if view.is_whole_buffer() {
+            self.require_host_bytes(view)?;
             view.set_residence(Residence::Host);
         }
         self.before_write(view)

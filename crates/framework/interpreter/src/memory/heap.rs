@@ -1,12 +1,14 @@
 //! The beginning and the end of a buffer's life.
 
 use std::cell::{Cell, RefCell};
+use std::sync::OnceLock;
 
 use gyre_ir_core::attrs::ElementsAttr;
 use gyre_ir_core::{Attr, Handle, Op, Result, Type, Value, ensure};
 use hashbrown::HashMap;
 
 use super::buffer::{Buffer, Contents, Lifetime, Shadow, Sharing};
+use super::bytes::{Constant, HostBytes};
 use super::element::Element;
 use super::layout::{Layout, Points};
 use super::view::View;
@@ -67,10 +69,10 @@ impl Heap {
 }
 
 impl Machine<'_> {
-    /// A buffer that nothing has written.
+    /// A buffer that nothing has written. It takes no memory until something does.
     ///
     /// # Errors
-    /// If a size is negative, an element is before the start, or there isn't enough memory.
+    /// If a size is negative, an element is before the start, or there are too many.
     pub fn allocate(
         &mut self,
         element: Element,
@@ -91,12 +93,8 @@ impl Machine<'_> {
             return Err(self.mistake(MistakeKind::Resources, message));
         }
         let length = ((last + 1).cast_unsigned() * element.bits()).div_ceil(8) as usize;
-        let Ok(bytes) = bytemuck::try_zeroed_vec(length) else {
-            let message = format_args!("needs {length} bytes, and there isn't that much memory");
-            return Err(self.mistake(MistakeKind::Resources, message));
-        };
         let buffer = Buffer {
-            bytes: RefCell::new(bytes),
+            bytes: RefCell::new(HostBytes::zeros(length)),
             residence: Cell::new(Residence::Unwritten),
             replica: RefCell::new(None),
             address: Cell::new(self.heap.take_address(length)),
@@ -107,6 +105,16 @@ impl Machine<'_> {
             shadow: RefCell::new(Shadow::new(length, element.number_bits(), Contents::Unwritten)),
         };
         Ok(View::of(buffer, element, layout))
+    }
+
+    /// Gives a buffer its memory on the host.
+    pub(crate) fn require_host_bytes(&self, view: &View) -> Outcome {
+        if view.buffer().bytes.borrow_mut().try_allocate() {
+            return Ok(());
+        }
+        let length = view.buffer_len();
+        let message = format_args!("needs {length} bytes, and there isn't that much memory");
+        Err(self.with_allocation(self.mistake(MistakeKind::Resources, message), view))
     }
 
     /// A tensor that nothing has written yet.
@@ -243,17 +251,25 @@ impl Assembler<'_> {
         };
         let is_dense = contents.is_none_or(|contents| contents.is::<ElementsAttr>(ir));
         ensure!(ir, op, is_dense, "needs contents that are written out as dense numbers");
+        let constant = OnceLock::new();
         Ok(move |machine: &mut Machine, sharing| {
             let view = machine.allocate(element, layout.clone(), sharing, lifetime)?;
             if let Some(elements) = contents.and_then(|it| it.get(machine.context())) {
-                initialize(&view, elements);
+                initialize(&view, constant.get_or_init(|| arrange(elements, &view, ty)));
             }
             Ok(view)
         })
     }
 }
 
-fn initialize(view: &View, elements: &ElementsAttr) {
+/// The bytes that a new buffer of a type has with some elements.
+fn arrange(elements: &ElementsAttr, view: &View, ty: Type) -> Constant {
+    let is_stored_so = view.is_whole_buffer()
+        && !elements.is_splat()
+        && elements.stored_bytes().len() as u64 == view.buffer_len();
+    if is_stored_so {
+        return Constant::new(elements, None);
+    }
     let (buffer, element) = (view.buffer(), view.element());
     let width = element.number_bits();
     for (index, indices) in (0..).zip(Points::of(view.sizes())) {
@@ -264,6 +280,13 @@ fn initialize(view: &View, elements: &ElementsAttr) {
             buffer.store(start + lane * u64::from(width), width, bits);
         }
     }
+    let bytes = std::mem::take(buffer.bytes.borrow_mut().make_mut());
+    Constant::new(elements, Some((ty, bytes)))
+}
+
+fn initialize(view: &View, constant: &Constant) {
+    let buffer = view.buffer();
+    buffer.bytes.replace(HostBytes::shared(constant.clone()));
     view.set_residence(Residence::Host);
     buffer.shadow.borrow_mut().reset();
 }

@@ -3,6 +3,7 @@
 mod access;
 mod buffer;
 mod bulk;
+mod bytes;
 mod element;
 mod heap;
 mod layout;
@@ -14,6 +15,7 @@ mod view;
 
 pub use self::access::Place;
 pub use self::buffer::{Lifetime, Sharing};
+pub use self::bytes::{Constant, ConstantKey, HostBytes};
 pub use self::element::Element;
 pub(crate) use self::heap::Heap;
 pub use self::heap::MemoryKey;

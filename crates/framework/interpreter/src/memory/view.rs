@@ -5,7 +5,10 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::buffer::Buffer;
+use gyre_ir_core::Loc;
+
+use super::buffer::{Buffer, Lifetime};
+use super::bytes::{Constant, HostBytes};
 use super::element::Element;
 use super::layout::{Layout, Points};
 use crate::accelerator::{Replica, Residence};
@@ -45,6 +48,11 @@ impl View {
     /// assert_eq!(Vec::from_iter(matrix.with_layout(column).numbers()), [2, 4]);
     /// ```
     pub fn new(bytes: Vec<u8>, element: Element, layout: Layout) -> Option<Self> {
+        Self::of_bytes(bytes.into(), element, layout)
+    }
+
+    /// As [`View::new`], for bytes that were [taken](View::take_buffer_bytes) from a buffer.
+    pub fn of_bytes(bytes: HostBytes, element: Element, layout: Layout) -> Option<Self> {
         let buffer = Buffer::of_caller(bytes, element.number_bits());
         let has_rank = layout.sizes.len() == layout.strides.len();
         Some(Self::of(buffer, element, layout)).filter(|view| has_rank && view.is_inside_buffer())
@@ -60,7 +68,7 @@ impl View {
     pub fn deep_copy(&self) -> Self {
         let Parts { base, first_offset, element, ref layout, .. } = *self.0;
         let buffer =
-            Rc::new(Buffer::of_caller(self.buffer_bytes().to_vec(), element.number_bits()));
+            Rc::new(Buffer::of_caller(self.buffer_bytes().to_vec().into(), element.number_bits()));
         Self(Rc::new(Parts { buffer, base, first_offset, element, layout: layout.clone() }))
     }
 
@@ -109,17 +117,44 @@ impl View {
 
     /// All bytes of its buffer. They must be let go before a function runs on the buffer.
     pub fn buffer_bytes(&self) -> Ref<'_, [u8]> {
-        Ref::map(self.0.buffer.bytes.borrow(), Vec::as_slice)
+        let bytes = &self.0.buffer.bytes;
+        if bytes.borrow().get().is_none() {
+            bytes.borrow_mut().make_mut();
+        }
+        Ref::map(bytes.borrow(), |bytes| bytes.get().unwrap_or_default())
     }
 
     /// As [`View::buffer_bytes`], to change them.
     pub fn buffer_bytes_mut(&self) -> RefMut<'_, [u8]> {
-        RefMut::map(self.0.buffer.bytes.borrow_mut(), Vec::as_mut_slice)
+        RefMut::map(self.0.buffer.bytes.borrow_mut(), |bytes| &mut bytes.make_mut()[..])
     }
 
     /// Moves the bytes out of its buffer, which is then empty.
-    pub fn take_buffer_bytes(&self) -> Vec<u8> {
+    pub fn take_buffer_bytes(&self) -> HostBytes {
         self.0.buffer.bytes.take()
+    }
+
+    /// How many bytes its buffer has.
+    pub fn buffer_len(&self) -> u64 {
+        self.0.buffer.bytes.borrow().len() as u64
+    }
+
+    /// How the life of its buffer ends.
+    pub fn lifetime(&self) -> Lifetime {
+        self.0.buffer.lifetime
+    }
+
+    /// The op that has allocated its buffer, unless a caller did.
+    pub fn allocated_at(&self) -> Option<Loc> {
+        self.0.buffer.allocated_at
+    }
+
+    /// The contents of its buffer, if that is a constant of the program that nothing has changed.
+    pub fn constant(&self) -> Option<Constant> {
+        if self.lifetime() != Lifetime::Constant || self.residence() != Residence::Host {
+            return None;
+        }
+        self.0.buffer.bytes.borrow().constant().cloned()
     }
 
     /// Whether two views are of one buffer.

@@ -2,21 +2,24 @@
 
 use gyre_compiler::reflection::{Access, Binding, Part, Passed};
 use gyre_interpreter::{Console, Datum, Grid, Offer, Residence, View};
-use gyre_runner::{Dispatch, Slot, Span};
+use gyre_ir_core::Context;
+use gyre_runner::{Dispatch, Error, Limit, Slot, Span};
 
 use super::Stop;
 use super::arguments::{WideIndex, bytes_of, reach};
+use super::encoding::Encoding;
 use super::pool::Lease;
-use super::workspace::{Encoding, Workspace};
-use crate::kernels::{Compiled, Kernels, Source, Variant};
+use super::workspace::{Workspace, unshare};
+use crate::kernels::{Compiled, Library, Source, Variant};
 use crate::launch::Constants;
 use crate::log::{Log, TooSmall};
 
 /// The first size of a log that takes prints.
 const PRINT_BYTES: usize = 1 << 16;
 
-pub(super) struct Launch<'a> {
-    pub kernels: &'a Kernels,
+pub(super) struct Dispatcher<'a> {
+    pub library: &'a Library,
+    pub cx: &'a Context,
     pub source: &'a Source,
     pub variant: &'a Variant,
     pub compiled: &'a Compiled,
@@ -37,8 +40,9 @@ struct Bound {
     write_backs: Vec<[Span; 2]>,
 }
 
-impl<'a> Launch<'a> {
+impl<'a> Dispatcher<'a> {
     pub fn run(&mut self, console: &mut dyn Console) -> Result<Offer, Stop> {
+        self.written().for_each(unshare);
         let log = &self.compiled.log;
         if !log.is_used() {
             return self.attempt(None);
@@ -60,7 +64,7 @@ impl<'a> Launch<'a> {
             }
             let mut bytes = vec![0; length];
             self.workspace.stream.read(&span, &mut bytes)?;
-            match log.read(&self.kernels.ir, &bytes) {
+            match log.read(self.cx, &bytes) {
                 Ok(contents) => {
                     let printed = console.print(contents.text.as_bytes());
                     printed.map_err(|error| Stop::Here(format!("can't print: {error}")))?;
@@ -82,7 +86,8 @@ impl<'a> Launch<'a> {
 
     fn attempt(&mut self, log: Option<&Span>) -> Result<Offer, Stop> {
         let entry = self.compiled.entry();
-        let mut bound = Bound::default();
+        let spans = Vec::with_capacity(entry.bindings.len());
+        let mut bound = Bound { spans, ..Bound::default() };
         for binding in &entry.bindings {
             let span = match self.args.get(binding.argument) {
                 Some(Datum::View(view)) => self.bind(view, binding, &mut bound)?,
@@ -97,7 +102,7 @@ impl<'a> Launch<'a> {
             let Some(span) = span else { return Ok(Offer::Declined) };
             bound.spans.push((Slot { set: binding.set, binding: binding.binding }, span));
         }
-        let limits = self.kernels.device.info().max_groups;
+        let limits = self.library.device.info().max_groups;
         let starts = |axis: usize| (0..self.grid.blocks[axis]).step_by(limits[axis] as usize);
         let [along_x, along_y, along_z] = [0, 1, 2].map(starts);
         for z in along_z {
@@ -117,7 +122,7 @@ impl<'a> Launch<'a> {
     /// Runs as much of the grid as the device takes at once, from some block on.
     fn dispatch(&mut self, first_block: [u32; 3], bound: &mut Bound) -> Result<(), Stop> {
         let (entry, device, blocks) =
-            (self.compiled.entry(), &self.kernels.device, self.grid.blocks);
+            (self.compiled.entry(), &self.library.device, self.grid.blocks);
         let first_of_grid = self.args.len() + usize::from(self.compiled.log.is_used());
         let constants = Constants::place(entry, |passed| match self.args.get(passed.argument) {
             Some(arg) => bytes_of(entry, arg, passed),
@@ -156,29 +161,37 @@ impl<'a> Launch<'a> {
         bound: &mut Bound,
     ) -> Result<Option<Span>, Stop> {
         let encoding = Encoding::of(view);
-        let own = if binding.gives_size { view.byte_range() } else { reach(self.source, view) };
-        if own.end < reach(self.source, view).end {
+        let device = self.library.device.info();
+        let own = reach(self.source, view);
+        if binding.gives_size && self.source.may_leave_views && view.byte_range().end < own.end {
             return Ok(None);
         }
-        let Some(memory) = self.workspace.replicate(view)? else { return Ok(None) };
+        let shift = view.byte_shift();
+        let requested = encoding.scale(own.end.saturating_sub(shift));
+        let maximum = device.max_buffer_bytes.into();
+        if requested > maximum {
+            let cause = Error::LimitExceeded { limit: Limit::BufferSize, requested, maximum };
+            return Err(Stop::for_buffer(view, cause));
+        }
+        let replica = self.workspace.replicate(view);
+        let replica = replica.map_err(|cause| Stop::for_buffer(view, cause))?;
+        let Some(memory) = replica else { return Ok(None) };
         if own.is_empty() {
             // Vulkan binds at least one byte, which the kernel would count as an element.
             let has_rows_of_one_byte =
                 view.element().bits() <= 8 && view.sizes().iter().all(|&size| size <= 1);
             return Ok((!binding.gives_size || !has_rows_of_one_byte).then(|| memory.span(0..0)));
         }
-        let shift = view.byte_shift();
-        let splits_numbers = encoding == Encoding::Halved && !shift.is_multiple_of(8);
-        let starts_before = view.layout().extremes().is_some_and(|(first, _)| first < 0);
-        if shift > 0 && (starts_before || shift >= own.end) || splits_numbers {
+        let starts_before = || view.layout().extremes().is_some_and(|(first, _)| first < 0);
+        if shift > 0 && (starts_before() || shift >= own.end || !encoding.can_start_at(shift)) {
             return Ok(None);
         }
         let [start, first, end] = [shift, own.start, own.end].map(|it| encoding.scale(it));
-        if start.is_multiple_of(self.kernels.device.info().binding_alignment) {
+        if start.is_multiple_of(device.binding_alignment) {
             return Ok(Some(memory.span(start..end)));
         }
         // The kernel works on an aligned copy, which no other argument would see.
-        if self.variant.overlaps[binding.argument] {
+        if self.variant.overlapping.contains(&binding.argument) {
             return Ok(None);
         }
         let first = first.max(start);
