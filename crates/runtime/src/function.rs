@@ -7,7 +7,7 @@ use std::time::Instant;
 use gyre_interpreter::{
     Console, Datum, Element, Format, Interpreter, Mistake, MistakeKind, Semantics, Settings,
 };
-use gyre_ir_core::types::FunctionType;
+use gyre_ir_core::types::{FunctionType, VectorType};
 use gyre_ir_core::{Context, Function as Definition, Ir, Loc, Type};
 
 use crate::device::{Offload, Workspace, Workspaces};
@@ -202,6 +202,6 @@ impl Function {
 
 /// What an array is made of, or what numbers would be as one element.
 fn element_of(cx: &Context, ty: Type) -> Option<Element> {
-    let is_array = ty.scalar(cx) == ty;
+    let is_array = !ty.is::<VectorType>(cx);
     Element::of(cx, ty.element(cx).filter(|_| is_array).unwrap_or(ty))
 }

@@ -25,6 +25,8 @@ pub fn semantics() -> Semantics {
         .with(gyre_affine::interpret::define)
         .with(gyre_memref::interpret::define)
         .with(gyre_tensor::interpret::define)
+        .with(gyre_linalg::interpret::define)
+        .with(gyre_bufferization::interpret::define)
         .with(gyre_vector::interpret::define)
         .with(gyre_gpu::interpret::define)
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use gyre_compiler::reflection::{Argument, Number};
 use gyre_gpu::{Launch, LaunchFunc};
+use gyre_ir_core::types::VectorType;
 use gyre_ir_core::{Ir, Type, Unit, Value as IrValue};
 use gyre_runner::Device;
 use gyre_runtime::interpreter::{Console, Datum, Element, Format};
@@ -176,7 +177,7 @@ fn call(
 
 /// What an array of a type is made of.
 fn numbers_of(ir: &Ir, ty: Type) -> Option<gyre_compiler::reflection::Element> {
-    let is_array = ty.element(ir).is_some() && ty.scalar(ir) == ty;
+    let is_array = ty.element(ir).is_some() && !ty.is::<VectorType>(ir);
     let element = if is_array { ty.element(ir)? } else { ty };
     let mut numbers = Argument::new(ir, None, element, Type::I64);
     let mut numbers = numbers.element.take().filter(|_| numbers.layout.is_none())?;

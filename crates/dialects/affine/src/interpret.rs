@@ -2,11 +2,11 @@
 
 use gyre_arith::interpret::number_register;
 use gyre_interpreter::{
-    Assembler, CountedLoop, Format, Indices, Points, Register, Semantics, Sink, Undefined,
+    Assembler, CountedLoop, Format, Indices, Points, Register, Semantics, Sink,
 };
-use gyre_ir_core::affine::{AffineExpr, AffineMap, AffineOperator};
-use gyre_ir_core::{Int, Op, Result, Value, recursive};
-use gyre_shapes::interpret::registers;
+use gyre_ir_core::affine::{AffineMap, AffineOperator};
+use gyre_ir_core::{Int, Op, Result, Value};
+use gyre_shapes::interpret::{binary, expression, registers};
 
 use crate::access::Access;
 use crate::*;
@@ -28,38 +28,9 @@ pub fn define(s: &mut Semantics) {
     });
 }
 
-/// Adds a step for each operator, so that each is checked against a device's `index`.
-#[recursive]
-fn expression(asm: &mut Assembler, expr: &AffineExpr, dims: u32, inputs: &[Value]) -> Register {
-    match expr {
-        AffineExpr::Constant(value) => asm.constant_index(*value),
-        AffineExpr::Dim(position) => asm.scalar(inputs[*position as usize]),
-        AffineExpr::Symbol(position) => asm.scalar(inputs[(dims + position) as usize]),
-        AffineExpr::Binary(node) => {
-            let operands = [&node.lhs, &node.rhs].map(|it| expression(asm, it, dims, inputs));
-            binary(asm, node.operator, operands)
-        }
-    }
-}
-
-fn binary(asm: &mut Assembler, operator: AffineOperator, operands: [Register; 2]) -> Register {
-    asm.on_indices(operands, move |[a, b], _| apply(operator, a.int(), b.int()))
-}
-
-fn apply(operator: AffineOperator, a: Int, b: Int) -> Result<Int, Undefined> {
-    let divide = match operator {
-        AffineOperator::Add => return Ok(a + b),
-        AffineOperator::Mul => return Ok(a * b),
-        AffineOperator::Mod => Int::smod,
-        AffineOperator::FloorDiv => Int::floor_sdiv,
-        AffineOperator::CeilDiv => Int::ceil_sdiv,
-    };
-    let result = divide(a, b).filter(|_| b.signed() > 0);
-    result.ok_or(Undefined::Behavior("divides by a number that is not positive"))
-}
-
 fn results(asm: &mut Assembler, map: &AffineMap, inputs: &[Value]) -> Vec<Register> {
-    map.results.iter().map(|result| expression(asm, result, map.dims, inputs)).collect()
+    let inputs = asm.scalars(inputs);
+    map.results.iter().map(|result| expression(asm, result, map.dims, &inputs)).collect()
 }
 
 /// The one of a map's results that `choose` prefers to all others.
@@ -163,7 +134,7 @@ fn branch(asm: &mut Assembler, op: If) -> Result {
     let (ir, set) = (asm.ir(), op.condition(asm));
     let mut all_hold = asm.constant_index(1);
     for constraint in &set.constraints {
-        let value = expression(asm, &constraint.expr, set.dims, op.inputs(ir));
+        let value = expression(asm, &constraint.expr, set.dims, &asm.scalars(op.inputs(ir)));
         let is_equality = constraint.is_equality;
         all_hold = asm.on_indices([all_hold, value], move |[so_far, value], _| {
             let holds =

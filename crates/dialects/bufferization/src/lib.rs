@@ -1,5 +1,8 @@
 //! The `bufferization` dialect: the ops at the boundary between tensors and memrefs.
 
+#[cfg(feature = "interpreter")]
+pub mod interpret;
+
 use gyre_ir_core::attrs::Flag;
 use gyre_ir_core::types::constraints::{ANY, ANY_MEMREF, is_memref};
 use gyre_ir_core::{Attr, Dialect, Ir, Op, Registry, Result, Type, ensure, ops};

@@ -28,6 +28,8 @@
 mod attrs;
 mod body;
 mod generic;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod loops;
 mod named;
 mod pack;

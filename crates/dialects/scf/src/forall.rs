@@ -46,6 +46,14 @@ pub struct UpdatesShared(pub fn(&Ir, Op) -> Value);
 
 impl Interface for UpdatesShared {}
 
+impl Forall {
+    /// The result that ends as an argument of the body, if that is one of the shared tensors.
+    pub fn result_for(self, ir: &Ir, shared: Value) -> Option<Value> {
+        let args = &regions::only_block(ir, self.body(ir)).args(ir)[self.static_lower(ir).len()..];
+        self.outputs(ir).get(args.iter().position(|&arg| arg == shared)?)
+    }
+}
+
 pub(crate) const DYNAMIC: i64 = i64::MIN;
 
 static GRID: LoopLike = LoopLike {

@@ -1,7 +1,7 @@
 //! What each op means to the interpreter. A parallel loop runs in order.
 
 use gyre_interpreter::{Assembler, CountedLoop, Format, Register, Semantics};
-use gyre_ir_core::{Op, OpView, Region, Result, Value, ensure};
+use gyre_ir_core::{Op, OpView, Region, Result, Value};
 
 use crate::*;
 
@@ -78,9 +78,9 @@ fn parallel(asm: &mut Assembler, op: Parallel) -> Result {
     })
 }
 
+/// Each run sees the shared tensors as they were at the start, and updates the results.
 fn forall(asm: &mut Assembler, op: Forall) -> Result {
     let ir = asm.ir();
-    ensure!(ir, op, op.inits(ir).is_empty(), "has shared tensors, which can't be interpreted");
     let lists = [
         (op.static_lower(ir), op.dynamic_lower(ir)),
         (op.static_upper(ir), op.dynamic_upper(ir)),
@@ -94,8 +94,22 @@ fn forall(asm: &mut Assembler, op: Forall) -> Result {
         };
         known.into_iter().map(register).collect()
     });
+    let args = op.body(ir).entry(ir).expect("a loop has a body").args(ir);
+    let shared = &args[op.static_lower(ir).len()..];
+    let mut starts = Vec::new();
+    for ((init, result), &arg) in op.tied_results(ir).zip(shared) {
+        starts.push((asm.view(init), asm.view(arg)));
+        let (init, result) = (asm.view(init), asm.view(result));
+        asm.step(move |m| m.tensor_from(&m.view(init)).map(|copy| m.set_view(result, copy)));
+    }
     asm.loop_nest(&loops(asm, op.body(ir), &bounds), &mut |asm| {
-        asm.region_yielding(op.body(ir), &[])
+        for &(init, arg) in &starts {
+            asm.step(move |m| {
+                m.set_view(arg, m.view(init));
+                Ok(())
+            });
+        }
+        asm.region(op.body(ir), |asm, end| asm.region_yielding(end.regions(ir)[0], &[]))
     })
 }
 
@@ -112,5 +126,5 @@ fn loops(asm: &Assembler, body: Region, bounds: &[Vec<Register>; 3]) -> Vec<Coun
             is_unsigned: false,
         }
     };
-    counters.iter().enumerate().map(in_dimension).collect()
+    counters[..bounds[0].len()].iter().enumerate().map(in_dimension).collect()
 }

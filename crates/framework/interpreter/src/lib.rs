@@ -40,6 +40,7 @@
 //! | define arithmetic | [`Assembler::lanewise`] |
 //! | define control flow | [`Assembler::region`], [`Assembler::counted_loop`] |
 //! | define an access to memory | [`Machine::locate`], [`Machine::read`], [`Machine::write`] |
+//! | define an op on whole tensors | [`Assembler::copy_tensor`], [`Assembler::for_each_index`] |
 //! | define what threads do together | [`Assembler::collective`], [`Machine::launch`] |
 //! | run kernels elsewhere | [`Accelerator`] |
 

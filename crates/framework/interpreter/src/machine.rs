@@ -127,6 +127,14 @@ impl<'a> Machine<'a> {
         self.thread.frame.views[register.0 as usize] = Some(view);
     }
 
+    /// Empties the registers of tensors that aren't used again.
+    #[inline]
+    pub(crate) fn release(&mut self, registers: &[ViewRegister]) {
+        for register in registers {
+            self.thread.frame.views[register.0 as usize] = None;
+        }
+    }
+
     /// A value of any type.
     pub fn get(&self, storage: Storage) -> Datum {
         self.thread.frame.get(storage)
@@ -245,6 +253,7 @@ impl<'a> Machine<'a> {
         }
         let mut frame = self.spare_frames.pop().unwrap_or_default();
         frame.begin(self.code, routine, &self.passed);
+        self.passed.clear();
         let caller = std::mem::replace(&mut self.thread.frame, frame);
         self.thread.callers.push(caller);
         Ok(())

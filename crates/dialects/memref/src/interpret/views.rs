@@ -1,11 +1,8 @@
 //! Other views of a buffer, and what a view is made of.
 
-use gyre_interpreter::{
-    Assembler, Indices, Lane, Layout, Machine, MistakeKind, Outcome, Semantics, Sink,
-    View as Memref,
-};
-use gyre_ir_core::{Op, Result};
-use gyre_shapes::interpret::{cast, registers};
+use gyre_interpreter::{Assembler, Indices, Lane, Layout, MistakeKind, Semantics, Sink};
+use gyre_ir_core::Result;
+use gyre_shapes::interpret::{bounds, cast, expand_shape, read_sizes, relayout, slice};
 use gyre_shapes::{Mixed, selected_dims};
 
 use crate::*;
@@ -25,62 +22,14 @@ pub(super) fn define(s: &mut Semantics) {
     });
 }
 
-/// Adds a step that gives an op's first result the buffer of its first operand in another layout.
-fn relayout(
-    asm: &mut Assembler,
-    op: Op,
-    layout: impl Fn(&mut Machine, &Layout) -> Outcome<Layout> + Send + Sync + 'static,
-) -> Result {
-    let (input, result) = (asm.view(op.operands(asm)[0]), asm.view(op.result(asm)));
-    asm.step(move |m| {
-        let input = m.view(input);
-        let layout = layout(m, input.layout())?;
-        m.set_view(result, input.with_layout(layout));
-        Ok(())
-    });
-    Ok(())
-}
-
-/// Reads the offsets, the sizes and the strides of a slice.
-fn bounds(asm: &mut Assembler, op: Slice) -> impl Fn(&Machine) -> Outcome<[Indices; 3]> + use<> {
-    let Bounds { offsets, sizes, strides } = op.bounds(asm);
-    let [offsets, sizes, strides] = [offsets, sizes, strides].map(|list| registers(asm, &list));
-    move |m| {
-        let offsets = m.indices(&offsets, Sink::Address)?;
-        Ok([offsets, m.indices(&sizes, Sink::Size)?, m.indices(&strides, Sink::Address)?])
-    }
-}
-
 fn subview(asm: &mut Assembler, op: SubView) -> Result {
-    let (bounds, kept) = (bounds(asm, *op), op.kept_dims(asm));
-    relayout(asm, **op, move |m, input| {
-        let [offsets, sizes, steps] = bounds(m)?;
-        for dim in (0..sizes.len()).filter(|_| m.is_checked()) {
-            let (first, size, limit) = (offsets[dim], sizes[dim], input.sizes[dim]);
-            let last = i128::from(first) + (i128::from(size) - 1) * i128::from(steps[dim]);
-            let is_inside = |index: i128| (0..limit.into()).contains(&index);
-            let message = match size {
-                ..=-1 => format!("has the size {size} in dimension {dim}"),
-                1.. if !is_inside(first.into()) || !is_inside(last) => {
-                    format!("takes indices {first} to {last} of dimension {dim}, which has {limit}")
-                }
-                _ => continue,
-            };
-            return Err(m.mistake(MistakeKind::OutOfBounds, message));
-        }
-        Ok(Layout {
-            offset: input.position(&offsets),
-            sizes: kept.iter().map(|&dim| sizes[dim]).collect(),
-            strides: kept
-                .iter()
-                .map(|&dim| input.strides[dim].saturating_mul(steps[dim]))
-                .collect(),
-        })
-    })
+    let (input, kept) = (op.input(asm), op.kept_dims(asm));
+    let layout = slice(asm, **op, input, kept);
+    relayout(asm, **op, layout)
 }
 
 fn reinterpret(asm: &mut Assembler, op: ReinterpretCast) -> Result {
-    let bounds = bounds(asm, *op);
+    let bounds = bounds(asm, **op);
     relayout(asm, **op, move |m, _| {
         let [offsets, sizes, strides] = bounds(m)?;
         Ok(Layout { offset: offsets[0], sizes, strides })
@@ -123,25 +72,8 @@ fn transpose(asm: &mut Assembler, op: Transpose) -> Result {
 }
 
 fn expand(asm: &mut Assembler, op: ExpandShape) -> Result {
-    let sizes = registers(asm, &Mixed::join(&op.static_sizes(asm), op.sizes(asm)));
-    let groups = op.groups(asm);
-    relayout(asm, *op, move |m, input| {
-        let mut layout = Layout::dense(&m.indices(&sizes, Sink::Size)?);
-        layout.offset = input.offset;
-        for (dim, group) in groups.iter().enumerate() {
-            let mut count = 1_i64;
-            for &part in group.iter().rev() {
-                layout.strides[part as usize] = input.strides[dim].saturating_mul(count);
-                count = count.saturating_mul(layout.sizes[part as usize]);
-            }
-            if m.is_checked() && count != input.sizes[dim] {
-                let size = input.sizes[dim];
-                let message = format_args!("makes {count} of dimension {dim}, which has {size}");
-                return Err(m.mistake(MistakeKind::OutOfBounds, message));
-            }
-        }
-        Ok(layout)
-    })
+    let sizes = Mixed::join(&op.static_sizes(asm), op.sizes(asm));
+    expand_shape(asm, *op, op.groups(asm), &sizes)
 }
 
 fn collapse(asm: &mut Assembler, op: CollapseShape) -> Result {
@@ -182,16 +114,6 @@ fn reshape(asm: &mut Assembler, op: Reshape) -> Result {
         }
         Ok(layout)
     })
-}
-
-fn read_sizes(m: &mut Machine, shape: &Memref) -> Outcome<Indices> {
-    let mut sizes = Indices::new();
-    for dim in 0..shape.sizes()[0] {
-        let size = m.read(m.locate(shape, &[dim])?, 0)?;
-        let bits = m.require_defined(size, Sink::Size)?;
-        sizes.push(shape.element().format().scalar(bits).int().signed());
-    }
-    Ok(sizes)
 }
 
 fn metadata(asm: &mut Assembler, op: ExtractStridedMetadata) -> Result {

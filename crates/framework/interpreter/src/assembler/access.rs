@@ -5,18 +5,14 @@ use gyre_ir_core::Value;
 use super::Assembler;
 use crate::memory::Indices;
 use crate::poison::Sink;
-use crate::register::{Register, Storage};
+use crate::register::{Register, Registers, Storage, ViewRegister};
 
 impl Assembler<'_> {
     /// Adds a step that reads an element of a memref or a tensor.
     pub fn load(&mut self, array: Value, indices: Vec<Register>, result: Value) {
         let array = self.view(array);
         match self.storage(result) {
-            Storage::Lanes(result) => self.step(move |machine| {
-                let mut at = Indices::new();
-                machine.push_indices(&indices, Sink::Address, &mut at)?;
-                machine.load(&machine.view(array), &at, result)
-            }),
+            Storage::Lanes(result) => self.load_lanes(array, indices, result),
             Storage::View(result) => self.step(move |machine| {
                 let (array, indices) =
                     (machine.view(array), machine.indices(&indices, Sink::Address)?);
@@ -31,11 +27,7 @@ impl Assembler<'_> {
     pub fn store(&mut self, array: Value, indices: Vec<Register>, value: Value) {
         let array = self.view(array);
         match self.storage(value) {
-            Storage::Lanes(value) => self.step(move |machine| {
-                let mut at = Indices::new();
-                machine.push_indices(&indices, Sink::Address, &mut at)?;
-                machine.store(&machine.view(array), &at, value)
-            }),
+            Storage::Lanes(value) => self.store_lanes(array, indices, value),
             Storage::View(value) => self.step(move |machine| {
                 let (array, indices) =
                     (machine.view(array), machine.indices(&indices, Sink::Address)?);
@@ -45,15 +37,29 @@ impl Assembler<'_> {
         }
     }
 
-    /// Adds a step that makes one tensor a copy of another, which further steps may change.
-    pub fn copy_tensor(&mut self, from: Value, to: Value) {
-        let (from, to) = (self.view(from), self.view(to));
+    pub(super) fn load_lanes(
+        &mut self,
+        array: ViewRegister,
+        indices: Vec<Register>,
+        result: Registers,
+    ) {
         self.step(move |machine| {
-            let tensor = machine.view(from);
-            let copy = machine.allocate_tensor(tensor.element(), tensor.sizes())?;
-            machine.copy(&tensor, &copy)?;
-            machine.set_view(to, copy);
-            Ok(())
+            let mut at = Indices::new();
+            machine.push_indices(&indices, Sink::Address, &mut at)?;
+            machine.load(&machine.view(array), &at, result)
+        });
+    }
+
+    pub(super) fn store_lanes(
+        &mut self,
+        array: ViewRegister,
+        indices: Vec<Register>,
+        value: Registers,
+    ) {
+        self.step(move |machine| {
+            let mut at = Indices::new();
+            machine.push_indices(&indices, Sink::Address, &mut at)?;
+            machine.store(&machine.view(array), &at, value)
         });
     }
 }

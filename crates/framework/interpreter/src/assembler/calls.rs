@@ -197,9 +197,12 @@ impl Assembler<'_> {
         args: &[Value],
         choose: impl Fn(&Machine) -> Outcome<Routine> + Send + Sync + 'static,
     ) {
+        let consumed = args.iter().filter(|&&arg| self.consumes(arg));
+        let consumed = Vec::from_iter(consumed.map(|&arg| self.view(arg)));
         let args = self.storages(args.iter().copied());
         self.branch(move |machine| {
             machine.pass(&args);
+            machine.release(&consumed);
             Ok(Next(Transfer::Call(choose(machine)?)))
         });
         self.take_results(op);

@@ -142,7 +142,10 @@ impl Assembler<'_> {
                             self.jump(end);
                         }
                     }
-                    _ => self.op(op)?,
+                    _ => {
+                        self.op(op)?;
+                        self.release_tensors(op);
+                    }
                 }
             }
         }
@@ -241,6 +244,12 @@ impl Assembler<'_> {
         });
         self.place(end);
         Ok(())
+    }
+
+    /// A loop from 0 to the `index` in a register.
+    pub fn loop_up_to(&mut self, counter: Register, upper: Register) -> CountedLoop {
+        let (lower, step) = (self.constant_index(0), self.constant_index(1));
+        CountedLoop { counter, lower, upper, step, format: Format::Index, is_unsigned: false }
     }
 
     /// Adds some loops, each inside the one before it.

@@ -6,15 +6,17 @@ mod calls;
 mod constants;
 mod control;
 mod lanewise;
+mod last_uses;
 mod moves;
 mod registers;
+mod tensors;
 
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use gyre_ir_core::analysis::SymbolTable;
-use gyre_ir_core::{Block, Function, Ir, Op, Result, Traits, ensure, recursive};
+use gyre_ir_core::{Block, Function, Ir, Op, Result, Traits, recursive};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -41,6 +43,7 @@ pub struct Assembler<'a> {
     allocator: Allocator,
     /// The op that new steps belong to.
     site: Option<SiteId>,
+    current_op: Op,
     labels_of_blocks: HashMap<Block, Label>,
     /// The innermost loop of branches around each block that is in one.
     cycles_of_blocks: HashMap<Block, CycleId>,
@@ -80,6 +83,7 @@ impl<'a> Assembler<'a> {
             code: Code::new(Arc::clone(ir.context()), settings),
             allocator: Allocator::default(),
             site: None,
+            current_op: *function,
             labels_of_blocks: HashMap::new(),
             cycles_of_blocks: HashMap::new(),
             headers: HashMap::new(),
@@ -125,12 +129,11 @@ impl<'a> Assembler<'a> {
             return Err(op.error(ir, "can't be interpreted"));
         };
         self.at(op, |asm| {
-            if op.has(ir, Traits::ELEMENTWISE) {
-                let first = op.operands(ir).first().map(|&operand| asm.storage(operand));
-                let has_lanes = !matches!(first, Some(Storage::View(_)));
-                ensure!(ir, op, has_lanes, "can't be interpreted on whole tensors or memrefs");
+            let first = op.operands(ir).first().filter(|_| op.has(ir, Traits::ELEMENTWISE));
+            match first.map(|&operand| asm.storage(operand)) {
+                Some(Storage::View(_)) => asm.on_each_element(op, |asm| assemble(asm, op))?,
+                _ => assemble(asm, op)?,
             }
-            assemble(asm, op)?;
             if !op.results(ir).is_empty() {
                 semantics.instruments.iter().try_for_each(|instrument| instrument(asm, op))?;
             }
@@ -159,7 +162,9 @@ impl<'a> Assembler<'a> {
             follows_jump: block.is_some_and(|block| !block.is_entry(ir)),
             role: Role::Other,
         });
+        let outer_op = std::mem::replace(&mut self.current_op, op);
         let result = assemble(self);
+        self.current_op = outer_op;
         self.site = parent;
         result
     }

@@ -4,6 +4,7 @@ use gyre_ir_core::Value;
 use hashbrown::HashSet;
 
 use super::Assembler;
+use super::last_uses::Source;
 use crate::machine::Machine;
 use crate::register::{Register, Storage, ViewRegister};
 
@@ -12,7 +13,7 @@ use crate::register::{Register, Storage, ViewRegister};
 struct Moves {
     /// Each source with its destination.
     lanes: Vec<(Register, Register)>,
-    views: Vec<(ViewRegister, ViewRegister)>,
+    views: Vec<(Source, ViewRegister)>,
     /// Whether a lane is read after another move has written it.
     overlaps: bool,
 }
@@ -46,7 +47,7 @@ impl Moves {
     }
 
     fn move_views(&self, machine: &mut Machine) {
-        let sources = self.views.iter().map(|&(from, _)| machine.view(from));
+        let sources = self.views.iter().map(|&(from, _)| from.read(machine));
         let sources = smallvec::SmallVec::<[_; 4]>::from_iter(sources);
         for (view, &(_, to)) in sources.into_iter().zip(&self.views) {
             machine.set_view(to, view);
@@ -67,7 +68,7 @@ impl Assembler<'_> {
                 (Storage::Lanes(from), Storage::Lanes(to)) => {
                     moves.lanes.extend(from.iter().zip(to.iter()));
                 }
-                (Storage::View(from), Storage::View(to)) => moves.views.push((from, to)),
+                (Storage::View(_), Storage::View(to)) => moves.views.push((self.source(from), to)),
                 _ => panic!("both sides of a move have one kind of type"),
             }
         }

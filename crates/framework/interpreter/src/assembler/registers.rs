@@ -5,6 +5,7 @@ use gyre_ir_core::{Attr, Op, Result, Type, Value, ensure};
 use hashbrown::HashMap;
 
 use super::Assembler;
+use super::last_uses::LastUses;
 use crate::memory::{Element, Sharing};
 use crate::number::Format;
 use crate::register::{Register, Registers, Storage, ViewRegister};
@@ -14,7 +15,8 @@ const MAX_LANES: u64 = 1 << 24;
 
 #[derive(Default)]
 pub(super) struct Allocator {
-    values: HashMap<Value, Storage>,
+    pub values: HashMap<Value, Storage>,
+    pub last_uses: LastUses,
     pub lanes: u32,
     pub views: u32,
     pub constants: Vec<(Register, u64)>,
@@ -23,7 +25,7 @@ pub(super) struct Allocator {
 }
 
 impl Allocator {
-    fn take_lanes(&mut self, len: u32) -> Registers {
+    pub fn take_lanes(&mut self, len: u32) -> Registers {
         let start = self.lanes;
         self.lanes += len;
         Registers { start, len }
@@ -119,6 +121,7 @@ impl Assembler<'_> {
         let ir = self.ir;
         let ty = value.ty(ir);
         let storage = if self.is_view(ty) {
+            self.allocator.last_uses.add(ir, value);
             self.allocator.views += 1;
             Storage::View(ViewRegister(self.allocator.views - 1))
         } else if let Some(count) = self.lane_count(ty) {

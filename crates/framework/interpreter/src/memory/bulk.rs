@@ -47,12 +47,25 @@ impl Machine<'_> {
         if !self.is_checked() && are_blocks && source.element() == target.element() {
             return self.copy_bytes(source, target);
         }
-        for indices in Points::of(from) {
-            let (from, to) = (self.locate(source, &indices)?, self.locate(target, &indices)?);
-            for lane in 0..source.element().lanes() {
-                let value = self.read(from, lane)?;
-                self.write(to, lane, value)?;
-            }
+        Points::of(from).try_for_each(|at| self.copy_element(source, &at, target, &at))
+    }
+
+    /// Copies the element at some indices of one view to some indices of another.
+    ///
+    /// # Errors
+    /// As [`Machine::load`] and [`Machine::store`].
+    #[inline]
+    pub fn copy_element(
+        &mut self,
+        source: &View,
+        from: &[i64],
+        target: &View,
+        to: &[i64],
+    ) -> Outcome {
+        let (from, to) = (self.locate(source, from)?, self.locate(target, to)?);
+        for lane in 0..source.element().lanes() {
+            let value = self.read(from, lane)?;
+            self.write(to, lane, value)?;
         }
         Ok(())
     }

@@ -125,6 +125,19 @@ impl Machine<'_> {
         self.allocate(element, Layout::dense(sizes), Sharing::Thread, Lifetime::Static)
     }
 
+    /// A dense tensor with the elements of a view, in a buffer of its own.
+    ///
+    /// # Errors
+    /// As [`Machine::allocate`] and [`Machine::copy`].
+    pub fn tensor_from(&mut self, view: &View) -> Outcome<View> {
+        let tensor = self.allocate_tensor(view.element(), view.sizes())?;
+        self.require_alive(view)?;
+        if view.residence() != Residence::Unwritten {
+            self.copy(view, &tensor)?;
+        }
+        Ok(tensor)
+    }
+
     /// The memory of a key that the current thread sees. The first to ask for it creates it.
     ///
     /// # Errors

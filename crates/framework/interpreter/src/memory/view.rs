@@ -15,7 +15,7 @@ use crate::accelerator::{Replica, Residence};
 
 /// Some elements of a buffer. A copy of a view shares the buffer.
 ///
-/// A tensor is a view too, of a buffer that nothing writes once the tensor exists.
+/// A tensor is a view too, of a buffer that nothing writes for as long as the tensor is used.
 #[derive(Clone)]
 pub struct View(Rc<Parts>);
 
@@ -160,6 +160,11 @@ impl View {
     /// Whether two views are of one buffer.
     pub fn shares_buffer(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0.buffer, &other.0.buffer)
+    }
+
+    /// Whether there is no other view of its buffer, and no copy of this one.
+    pub(crate) fn is_unique(&self) -> bool {
+        Rc::strong_count(&self.0) == 1 && Rc::strong_count(&self.0.buffer) == 1
     }
 
     /// The byte of its buffer at which element number 0 lies.

@@ -1,9 +1,21 @@
 //! The meanings that ops on memrefs, tensors and vectors share.
 
-use gyre_interpreter::{Assembler, Lane, MistakeKind, Register, Sink};
-use gyre_ir_core::Op;
+mod affine;
+mod layouts;
 
+use gyre_interpreter::{Assembler, Lane, MistakeKind, Register, Sink};
+use gyre_ir_core::types::constraints::is_memref;
+use gyre_ir_core::{Op, Value};
+
+pub use self::affine::*;
+pub use self::layouts::*;
 use crate::Mixed;
+
+/// Whether the sizes that an op states for an array are compared with those that it has. Kernels
+/// have memrefs, so for those it is left to the checks.
+fn compares_sizes(asm: &Assembler, array: Value) -> bool {
+    asm.is_checked() || !is_memref(asm, array.ty(asm))
+}
 
 /// The register of each number in a list.
 pub fn registers(asm: &mut Assembler, list: &[Mixed]) -> Vec<Register> {
@@ -44,9 +56,10 @@ pub fn cast(asm: &mut Assembler, op: Op) {
     let (input, result) = (asm.view(op.operands(asm)[0]), asm.view(op.result(asm)));
     let ty = op.result(asm).ty(asm);
     let rank = ty.shape(asm).map(|shape| shape.len());
+    let is_strict = compares_sizes(asm, op.result(asm));
     asm.step(move |m| {
         let view = m.view(input);
-        let must_look = m.is_checked() || rank.is_some_and(|rank| rank != view.sizes().len());
+        let must_look = is_strict || rank.is_some_and(|rank| rank != view.sizes().len());
         if must_look && let Some(cause) = view.layout().disagreement(m.context(), ty) {
             let message = format_args!("gives a type that isn't true: {cause}");
             return Err(m.mistake(MistakeKind::OutOfBounds, message));
