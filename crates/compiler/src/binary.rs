@@ -1,11 +1,13 @@
 //! What a compilation gives.
 
+use std::sync::Arc;
+
 use gyre_ir_core::print::PrintOptions;
 use gyre_ir_core::{Ir, Result};
 use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_dialect::ops;
 
-use crate::reflection::{EntryPoint, Reflection, Requirements};
+use crate::reflection::{EntryPoint, Reflection, Requirements, Weights};
 use crate::{CompileOptions, Error, ErrorKind};
 
 /// The SPIR-V for one `gpu.module` or `spirv.module`.
@@ -20,6 +22,8 @@ pub struct Binary {
     pub words: Vec<u32>,
     /// What a host must know to run them.
     pub reflection: Reflection,
+    /// The contents of [`Reflection::weights`], if there are any. The binaries of a source share it.
+    pub weights: Option<Arc<Weights>>,
     /// The same module in the SPIR-V dialect, if [`CompileOptions::keep_mlir`] asked for it.
     pub mlir: Option<String>,
 }
@@ -50,8 +54,9 @@ impl Binary {
         let declared = module.vce(ir).expect("a module that was written has one");
         let requires = Requirements::of(declared, &words, &entry_points);
         tracing::debug!(module = name, words = words.len(), "compiled");
-        let reflection = Reflection { requires, entry_points, plans: Vec::new() };
-        Ok(Self { name, offset, words, reflection, mlir })
+        let reflection =
+            Reflection { requires, entry_points, plans: Vec::new(), weights: Vec::new() };
+        Ok(Self { name, offset, words, reflection, weights: None, mlir })
     }
 
     /// The contents of a `.spv` file.

@@ -139,6 +139,17 @@ impl Compiler {
         Ok(program)
     }
 
+    /// Reads a source, and runs only the passes over the host's code. The program then has kernels
+    /// in `gpu.module`s, and host code that launches them.
+    ///
+    /// # Errors
+    /// If the source is no valid MLIR, a launch can't be compiled, or the observer fails.
+    pub fn outline(&self, source: &Source, observer: &dyn Observer) -> Result<Program, Error> {
+        let mut program = self.read(source)?;
+        let prepared = self.prepare_host(&mut program, observer);
+        prepared.map(|_| program).map_err(ErrorKind::Unsupported.in_source(Some(source)))
+    }
+
     /// Does the first steps of compiling a verified program. Each `gpu.launch` becomes a kernel,
     /// each kernel gets what its launches state, and the launches are erased.
     ///
@@ -229,16 +240,29 @@ impl Compiler {
         program: &mut Program,
         observer: &dyn Observer,
     ) -> Result<Option<HostCode>, Diagnostics> {
-        program.write_out_resources();
-        self.stages.program.run(program, observer)?;
-        if !program.units().iter().any(|unit| host::has_launches(&unit.ir, unit.root)) {
+        if !self.prepare_host(program, observer)? {
             return Ok(None);
         }
         let Unit { ir, root } = program.join();
-        self.stages.resolve_launches.run_on(ir, *root, observer)?;
         let host_code = HostCode::of(ir, *root);
         self.stages.erase_launches.run(program, observer)?;
         Ok(Some(host_code))
+    }
+
+    /// Runs the passes that leave a program able to run. Returns whether it has launches.
+    fn prepare_host(
+        &self,
+        program: &mut Program,
+        observer: &dyn Observer,
+    ) -> Result<bool, Diagnostics> {
+        program.write_out_resources();
+        self.stages.program.run(program, observer)?;
+        if !program.units().iter().any(|unit| host::has_launches(&unit.ir, unit.root)) {
+            return Ok(false);
+        }
+        let Unit { ir, root } = program.join();
+        self.stages.resolve_launches.run_on(ir, *root, observer)?;
+        Ok(true)
     }
 
     fn unit(&self, Unit { mut ir, root }: Unit, observer: &dyn Observer) -> Vec<Result<Binary>> {

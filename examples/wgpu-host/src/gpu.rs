@@ -2,13 +2,21 @@
 
 use pollster::block_on;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
-use wgpu::{Buffer, BufferBindingType, BufferUsages as Usage};
+use wgpu::{Buffer, BufferBindingType, BufferSize, BufferUsages as Usage};
 
 use crate::Result;
 
 pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
+}
+
+/// A buffer at a binding of set 0.
+pub struct Bound {
+    pub binding: u32,
+    pub buffer: Buffer,
+    /// How many of its bytes the kernel sees, if not all.
+    pub size: Option<BufferSize>,
 }
 
 impl Gpu {
@@ -19,18 +27,21 @@ impl Gpu {
     }
 
     pub fn storage(&self, contents: &[u8]) -> Buffer {
-        self.buffer(contents, Usage::STORAGE | Usage::COPY_SRC)
+        // WebGPU can't bind an empty buffer.
+        let contents = if contents.is_empty() { &[0; 4] } else { contents };
+        self.buffer(contents, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
     pub fn buffer(&self, contents: &[u8], usage: Usage) -> Buffer {
         self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
     }
 
-    /// Runs a kernel after those before it, with each buffer at a binding of set 0.
-    pub fn launch(&self, binary: &[u8], kernel: &str, buffers: &[(u32, Buffer)], grid: [u32; 3]) {
+    /// Runs a kernel after those before it.
+    pub fn launch(&self, binary: &[u8], kernel: &str, buffers: &[Bound], grid: [u32; 3]) {
         let device = &self.device;
         // A layout that wgpu derives would lack the bindings that the kernel doesn't use.
-        let entries = &Vec::from_iter(buffers.iter().map(|(at, buffer)| layout_entry(*at, buffer)));
+        let entries =
+            &Vec::from_iter(buffers.iter().map(|it| layout_entry(it.binding, &it.buffer)));
         let layout = &device
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
         let source = wgpu::util::make_spirv(binary);
@@ -47,9 +58,11 @@ impl Gpu {
             compilation_options: Default::default(),
             cache: None,
         });
-        let entries = &Vec::from_iter(buffers.iter().map(|(binding, buffer)| {
-            wgpu::BindGroupEntry { binding: *binding, resource: buffer.as_entire_binding() }
-        }));
+        let entries =
+            &Vec::from_iter(buffers.iter().map(|&Bound { binding, ref buffer, size }| {
+                let range = wgpu::BufferBinding { buffer, offset: 0, size };
+                wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(range) }
+            }));
         let group = wgpu::BindGroupDescriptor { label: None, layout, entries };
 
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -58,6 +71,16 @@ impl Gpu {
         pass.set_bind_group(0, &device.create_bind_group(&group), &[]);
         pass.dispatch_workgroups(grid[0], grid[1], grid[2]);
         drop(pass);
+        self.queue.submit([encoder.finish()]);
+    }
+
+    /// Copies some bytes between two buffers, each from an offset on.
+    pub fn copy(&self, source: (&Buffer, u64), target: (&Buffer, u64), bytes: u64) {
+        // WebGPU can't copy within one buffer.
+        let between = self.storage(&vec![0; bytes as usize]);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(source.0, source.1, &between, 0, bytes);
+        encoder.copy_buffer_to_buffer(&between, 0, target.0, target.1, bytes);
         self.queue.submit([encoder.finish()]);
     }
 

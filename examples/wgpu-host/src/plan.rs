@@ -1,11 +1,11 @@
-//! Runs a function's plan, and prints the buffers that it takes.
+//! Runs a function's plan, and prints the buffers that it takes and its results.
 
 use std::fs;
 
 use serde_json::Value as Json;
 
 use crate::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Bound, Gpu};
 use crate::values::{Call, Number, Value, list, position, text};
 
 pub fn run(path: &str, function: &str, arguments: &[String]) -> Result {
@@ -13,33 +13,68 @@ pub fn run(path: &str, function: &str, arguments: &[String]) -> Result {
     let plan = list(&reflection["plans"]).iter().find(|plan| plan["function"] == function);
     let plan = plan.ok_or_else(|| format!("{path} has no plan for {function}"))?;
     let gpu = Gpu::open()?;
-    let call = Call::new(&gpu, plan, arguments)?;
+    let mut call = Call::new(&gpu, plan, arguments)?;
 
-    let first = &plan["steps"][0];
-    for step in list(&plan["steps"]) {
-        if step["binary"] == first["binary"] {
-            launch(&gpu, &call, step, path)?;
-            continue;
+    // The files of a source with several modules are named `STEM.MODULE.reflect.json`.
+    let steps = list(&plan["steps"]);
+    let first = steps.iter().find(|step| step["kind"] == "launch").ok_or("nothing is launched")?;
+    let own = path.strip_suffix(".reflect.json").ok_or("expected a .reflect.json file")?;
+    let stem = own.strip_suffix(&format!(".{}", text(&first["module"])?)).unwrap_or(own);
+
+    if !list(&reflection["weights"]).is_empty() {
+        let file = fs::read(format!("{stem}.weights"))?;
+        list(&reflection["weights"]).iter().try_for_each(|it| call.add_weight(it, &file))?;
+    }
+    for step in steps {
+        match text(&step["kind"])? {
+            "launch" if step["binary"] == first["binary"] => launch(&gpu, &mut call, step, own)?,
+            "launch" => {
+                let other = format!("{stem}.{}", text(&step["module"])?);
+                launch(&gpu, &mut call, step, &other)?;
+            }
+            "copy" => copy(&gpu, &mut call, step)?,
+            "assert" if call.evaluate(&step["condition"])?.scalar()? == 1 => {}
+            "assert" => return Err(text(&step["message"])?.into()),
+            "free" => call.free(position(&step["scratch"])?),
+            _ => return Err(format!("unknown step {step}").into()),
         }
-        // The files of a source with several modules are named `STEM.MODULE.reflect.json`.
-        let stem = path.strip_suffix(&format!("{}.reflect.json", text(&first["module"])?));
-        let stem = stem.ok_or("the file isn't named after its module")?;
-        launch(&gpu, &call, step, &format!("{stem}{}.reflect.json", text(&step["module"])?))?;
     }
 
     for (parameter, value) in list(&plan["parameters"]).iter().zip(&call.parameters) {
-        if let Value::Buffer { buffer, .. } = value {
-            let number = Number::of(&parameter["element"])?;
-            let shown = Vec::from_iter(gpu.read(buffer)?.into_iter().map(|word| number.show(word)));
-            println!("{} = [{}]", parameter["name"].as_str().unwrap_or("_"), shown.join(", "));
+        if let Value::Array(_) = value {
+            println!("{} = {}", parameter["name"].as_str().unwrap_or("_"), show(&gpu, value)?);
         }
+    }
+    for (index, result) in list(&plan["results"]).iter().enumerate() {
+        println!("result{index} = {}", show(&gpu, &call.evaluate(result)?)?);
     }
     Ok(())
 }
 
-/// Runs a step with the binary whose reflection is at a path.
-fn launch(gpu: &Gpu, call: &Call, step: &Json, path: &str) -> Result {
-    let reflection: Json = serde_json::from_slice(&fs::read(path)?)?;
+fn show(gpu: &Gpu, value: &Value) -> Result<String> {
+    let Value::Array(array) = value else { return Ok(value.scalar()?.to_string()) };
+    let words = gpu.read(&array.buffer)?;
+    let numbers = array.positions().into_iter().map(|at| array.number.show(words[at as usize]));
+    Ok(format!("[{}]", Vec::from_iter(numbers).join(", ")))
+}
+
+fn copy(gpu: &Gpu, call: &mut Call, step: &Json) -> Result {
+    let (source, target) = (call.evaluate(&step["source"])?, call.evaluate(&step["target"])?);
+    let (source, target) = (source.array()?, target.array()?);
+    let count = source.shape.iter().product();
+    let [from, to, bytes] = [source.offset, target.offset, count].map(|words| 4 * words as u64);
+    gpu.copy((&source.buffer, from), (&target.buffer, to), bytes);
+    Ok(())
+}
+
+/// Runs a step with the binary whose files start with a stem.
+fn launch(gpu: &Gpu, call: &mut Call, step: &Json, stem: &str) -> Result {
+    let counts = call.integers(&step["grid"])?;
+    let grid = [counts[0].try_into()?, counts[1].try_into()?, counts[2].try_into()?];
+    if grid.contains(&0) {
+        return Ok(());
+    }
+    let reflection: Json = serde_json::from_slice(&fs::read(format!("{stem}.reflect.json"))?)?;
     let entry = list(&reflection["entry_points"]).iter().find(|it| it["name"] == step["kernel"]);
     let entry = entry.ok_or("the binary lacks a kernel of the plan")?;
     if !list(&entry["push_constants"]).is_empty() || !list(&entry["spec_constants"]).is_empty() {
@@ -53,10 +88,15 @@ fn launch(gpu: &Gpu, call: &Call, step: &Json, path: &str) -> Result {
         let at = position(&binding["argument"])?;
         Number::of(&entry["arguments"][at]["element"])?;
         let buffer = match &arguments[at] {
-            Value::Buffer { buffer, .. } => buffer.clone(),
+            Value::Array(array) => array.buffer.clone(),
             &Value::Scalar(number) => gpu.storage(&(number as u32).to_le_bytes()),
         };
-        buffers.push((place(binding)?, buffer));
+        let mut size = None;
+        if binding["gives_size"] == true {
+            let bytes = 4 * arguments[at].array()?.shape.iter().product::<i64>() as u64;
+            size = Some(bytes.try_into().map_err(|_| "WebGPU can't bind an empty buffer")?);
+        }
+        buffers.push(Bound { binding: place(binding)?, buffer, size });
     }
     let uniforms = &entry["uniforms"];
     if !uniforms.is_null() {
@@ -66,12 +106,8 @@ fn launch(gpu: &Gpu, call: &Call, step: &Json, path: &str) -> Result {
             words[position(&member["offset"])? / 4] = part(argument, member)? as u32;
         }
         let buffer = gpu.buffer(bytemuck::cast_slice(&words), wgpu::BufferUsages::UNIFORM);
-        buffers.push((place(uniforms)?, buffer));
+        buffers.push(Bound { binding: place(uniforms)?, buffer, size: None });
     }
-
-    let counts = call.integers(&step["grid"])?;
-    let grid = [counts[0].try_into()?, counts[1].try_into()?, counts[2].try_into()?];
-    let stem = path.strip_suffix(".reflect.json").ok_or("expected a .reflect.json file")?;
     gpu.launch(&fs::read(format!("{stem}.spv"))?, text(&step["kernel"])?, &buffers, grid);
     Ok(())
 }
@@ -86,9 +122,9 @@ fn place(binding: &Json) -> Result<u32> {
 /// The number of an argument that a member of the uniform buffer holds.
 fn part(argument: &Value, member: &Json) -> Result<i64> {
     match text(&member["part"])? {
-        "size" => Ok(argument.shape()[position(&member["dim"])?]),
-        "stride" => Ok(argument.shape()[position(&member["dim"])? + 1..].iter().product()),
-        "offset" => Ok(0),
+        "size" => Ok(argument.array()?.shape[position(&member["dim"])?]),
+        "stride" => Ok(argument.array()?.strides[position(&member["dim"])?]),
+        "offset" => Ok(argument.array()?.offset),
         _ => argument.scalar(),
     }
 }

@@ -1,16 +1,18 @@
 //! Which file each module goes to.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
-use gyre_compiler::Binary;
+use gyre_compiler::reflection::Weights;
+use gyre_compiler::{Binary, Program};
 use gyre_ir_core::Diagnostic;
 
-use super::{Compiled, Emit};
+use super::{Compiled, Emit, Product};
 use crate::failure::{Failure, Result};
 use crate::output::{self, Form, Output, Outputs, is_stream};
 
 const REFLECTION_ENDING: &str = ".reflect.json";
+const WEIGHTS_ENDING: &str = ".weights";
 
 pub struct Destinations {
     place: Place,
@@ -33,22 +35,32 @@ enum Reflect {
 /// A file to write.
 pub struct File<'a> {
     pub output: Output,
-    pub binary: &'a Binary,
-    pub content: Content,
+    pub content: Content<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Content {
-    Code(Emit),
-    Reflection,
+pub enum Content<'a> {
+    Code(&'a Binary, Emit),
+    Reflection(&'a Binary),
+    Weights(&'a Weights),
+    Program(&'a Program),
 }
 
-impl Content {
+impl<'a> Content<'a> {
     fn form(self) -> Form {
         match self {
-            Self::Code(Emit::Spv) => Form::Spirv,
-            Self::Code(Emit::Mlir) => Form::SpirvModule,
-            Self::Code(Emit::Asm) | Self::Reflection => Form::OtherText,
+            Self::Code(_, Emit::Spv) => Form::Spirv,
+            Self::Code(_, Emit::Mlir) => Form::SpirvModule,
+            Self::Code(..) | Self::Reflection(_) => Form::OtherText,
+            Self::Weights(_) => Form::Weights,
+            Self::Program(_) => Form::Module,
+        }
+    }
+
+    fn binary(self) -> Option<&'a Binary> {
+        match self {
+            Self::Code(binary, _) | Self::Reflection(binary) => Some(binary),
+            Self::Weights(_) | Self::Program(_) => None,
         }
     }
 }
@@ -59,6 +71,7 @@ impl Emit {
             Self::Spv => ".spv",
             Self::Mlir => ".spirv.mlir",
             Self::Asm => ".spvasm",
+            Self::Gpu => ".gpu.mlir",
         }
     }
 }
@@ -77,6 +90,11 @@ impl Destinations {
             None if inputs.iter().any(|input| is_stream(input)) => Place::File("-".into()),
             None => Place::BesideInput,
         };
+        if emit == Emit::Gpu && reflect.is_some() {
+            return Err(Failure::message(
+                "--emit gpu makes no binary that --reflect could describe",
+            ));
+        }
         let reflect =
             reflect.map_or(Reflect::No, |to| to.map_or(Reflect::BesideOutput, Reflect::File));
         if let Place::File(file) = &place {
@@ -102,31 +120,47 @@ impl Destinations {
         }
         let mut files = Vec::new();
         for input in inputs {
-            for binary in &input.binaries {
-                for (path, content) in self.paths(self.stem(input, binary)) {
-                    let output = outputs.add(&path, content.form())?;
-                    let file = File { output, binary, content };
-                    if let Some(other) = file.output.clashes_with {
-                        let error = Diagnostic::at(binary.offset, self.clash(&file, &files[other]));
-                        return Err(Failure::in_source(&input.source, error));
-                    }
-                    files.push(file);
+            for (path, content) in self.paths(input) {
+                let file = File { output: outputs.add(&path, content.form())?, content };
+                if let Some(other) = file.output.clashes_with {
+                    let offset = content.binary().map_or(0, |binary| binary.offset);
+                    let error = Diagnostic::at(offset, self.clash(&file, &files[other]));
+                    return Err(Failure::in_source(&input.source, error));
                 }
+                files.push(file);
             }
         }
         Ok(files)
     }
 
-    /// A module's path without its ending.
-    fn stem(&self, input: &Compiled, binary: &Binary) -> PathBuf {
-        let module = binary.name.as_deref().filter(|name| !name.is_empty()).map(output::file_stem);
-        let name = match (&input.stem, module) {
-            (Some(own), Some(module)) if input.binaries.len() > 1 => {
-                joined(own, &format!(".{module}"))
+    fn paths<'a>(&self, input: &'a Compiled) -> Vec<(PathBuf, Content<'a>)> {
+        let whole = self.stem(input, input.stem.unwrap_or("module".as_ref()));
+        let binaries = match &input.product {
+            Product::Binaries(binaries) => binaries,
+            Product::Program(program) => {
+                return vec![(self.code(&whole), Content::Program(program))];
             }
-            (Some(own), _) => own.into(),
-            (None, module) => module.as_deref().unwrap_or("module").into(),
         };
+        let mut paths = Vec::new();
+        for binary in binaries {
+            let stem = self.stem(input, &module_name(input, binary, binaries.len()));
+            paths.push((self.code(&stem), Content::Code(binary, self.emit)));
+            let reflection = match &self.reflect {
+                Reflect::No => continue,
+                Reflect::BesideOutput => joined(&stem, REFLECTION_ENDING).into(),
+                Reflect::File(file) => file.clone(),
+            };
+            paths.push((reflection, Content::Reflection(binary)));
+        }
+        let has_folder = !matches!(&self.place, Place::File(file) if is_stream(file));
+        if has_folder && let Some(weights) = binaries.iter().find_map(|it| it.weights.as_deref()) {
+            paths.push((joined(&whole, WEIGHTS_ENDING).into(), Content::Weights(weights)));
+        }
+        paths
+    }
+
+    /// The path of an input's file with some name, without its ending.
+    fn stem(&self, input: &Compiled, name: &OsStr) -> PathBuf {
         match &self.place {
             Place::BesideInput => input.path.with_file_name(name),
             Place::Folder(folder) => folder.join(name),
@@ -134,34 +168,38 @@ impl Destinations {
         }
     }
 
-    fn paths(&self, stem: PathBuf) -> impl Iterator<Item = (PathBuf, Content)> {
-        let code = match &self.place {
+    fn code(&self, stem: &Path) -> PathBuf {
+        match &self.place {
             Place::File(file) => file.clone(),
-            _ => joined(&stem, self.emit.ending()).into(),
-        };
-        let reflection = match &self.reflect {
-            Reflect::No => None,
-            Reflect::BesideOutput => Some(joined(&stem, REFLECTION_ENDING).into()),
-            Reflect::File(file) => Some(file.clone()),
-        };
-        let reflection = reflection.map(|path| (path, Content::Reflection));
-        std::iter::once((code, Content::Code(self.emit))).chain(reflection)
+            _ => joined(stem, self.emit.ending()).into(),
+        }
     }
 
     fn clash(&self, file: &File, other: &File) -> String {
         let [path, other_path] = [file, other].map(|file| file.output.path.display());
+        let binaries = file.content.binary().zip(other.content.binary());
         match (&file.content, &self.place, &self.reflect) {
-            _ if std::ptr::eq(file.binary, other.binary) => {
+            _ if binaries.is_some_and(|(own, other)| std::ptr::eq(own, other)) => {
                 format!("the code and the reflection can't both go to {path}")
             }
-            (Content::Code(_), Place::File(_), _) => {
+            (Content::Code(..), Place::File(_), _) => {
                 "there are several modules, so the output must be a folder: -o DIR/".into()
             }
-            (Content::Reflection, _, Reflect::File(_)) => {
+            (Content::Reflection(_), _, Reflect::File(_)) => {
                 "there are several modules, so --reflect can't name one file".into()
             }
             _ => format!("this module's file, {path}, would replace another's, {other_path}"),
         }
+    }
+}
+
+/// What the files of one of an input's modules are named after.
+fn module_name(input: &Compiled, binary: &Binary, modules: usize) -> OsString {
+    let module = binary.name.as_deref().filter(|name| !name.is_empty()).map(output::file_stem);
+    match (input.stem, module) {
+        (Some(own), Some(module)) if modules > 1 => joined(own, &format!(".{module}")),
+        (Some(own), _) => own.into(),
+        (None, module) => module.as_deref().unwrap_or("module").into(),
     }
 }
 

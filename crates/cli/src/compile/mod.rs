@@ -9,7 +9,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use gyre_compiler::{Binary, CompileOptions, Compiler, Driver};
+use gyre_compiler::{Binary, CompileOptions, Compiler, Driver, Program};
+use gyre_ir_core::print::PrintOptions;
 use gyre_ir_core::{Registry, Source};
 use gyre_passes::{Catalog, Observer};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -68,6 +69,8 @@ enum Emit {
     Mlir,
     /// Text in the assembly language of spirv-as
     Asm,
+    /// The whole program as MLIR, with its kernels outlined and not yet lowered
+    Gpu,
 }
 
 /// An input and what became of it.
@@ -76,7 +79,13 @@ struct Compiled<'a> {
     /// What outputs are named after. A stream has no name.
     stem: Option<&'a OsStr>,
     source: Source,
-    binaries: Vec<Binary>,
+    product: Product,
+}
+
+enum Product {
+    Binaries(Vec<Binary>),
+    /// For [`Emit::Gpu`].
+    Program(Box<Program>),
 }
 
 pub fn run(arguments: Arguments) -> Result {
@@ -93,6 +102,7 @@ pub fn run(arguments: Arguments) -> Result {
     } = arguments;
     let start = Instant::now();
     let options = CompileOptions { driver, keep_mlir: emit == Emit::Mlir, ..options.into() };
+    let printing = PrintOptions { locations: options.debug_info, ..PrintOptions::CUSTOM };
     let compiler = Compiler::with_options(options);
     if print_pipeline {
         return print_pipelines(&compiler, &inputs);
@@ -107,7 +117,7 @@ pub fn run(arguments: Arguments) -> Result {
     if !watcher.accepts_units() {
         threads = Some(NonZeroUsize::MIN);
     }
-    let compiled = compile_all(&compiler, &inputs, threads, &watcher);
+    let compiled = compile_all(&compiler, &inputs, emit, threads, &watcher);
     if watch.mlir_timing {
         _ = io::stderr().write_all(times.report(start.elapsed()).as_bytes());
     }
@@ -115,7 +125,7 @@ pub fn run(arguments: Arguments) -> Result {
 
     let mut outputs = Outputs::new(inputs.iter().map(PathBuf::as_path));
     let files = destinations.files(&compiled, &mut outputs)?;
-    let write = |file: &&File| file.output.write(|out| out.write_all(&contents(file)?));
+    let write = |file: &&File| file.output.write(|out| write(file.content, printing, out));
     // What goes to a stream can't be taken back, so it comes after all that may fail.
     let (streams, others): (Vec<_>, Vec<_>) = files.iter().partition(|it| it.output.is_stream());
     others.par_iter().map(write).collect::<Vec<_>>().into_iter().collect::<Result>()?;
@@ -142,14 +152,20 @@ fn print_pipelines(compiler: &Compiler, inputs: &[PathBuf]) -> Result {
 fn compile_all<'a>(
     compiler: &Compiler,
     inputs: &'a [PathBuf],
+    emit: Emit,
     threads: Option<NonZeroUsize>,
     observer: &dyn Observer,
 ) -> Result<Vec<Compiled<'a>>> {
     let compile = |path: &'a Path, source: Source| {
-        let binaries = compiler.compile_observed(&source, observer)?;
-        tracing::info!(file = source.name(), modules = binaries.len(), "compiled");
+        let product = if emit == Emit::Gpu {
+            Product::Program(Box::new(compiler.outline(&source, observer)?))
+        } else {
+            let binaries = compiler.compile_observed(&source, observer)?;
+            tracing::info!(file = source.name(), modules = binaries.len(), "compiled");
+            Product::Binaries(binaries)
+        };
         let stem = path.file_stem().filter(|_| !output::is_stream(path));
-        Ok(Compiled { path, stem, source, binaries })
+        Ok(Compiled { path, stem, source, product })
     };
     if let [path] = inputs {
         let source = input::read_source(path)?;
@@ -167,11 +183,17 @@ fn compile_all<'a>(
     Failure::collect(results)
 }
 
-fn contents(File { binary, content, .. }: &File) -> io::Result<Vec<u8>> {
-    Ok(match content {
-        Content::Code(Emit::Spv) => binary.to_bytes(),
-        Content::Code(Emit::Mlir) => binary.mlir.as_deref().unwrap_or("").into(),
-        Content::Code(Emit::Asm) => binary.disassemble().map_err(io::Error::other)?.into(),
-        Content::Reflection => (serde_json::to_string_pretty(&binary.reflection)? + "\n").into(),
-    })
+fn write(content: Content, options: PrintOptions, out: &mut dyn Write) -> io::Result<()> {
+    match content {
+        Content::Code(binary, Emit::Spv) => out.write_all(&binary.to_bytes()),
+        Content::Code(binary, Emit::Asm) => {
+            out.write_all(binary.disassemble().map_err(io::Error::other)?.as_bytes())
+        }
+        Content::Code(binary, _) => out.write_all(binary.mlir.as_deref().unwrap_or("").as_bytes()),
+        Content::Reflection(binary) => {
+            out.write_all((serde_json::to_string_pretty(&binary.reflection)? + "\n").as_bytes())
+        }
+        Content::Weights(weights) => weights.write(out),
+        Content::Program(program) => program.print(options, out),
+    }
 }

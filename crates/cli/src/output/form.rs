@@ -24,10 +24,14 @@ pub enum Form {
     Spirv,
     /// A NumPy array.
     Array,
+    /// The constants of a program.
+    Weights,
     /// Assembly or JSON.
     OtherText,
     /// MLIR text with a `spirv.module` at the top.
     SpirvModule,
+    /// MLIR text with a `module` at the top.
+    Module,
     /// The input after some passes. It may take the input's place.
     Transformed(Root),
 }
@@ -41,11 +45,11 @@ pub enum Root {
 
 impl Form {
     pub(super) fn is_mlir(self) -> bool {
-        matches!(self, Self::SpirvModule | Self::Transformed(_))
+        matches!(self, Self::SpirvModule | Self::Module | Self::Transformed(_))
     }
 
     pub(super) fn is_binary(self) -> bool {
-        matches!(self, Self::Spirv | Self::Array)
+        matches!(self, Self::Spirv | Self::Array | Self::Weights)
     }
 
     /// Whether an existing file is something that gyre reads, and no earlier output of this form.
@@ -70,9 +74,11 @@ impl Form {
         let Some(first) = lines.peek() else { return true };
         let starts_alike = match self {
             Self::SpirvModule => first.starts_with("spirv.module"),
-            Self::Transformed(Root::Module) => ["module", "\"builtin.module", "spirv.module"]
-                .iter()
-                .any(|op| first.starts_with(op)),
+            Self::Module | Self::Transformed(Root::Module) => {
+                ["module", "\"builtin.module", "spirv.module"]
+                    .iter()
+                    .any(|op| first.starts_with(op))
+            }
             _ => true,
         };
         // The printer writes no comment on a line of its own.

@@ -1,6 +1,6 @@
 //! What the host's functions launch, and with which of their values.
 
-use super::{Argument, Element};
+use super::{Argument, Element, HostValue};
 
 /// A place in the source that launches a kernel. `None` is a value that no [`HostValue`] describes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Launch {
     pub arguments: Vec<Option<HostValue>>,
 }
 
-/// All that a function does, if that is to allocate buffers and to launch kernels in a fixed order.
+/// All that a function does, if that is a fixed list of launches and copies.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -28,11 +28,13 @@ pub struct Plan {
     pub parameters: Vec<Argument>,
     /// The buffers that it allocates.
     pub scratch: Vec<Scratch>,
-    /// Its launches, in order. Each must see what those before it have written.
+    /// What it does, in order. Each step must see what those before it have written.
     pub steps: Vec<Step>,
+    /// What it returns.
+    pub results: Vec<HostValue>,
 }
 
-/// A dense, row-major buffer that lives for one call. It may start with any contents.
+/// A dense, row-major buffer that is needed from its first use on. It may start with any contents.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -43,11 +45,63 @@ pub struct Scratch {
     pub shape: Vec<HostValue>,
 }
 
+/// One thing that a [`Plan`] does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(tag = "kind", rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Step {
+    /// Runs a kernel.
+    Launch(Box<PlannedLaunch>),
+    /// Copies between two buffers or views that are contiguous and have one shape.
+    Copy {
+        /// What is read.
+        source: HostValue,
+        /// What is written.
+        target: HostValue,
+    },
+    /// Stops the call unless a condition is 1.
+    Assert {
+        /// The condition.
+        condition: HostValue,
+        /// What is wrong otherwise.
+        message: String,
+    },
+    /// Lets the memory of a buffer serve another.
+    Free {
+        /// Its position in [`Plan::scratch`].
+        scratch: usize,
+    },
+}
+
+impl Plan {
+    /// The steps that run a kernel.
+    pub fn launches(&self) -> impl Iterator<Item = &PlannedLaunch> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Launch(launch) => Some(&**launch),
+            _ => None,
+        })
+    }
+
+    /// The values that its steps and its results use, among which are all its buffers.
+    pub(super) fn values(&self) -> Vec<&HostValue> {
+        let mut values = Vec::from_iter(&self.results);
+        for step in &self.steps {
+            match step {
+                Step::Launch(launch) => values.extend(&launch.arguments),
+                Step::Copy { source, target } => values.extend([source, target]),
+                Step::Assert { .. } | Step::Free { .. } => {}
+            }
+        }
+        values
+    }
+}
+
 /// A launch in a [`Plan`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct Step {
+pub struct PlannedLaunch {
     /// The position of the kernel's binary among those of the source.
     pub binary: usize,
     /// The name of that binary's module.
@@ -60,68 +114,4 @@ pub struct Step {
     pub block_size: [HostValue; 3],
     /// The value of each of the kernel's arguments.
     pub arguments: Vec<HostValue>,
-}
-
-/// A value of a host's function. An integer counts as a signed one of 64 bits.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum HostValue {
-    /// A constant integer. An `i1` is 0 or 1.
-    Integer(i64),
-    /// A constant float, by its bits.
-    FloatBits(u64),
-    /// The function's parameter at a position.
-    Parameter(usize),
-    /// A buffer that the function allocates, by its position among those.
-    Scratch(usize),
-    /// A size of a memref that the function takes.
-    Size {
-        /// The position of the parameter.
-        parameter: usize,
-        /// The dimension.
-        dim: usize,
-    },
-    /// An integer that is computed from two others.
-    Computed {
-        /// How they are combined.
-        operator: Operator,
-        /// The left and the right one.
-        operands: Box<[HostValue; 2]>,
-    },
-}
-
-/// An operation on integers of 64 bits, which wraps. `S` takes them as signed, and `U` as unsigned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Operator {
-    /// The sum.
-    Add,
-    /// The difference.
-    Sub,
-    /// The product.
-    Mul,
-    /// The quotient, rounded toward zero.
-    DivS,
-    /// The quotient, rounded down.
-    DivU,
-    /// The quotient, rounded up.
-    CeilDivS,
-    /// The quotient, rounded up.
-    CeilDivU,
-    /// The quotient, rounded down.
-    FloorDivS,
-    /// The lesser.
-    MinS,
-    /// The lesser.
-    MinU,
-    /// The greater.
-    MaxS,
-    /// The greater.
-    MaxU,
-    /// The low bits of the left operand, as a signed number. The right one says how many.
-    Truncate,
 }

@@ -5,21 +5,24 @@
 
 mod argument;
 mod declared;
-mod host_code;
-mod host_values;
+mod host;
 mod kernels;
 mod launch;
 mod requirements;
 mod source;
 mod usage;
+mod value;
+mod weights;
 
 pub use self::argument::{Argument, Element, Layout, Number};
 pub(crate) use self::declared::declared_entry_points;
-pub(crate) use self::host_code::HostCode;
+pub(crate) use self::host::HostCode;
 pub(crate) use self::kernels::Signatures;
-pub use self::launch::{HostValue, Launch, Operator, Plan, Scratch, Step};
+pub use self::launch::{Launch, Plan, PlannedLaunch, Scratch, Step};
 pub use self::requirements::{FeatureName, Requirements};
 pub use self::source::SourceKernel;
+pub use self::value::{HostValue, Operator, View};
+pub use self::weights::{Weight, Weights};
 
 /// The interface of a binary.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,9 @@ pub struct Reflection {
     /// The plans of the host's functions whose first launch is of a kernel in this binary.
     #[cfg_attr(feature = "serde", serde(default))]
     pub plans: Vec<Plan>,
+    /// The constant buffers that those plans and the launches of its kernels use.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub weights: Vec<Weight>,
 }
 
 /// A kernel, and where each of its arguments goes.

@@ -19,6 +19,9 @@ use gyre_memref::{GetGlobal, Global};
 
 pub use self::symbols::{hoist_globals, is_larger, reached_symbols};
 
+/// No instruction of SPIR-V can list more.
+const MOST_COPIED_ELEMENTS: u64 = 65_532;
+
 /// Outlines the launches of one program.
 #[derive(Debug)]
 pub struct Outliner {
@@ -66,6 +69,15 @@ impl Outliner {
             }
         }
         Self { written_globals, tables: HashMap::new() }
+    }
+
+    /// Lets launches take the globals that a kernel can't have a copy of from around them: those
+    /// that the host may write, and constants that are too large for a shader.
+    pub fn hoist_globals(&self, ir: &mut Ir, root: Op) {
+        hoist_globals(ir, root, |ir, global| match global.constant(ir) {
+            true => is_larger(ir, global, MOST_COPIED_ELEMENTS),
+            false => self.written_globals.contains_key(&global.sym_name(ir)),
+        });
     }
 
     /// An outliner that also copies globals that the host may write. Its caller must then give

@@ -77,8 +77,9 @@ pub fn has_launches(ir: &Ir, root: Op) -> bool {
 pub fn resolve_launches(ir: &mut Ir, root: Op, conventions: Conventions) -> Result {
     let launches = Vec::from_iter(host_ops(ir, root).filter(|&op| is_launch(ir, op)));
     let folded = fold_sizes(ir, &launches);
-    let mut aliases = conventions.is_restricted.map(|test| AliasAnalysis::new(ir, root, test));
     let mut outliner = Outliner::new(ir, root);
+    outliner.hoist_globals(ir, root);
+    let mut aliases = conventions.is_restricted.map(|test| AliasAnalysis::new(ir, root, test));
     let mut outlined = Vec::new();
     let mut errors = Vec::new();
     let mut tables = HashMap::new();

@@ -139,7 +139,8 @@ fn a_global_that_the_host_writes_is_no_table() {
     assert_eq!(out, [5]);
     let unknown = r#""mine.store"(%new) <{to = @g}> : (i32) -> ()"#;
     for write in ["memref.store %new, %h[] : memref<i32>", unknown] {
-        let error = try_compile(&text(write)).unwrap_err();
-        assert!(error.contains("lets the host change a global"), "{error}");
+        // The global is the first argument now.
+        run(&compile(&text(write)), [1; 3], &mut [&mut [42], &mut out]);
+        assert_eq!(std::mem::take(&mut out), [42]);
     }
 }
