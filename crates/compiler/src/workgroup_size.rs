@@ -43,7 +43,11 @@ pub(crate) fn leave_to_host(ir: &mut Ir, module: Module) -> Result {
     if module.client_api(ir) == ClientApi::WebGpu {
         let message = "the launches of this kernel don't agree on one constant block size";
         let error = Diagnostic::new(ir, first.loc(ir), message);
-        return Err(error.note("WebGPU needs a fixed one, which --workgroup-size can supply"));
+        return Err(error
+            .note(
+                "WebGPU needs a fixed one, so launches with different constants need a kernel each",
+            )
+            .note("--workgroup-size stands in for sizes that aren't constants"));
     }
     if let Some(ids) = constant_ids(ir, module) {
         let size = declare_constants(ir, module, ids);

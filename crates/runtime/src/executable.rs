@@ -59,6 +59,11 @@ impl Executable {
         &self.semantics
     }
 
+    /// Whether it has work for a device.
+    pub fn has_launches(&self) -> bool {
+        gyre_resolve_launches::has_launches(&self.unit.ir, self.unit.root)
+    }
+
     /// Whether it has an op whose results may change with the size of a subgroup.
     pub fn depends_on_subgroup_size(&self) -> bool {
         let Unit { ir, root } = self.unit();

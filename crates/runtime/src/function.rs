@@ -7,7 +7,7 @@ use std::time::Instant;
 use gyre_interpreter::{
     Console, Datum, Element, Format, Interpreter, Mistake, MistakeKind, Semantics, Settings,
 };
-use gyre_ir_core::types::{FunctionType, VectorType};
+use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{Context, Function as Definition, Ir, Loc, Type};
 
 use crate::device::{Offload, Workspace, Workspaces};
@@ -15,7 +15,7 @@ use crate::installation::Installation;
 use crate::kernels::Kernels;
 use crate::loan::{AtRisk, Loan};
 use crate::profile::profiled_launches;
-use crate::value::are_compatible;
+use crate::value::{are_compatible, element_type};
 use crate::{Error, Profile, Value};
 
 /// A function of an [`Executable`](crate::Executable) that is ready to be called.
@@ -200,8 +200,6 @@ impl Function {
     }
 }
 
-/// What an array is made of, or what numbers would be as one element.
 fn element_of(cx: &Context, ty: Type) -> Option<Element> {
-    let is_array = !ty.is::<VectorType>(cx);
-    Element::of(cx, ty.element(cx).filter(|_| is_array).unwrap_or(ty))
+    Element::of(cx, element_type(cx, ty))
 }

@@ -86,7 +86,7 @@ pub use self::function::Function;
 pub use self::host_functions::{default_function, host_functions};
 pub use self::profile::{Profile, ProfiledLaunch};
 pub use self::semantics::semantics;
-pub use self::value::{Scalar, Value};
+pub use self::value::{Scalar, Value, element_type};
 pub use self::written::written_arguments;
 
 /// A panic leaves nothing half done behind these locks.

@@ -1,7 +1,8 @@
 //! The arguments and the results of a function.
 
 use gyre_interpreter::{Datum, Format};
-use gyre_ir_core::FloatFormat;
+use gyre_ir_core::types::VectorType;
+use gyre_ir_core::{Context, FloatFormat, Type};
 
 use crate::{Array, Error};
 
@@ -133,4 +134,10 @@ pub(crate) fn are_compatible(one: Format, other: Format) -> bool {
         (Format::Float(_), _) | (_, Format::Float(_)) => one == other,
         _ => one.width() == other.width(),
     }
+}
+
+/// The type of an array's elements. Any other type, also a vector, is its own one element.
+pub fn element_type(cx: &Context, ty: Type) -> Type {
+    let is_array = !ty.is::<VectorType>(cx);
+    ty.element(cx).filter(|_| is_array).unwrap_or(ty)
 }

@@ -4,9 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use gyre_compiler::reflection::{Argument, Number};
-use gyre_gpu::{Launch, LaunchFunc};
-use gyre_ir_core::types::VectorType;
-use gyre_ir_core::{Ir, Type, Unit, Value as IrValue};
+use gyre_ir_core::{Ir, Type, Value as IrValue};
 use gyre_runner::Device;
 use gyre_runtime::interpreter::{Console, Datum, Element, Format};
 use gyre_runtime::{Error, Executable, Function, Profile, Value};
@@ -94,8 +92,7 @@ pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
 
 /// A program without launches needs none.
 fn open_device(session: &Session, executable: &Executable) -> Result<Option<Device>> {
-    let Unit { ir, root } = executable.unit();
-    if !root.walk(ir).any(|op| op.is::<Launch>(ir) || op.is::<LaunchFunc>(ir)) {
+    if !executable.has_launches() {
         return Ok(None);
     }
     match session.open_device()? {
@@ -177,8 +174,7 @@ fn call(
 
 /// What an array of a type is made of.
 fn numbers_of(ir: &Ir, ty: Type) -> Option<gyre_compiler::reflection::Element> {
-    let is_array = ty.element(ir).is_some() && !ty.is::<VectorType>(ir);
-    let element = if is_array { ty.element(ir)? } else { ty };
+    let element = gyre_runtime::element_type(ir, ty);
     let mut numbers = Argument::new(ir, None, element, Type::I64);
     let mut numbers = numbers.element.take().filter(|_| numbers.layout.is_none())?;
     numbers.number_bits = Element::of(ir, element)?.number_bits();

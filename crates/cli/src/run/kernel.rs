@@ -126,9 +126,9 @@ impl Kernel<'_> {
             LaunchError::Input { argument, cause } => {
                 wrong_argument(argument, &entry.arguments[argument], &values[argument].text, &cause)
             }
-            LaunchError::OpenBlockSize => {
-                Failure::message(error).note("--workgroup-size supplies one")
-            }
+            LaunchError::OpenBlockSize => Failure::message(error)
+                .note("--workgroup-size stands in for sizes that aren't constants")
+                .note("--function runs the launches themselves, also if their constants differ"),
             LaunchError::Device(error) => error.into(),
             _ => Failure::message(error),
         };

@@ -108,3 +108,38 @@ fn a_profile_and_a_trace_list_the_launches() {
     let slices = trace["traceEvents"].as_array().unwrap().iter().filter(|it| it["ph"] == "X");
     assert_eq!(Vec::from_iter(slices.map(|it| &it["name"])), ["host", "main", "main"]);
 }
+
+/// The CPU driver's memory is the process's, so a limit on that exhausts it.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_device_without_memory_blames_the_allocation() {
+    let text = "func.func @main() {
+        %c0 = arith.constant 0 : index
+        %c1 = arith.constant 1 : index
+        %trips = arith.constant 1000 : index
+        %kept = memref.alloc() : memref<1000xmemref<30000000xindex>>
+        scf.for %trip = %c0 to %trips step %c1 {
+          %large = memref.alloc() : memref<30000000xindex>
+          memref.store %large, %kept[%trip] : memref<1000xmemref<30000000xindex>>
+          gpu.launch blocks(%i, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+              threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
+            %is_first = arith.cmpi eq, %i, %c0 : index
+            cf.assert %is_first, \"the host waits for each launch\"
+            memref.store %trip, %large[%i] : memref<30000000xindex>
+            gpu.terminator
+          }
+        }
+        return
+      }";
+    let script = "ulimit -v 8000000 && exec \"$0\" run --device cpu -";
+    let mut command = assert_cmd::Command::new("sh");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_gyre")]).write_stdin(text);
+    // Each thread takes some of that memory.
+    command.envs([("RAYON_NUM_THREADS", "1"), ("LP_NUM_THREADS", "1")]);
+    let output = command.assert().code(1);
+    let error = String::from_utf8_lossy(&output.get_output().stderr);
+    assert!(
+        error.starts_with("<stdin>:7:20: error: ") && error.contains("no memory left"),
+        "{error}"
+    );
+}

@@ -41,7 +41,7 @@ pub struct Element {
     pub number: Number,
     /// The bits that one such number takes in a buffer.
     pub number_bits: u32,
-    /// The shape of a vector. Three lanes take the room of four.
+    /// The shape of a vector. Each row takes the room of a power of two of lanes.
     pub lanes: Vec<u64>,
     /// Whether it is a real part followed by an imaginary part.
     pub is_complex: bool,

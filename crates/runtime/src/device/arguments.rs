@@ -71,13 +71,15 @@ pub(super) fn bytes_of(
 fn scalar_bytes(entry: &EntryPoint, arg: &Datum, argument: usize) -> Result<Vec<u8>, WideIndex> {
     let element = entry.arguments[argument].element.as_ref().expect("a scalar is made of numbers");
     let width = element.number_bits as usize;
-    let mut bytes = vec![0; (arg.lanes().len() * width).div_ceil(8)];
+    let row = element.lanes.last().map_or(1, |&row| row as usize);
+    let slot = |lane: usize| lane / row * row.next_power_of_two() + lane % row;
+    let mut bytes = vec![0; (slot(arg.lanes().len()) * width).div_ceil(8)];
     for (index, lane) in arg.lanes().iter().enumerate() {
         let value = lane.bits.cast_signed();
         if element.number == Number::Index && width == 32 && i32::try_from(value).is_err() {
             return Err(WideIndex { argument, value });
         }
-        let (start, shift) = (index * width / 8, index * width % 8);
+        let (start, shift) = (slot(index) * width / 8, slot(index) * width % 8);
         let number = (lane.bits << shift).to_le_bytes();
         for (byte, part) in bytes[start..].iter_mut().zip(&number[..width.div_ceil(8)]) {
             *byte |= part;

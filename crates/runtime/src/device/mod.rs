@@ -80,7 +80,7 @@ impl<'a> Offload<'a> {
         match self.stop.take() {
             None | Some(Stop::Here(_)) => mistake.into(),
             Some(Stop::TooLarge { loc, cause }) => {
-                let message = format_args!("this buffer is too large: {cause}");
+                let message = format_args!("can't put this buffer on the device: {cause}");
                 Error::Device { report: Diagnostic::new(self.cx, loc, message).report(), cause }
             }
             Some(Stop::Elsewhere(Error::Device { cause, .. })) => {
@@ -117,7 +117,7 @@ impl<'a> Offload<'a> {
         let Some(overlapping) = arguments::overlapping(source, args) else {
             return Ok((Offer::Declined, 0));
         };
-        let variant = &Variant::new(source, grid, overlapping, device);
+        let variant = &Variant::new(source, grid, args, overlapping, device);
         let compiled = &*library.compiled(source, variant)?;
         let workspace = &mut *self.workspace;
         let mut dispatcher = Dispatcher {

@@ -1,5 +1,6 @@
 //! The kernels of a program, and their binaries for one device.
 
+mod arguments;
 mod library;
 mod outline;
 mod source;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use gyre_cf::Assert;
-use gyre_gpu::{DynamicSharedMemory, Func, IN_BOUNDS, Module, Printf};
+use gyre_gpu::{DynamicSharedMemory, Func, IN_BOUNDS, Module};
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::print::PrintOptions;
 use gyre_ir_core::types::constraints::is_memref;
@@ -13,7 +12,8 @@ use gyre_outline_kernels::reached_symbols;
 use gyre_runner::{Bounds, DeviceInfo};
 
 use super::library::{Cache, Compiled};
-use super::{Variant, subgroups};
+use super::{Variant, arguments, subgroups};
+use crate::log::is_logged;
 use crate::written_arguments;
 
 pub(crate) struct Source {
@@ -22,6 +22,8 @@ pub(crate) struct Source {
     kernel: Func,
     /// For each argument, whether it is a buffer that the kernel may change.
     pub is_written: Vec<bool>,
+    /// The positions of the memrefs without a rank.
+    pub unranked: Vec<usize>,
     /// Whether it may reach elements of a buffer that are outside the view that it gets.
     pub may_leave_views: bool,
     pub uses_shared_bytes: bool,
@@ -34,7 +36,9 @@ pub(crate) struct Source {
 impl Source {
     /// Copies a kernel out of the module with the symbols in `table`.
     pub fn new(program: &Ir, kernel: Func, table: &SymbolTable) -> Self {
-        let (unit, kernel) = isolate(program, kernel, &reached_symbols(program, *kernel, table));
+        let (mut unit, kernel) =
+            isolate(program, kernel, &reached_symbols(program, *kernel, table));
+        arguments::load_wide_vectors(&mut unit.ir, kernel);
         let ir = &unit.ir;
         let ops = || unit.root.walk(ir);
         let widest = ops().filter_map(|op| subgroups::width(ir, op)).max();
@@ -42,6 +46,7 @@ impl Source {
         Self {
             kernel,
             is_written: written_arguments(ir, kernel.as_function()),
+            unranked: arguments::unranked(ir, kernel),
             may_leave_views: ops()
                 .any(|op| op.is::<ReinterpretCast>(ir) || op.is::<ExtractStridedMetadata>(ir)),
             uses_shared_bytes: ops().any(|op| op.is::<DynamicSharedMemory>(ir)),
@@ -89,7 +94,7 @@ impl Source {
         let options = PrintOptions { local_scope: true, ..PrintOptions::GENERIC };
         let text = root.print(ir, options);
         ir.roll_back(checkpoint);
-        let reporting = root.walk(ir).filter(|op| op.is::<Assert>(ir) || op.is::<Printf>(ir));
+        let reporting = root.walk(ir).filter(|&op| is_logged(ir, op));
         format!("{text}{:?}", Vec::from_iter(reporting.map(|op| op.loc(ir))))
     }
 }

@@ -5,7 +5,7 @@ use gyre_arith::{AddI, MulI};
 use gyre_compiler::Scalars;
 use gyre_gpu::{self as gpu, Coordinate, DynamicSharedMemory, Func, LaunchFunc};
 use gyre_gpu_to_spirv::stated_target;
-use gyre_interpreter::Grid;
+use gyre_interpreter::{Datum, Grid};
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::types::{Extent, MemRefType};
@@ -21,6 +21,7 @@ use gyre_spirv_dialect::attrs::{
 use gyre_spirv_dialect::enums::{Capability, Enum, StorageClass};
 
 use super::Source;
+use super::arguments::set_ranks;
 use crate::log::Log;
 use crate::parameter::add_parameters;
 
@@ -31,23 +32,33 @@ pub(crate) struct Variant {
     pub shared_bytes: u32,
     /// The arguments that overlap another, of which two the kernel may write one. They are in order.
     pub overlapping: Vec<usize>,
+    /// The rank of each argument whose type has none.
+    pub ranks: Vec<usize>,
     /// Whether the grid runs in several dispatches. The kernel then takes six more arguments: the
     /// first block of a dispatch, and the size of the whole grid.
     pub is_split: bool,
 }
 
 impl Variant {
-    pub fn new(source: &Source, grid: Grid, overlapping: Vec<usize>, device: &DeviceInfo) -> Self {
+    pub fn new(
+        source: &Source,
+        grid: Grid,
+        args: &[Datum],
+        overlapping: Vec<usize>,
+        device: &DeviceInfo,
+    ) -> Self {
+        let unranked = source.unranked.iter().filter_map(|&position| args[position].as_view());
         Self {
             threads: grid.threads,
             shared_bytes: if source.uses_shared_bytes { grid.shared_bytes } else { 0 },
             overlapping,
+            ranks: unranked.map(|view| view.sizes().len()).collect(),
             is_split: (0..3).any(|axis| grid.blocks[axis] > device.max_groups[axis]),
         }
     }
 
     /// The variant of a launch with a constant block size, if its buffers turn out distinct and its
-    /// grid small. `None` if the device won't run it.
+    /// grid small. `None` if the device won't run it, or it depends on a rank.
     pub fn foresee(
         ir: &Ir,
         launch: LaunchFunc,
@@ -62,7 +73,8 @@ impl Variant {
             grid.shared_bytes = launch.shared_memory_size(ir).map_or(Some(0), count)?;
         }
         let runs = !grid.is_empty() && source.suits(device, grid.threads);
-        runs.then(|| Self::new(source, grid, Vec::new(), device))
+        (runs && source.unranked.is_empty())
+            .then(|| Self::new(source, grid, &[], Vec::new(), device))
     }
 
     /// A program with only this variant of a kernel. If the log is used, it follows the kernel's
@@ -72,6 +84,7 @@ impl Variant {
         let (ir, function) = (&mut unit.ir, kernel.as_function());
         let module = kernel.enclosing::<gpu::Module>(ir).expect("a kernel is in a module");
         forget_opencl(ir, module);
+        set_ranks(ir, kernel, &self.ranks);
         let inputs = function.signature(ir).inputs.iter();
         let is_buffer = Vec::from_iter(inputs.map(|ty| is_memref(ir, *ty)));
         function.add_arg_attr(ir, NO_ALIAS, Attr::UNIT, |at| {

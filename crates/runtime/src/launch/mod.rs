@@ -53,7 +53,9 @@ impl fmt::Display for LaunchError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Input { argument, cause } => write!(f, "argument {argument} {cause}"),
-            Self::OpenBlockSize => f.write_str("the launches give no constant block size"),
+            Self::OpenBlockSize => {
+                f.write_str("the launches don't agree on one constant block size")
+            }
             Self::SharedSlot(Slot { set, binding }) => {
                 write!(f, "several arguments are at set {set}, binding {binding}")
             }

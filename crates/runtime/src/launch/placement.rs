@@ -63,7 +63,7 @@ impl Placement {
         [&self.shape, self.inner_shape()].concat()
     }
 
-    /// The numbers of an element with its padding. Three lanes are padded to four.
+    /// The numbers of an element with its padding. Each row is padded to a power of two.
     fn padded_numbers(&self) -> u64 {
         let (row, rows) = self.inner_shape().split_last().unwrap_or((&1, &[]));
         row.next_power_of_two() * rows.iter().product::<u64>()
@@ -102,10 +102,11 @@ impl Placement {
 
     /// The position of each number in the buffer, counted in numbers.
     fn number_positions(&self) -> impl Iterator<Item = usize> {
-        let (padded, used) =
-            (self.padded_numbers() as usize, self.inner_shape().iter().product::<u64>());
+        let padded = self.padded_numbers() as usize;
+        let row = self.inner_shape().last().map_or(1, |&row| row as usize);
         let elements = positions(&self.shape, &self.strides, self.offset);
-        elements.flat_map(move |at| at * padded..at * padded + used as usize)
+        let rows = move |at| (at * padded..(at + 1) * padded).step_by(row.next_power_of_two());
+        elements.flat_map(rows).flat_map(move |start| start..start + row)
     }
 
     /// Spreads an array over a buffer of zeros.

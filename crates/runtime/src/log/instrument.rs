@@ -4,10 +4,12 @@ use gyre_alias_analysis::NO_ALIAS;
 use gyre_arith::{self as arith, AtomicKind, Constant, IntPredicate};
 use gyre_cf::Assert;
 use gyre_gpu::{self as gpu, Dimension, Printf};
-use gyre_interpreter::Format;
-use gyre_ir_core::types::{Extent, MemRefType, VectorType};
+use gyre_interpreter::{Format, Points};
+use gyre_ir_core::types::{Extent, MemRefType, VectorType, element_count};
 use gyre_ir_core::{Attr, Builder, FloatFormat, Function, Ir, Op, Traits, Type, Value};
 use gyre_scf::If;
+use gyre_unroll_vectors::MAX_LANES;
+use gyre_vector::interpret::printed_shape;
 use {gyre_memref as memref, gyre_vector as vector};
 
 use super::*;
@@ -41,18 +43,45 @@ impl Log {
     fn replace(&mut self, writer: &mut Writer, op: Op) {
         let (number, loc) = (self.sources.len(), op.loc(&writer.b));
         if let Some(assert) = op.get::<Assert>(&writer.b) {
-            self.sources.push(Source { loc, text: assert.message(&writer.b), values: Vec::new() });
+            let text = Text::Message(assert.message(&writer.b));
+            self.sources.push(Source { loc, text, values: Vec::new() });
             return writer.assertion(number, assert.condition(&writer.b));
         }
-        let print = op.get::<Printf>(&writer.b).expect("there are two kinds of source");
+        let b = &mut writer.b;
+        let (text, numbers) = match (op.get::<Printf>(b), op.get::<vector::Print>(b)) {
+            (Some(print), _) => (Text::Format(print.format(b)), print.args(b).to_vec()),
+            (_, print) => {
+                let print = print.expect("there are three kinds of source");
+                let (value, ending) = (print.value(b), print.ending(b).to_owned());
+                let shape = value.map(|value| printed_shape(b, value)).unwrap_or_default();
+                let numbers = value.map(|value| lanes(b, value, &shape)).unwrap_or_default();
+                (Text::Lanes { shape, ending }, numbers)
+            }
+        };
         let (mut words, mut values) = (Vec::new(), Vec::new());
-        for value in print.args(&writer.b).to_vec() {
-            values.push(writer.encode(value, &mut words));
+        for number in numbers {
+            values.push(writer.encode(number, &mut words));
         }
         self.has_prints = true;
-        self.sources.push(Source { loc, text: print.format(&writer.b), values });
+        self.sources.push(Source { loc, text, values });
         writer.print(number, &words);
     }
+}
+
+/// The numbers of a value that is printed in some shape.
+fn lanes(b: &mut Builder, value: Value, shape: &[i64]) -> Vec<Value> {
+    let Some(&VectorType { ref dims, element }) = value.ty(b).get(b) else { return vec![value] };
+    let rank = dims.len();
+    let extract = |at: Indices| {
+        let position = at[..rank].iter().copied().map(Extent::Static).collect();
+        vector::Extract::build(b, value, &[], position, element)
+    };
+    Points::of(shape).map(extract).collect()
+}
+
+/// Whether an op is of a kind that a log takes.
+pub(crate) fn is_logged(ir: &Ir, op: Op) -> bool {
+    op.is::<Printf>(ir) || op.is::<vector::Print>(ir) || op.is::<Assert>(ir)
 }
 
 /// An op in an isolated region can't reach the buffer, and one with a wider number isn't compiled.
@@ -61,9 +90,11 @@ fn writes_record(ir: &Ir, op: Op) -> bool {
         let scope = op.ancestors(ir).find(|around| around.has(ir, Traits::ISOLATED));
         scope.is_some_and(|scope| scope.is::<Function>(ir))
     };
-    (op.is::<Printf>(ir) || op.is::<Assert>(ir))
-        && op.operand_types(ir).all(|ty| Format::of(ir, ty).is_some())
-        && is_in_function()
+    let is_listable = |ty: Type| {
+        let lanes = ty.shape(ir).map_or(Some(1), |shape| element_count(&shape));
+        Format::of(ir, ty).is_some() && lanes.is_some_and(|lanes| lanes <= MAX_LANES)
+    };
+    is_logged(ir, op) && op.operand_types(ir).all(is_listable) && is_in_function()
 }
 
 struct Writer<'a> {

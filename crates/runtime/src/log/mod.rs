@@ -1,4 +1,4 @@
-//! `gpu.printf` and `cf.assert` on a device, through one more buffer.
+//! `gpu.printf`, `vector.print` and `cf.assert` on a device, through one more buffer.
 //!
 //! [`Log::instrument`] gives each kernel of a module with such ops a last argument: a dynamic array
 //! of words, which the host fills with zeros. A thread reserves room in it with an atomic addition,
@@ -8,9 +8,10 @@
 mod instrument;
 mod read;
 
-use gyre_interpreter::Format;
+use gyre_interpreter::{Format, Indices};
 use gyre_ir_core::{Loc, Name};
 
+pub(crate) use self::instrument::is_logged;
 pub use self::read::{Contents, TooSmall};
 
 /// The word that counts the words that records have asked for.
@@ -37,10 +38,20 @@ pub struct Log {
 #[derive(Clone, Debug)]
 struct Source {
     loc: Loc,
-    /// The format, or the message of an assertion.
-    text: Name,
+    text: Text,
     /// The types of its values, as they are in a record.
     values: Vec<Format>,
+}
+
+/// What a record says.
+#[derive(Clone, Debug)]
+enum Text {
+    /// The message of an assertion.
+    Message(Name),
+    /// The format of a `gpu.printf`.
+    Format(Name),
+    /// What a `vector.print` writes: the values in a shape, and then an ending.
+    Lanes { shape: Indices, ending: String },
 }
 
 impl Log {

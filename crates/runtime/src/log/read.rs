@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use gyre_interpreter::{Mistake, MistakeKind, Scalar, ThreadId, printf};
 use gyre_ir_core::Context;
+use gyre_vector::interpret::printed;
 
 use super::*;
 
@@ -62,7 +63,7 @@ impl Log {
 
         let mut contents = Contents::default();
         for record in records {
-            match printf::format(record.source.text.as_str(cx), &record.scalars()) {
+            match record.text(cx) {
                 Ok(text) => contents.text += &text,
                 Err(error) => {
                     let message = format_args!("'gpu.printf' {error}");
@@ -73,7 +74,8 @@ impl Log {
             }
         }
         if let Some(record) = self.record(&header[FAILURE..]).filter(|_| header[FAILED] != 0) {
-            let message = format_args!("'cf.assert' fails: {}", record.source.text.as_str(cx));
+            let text = record.text(cx).unwrap_or_default();
+            let message = format_args!("'cf.assert' fails: {text}");
             contents.mistake = Some(record.mistake(cx, MistakeKind::FailedAssertion, message));
         }
         Ok(contents)
@@ -88,6 +90,16 @@ impl Log {
 }
 
 impl Record<'_> {
+    fn text(&self, cx: &Context) -> Result<String, String> {
+        match &self.source.text {
+            Text::Message(message) => Ok(message.as_str(cx).to_owned()),
+            Text::Format(format) => {
+                printf::format(format.as_str(cx), &self.scalars()).map_err(|it| it.to_string())
+            }
+            Text::Lanes { shape, ending } => Ok(printed(shape, &self.scalars()) + ending),
+        }
+    }
+
     fn scalars(&self) -> Vec<Scalar> {
         let mut words = self.values.iter().copied().map(u64::from);
         let scalar = |&format: &Format| {

@@ -126,11 +126,11 @@ fn written_arguments_are_followed_through_views_calls_and_loops() {
 fn a_type_cast_that_would_move_padding_is_refused() {
     let unit = crate::read(
         "func.func @main(%whole: memref<vector<2x3xi32>>) {
-          %rows = vector.type_cast %whole : memref<vector<2x3xi32>> to memref<2xvector<3xi32>>
+          %lanes = vector.type_cast %whole : memref<vector<2x3xi32>> to memref<2x3xi32>
           return
         }",
     );
     let (semantics, main) = (gyre_runtime::semantics(), crate::function(&unit, "main"));
     let error = Interpreter::new(&semantics, &unit.ir, main, Settings::default()).unwrap_err();
-    assert!(error.to_string().ends_with("rows of a power of two of lanes"), "{error}");
+    assert!(error.to_string().ends_with("the padding of rows"), "{error}");
 }

@@ -68,7 +68,8 @@ pub(crate) fn piece_types(cx: &Context, ty: Type) -> Types {
     row.repeat(rows.iter().product()).into()
 }
 
-/// Turns a wide vector into its pieces, and a memref of wide vectors into one of their lanes.
+/// Turns a wide vector into its pieces, and a memref of wide vectors into one of their lanes. In
+/// memory, each row is padded to a power of two.
 pub(crate) struct Pieces;
 
 pub(crate) type Rewriter<'a> = gyre_dialect_conversion::Rewriter<'a, Pieces>;
@@ -82,13 +83,15 @@ impl TypeConverter for Pieces {
             return check_size(cx, ty).map(|()| piece_types(cx, ty));
         };
         check_size(cx, memref.element)?;
-        let inner = shape(cx, memref.element);
         require!(
-            memref.layout.is_none() && inner.last().is_some_and(|row| row.is_power_of_two()),
-            "uses {}, but a memref of wide vectors needs the identity layout, and rows whose \
-             length is a power of two",
+            memref.layout.is_none(),
+            "uses {}, but a memref of wide vectors needs the identity layout",
             ty.display(cx)
         );
+        let mut inner = shape(cx, memref.element);
+        if let Some(row) = inner.last_mut() {
+            *row = row.next_power_of_two();
+        }
         let mut lanes = MemRefType { element: memref.element.scalar(cx), ..memref.clone() };
         lanes.shape.extend(inner.into_iter().map(|size| Extent::Static(size as i64)));
         Ok(smallvec![cx.ty(lanes)])

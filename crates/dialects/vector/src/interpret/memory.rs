@@ -92,9 +92,9 @@ fn type_cast(asm: &mut Assembler, op: TypeCast) -> Result {
         Layout::of_type(ir, memref.ty(ir), &[], &[]).expect("it is static and dense")
     };
     let elements = [op.memref(ir), op.result(ir)].map(|memref| asm.element(memref));
-    let is_padded = |it: &Element| it.bits() != it.lanes() as u64 * u64::from(it.number_bits());
-    let keeps_places = elements[0] == elements[1] || !elements.iter().any(is_padded);
-    ensure!(ir, op, keeps_places, "can only be interpreted with rows of a power of two of lanes");
+    let [from, to] = elements.map(Element::row_lanes);
+    let keeps_places = from == to || from.is_power_of_two() && to.is_power_of_two();
+    ensure!(ir, op, keeps_places, "can't be interpreted, since it would move the padding of rows");
     let [input, result] = [op.memref(ir), op.result(ir)].map(|memref| asm.view(memref));
     let element = asm.element(op.result(ir));
     let layout = layout_of(op.result(ir));

@@ -8,6 +8,7 @@ mod reduce;
 use gyre_interpreter::{Indices, Semantics};
 use gyre_ir_core::{Ir, Value};
 
+pub use self::print::{printed, printed_shape};
 use crate::types::dims_of;
 
 /// Adds the meaning of each op.

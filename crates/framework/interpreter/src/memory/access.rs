@@ -24,8 +24,8 @@ impl Place<'_> {
     /// The first bit and the width of one of its numbers.
     #[inline]
     fn number(&self, lane: usize) -> (u64, u32) {
-        let width = self.view.element().number_bits();
-        (self.bit + lane as u64 * u64::from(width), width)
+        let element = self.view.element();
+        (self.bit + element.lane_start(lane), element.number_bits())
     }
 }
 
@@ -237,10 +237,12 @@ impl Machine<'_> {
             return Ok(());
         }
         let element = view.element();
-        for indices in Points::of(view.sizes()) {
+        let rows = (0..element.lanes()).step_by(element.row_lanes());
+        let with_rows = |indices: Indices| rows.clone().map(move |row| (indices.clone(), row));
+        for (indices, first_lane) in Points::of(view.sizes()).flat_map(with_rows) {
             let place = self.locate(view, &indices)?;
-            let width = element.number_bits() * element.lanes() as u32;
-            let mut granules = shadow.granules(place.bit, width);
+            let (bit, width) = place.number(first_lane);
+            let mut granules = shadow.granules(bit, width * element.row_lanes() as u32);
             match shadow.contents(granules.clone()) {
                 Contents::Defined => {}
                 Contents::Poison(origin) => {

@@ -17,6 +17,8 @@ pub struct Element {
     format: Format,
     number_bits: u32,
     lanes: u32,
+    /// The lanes in each of its rows.
+    row: u32,
     /// The lanes and their padding.
     stride: u32,
 }
@@ -39,7 +41,7 @@ impl Element {
             return None;
         }
         let stride = lanes / row * row.next_power_of_two();
-        Some(Self { lanes: lanes as u32, stride: stride as u32, ..number })
+        Some(Self { lanes: lanes as u32, row: row as u32, stride: stride as u32, ..number })
     }
 
     /// The element that is one number.
@@ -48,7 +50,7 @@ impl Element {
             packed @ (2 | 4) => packed,
             width => width.next_power_of_two().max(8),
         };
-        Self { format, number_bits, lanes: 1, stride: 1 }
+        Self { format, number_bits, lanes: 1, row: 1, stride: 1 }
     }
 
     /// The same element, but with 32 bits for an `index`, as in the buffers of a Vulkan device.
@@ -67,6 +69,20 @@ impl Element {
     #[inline]
     pub fn lanes(self) -> usize {
         self.lanes as usize
+    }
+
+    /// How many numbers each of its rows has.
+    pub fn row_lanes(self) -> usize {
+        self.row as usize
+    }
+
+    /// The bit of the element at which one of its numbers starts.
+    #[inline]
+    pub fn lane_start(self, lane: usize) -> u64 {
+        let row = self.row as usize;
+        let slot =
+            if lane < row { lane } else { lane / row * row.next_power_of_two() + lane % row };
+        slot as u64 * u64::from(self.number_bits)
     }
 
     /// The bits that one number takes.

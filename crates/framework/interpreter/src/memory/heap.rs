@@ -290,7 +290,7 @@ fn arrange(elements: &ElementsAttr, view: &View, ty: Type) -> Constant {
         let bytes = elements.bytes(index);
         for (lane, number) in (0..).zip(bytes.chunks(bytes.len() / element.lanes())) {
             let bits = number.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-            buffer.store(start + lane * u64::from(width), width, bits);
+            buffer.store(start + element.lane_start(lane), width, bits);
         }
     }
     let bytes = std::mem::take(buffer.bytes.borrow_mut().make_mut());

@@ -216,8 +216,8 @@ impl View {
         let (element, width) = (self.element(), self.element().number_bits());
         Points::of(self.sizes()).flat_map(move |indices| {
             let start = self.bit_of(self.layout().position(&indices));
-            (0..element.lanes() as u64).map(move |lane| {
-                let load = |start| self.buffer().load(start + lane * u64::from(width), width);
+            (0..element.lanes()).map(move |lane| {
+                let load = |start| self.buffer().load(start + element.lane_start(lane), width);
                 element.decode(start.map_or(0, load))
             })
         })
