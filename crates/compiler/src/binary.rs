@@ -22,7 +22,7 @@ pub struct Binary {
     pub words: Vec<u32>,
     /// What a host must know to run them.
     pub reflection: Reflection,
-    /// The contents of [`Reflection::weights`], if there are any. The binaries of a source share it.
+    /// The contents of [`Reflection::weights`], if any. A source's binaries share them.
     pub weights: Option<Arc<Weights>>,
     /// The same module in the SPIR-V dialect, if [`CompileOptions::keep_mlir`] asked for it.
     pub mlir: Option<String>,

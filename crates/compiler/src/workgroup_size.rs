@@ -44,9 +44,7 @@ pub(crate) fn leave_to_host(ir: &mut Ir, module: Module) -> Result {
         let message = "the launches of this kernel don't agree on one constant block size";
         let error = Diagnostic::new(ir, first.loc(ir), message);
         return Err(error
-            .note(
-                "WebGPU needs a fixed one, so launches with different constants need a kernel each",
-            )
+            .note("WebGPU needs a fixed one, so each constant size needs its own kernel")
             .note("--workgroup-size stands in for sizes that aren't constants"));
     }
     if let Some(ids) = constant_ids(ir, module) {

@@ -86,6 +86,8 @@ impl Adapter {
         let can_ask = sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
         let operations = subgroups.supported_operations;
         let limits = properties.limits;
+        let heaps = memory.memory_heaps_as_slice().iter();
+        let own_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         let info = DeviceInfo {
             name: properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned(),
             kind: kind_of(properties.device_type),
@@ -98,6 +100,7 @@ impl Adapter {
             matrix_products,
             max_workgroup_invocations: limits.max_compute_work_group_invocations,
             max_workgroup_bytes: limits.max_compute_shared_memory_size,
+            memory_bytes: own_heaps.map(|heap| heap.size).max().unwrap_or(0),
             max_buffer_bytes: limits.max_storage_buffer_range,
             max_buffers: limits
                 .max_per_stage_descriptor_storage_buffers

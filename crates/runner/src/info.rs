@@ -80,6 +80,8 @@ pub struct DeviceInfo {
     pub max_workgroup_invocations: u32,
     /// The most bytes of workgroup memory.
     pub max_workgroup_bytes: u32,
+    /// The bytes in the largest heap of its own memory.
+    pub memory_bytes: u64,
     /// The most bytes in a buffer.
     pub max_buffer_bytes: u32,
     /// The most storage buffers that a kernel uses.

@@ -20,8 +20,8 @@ use crate::{Error, Profile, Value};
 
 /// A function of an [`Executable`](crate::Executable) that is ready to be called.
 ///
-/// Threads can call it at once. It keeps its kernels, and the device memory and the recorded
-/// commands of its last few calls.
+/// Threads can call it at once. It keeps its kernels and its constants on the device, and the
+/// memory and the recorded commands of recent calls.
 pub struct Function {
     interpreter: Interpreter,
     cx: Arc<Context>,

@@ -77,6 +77,10 @@ impl Kernel<'_> {
         &self.unit.ir
     }
 
+    fn options(&self) -> CompileOptions {
+        self.session.flags.options.clone().into()
+    }
+
     fn compile(&self) -> Result<Compiled> {
         let Self { session, unit, source } = self;
         let mut logging = Unit::copy_of(&unit.ir, unit.root);
@@ -93,7 +97,8 @@ impl Kernel<'_> {
         let name = &source.entry.name;
         let entry = binary.reflection.entry_points.iter().find(|entry| entry.name == *name);
         let missing = || Failure::message(format_args!("@{name} doesn't become an entry point"));
-        let entry = entry.ok_or_else(missing)?.clone();
+        let mut entry = entry.ok_or_else(missing)?.clone();
+        entry.workgroup_size = entry.workgroup_size.or(self.options().workgroup_size);
         let has_log =
             source.function.is_some() && entry.arguments.len() > source.entry.arguments.len();
         Ok(Compiled { binary, entry, log: has_log.then_some(log) })
@@ -126,9 +131,9 @@ impl Kernel<'_> {
             LaunchError::Input { argument, cause } => {
                 wrong_argument(argument, &entry.arguments[argument], &values[argument].text, &cause)
             }
-            LaunchError::OpenBlockSize => Failure::message(error)
-                .note("--workgroup-size stands in for sizes that aren't constants")
-                .note("--function runs the launches themselves, also if their constants differ"),
+            LaunchError::OpenBlockSize => {
+                Failure::message(error).note("--workgroup-size supplies one")
+            }
             LaunchError::Device(error) => error.into(),
             _ => Failure::message(error),
         };
@@ -160,10 +165,11 @@ impl Kernel<'_> {
     fn interpret(&self, kernel: Function, device: Option<&Device>) -> Result {
         let (ir, session, entry) = (self.ir(), self.session, &self.source.entry);
         let in_source = |error| Failure::in_source(session.source, error);
-        let Some(threads) = entry.workgroup_size else {
+        let options = self.options();
+        let Some(threads) = entry.workgroup_size.or(options.workgroup_size) else {
             let message =
                 "has no workgroup size: give it 'spirv.entry_point_abi' or 'known_block_size'";
-            return Err(in_source(kernel.error(ir, message)));
+            return Err(in_source(kernel.error(ir, message).note("--workgroup-size supplies one")));
         };
         let grid = Grid::new(choose_groups(entry, session.flags.groups)?, threads);
         let mut settings = session.settings();
@@ -181,7 +187,6 @@ impl Kernel<'_> {
         let run =
             session.interpret(args, |args, console| interpreter.launch(grid, args, console))?;
         if let Some(device) = device {
-            let floats = CompileOptions::from(session.flags.options.clone()).floats;
             let (inputs, outputs) = (&inputs, &run.args);
             let reference = Reference {
                 semantics,
@@ -189,7 +194,7 @@ impl Kernel<'_> {
                 function: kernel,
                 grid: Some(grid),
                 settings,
-                floats,
+                floats: options.floats,
                 inputs,
                 outputs,
             };

@@ -143,3 +143,49 @@ fn a_device_without_memory_blames_the_allocation() {
         "{error}"
     );
 }
+
+/// A kernel that is launched with two block sizes, and gets a constant.
+const TWO_SIZES: &str = "module attributes {gpu.container_module} {
+  memref.global constant @table : memref<3xi32> = dense<[4, 5, 6]>
+  gpu.module @m {
+    gpu.func @copy(%from: memref<3xi32>, %to: memref<3xi32>) kernel {
+      %i = gpu.thread_id x
+      %x = memref.load %from[%i] : memref<3xi32>
+      memref.store %x, %to[%i] : memref<3xi32>
+      gpu.return
+    }
+  }
+  func.func @main(%out: memref<3xi32>) {
+    %c1 = arith.constant 1 : index
+    %c2 = arith.constant 2 : index
+    %table = memref.get_global @table : memref<3xi32>
+    gpu.launch_func @m::@copy blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
+        args(%table : memref<3xi32>, %out : memref<3xi32>)
+    gpu.launch_func @m::@copy blocks in (%c1, %c1, %c1) threads in (%c2, %c1, %c1)
+        args(%table : memref<3xi32>, %out : memref<3xi32>)
+    return
+  }
+}";
+
+#[test]
+fn the_advice_for_an_open_block_size_works() {
+    let folder = Folder::new();
+    folder.write("f.mlir", TWO_SIZES);
+    for device in ["cpu", "interpreter"] {
+        let run = format!("run f.mlir --kernel copy [1,2,3] zeros --device {device}");
+        assert!(folder.gyre(&run).refusal().contains("--workgroup-size supplies one"));
+        assert_eq!(folder.gyre(&(run + " --workgroup-size 3")).text(), "to = [1, 2, 3]\n");
+    }
+}
+
+#[test]
+fn a_program_is_written_with_its_weights_or_as_text_that_runs() {
+    let folder = Folder::new();
+    folder.write("f.mlir", TWO_SIZES);
+    folder.gyre("compile f.mlir -o out/").text();
+    assert_eq!(folder.list("out"), ["f.spv", "f.weights"]);
+    assert_eq!(folder.read("out/f.weights"), [4, 0, 0, 0, 5, 0, 0, 0, 6, 0, 0, 0]);
+    folder.gyre("compile f.mlir --emit gpu").text();
+    assert_eq!(folder.gyre("run f.gpu.mlir zeros").text(), "arg0 = [4, 5, 0]\n");
+    assert!(folder.gyre("compile f.mlir --emit gpu -o f.mlir").refusal().contains("an input"));
+}

@@ -180,7 +180,8 @@ fn a_loop_with_constant_bounds_is_unrolled_without_canonicalizing() {
 #[test]
 fn a_view_says_where_its_elements_are() {
     let body = format!(
-        "%rows = memref.expand_shape %x [[0, 1]] output_shape [%n, 1] : !buffer into memref<?x1xindex>
+        "%rows = memref.expand_shape %x [[0, 1]] output_shape [%n, 1]
+          : !buffer into memref<?x1xindex>
         %same = memref.collapse_shape %rows [[0, 1]] : memref<?x1xindex> into !buffer
         %first = memref.reinterpret_cast %y to offset: [0], sizes: [%c1], strides: [1]
           : !buffer to !buffer
@@ -193,7 +194,8 @@ fn a_view_says_where_its_elements_are() {
     let steps = reflect(&body)["plans"][0]["steps"].take();
     let view = |offset: i64, shape: Value| {
         json!({"view": {
-            "buffer": {"parameter": 1}, "offset": {"integer": offset}, "shape": shape, "strides": shape
+            "buffer": {"parameter": 1}, "offset": {"integer": offset},
+            "shape": shape, "strides": shape
         }})
     };
     assert_eq!(steps[0]["arguments"], json!([{"parameter": 0}, view(0, json!([{"integer": 1}]))]));

@@ -39,7 +39,15 @@ fn blocks_with_convergent_ops_stay_apart() {
 
 #[test]
 fn every_collective_op_is_convergent() {
-    let words = ["Group", "Subgroup", "ControlBarrier", "ImplicitLod", "gpu.barrier", "_reduce"];
+    let words = [
+        "Group",
+        "Subgroup",
+        "ControlBarrier",
+        "ImplicitLod",
+        "gpu.barrier",
+        "all_reduce",
+        "subgroup_reduce",
+    ];
     let registry = gyre_compiler::registry();
     let kinds = registry.dialects().into_iter().flat_map(|dialect| dialect.kinds());
     let collective = Vec::from_iter(kinds.filter(|it| words.iter().any(|w| it.name().contains(w))));

@@ -1,6 +1,6 @@
 //! The values of a host's function, in terms of its parameters.
 
-/// A value of a host's function. An integer counts as a signed one of 64 bits, and an `i1` as 0 or 1.
+/// A value of a host's function. An integer is a signed one of 64 bits, and an `i1` is 0 or 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]

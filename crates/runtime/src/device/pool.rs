@@ -14,8 +14,9 @@ use crate::lock;
 /// Free memory goes back to the device after so many calls that haven't needed it.
 const IDLE_CALLS: u64 = 16;
 
-/// A pool may keep so much free memory, and twice the most that has been in use.
-const SPARE_BYTES: u64 = 64 << 20;
+/// A pool may keep one in so many of the device's bytes free, and twice the most that has been in
+/// use. A network whose layers all differ in size needs much more in a call than at any moment.
+const SPARE_SHARE: u64 = 8;
 
 const LEAST_BYTES: u64 = 256;
 
@@ -66,9 +67,9 @@ impl Pool {
     }
 
     /// Whether memory of sizes that nothing asks for has piled up.
-    pub fn is_bloated(&self) -> bool {
+    pub fn is_bloated(&self, device: &Device) -> bool {
         let shelf = lock(&self.0);
-        shelf.free_bytes > SPARE_BYTES + 2 * shelf.most_leased_bytes
+        shelf.free_bytes > device.info().memory_bytes / SPARE_SHARE + 2 * shelf.most_leased_bytes
     }
 
     pub fn end_call(&self) {

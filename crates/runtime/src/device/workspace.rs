@@ -72,7 +72,7 @@ pub(crate) fn device_of(view: &View) -> Option<Device> {
 
 impl Workspace {
     pub fn allocate(&mut self, bytes: u64) -> Result<Lease> {
-        if self.pool.is_bloated() {
+        if self.pool.is_bloated(self.stream.device()) {
             self.release_unused()?;
         }
         self.retry_allocation(|it| it.pool.take(it.stream.device(), bytes))

@@ -30,7 +30,7 @@ use crate::parameter::add_parameters;
 pub(crate) struct Variant {
     pub threads: [u32; 3],
     pub shared_bytes: u32,
-    /// The arguments that overlap another, of which two the kernel may write one. They are in order.
+    /// The arguments that overlap another where either may be written, in order.
     pub overlapping: Vec<usize>,
     /// The rank of each argument whose type has none.
     pub ranks: Vec<usize>,

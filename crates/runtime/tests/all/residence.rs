@@ -146,7 +146,8 @@ fn equal_kernels_are_compiled_once_when_they_are_loaded() {
 #[test]
 fn arrays_may_be_empty() {
     let program = launching(
-        "(%n: index, %a: memref<?xi32>, %b: memref<0x4xi32>, %count: memref<1xi32>) -> memref<?xi32>",
+        "(%n: index, %a: memref<?xi32>, %b: memref<0x4xi32>, %count: memref<1xi32>)
+           -> memref<?xi32>",
         "%length = memref.dim %a, %c0 : memref<?xi32>
          %out = memref.alloc(%length) : memref<?xi32>
          memref.copy %a, %out : memref<?xi32> to memref<?xi32>",

@@ -20,7 +20,7 @@ struct Planner<'a> {
     budget: &'a mut usize,
 }
 
-/// A function's plan, unless it does something that a plan can't say, or its loops overrun a budget.
+/// A function's plan, unless it does what a plan can't say, or its loops overrun a budget.
 pub(super) fn plan(
     ir: &Ir,
     symbols: &Symbols,
