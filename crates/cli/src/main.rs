@@ -78,7 +78,7 @@ fn main() -> ExitCode {
         }
     };
     let result = match cli.command {
-        Command::Compile(arguments) => compile::run(arguments),
+        Command::Compile(arguments) => compile::run(arguments, &cli.terminal),
         Command::Run(arguments) => run::run(arguments, &cli.terminal),
         Command::Devices => devices::run(),
         Command::Opt(arguments) => opt::run(arguments),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use gyre_ir_core::report::{Finding, Message, Report, printable};
+use gyre_ir_core::report::{Finding, Message, Place, Report, printable};
 use gyre_runtime::interpreter::{Mistake, ThreadId};
 use serde_json::{Value, json};
 use tracing_subscriber::filter::Targets;
@@ -48,10 +48,14 @@ impl TerminalFlags {
 
     /// Says something that is no error, in one line.
     pub fn note(&self, text: impl Display) {
-        let message = Message { text: text.to_string(), place: None };
+        self.remark(&Message { text: text.to_string(), place: None });
+    }
+
+    /// The same for a message that may have a place.
+    pub fn remark(&self, message: &Message) {
         _ = match self.error_format {
-            ErrorFormat::Human => writeln!(io::stderr(), "note: {}", printable(&message.text)),
-            ErrorFormat::Json => writeln!(io::stderr(), "{}", message_json("note", &message)),
+            ErrorFormat::Human => writeln!(io::stderr(), "{}", note_line(message)),
+            ErrorFormat::Json => writeln!(io::stderr(), "{}", message_json("note", message)),
         };
     }
 
@@ -74,6 +78,14 @@ impl TerminalFlags {
             }
         };
     }
+}
+
+/// `FILE:LINE:COL: note: text`, or that without the place.
+pub fn note_line(Message { text, place }: &Message) -> String {
+    let place = place.as_ref().map_or_else(String::new, |Place { file, position, .. }| {
+        format!("{}:{}:{}: ", printable(file), position.line, position.column)
+    });
+    format!("{place}note: {}", printable(text))
 }
 
 fn error_json(error: &Finding) -> Value {

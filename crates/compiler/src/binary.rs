@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gyre_ir_core::print::PrintOptions;
+use gyre_ir_core::report::Message;
 use gyre_ir_core::{Ir, Result};
 use gyre_spirv_binary::{WriteOptions, serialize};
 use gyre_spirv_dialect::ops;
@@ -26,6 +27,8 @@ pub struct Binary {
     pub weights: Option<Arc<Weights>>,
     /// The same module in the SPIR-V dialect, if [`CompileOptions::keep_mlir`] asked for it.
     pub mlir: Option<String>,
+    /// In a source's first binary, the bulk work that has become no kernel, with the reasons.
+    pub remarks: Vec<Message>,
 }
 
 /// What is known of a module before it is optimized.
@@ -56,7 +59,7 @@ impl Binary {
         tracing::debug!(module = name, words = words.len(), "compiled");
         let reflection =
             Reflection { requires, entry_points, plans: Vec::new(), weights: Vec::new() };
-        Ok(Self { name, offset, words, reflection, weights: None, mlir })
+        Ok(Self { name, offset, words, reflection, weights: None, mlir, remarks: Vec::new() })
     }
 
     /// The contents of a `.spv` file.

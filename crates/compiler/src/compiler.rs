@@ -78,11 +78,15 @@ impl Compiler {
     pub fn pipeline(&self, source: &Source) -> Result<Pipeline, Error> {
         let mut program = self.parse(source)?;
         program.verify().map_err(ErrorKind::Invalid.in_source(Some(source)))?;
+        let is_offloaded = !host::has_kernels(&program);
         let host_code = self.prepare(&mut program, &());
         let host_code = host_code.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
         let Unit { ir, root } = program.join();
         let mut pipeline = Pipeline::new(Anchor::Kind(root.kind(ir)));
         pipeline.append(&self.stages.program);
+        if is_offloaded {
+            pipeline.append(&self.stages.offload);
+        }
         if host_code.is_some() {
             pipeline.append(&self.stages.resolve_launches);
             pipeline.append(&self.stages.erase_launches);
@@ -193,27 +197,33 @@ impl Compiler {
 
     fn program(
         &self,
-        program: Program,
+        mut program: Program,
         input: Option<&Source>,
         observer: &dyn Observer,
     ) -> Result<Vec<Binary>, Error> {
         program.verify().map_err(ErrorKind::Invalid.in_source(input))?;
-        let binaries = self.binaries(program, observer);
-        let binaries = binaries.map_err(ErrorKind::Unsupported.in_source(input))?;
-        if binaries.is_empty() {
-            let error =
-                Diagnostic::unplaced("there is no gpu.module and no spirv.module to compile");
-            return Err(ErrorKind::ModuleCount.in_source(input)(error));
-        }
+        let is_offloaded = !host::has_kernels(&program);
+        let host_code = self.prepare(&mut program, observer);
+        let host_code = host_code.map_err(ErrorKind::Unsupported.in_source(input))?;
+        let remarks = if is_offloaded { host::remarks(&program) } else { Vec::new() };
+        let binaries = self.binaries(program, host_code, observer);
+        let mut binaries = binaries.map_err(ErrorKind::Unsupported.in_source(input))?;
+        let Some(first) = binaries.first_mut() else {
+            let cause = "there is no gpu.module and no spirv.module to compile";
+            let mut error = ErrorKind::ModuleCount.in_source(input)(Diagnostic::unplaced(cause));
+            error.report.errors[0].notes = remarks;
+            return Err(error);
+        };
+        first.remarks = remarks;
         Ok(binaries)
     }
 
     fn binaries(
         &self,
         mut program: Program,
+        host_code: Option<HostCode>,
         observer: &dyn Observer,
     ) -> Result<Vec<Binary>, Diagnostics> {
-        let host_code = self.prepare(&mut program, observer)?;
         let Unit { ir, root } = &program.units()[0];
         let may_split = root.is::<builtin::Module>(ir) && observer.accepts_units();
         if !may_split {
@@ -257,6 +267,9 @@ impl Compiler {
     ) -> Result<bool, Diagnostics> {
         program.write_out_resources();
         self.stages.program.run(program, observer)?;
+        if !host::has_kernels(program) {
+            self.stages.offload.run(program, observer)?;
+        }
         if !program.units().iter().any(|unit| host::has_launches(&unit.ir, unit.root)) {
             return Ok(false);
         }

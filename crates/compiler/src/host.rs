@@ -2,7 +2,8 @@
 
 use gyre_gpu::host_ops;
 use gyre_gpu_to_spirv::stated_workgroup_size;
-use gyre_ir_core::{Ir, Op, Result};
+use gyre_ir_core::report::Message;
+use gyre_ir_core::{Ir, Op, Program, Result, Unit};
 use gyre_resolve_launches::Conventions;
 pub(crate) use gyre_resolve_launches::{GRID, erase_launches, has_launches, launched_grid};
 use gyre_spirv_dialect::ops;
@@ -27,6 +28,29 @@ pub(crate) fn resolve_launches(
 
 /// The outermost modules that become binaries.
 pub(crate) fn device_modules(ir: &Ir, root: Op) -> Vec<Op> {
-    let is_compiled = |op: &Op| op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir);
-    host_ops(ir, root).filter(is_compiled).collect()
+    host_ops(ir, root).filter(|&op| is_compiled(ir, op)).collect()
+}
+
+/// Whether a program says itself what its kernels are.
+pub(crate) fn has_kernels(program: &Program) -> bool {
+    program.units().iter().any(|Unit { ir, root }| {
+        host_ops(ir, *root).any(|op| is_compiled(ir, op) || op.is::<gyre_gpu::Launch>(ir))
+    })
+}
+
+fn is_compiled(ir: &Ir, op: Op) -> bool {
+    op.is::<gyre_gpu::Module>(ir) || op.is::<ops::Module>(ir)
+}
+
+/// A remark for each op of bulk work that stays on the host.
+#[cfg_attr(not(feature = "offload"), expect(unused_variables))]
+pub(crate) fn remarks(program: &Program) -> Vec<Message> {
+    #[cfg(feature = "offload")]
+    return program
+        .units()
+        .iter()
+        .flat_map(|it| crate::offload::remarks(&it.ir, it.root))
+        .collect();
+    #[cfg(not(feature = "offload"))]
+    Vec::new()
 }

@@ -45,6 +45,8 @@ mod extensions;
 mod floats;
 mod host;
 mod interface;
+#[cfg(feature = "offload")]
+pub mod offload;
 mod options;
 mod passes;
 pub mod reflection;

@@ -41,6 +41,8 @@ static LEGALIZE: &[&PassDef] = &[
 /// The parts of the pipeline, in their order.
 pub(crate) struct Stages {
     pub(crate) program: Pipeline,
+    /// Only for a program without kernels of its own.
+    pub(crate) offload: Pipeline,
     /// Only for a program with launches, since it must see all units at once.
     pub(crate) resolve_launches: Pipeline,
     pub(crate) erase_launches: Pipeline,
@@ -95,8 +97,11 @@ impl Stages {
         ];
         let names = options.debug_info.then(|| VariableNames::Source.written());
         let strip = Some((&spirv::DROP_NAMES, "")).filter(|_| !options.debug_info);
+        let offload = offload_passes();
+        let offload = Vec::from_iter(offload.iter().map(|(def, options)| (*def, &**options)));
         Ok(Self {
             program: pipeline(&extensions.passes(Stage::Program))?,
+            offload: pipeline(&offload)?,
             resolve_launches: pipeline(&[(&program::RESOLVE_LAUNCHES, &for_launches)])?,
             erase_launches: pipeline(&[(&program::ERASE_LAUNCHES, "")])?,
             target: pipeline(&[(&program::CHOOSE_TARGET, &target_options(options))])?,
@@ -175,6 +180,14 @@ impl Stages {
         pipeline.nest(joined(ops::Module::KIND, &[&self.after_lowering(), &[&self.strip]]));
         pipeline
     }
+}
+
+/// The passes that make launches of the host's bulk work, with their options for any device.
+pub(crate) fn offload_passes() -> Vec<(&'static PassDef, String)> {
+    #[cfg(feature = "offload")]
+    return crate::offload::passes(&crate::offload::Limits::PORTABLE);
+    #[cfg(not(feature = "offload"))]
+    Vec::new()
 }
 
 fn target_options(options: &CompileOptions) -> String {

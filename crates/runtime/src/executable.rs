@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
+use gyre_compiler::offload::{Limits, has_bulk_work};
 use gyre_compiler::{Compiler, Source};
 use gyre_interpreter::{Semantics, Settings};
 use gyre_ir_core::{Function as Definition, Unit};
@@ -59,15 +60,16 @@ impl Executable {
         &self.semantics
     }
 
-    /// Whether it has work for a device.
-    pub fn has_launches(&self) -> bool {
-        gyre_resolve_launches::has_launches(&self.unit.ir, self.unit.root)
-    }
-
     /// Whether it has an op whose results may change with the size of a subgroup.
     pub fn depends_on_subgroup_size(&self) -> bool {
         let Unit { ir, root } = self.unit();
         root.walk(ir).any(|op| depends_on_size(ir, op))
+    }
+
+    /// Whether it has launches, or bulk work that may become some.
+    pub fn has_device_work(&self) -> bool {
+        let Unit { ir, root } = self.unit();
+        gyre_resolve_launches::has_launches(ir, *root) || has_bulk_work(ir, *root)
     }
 
     /// The host's function of a name, in [`Executable::unit`].
@@ -78,7 +80,7 @@ impl Executable {
         find(&self.unit, name)
     }
 
-    /// Prepares a function whose launches run on a device.
+    /// Prepares a function whose launches and parallel loops run on a device.
     ///
     /// The kernels of launches with a constant block size are compiled now, on the current `rayon`
     /// pool. The others are compiled at their first launch. The functions that are loaded on one
@@ -87,7 +89,14 @@ impl Executable {
     /// # Errors
     /// If there is no such function, or it reaches something that has no meaning.
     pub fn load(&self, name: &str, device: &Device) -> Result<Function, Error> {
-        self.load_from(Unit::copy_of(&self.unit.ir, self.unit.root), name, device)
+        let mut unit = Unit::copy_of(&self.unit.ir, self.unit.root);
+        // The passes may take a private function for unneeded.
+        let definition = find(&unit, name)?;
+        unit.ir.set_attr_named(*definition, "sym_visibility", None);
+        let info = device.info();
+        let limits = Limits::of_device(info.max_workgroup_invocations, info.max_workgroup_bytes);
+        self.compiler.offload(&mut unit, &limits)?;
+        self.load_from(unit, name, device)
     }
 
     /// As [`Executable::load`], from a copy of the program that may have been rewritten.

@@ -166,6 +166,7 @@ impl Function {
         let (results, times) = (results?, times?);
         if let Some((start, profile)) = profile {
             profile.launches = profiled_launches(&self.cx, kernels, start, &launches, &times);
+            profile.on_host.clone_from(&kernels.on_host);
         }
         Ok(results)
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use gyre_interpreter::Grid;
+use gyre_ir_core::report::Message;
 use gyre_ir_core::{Context, Position};
 
 use crate::device::Launched;
@@ -18,6 +19,8 @@ pub struct Profile {
     pub duration: Duration,
     /// Its launches, in order. A function that is only interpreted lists none.
     pub launches: Vec<ProfiledLaunch>,
+    /// The bulk work that the function reaches and that the interpreter runs, with the reasons.
+    pub on_host: Vec<Message>,
 }
 
 /// One launch of a [`Profile`].

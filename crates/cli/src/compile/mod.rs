@@ -21,6 +21,7 @@ use crate::failure::{Failure, Result};
 use crate::input;
 use crate::options::CompileFlags;
 use crate::output::{self, Form, Outputs};
+use crate::terminal::TerminalFlags;
 use crate::watch::{Times, WatchFlags, Watcher};
 
 const EXAMPLES: &str = "\
@@ -88,7 +89,7 @@ enum Product {
     Program(Box<Program>),
 }
 
-pub fn run(arguments: Arguments) -> Result {
+pub fn run(arguments: Arguments, terminal: &TerminalFlags) -> Result {
     let Arguments {
         inputs,
         output,
@@ -122,6 +123,11 @@ pub fn run(arguments: Arguments) -> Result {
         _ = io::stderr().write_all(times.report(start.elapsed()).as_bytes());
     }
     let compiled = compiled?;
+    for input in &compiled {
+        if let Product::Binaries(binaries) = &input.product {
+            binaries.iter().flat_map(|it| &it.remarks).for_each(|remark| terminal.remark(remark));
+        }
+    }
 
     let mut outputs = Outputs::new(inputs.iter().map(PathBuf::as_path));
     let files = destinations.files(&compiled, &mut outputs)?;

@@ -90,9 +90,9 @@ pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
     session.show_times(run.times, runs_on)
 }
 
-/// A program without launches needs none.
+/// A program without work for one needs none.
 fn open_device(session: &Session, executable: &Executable) -> Result<Option<Device>> {
-    if !executable.has_launches() {
+    if !executable.has_device_work() {
         return Ok(None);
     }
     match session.open_device()? {

@@ -15,6 +15,7 @@ use super::flags::Arguments;
 use super::session::duration;
 use crate::failure::Result;
 use crate::output::{Form, Output, Outputs};
+use crate::terminal::note_line;
 
 /// The launches of one kernel.
 struct Row<'a> {
@@ -56,6 +57,9 @@ pub fn table(profile: &Profile) -> String {
             text,
             "{kernel:a$}  {source:b$}  {blocks:c$}  {threads:d$}  {calls:>e$}  {time:>f$}"
         );
+    }
+    for remark in &profile.on_host {
+        _ = writeln!(text, "{}", note_line(remark));
     }
     let kernels = counted(rows.len(), "kernel");
     let [total, call] = [rows.iter().map(|row| row.time).sum(), profile.duration].map(duration);

@@ -4,7 +4,7 @@ use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::{AttrCodec, DialectAttr, EnumDef, EnumStyle, Keywords};
 use gyre_ir_core::parse::Parser;
 use gyre_ir_core::print::Printer;
-use gyre_ir_core::{Attr, Result, enum_attr};
+use gyre_ir_core::{Attr, Context, Result, enum_attr};
 
 enum_attr! {
     /// The id that a loop's variable comes from: along an axis, or a digit of the linear id.
@@ -33,6 +33,36 @@ pub(crate) static BLOCK: EnumDef = level("gpu.block");
 pub(crate) static WARPGROUP: EnumDef = level("gpu.warpgroup");
 pub(crate) static WARP: EnumDef = level("gpu.warp");
 pub(crate) static LANE: EnumDef = level("gpu.lane");
+
+/// What runs the iterations along one dimension of an `scf.forall`, from the smallest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MappingLevel {
+    /// `#gpu.lane`.
+    Lane,
+    /// `#gpu.thread`.
+    Thread,
+    /// `#gpu.warp`.
+    Warp,
+    /// `#gpu.warpgroup`.
+    Warpgroup,
+    /// `#gpu.block`.
+    Block,
+}
+
+impl MappingId {
+    /// Reads an item of the mapping of an `scf.forall`, such as `#gpu.block<y>`.
+    pub fn decode_with_level(cx: &Context, attr: Attr) -> Option<(MappingLevel, Self)> {
+        let levels = [
+            (MappingLevel::Lane, &LANE),
+            (MappingLevel::Thread, Self::DEF),
+            (MappingLevel::Warp, &WARP),
+            (MappingLevel::Warpgroup, &WARPGROUP),
+            (MappingLevel::Block, &BLOCK),
+        ];
+        let mut levels = levels.into_iter();
+        levels.find_map(|(level, def)| Some((level, Self::from_value(def.decode(cx, attr)?)?)))
+    }
+}
 
 enum_attr! {
     /// The id that runs along one dimension of an `scf.parallel`.

@@ -118,6 +118,9 @@ impl<'a> Offload<'a> {
             return Ok((Offer::Declined, 0));
         };
         let variant = &Variant::new(source, grid, args, overlapping, device);
+        if source.is_from_host && library.prepare(source, variant).is_err() {
+            return Ok((Offer::Declined, 0));
+        }
         let compiled = &*library.compiled(source, variant)?;
         let workspace = &mut *self.workspace;
         let mut dispatcher = Dispatcher {

@@ -74,7 +74,7 @@ impl Library {
     }
 
     /// Compiles a variant, also in the driver unless that needs the values of its arguments.
-    pub(super) fn prepare(&self, source: &Source, variant: &Variant) -> Result<(), Error> {
+    pub fn prepare(&self, source: &Source, variant: &Variant) -> Result<(), Error> {
         let compiled = self.compiled(source, variant)?;
         if compiled.entry().spec_constants.is_empty() {
             compiled.pipeline(&self.device, &Constants::default())?;

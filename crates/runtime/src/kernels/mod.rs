@@ -9,8 +9,10 @@ mod variant;
 
 use std::sync::Arc;
 
+use gyre_compiler::offload::remarks;
 use gyre_gpu::{Func, LaunchFunc, Module, host_ops};
 use gyre_ir_core::analysis::SymbolTable;
+use gyre_ir_core::report::Message;
 use gyre_ir_core::{Function, Ir, Loc, Name, Op};
 use gyre_outline_kernels::reached_symbols;
 use hashbrown::{HashMap, HashSet};
@@ -23,7 +25,11 @@ pub(crate) use self::subgroups::depends_on_size;
 pub(crate) use self::variant::Variant;
 
 /// The kernels that one function may launch.
-pub(crate) struct Kernels(HashMap<Op, Named>);
+pub(crate) struct Kernels {
+    named: HashMap<Op, Named>,
+    /// The bulk work that the function reaches and that has become no kernel.
+    pub on_host: Vec<Message>,
+}
 
 /// A kernel of the program. Those that differ only in their names share one source.
 pub(crate) struct Named {
@@ -36,18 +42,20 @@ impl Kernels {
     /// Also compiles the variants that the launches will need, as far as those can be foreseen.
     pub fn new(library: &Library, ir: &Ir, function: Function) -> Self {
         let mut tables = Tables { ir, tables: HashMap::new() };
-        let launches = tables.launches(function);
+        let reached = tables.reached(function);
+        let launches = tables.launches(&reached);
+        let on_host = reached.iter().flat_map(|&symbol| remarks(ir, symbol)).collect();
         let distinct = HashMap::<Op, Func>::from_iter(launches.iter().map(|it| (*it.1, it.1)));
         let named = Vec::from_iter(distinct).into_par_iter().map(|(op, kernel)| {
             let source = library.intern(Source::new(ir, kernel, tables.around(op)));
             (op, Named { name: kernel.sym_name(ir), loc: op.loc(ir), source })
         });
-        let kernels = Self(HashMap::from_iter(named.collect::<Vec<_>>()));
+        let kernels = Self { named: HashMap::from_iter(named.collect::<Vec<_>>()), on_host };
 
         let mut seen = HashSet::new();
         let mut foreseen = Vec::new();
         for (launch, kernel) in launches {
-            let source = &kernels.0[&*kernel].source;
+            let source = &kernels.named[&*kernel].source;
             if let Some(variant) = Variant::foresee(ir, launch, source, library.device.info())
                 && seen.insert((Arc::as_ptr(source), variant.clone()))
             {
@@ -62,7 +70,7 @@ impl Kernels {
 
     /// `None` if the op is no kernel of the `gpu` dialect.
     pub fn get(&self, kernel: Op) -> Option<&Named> {
-        self.0.get(&kernel)
+        self.named.get(&kernel)
     }
 }
 
@@ -82,12 +90,17 @@ impl Tables<'_> {
         &self.tables[&kernel.parent(self.ir).expect("a kernel is in a module")]
     }
 
-    /// The launches in a function and in those that it reaches, each with its kernel.
-    fn launches(&mut self, function: Function) -> Vec<(LaunchFunc, Func)> {
+    /// A function, and the symbols that it reaches.
+    fn reached(&mut self, function: Function) -> Vec<Op> {
         let ir = self.ir;
         let Some(host) = function.nearest_symbol_table(ir) else { return Vec::new() };
-        let reached = reached_symbols(ir, *function, self.of(host));
-        let ops = [*function].into_iter().chain(reached).flat_map(|symbol| host_ops(ir, symbol));
+        [vec![*function], reached_symbols(ir, *function, self.of(host))].concat()
+    }
+
+    /// The launches in some symbols, each with its kernel.
+    fn launches(&mut self, symbols: &[Op]) -> Vec<(LaunchFunc, Func)> {
+        let ir = self.ir;
+        let ops = symbols.iter().flat_map(|&symbol| host_ops(ir, symbol));
         let launches = ops.filter_map(|op| op.get::<LaunchFunc>(ir));
         launches.filter_map(|launch| Some((launch, self.kernel(launch)?))).collect()
     }

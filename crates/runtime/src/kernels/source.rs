@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gyre_compiler::offload::FROM_HOST;
 use gyre_gpu::{DynamicSharedMemory, Func, IN_BOUNDS, Module};
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::print::PrintOptions;
@@ -28,6 +29,8 @@ pub(crate) struct Source {
     pub may_leave_views: bool,
     pub uses_shared_bytes: bool,
     pub bounds: Bounds,
+    /// Whether it was code of the host, which the interpreter may run if the device can't.
+    pub is_from_host: bool,
     /// The lanes that it needs in a subgroup, unless it states a size.
     lanes: u32,
     pub(super) variants: Cache<Variant, Arc<Compiled>>,
@@ -51,6 +54,7 @@ impl Source {
                 .any(|op| op.is::<ReinterpretCast>(ir) || op.is::<ExtractStridedMetadata>(ir)),
             uses_shared_bytes: ops().any(|op| op.is::<DynamicSharedMemory>(ir)),
             bounds: if is_proven { Bounds::Proven } else { Bounds::Guarded },
+            is_from_host: kernel.attr_named(ir, FROM_HOST).is_some(),
             lanes: widest.filter(|_| !subgroups::states_size(ir, kernel)).unwrap_or(1),
             variants: Cache::default(),
             unit,
