@@ -137,7 +137,7 @@ impl Resources {
             print_group(printer, (1, "dialect_resources"), [blobs], |printer, blobs| {
                 print_group(printer, (2, builtin::DIALECT.name), blobs, |printer, (name, blob)| {
                     print_key(printer, 3, name.as_str(cx));
-                    printer.hex_string(blob.alignment.to_le_bytes().iter().chain(&blob.data));
+                    printer.hex_string(&[&blob.alignment.to_le_bytes(), &blob.data]);
                 });
             });
             printer.text(if self.external.is_empty() { "" } else { "," });

@@ -1,7 +1,6 @@
 //! `dense<...>`, `sparse<...>`, `dense_resource<...>` and `array<...>`.
 
 use super::Parser;
-use super::cursor::hex_byte;
 use super::numbers::Number;
 use crate::attrs::{
     Attr, DenseArrayAttr, DenseResourceAttr, ElementsAttr, SparseAttr, StringElementsAttr,
@@ -130,10 +129,8 @@ impl Parser<'_> {
 
     pub(crate) fn hex_string(&mut self) -> Result<Vec<u8>> {
         let (start, text) = (self.offset(), self.string_literal()?);
-        let digits = text.strip_prefix(b"0x").filter(|digits| digits.len() % 2 == 0);
-        digits
-            .and_then(|digits| digits.chunks(2).map(|pair| hex_byte(pair[0], pair[1])).collect())
-            .ok_or_else(|| self.error_at(start, "expected \"0x\" and pairs of hexadecimal digits"))
+        let bytes = const_hex::decode(&*text).ok().filter(|_| text.starts_with(b"0x"));
+        bytes.ok_or_else(|| self.error_at(start, "expected \"0x\" and pairs of hexadecimal digits"))
     }
 
     fn splat_or_lists(

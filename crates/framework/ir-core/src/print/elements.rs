@@ -26,9 +26,9 @@ impl Printer<'_> {
             self.listed_elements(elements);
         } else if element.bit_width(self.cx) == Some(1) {
             let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit);
-            self.hex_string(&Vec::from_iter(elements.stored_bytes().chunks(8).map(pack)));
+            self.hex_string(&[&Vec::from_iter(elements.stored_bytes().chunks(8).map(pack))]);
         } else {
-            self.hex_string(elements.stored_bytes());
+            self.hex_string(&[elements.stored_bytes()]);
         }
     }
 
@@ -76,10 +76,12 @@ impl Printer<'_> {
         });
     }
 
-    pub(crate) fn hex_string<'b>(&mut self, bytes: impl IntoIterator<Item = &'b u8>) {
-        let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble)]);
+    /// Prints some runs of bytes as one string of digits.
+    pub(crate) fn hex_string(&mut self, runs: &[&[u8]]) {
         self.text("\"0x");
-        self.out.extend(bytes.into_iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
+        for bytes in runs {
+            self.text(&const_hex::encode_upper(bytes));
+        }
         self.text("\"");
     }
 
