@@ -1,16 +1,27 @@
 //! What MLIR has or had, and gyre lacks: each such op with the way to get rid of it.
 
+use gyre_gpu::DeviceModule;
 use gyre_ir_core::attrs::OpaqueAttr;
 use gyre_ir_core::builtin::Unregistered;
 use gyre_ir_core::types::MemRefType;
-use gyre_ir_core::{Advice, Context, Diagnostic, Ir, Op, Result, Type};
+use gyre_ir_core::{Advice, Context, Diagnostic, Ir, Op, Program, Result, Type, Unit};
 
-pub(crate) const ADVICE: Advice = Advice { absent_op, former_syntax };
+pub(crate) const ADVICE: Advice = Advice { absent_op, needs_lowering, former_syntax };
 
 /// The ops of MLIR 18 to 21 that MLIR 22 lacks, and what to write for each.
 const REPLACED: &[(&str, &str)] = &[
+    ("bufferization.to_memref", "write 'bufferization.to_buffer'"),
     ("gpu.module_end", "leave it out"),
+    ("linalg.batch_matmul_transpose_a", TRANSPOSE_BY_MAPS),
+    ("linalg.batch_matmul_transpose_b", TRANSPOSE_BY_MAPS),
+    ("linalg.elemwise_binary", "write 'linalg.elementwise'"),
+    ("linalg.elemwise_unary", "write 'linalg.elementwise'"),
+    ("linalg.matmul_transpose_a", TRANSPOSE_BY_MAPS),
+    ("linalg.matmul_transpose_b", TRANSPOSE_BY_MAPS),
+    ("linalg.matmul_unsigned", "write 'linalg.matmul {cast = #linalg.type_fn<cast_unsigned>}'"),
     ("memref.tensor_store", "write 'bufferization.materialize_in_destination'"),
+    ("tensor.pack", "write 'linalg.pack'"),
+    ("tensor.unpack", "write 'linalg.unpack'"),
     ("vector.extractelement", "write 'vector.extract %vector[%position]'"),
     ("vector.flat_transpose", "write 'vector.transpose'"),
     ("vector.insertelement", "write 'vector.insert %value, %vector[%position]'"),
@@ -18,6 +29,27 @@ const REPLACED: &[(&str, &str)] = &[
     ("vector.reshape", "write 'vector.shape_cast'"),
     ("vector.splat", "write 'vector.broadcast'"),
     ("vector.warp_execute_on_lane_0", "write 'gpu.warp_execute_on_lane_0'"),
+];
+
+const TRANSPOSE_BY_MAPS: &str = "write the plain product, with 'indexing_maps'";
+
+/// The dialects of front ends, and the commands that lower them to `linalg`.
+const FRONT_ENDS: &[(&str, &str)] = &[
+    (
+        "chlo mhlo stablehlo",
+        "stablehlo-opt --stablehlo-legalize-to-linalg, \
+         or iree-opt --iree-stablehlo-input-transformation-pipeline",
+    ),
+    (
+        "torch torch_c",
+        "torch-mlir-opt --torch-backend-to-linalg-on-tensors-backend-pipeline, \
+         after --torch-onnx-to-torch-backend-pipeline if it comes from ONNX",
+    ),
+    (
+        "tosa",
+        "mlir-opt --tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor --tosa-to-scf \
+         --canonicalize",
+    ),
 ];
 
 /// Ops of MLIR 22, and the passes that remove them, if any do. A name without a dot is a whole
@@ -34,7 +66,6 @@ const UNSUPPORTED: &[(&str, Option<&str>)] = &[
     ("quant", Some("--lower-quant-ops")),
     ("shape", Some("--shape-to-shape-lowering --convert-shape-to-std")),
     ("sparse_tensor", Some("--sparsification-and-bufferization")),
-    ("tosa", Some("--tosa-to-linalg-pipeline --tosa-to-arith --tosa-to-tensor")),
     (
         "gpu.create_2to4_spmat gpu.create_bsr gpu.create_coo gpu.create_coo_aos gpu.create_csc \
          gpu.create_csr gpu.create_dn_tensor gpu.destroy_dn_tensor gpu.destroy_sp_mat gpu.sddmm \
@@ -52,11 +83,23 @@ const UNSUPPORTED: &[(&str, Option<&str>)] = &[
     ),
 ];
 
+fn lowering_command(dialect: &str) -> Option<&'static str> {
+    let row = FRONT_ENDS.iter().find(|row| row.0.split(' ').any(|it| it == dialect));
+    row.map(|row| row.1)
+}
+
+fn needs_lowering(dialect: &str) -> bool {
+    lowering_command(dialect).is_some()
+}
+
 fn absent_op(name: &str) -> Option<String> {
     if let Some((_, instead)) = REPLACED.iter().find(|row| row.0 == name) {
         return Some(format!("'{name}' is from an MLIR before 22: {instead}"));
     }
     let (dialect, _) = name.split_once('.')?;
+    if let Some(command) = lowering_command(dialect) {
+        return Some(format!("'{name}' is unsupported: lower it to linalg with {command}"));
+    }
     let lists_it = |names: &str| names.split(' ').any(|it| it == name || it == dialect);
     let (_, passes) = UNSUPPORTED.iter().find(|row| lists_it(row.0))?;
     Some(match passes {
@@ -66,7 +109,7 @@ fn absent_op(name: &str) -> Option<String> {
 }
 
 fn former_syntax(line: &str) -> Option<&'static str> {
-    if line.contains("memref.expand_shape") && !line.contains("output_shape") {
+    if line.contains(".expand_shape") && !line.contains("output_shape") {
         return Some("since MLIR 19, the groups are followed by 'output_shape [SIZES]'");
     }
     let (_, printed) = line.split_once("gpu.printf")?;
@@ -96,4 +139,22 @@ pub(crate) fn refuse_unknown(ir: &Ir, module: Op) -> Result {
         }
     }
     Ok(())
+}
+
+/// Refuses the first op of a front end, unless the program has kernels, which can do without it.
+pub(crate) fn refuse_front_ends(program: &Program) -> Result {
+    let mut first = None;
+    for Unit { ir, root } in program.units() {
+        for op in root.walk(ir) {
+            if op.is::<gyre_gpu::Launch>(ir) || op.interface::<DeviceModule>(ir).is_some() {
+                return Ok(());
+            }
+            let Some(op) = op.get::<Unregistered>(ir).filter(|_| first.is_none()) else { continue };
+            let name = op.op_name(ir).as_str(ir);
+            if name.split('.').next().is_some_and(needs_lowering) {
+                first = absent_op(name).map(|message| Diagnostic::new(ir, op.loc(ir), message));
+            }
+        }
+    }
+    first.map_or(Ok(()), Err)
 }

@@ -192,7 +192,10 @@ impl Compiler {
             ..ParseOptions::default()
         };
         let program = Program::parse(&self.context(), source, options);
-        program.map_err(ErrorKind::Syntax.in_source(Some(source)))
+        let program = program.map_err(ErrorKind::Syntax.in_source(Some(source)))?;
+        let refusal = crate::absent::refuse_front_ends(&program);
+        refusal.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
+        Ok(program)
     }
 
     fn program(

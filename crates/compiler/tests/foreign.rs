@@ -65,3 +65,18 @@ fn a_missing_op_comes_with_the_way_to_replace_it() {
         assert!(error.starts_with("k.mlir:6:") && error.contains(advice), "{error}");
     }
 }
+
+#[test]
+fn an_op_of_a_front_end_comes_with_the_command_that_lowers_it() {
+    for (op, command) in [
+        ("stablehlo.abs %x : tensor<4xf32>", "--stablehlo-legalize-to-linalg"),
+        (r#""stablehlo.abs"(%x) : (tensor<4xf32>) -> tensor<4xf32>"#, "stablehlo-opt"),
+        (r#""tosa.abs"(%x) : (tensor<4xf32>) -> tensor<4xf32>"#, "--tosa-to-linalg-pipeline"),
+        (r#""torch.constant.none"() : () -> !torch.none"#, "torch-mlir-opt"),
+    ] {
+        let text = format!("func.func @main(%x: tensor<4xf32>) {{\n%y = {op}\nreturn\n}}");
+        let error = Compiler::new().read(&Source::new("f.mlir", text)).unwrap_err().to_string();
+        assert!(error.starts_with("f.mlir:2:6:") && error.contains(command), "{error}");
+        assert!(!error.contains("generic syntax"), "{error}");
+    }
+}

@@ -78,6 +78,8 @@ impl Dialect {
 pub struct Advice {
     /// The error for an op that is known to be missing, given its full name.
     pub absent_op: fn(&str) -> Option<String>,
+    /// Whether a dialect, given its name, is one that another tool must lower first.
+    pub needs_lowering: fn(&str) -> bool,
     /// A note for a line with a syntax error, if the line has a syntax that its op once had.
     pub former_syntax: fn(&str) -> Option<&'static str>,
 }
@@ -158,7 +160,8 @@ impl Registry {
         /// Enough for all of gyre's dialects, so that the table needn't grow as they are added.
         const EXPECTED_OPS: usize = 1792;
         let by_name = HashMap::with_capacity(EXPECTED_OPS);
-        let advice = Advice { absent_op: |_| None, former_syntax: |_| None };
+        let advice =
+            Advice { absent_op: |_| None, needs_lowering: |_| false, former_syntax: |_| None };
         let empty = Self { dialects: HashMap::new(), by_name, ops: HandleMap::new(), advice };
         empty.with(crate::builtin::register)
     }

@@ -101,7 +101,13 @@ impl<'s> Parser<'s> {
             return if mnemonic.is_none() { self.expect(">").map(|()| value) } else { Ok(value) };
         }
         if !self.options.allow_unregistered {
-            return Err(self.unknown_dialect(start, namespace));
+            let advice = self.cx.registry().advice();
+            let remedy =
+                (advice.absent_op)(&name[1..]).filter(|_| (advice.needs_lowering)(namespace));
+            return Err(match remedy {
+                Some(message) => self.error_at(start, message),
+                None => self.unknown_dialect(start, namespace),
+            });
         }
         if has_body {
             self.skip_angled()?;

@@ -18,7 +18,8 @@ impl OpParser<'_> {
     ) -> Result {
         let dialect = name.split_once('.').map(|(dialect, _)| dialect);
         let is_foreign = dialect.is_some_and(|it| self.cx.registry().dialect(it).is_none());
-        if !(is_foreign && self.options.skip_foreign_ops) {
+        let needs_lowering = dialect.is_some_and(self.cx.registry().advice().needs_lowering);
+        if !(is_foreign && self.options.skip_foreign_ops) || needs_lowering {
             return Err(self.unknown_op(start, name));
         }
         let is_in_module = self.default_dialect == builtin::DIALECT.name;
