@@ -76,12 +76,13 @@ impl Value {
         let Some(element) = &argument.element else { return Self::of_any_type(text) };
         let (layout, usual) = (argument.layout.as_ref(), Dtype::holding(element)[0]);
         let wanted = wanted_shape(argument, element, usual);
+        let has_dimensions = layout.is_some_and(|layout| !layout.shape.is_empty());
         let (shape, data) = match Form::of(text) {
             Form::Zeros(sizes) => (zeros_shape(sizes, &wanted)?, Data::Zeros),
-            Form::Word(word) if layout.is_some() && word.parse::<f64>().is_ok() => {
+            Form::Word(word) if has_dimensions && word.parse::<f64>().is_ok() => {
                 return Err("is a number, not an array".into());
             }
-            Form::Word(_) if layout.is_some() => {
+            Form::Word(_) if has_dimensions => {
                 return Self::of_file(text, layout, element, &wanted);
             }
             Form::File => return Self::of_file(text, layout, element, &wanted),

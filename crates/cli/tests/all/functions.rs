@@ -189,3 +189,22 @@ fn a_program_is_written_with_its_weights_or_as_text_that_runs() {
     assert_eq!(folder.gyre("run f.gpu.mlir zeros").text(), "arg0 = [4, 5, 0]\n");
     assert!(folder.gyre("compile f.mlir --emit gpu -o f.mlir").refusal().contains("an input"));
 }
+
+#[test]
+fn tensors_are_arguments_and_results() {
+    let text = "func.func @main(%a: tensor<?xi1>, %b: tensor<f16>, %c: tensor<?xcomplex<f32>>)
+                    -> (tensor<?xi1>, tensor<?xi1>, tensor<f16>, tensor<?xcomplex<f32>>) {
+                  %c0 = arith.constant 0 : index
+                  %true = arith.constant true
+                  %set = tensor.insert %true into %a[%c0] : tensor<?xi1>
+                  %twice = arith.addf %b, %b : tensor<f16>
+                  %square = linalg.mul ins(%c, %c : tensor<?xcomplex<f32>>, tensor<?xcomplex<f32>>)
+                    outs(%c : tensor<?xcomplex<f32>>) -> tensor<?xcomplex<f32>>
+                  return %a, %set, %twice, %square
+                    : tensor<?xi1>, tensor<?xi1>, tensor<f16>, tensor<?xcomplex<f32>>
+                }";
+    let arguments = ["run", "-", "--device", "interpreter", "[0,0]", "1.5", "[[1,2]]"];
+    let printed = gyre(&arguments, text).text();
+    let results = "result0 = [false, false]\nresult1 = [true, false]\nresult2 = 3.0\n";
+    assert_eq!(printed, format!("{results}result3 = [[-3.0, 4.0]]\n"));
+}

@@ -17,6 +17,9 @@ pub struct Argument {
     pub element: Option<Element>,
     /// Where the elements of a memref are. A scalar has no layout.
     pub layout: Option<Layout>,
+    /// Whether it is a tensor, which only a function of the host can take.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    pub is_tensor: bool,
 }
 
 /// Element `[i, j]` is number `offset + i * strides[0] + j * strides[1]` in its buffer.
@@ -75,6 +78,7 @@ impl Argument {
             name: name.map(String::from),
             element: Element::new(cx, memref.as_ref().map_or(ty, |memref| memref.element), index),
             layout: memref.map(|memref| Layout::new(cx, &memref)),
+            is_tensor: ty.is::<TensorType>(cx),
         }
     }
 }
@@ -117,7 +121,8 @@ impl Display for Argument {
         let Some(Layout { shape, offset, strides }) = &self.layout else { return element.fmt(f) };
         let text = |number: &Option<i64>| number.map_or("?".into(), |number| number.to_string());
         let shape = String::from_iter(shape.iter().map(|size| text(size) + "x"));
-        write!(f, "memref<{shape}{element}")?;
+        let kind = if self.is_tensor { "tensor" } else { "memref" };
+        write!(f, "{kind}<{shape}{element}")?;
         if let Some(strides) = strides {
             let strides = Vec::from_iter(strides.iter().map(text)).join(", ");
             write!(f, ", strided<[{strides}], offset: {}>", text(offset))?;

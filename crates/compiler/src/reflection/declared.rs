@@ -82,7 +82,12 @@ fn add_variables(ir: &Ir, entry: &mut EntryPoint, variables: &[(GlobalVariable, 
         });
         let name = Some(variable.sym_name(ir).as_str(ir).to_owned());
         let (element, layout) = contents(ir, pointer.pointee).unzip();
-        entry.arguments.push(Argument { name, element, layout: layout.flatten() });
+        entry.arguments.push(Argument {
+            name,
+            element,
+            layout: layout.flatten(),
+            is_tensor: false,
+        });
     }
 
     let mut pointers = variables.iter().map(|(variable, _)| variable.pointer_type(ir));

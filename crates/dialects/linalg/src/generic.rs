@@ -29,7 +29,7 @@ ops! {
     Yield = "linalg.yield"(values: [ANY])
         .pure().terminator().format("$values attr-dict (: type($values))?").verify(verify_yield);
 
-    /// The counter of a loop of the nearest [`Structured`] op around it.
+    /// The counter of a loop of the [`Structured`] op whose body it is directly in.
     Index = "linalg.index"() -> (result = Type::INDEX)
         attrs(dim: i64)
         .pure().format("$dim attr-dict : type($result)").verify(verify_index);
@@ -105,8 +105,8 @@ fn verify_yield(ir: &Ir, op: Yield) -> Result {
 }
 
 fn verify_index(ir: &Ir, op: Index) -> Result {
-    let Some(nest) = op.enclosing::<Structured>(ir) else {
-        return Err(op.error(ir, "must be in the body of an op of 'linalg'"));
+    let Some(nest) = op.parent(ir).and_then(|parent| Structured::of(ir, parent)) else {
+        return Err(op.error(ir, "must be directly in the body of an op of 'linalg'"));
     };
     let loops = nest.loop_count(ir);
     ensure!(ir, op, (0..loops as i64).contains(&op.dim(ir)), "must name one of {loops} loops");

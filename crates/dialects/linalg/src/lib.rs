@@ -35,6 +35,7 @@ mod named;
 mod pack;
 mod primitives;
 mod recipe;
+mod rules;
 mod scalars;
 mod softmax;
 mod structured;
@@ -65,8 +66,10 @@ pub static DIALECT: Dialect = Dialect {
     )
 };
 
-/// Adds the dialect. The bodies of its named ops hold ops of `arith`, `math` and `complex`.
+/// Adds the dialect with its canonicalization patterns, which create ops of `tensor`. The bodies
+/// of its named ops hold ops of `arith`, `math` and `complex`.
 pub fn register(registry: &mut Registry) {
+    rules::register(registry);
     registry.add(&DIALECT);
 }
 

@@ -3,7 +3,7 @@
 use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::ArrayOf;
 use gyre_ir_core::types::constraints::{ANY, TENSOR};
-use gyre_ir_core::{Builder, InsertPoint, Ir, Result, Value, ensure, ops};
+use gyre_ir_core::{Builder, Ir, Result, Value, ensure, ops};
 use gyre_shapes::{selected_dims, shape_of};
 
 use crate::ElementwiseKind as Kind;
@@ -11,7 +11,7 @@ use crate::body::Body;
 use crate::recipe::{function, nest, pointwise, product, quantized};
 use crate::syntax::{parse_named, print_named};
 use crate::verify::{ARRAY, verify_body, verify_named};
-use crate::{CastKind, Structured, Yield, append_body, name_argument, result_types};
+use crate::{CastKind, Structured, Yield, append_forwarding_body, name_argument, result_types};
 
 ops! {
     /// A named op without attributes. An input of an elementwise one may be a scalar.
@@ -140,9 +140,7 @@ impl Fill {
     pub fn with_value(b: &mut Builder, value: Value, init: Value) -> Self {
         let types = result_types(b, &[init]);
         let op = Self::create(b, &[value], &[init], &types);
-        let block = append_body(b, **op);
-        let element = block.args(b)[0];
-        b.with_point(InsertPoint::End(block), |b| Yield::create(b, &[element]));
+        append_forwarding_body(b, **op);
         op
     }
 

@@ -4,13 +4,15 @@ use gyre_ir_core::attrs::{AttrCodec, DenseArray};
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::{OpPrinter, RegionStyle};
 use gyre_ir_core::types::constraints::TENSOR;
-use gyre_ir_core::{InsertPoint, Ir, NewOp, Op, OpKind, OpView, Result, Slot, Value, ensure, ops};
+use gyre_ir_core::{
+    Builder, InsertPoint, Ir, NewOp, Op, OpKind, OpView, Result, Slot, Value, ensure, ops,
+};
 use gyre_shapes::{distinct_dims, shape_of};
 
 use crate::body::Body;
 use crate::syntax::*;
 use crate::verify::{ARRAY, verify_body, verify_structure};
-use crate::{Structured, Yield, name_argument, result_types};
+use crate::{Structured, Yield, append_forwarding_body, name_argument, result_types};
 
 ops! {
     /// Applies its body to each element of inputs that have the shape of the init.
@@ -45,6 +47,16 @@ ops! {
         .destination("init").reads_from("input").updates("init")
         .nested_effects().terminated_by(Yield::KIND).name_results(name_result)
         .syntax(parse, print).verify(verify_broadcast).verify_regions(verify_body);
+}
+
+impl Transpose {
+    /// Creates the op with its body.
+    pub fn with_permutation(b: &mut Builder, input: Value, init: Value, order: Vec<i64>) -> Self {
+        let types = result_types(b, &[init]);
+        let op = Self::create(b, input, init, order, &types);
+        append_forwarding_body(b, *op);
+        op
+    }
 }
 
 /// The slot of the list of dimensions, in the ops that have one.

@@ -6,7 +6,7 @@ use gyre_ir_core::affine::{AffineExpr, AffineMap};
 use gyre_ir_core::attrs::{ArrayOf, AttrCodec};
 use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::types::{Shape, TensorType};
-use gyre_ir_core::{Block, Ir, Op, OpKind, OpView, Type, Value};
+use gyre_ir_core::{Block, Builder, DeclaredOp, InsertPoint, Ir, Op, OpKind, OpView, Type, Value};
 use gyre_shapes::selection;
 
 use crate::recipe::{Formula, Recipe};
@@ -35,6 +35,49 @@ impl OpView for Structured {
 
     fn op(self) -> Op {
         self.0
+    }
+}
+
+/// The kinds of all structured ops, by their families.
+const FAMILIES: [&[OpKind]; 10] = [
+    Generic::KINDS,
+    Named::KINDS,
+    CopyInto::KINDS,
+    Elementwise::KINDS,
+    Contraction::KINDS,
+    Window::KINDS,
+    Map::KINDS,
+    Reduce::KINDS,
+    Transpose::KINDS,
+    Broadcast::KINDS,
+];
+
+const KIND_COUNT: usize = {
+    let (mut count, mut family) = (0, 0);
+    while family < FAMILIES.len() {
+        count += FAMILIES[family].len();
+        family += 1;
+    }
+    count
+};
+
+impl DeclaredOp for Structured {
+    const KINDS: &'static [OpKind] = &{
+        let mut kinds = [Generic::KIND; KIND_COUNT];
+        let (mut rest, mut family) = (kinds.as_mut_slice(), 0);
+        while family < FAMILIES.len() {
+            let (own, later) = rest.split_at_mut(FAMILIES[family].len());
+            own.copy_from_slice(FAMILIES[family]);
+            (rest, family) = (later, family + 1);
+        }
+        kinds
+    };
+
+    type Operands<'a, V: 'a> = GenericOperands<'a, V>;
+
+    fn name_operands<'a, V: Copy>(self, ir: &Ir, values: &'a [V]) -> GenericOperands<'a, V> {
+        let (inputs, inits) = values.split_at(self.inputs(ir).len());
+        GenericOperands { inputs, inits, all: values }
     }
 }
 
@@ -164,19 +207,18 @@ impl Structured {
             maps.resize(ranks.len(), all_but(first, op.dimensions(ir)));
             return maps;
         }
-        let Some(formula) = self.formula(ir) else { return pointwise_maps(&ranks) };
+        let Some(formula) = self.formula(ir) else {
+            // A named op repeats a scalar, but `elementwise` needs a map that says so.
+            let is_repeated = |rank| rank == 0 && !self.is::<Elementwise>(ir);
+            let map = |&rank| selection(last, 0..if is_repeated(rank) { 0 } else { last });
+            return ranks.iter().map(map).collect();
+        };
         let window = self.get::<Window>(ir);
         let attrs = window.map_or([None; 2], |op| [op.strides(ir), op.dilations(ir)]);
         let [strides, dilations] =
             attrs.map(|attr| steps(ir, attr, formula.window_rank()).expect("the op is valid"));
         formula.maps(&strides, &dilations)
     }
-}
-
-/// For operands of some ranks: the identity on the loops of the last, or nothing for a scalar.
-pub(crate) fn pointwise_maps(ranks: &[usize]) -> Vec<AffineMap> {
-    let loops = ranks.last().copied().unwrap_or(0);
-    ranks.iter().map(|&rank| selection(loops, 0..if rank == 0 { 0 } else { loops })).collect()
 }
 
 pub(crate) fn is_array(ir: &Ir, ty: Type) -> bool {
@@ -201,6 +243,13 @@ pub(crate) fn result_types(ir: &Ir, inits: &[Value]) -> Vec<Type> {
 pub(crate) fn append_body(ir: &mut Ir, op: Op) -> Block {
     let types = Vec::from_iter(op.operand_types(ir).map(|ty| element_type(ir, ty)));
     ir.append_block(op.regions(ir)[0], &types)
+}
+
+/// Gives a new op the body that yields its first input.
+pub(crate) fn append_forwarding_body(b: &mut Builder, op: Op) {
+    let block = append_body(b, op);
+    let element = block.args(b)[0];
+    b.with_point(InsertPoint::End(block), |b| Yield::create(b, &[element]));
 }
 
 pub(crate) fn name_argument(ir: &Ir, op: Op, index: usize) -> &'static str {

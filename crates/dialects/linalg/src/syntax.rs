@@ -7,6 +7,7 @@ use gyre_ir_core::attrs::{ArrayOf, AttrCodec};
 use gyre_ir_core::parse::{OpParser, OpState};
 use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::{Attr, Block, Context, Diagnostic, Op, OpKind, Result, Slot};
+use gyre_shapes::shape_of;
 
 use crate::body::Body;
 use crate::recipe::Recipe;
@@ -132,9 +133,8 @@ pub(crate) fn parse_named(parser: &mut OpParser, state: &mut OpState) -> Result 
     };
     // MLIR can't read the generic syntax of an elementwise op without its maps.
     if kind == Elementwise::KIND && state.get(Elementwise::MAPS).is_none() {
-        let ir = parser.ir();
-        let ranks = state.operands.iter().map(|operand| array_shape(ir, operand.ty(ir)).len());
-        let maps = pointwise_maps(&Vec::from_iter(ranks));
+        let rank = state.operands.last().map_or(0, |&init| shape_of(parser.ir(), init).len());
+        let maps = vec![AffineMap::identity(rank as u32); state.operands.len()];
         state.set(Elementwise::MAPS, ArrayOf::<AffineMap>::encode(cx, maps));
     }
     add_body(parser, state, body, inputs)

@@ -6,7 +6,7 @@ use gyre_ir_core::verify::same_types;
 use gyre_ir_core::{Ir, Op, Result, Type, Value, ensure};
 
 use crate::syntax::implied_body;
-use crate::{Fill, Structured, element_type, is_array, loop_sizes};
+use crate::{Fill, Structured, element_type, loop_sizes};
 
 pub(crate) const ARRAY: Constraint = Constraint::new("a ranked tensor or memref", |cx, ty| {
     ty.is::<TensorType>(cx) || ty.is::<MemRefType>(cx)
@@ -47,7 +47,10 @@ pub(crate) fn verify_named(ir: &Ir, op: Structured) -> Result {
     if let Some(body) = implied_body(ir, op.kind(ir), |slot| op.attr(ir, slot)) {
         body.check_counts(inputs.len(), inits.len()).map_err(|cause| op.error(ir, cause))?;
     }
-    ensure!(ir, op, !op.is::<Fill>(ir) || !is_array(ir, inputs[0].ty(ir)), "needs a scalar");
+    if op.is::<Fill>(ir) {
+        let element = element_type(ir, inits[0].ty(ir));
+        ensure!(ir, op, inputs[0].ty(ir) == element, "needs a scalar of {}", element.display(ir));
+    }
     verify_structure(ir, op)
 }
 

@@ -9,7 +9,7 @@ use gyre_ir_core::print::OpPrinter;
 use gyre_ir_core::types::constraints::{ANY_MEMREF, MEMREF, is_signless_or_index};
 use gyre_ir_core::types::{Extent, MemRefType};
 use gyre_ir_core::{Ir, Op, Result, Type, ensure, ops};
-use gyre_shapes::{may_agree, product, selected_dims, verify_groups, verify_output_shape};
+use gyre_shapes::{Mixed, may_agree, product, selected_dims, verify_groups};
 
 use crate::layout::{has_identity_layout, memref_type, strided};
 use crate::verify_same_contents;
@@ -73,7 +73,12 @@ fn verify_expand(ir: &Ir, op: ExpandShape) -> Result {
         }
     }
     verify_layout(ir, *op, layout)?;
-    verify_output_shape(ir, *op, shape, &op.static_sizes(ir), op.sizes(ir))
+
+    let sizes = op.static_sizes(ir);
+    let follows = |(&typed, &given)| typed == Extent::Dynamic || typed == given;
+    let fits = sizes.len() == shape.len() && shape.iter().zip(&sizes).all(follows);
+    ensure!(ir, op, fits, "has an output shape that doesn't fit its type");
+    Mixed::verify(ir, *op, "sizes", &sizes, op.sizes(ir))
 }
 
 fn verify_collapse(ir: &Ir, op: CollapseShape) -> Result {

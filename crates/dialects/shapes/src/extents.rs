@@ -44,3 +44,9 @@ pub fn shape_of(ir: &Ir, value: Value) -> Shape {
 pub fn most_known(a: Extent, b: Extent) -> Extent {
     if a == Extent::Dynamic { b } else { a }
 }
+
+/// Whether a shape states every size that another does.
+pub fn is_as_known(shape: &[Extent], other: &[Extent]) -> bool {
+    shape.len() == other.len()
+        && shape.iter().zip(other).all(|(&a, &b)| b == a || b == Extent::Dynamic)
+}

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use gyre_ir_core::types::Extent;
-use gyre_ir_core::{Ir, Op, Result, Value, ensure};
+use gyre_ir_core::{Ir, Op, Result, ensure};
 
-use crate::{Mixed, product};
+use crate::product;
 
 const ONE: Extent = Extent::Static(1);
 
@@ -45,21 +45,4 @@ pub fn verify_groups(
         ensure!(ir, op, merged == size, "has a group {index} whose sizes don't multiply out");
     }
     Ok(ranges)
-}
-
-/// Checks the sizes that an op states for its result against the shape in the result's type.
-///
-/// # Errors
-/// If they differ, or an operand is missing.
-pub fn verify_output_shape(
-    ir: &Ir,
-    op: Op,
-    typed: &[Extent],
-    stated: &[Extent],
-    operands: &[Value],
-) -> Result {
-    let follows = |(&typed, &stated)| typed == Extent::Dynamic || typed == stated;
-    let fits = stated.len() == typed.len() && typed.iter().zip(stated).all(follows);
-    ensure!(ir, op, fits, "has an output shape that doesn't fit its type");
-    Mixed::verify(ir, op, "sizes", stated, operands)
 }

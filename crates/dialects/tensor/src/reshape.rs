@@ -5,11 +5,11 @@ use std::ops::Range;
 use gyre_ir_core::attrs::{ArrayOf, Extents};
 use gyre_ir_core::def::{declared_result_name, mnemonic_as_name};
 use gyre_ir_core::types::constraints::{TENSOR, is_signless_or_index};
-use gyre_ir_core::types::{Extent, element_count};
+use gyre_ir_core::types::{Extent, TensorType, element_count};
 use gyre_ir_core::{Builder, Ir, Result, Type, Value, ensure, ops};
 use gyre_shapes::{
-    Mixed, group_ranges, may_all_agree, merged_size, shape_of, verify_alike, verify_groups,
-    verify_output_shape,
+    Mixed, group_ranges, is_as_known, may_all_agree, merged_size, shape_of, verify_alike,
+    verify_groups,
 };
 
 use crate::{ANY_TENSOR, tensor_of, verify_same_element};
@@ -47,8 +47,23 @@ ops! {
         .format("$input($shape) attr-dict : signature(operands, results)");
 }
 
-fn listed(groups: &[Range<usize>]) -> Vec<Vec<i64>> {
+pub(crate) fn listed(groups: &[Range<usize>]) -> Vec<Vec<i64>> {
     groups.iter().map(|group| (group.start as i64..group.end as i64).collect()).collect()
+}
+
+impl Cast {
+    /// A tensor in a type: itself, or the result of a new cast.
+    pub fn if_needed(b: &mut Builder, tensor: Value, ty: Type) -> Value {
+        if tensor.ty(b) == ty { tensor } else { Self::build(b, tensor, ty) }
+    }
+
+    /// The input of the cast that gives a ranked tensor, if that cast only forgets sizes.
+    pub fn sharper_input(ir: &Ir, tensor: Value) -> Option<Value> {
+        let input = tensor.defined_by::<Self>(ir)?.input(ir);
+        let (from, to) =
+            (input.ty(ir).get::<TensorType>(ir)?, tensor.ty(ir).get::<TensorType>(ir)?);
+        (from.encoding == to.encoding && is_as_known(&from.shape, &to.shape)).then_some(input)
+    }
 }
 
 impl ExpandShape {
@@ -71,7 +86,9 @@ impl ExpandShape {
 
     /// The size of each dimension of the result.
     pub fn output_shape(self, ir: &Ir) -> Vec<Mixed> {
-        Mixed::join(&self.static_sizes(ir), self.sizes(ir))
+        let stated = Mixed::join(&self.static_sizes(ir), self.sizes(ir));
+        let typed = shape_of(ir, self.expanded(ir)).into_iter().map(Extent::as_static);
+        typed.zip(stated).map(|(typed, stated)| typed.map_or(stated, Mixed::Static)).collect()
     }
 }
 
@@ -105,7 +122,15 @@ fn verify_expand(ir: &Ir, op: ExpandShape) -> Result {
     let shape = shape_of(ir, result);
     verify_same_element(ir, *op, input, result)?;
     verify_groups(ir, *op, &op.groups(ir), (&shape, &shape_of(ir, input)))?;
-    verify_output_shape(ir, *op, &shape, &op.static_sizes(ir), op.sizes(ir))
+    // Unlike a memref's, a tensor's type may know a size that an operand gives.
+    let stated = op.static_sizes(ir);
+    ensure!(
+        ir,
+        op,
+        may_all_agree(&shape, &stated),
+        "has an output shape that doesn't fit its type"
+    );
+    Mixed::verify(ir, *op, "sizes", &stated, op.sizes(ir))
 }
 
 fn verify_collapse(ir: &Ir, op: CollapseShape) -> Result {

@@ -3,7 +3,12 @@
 use gyre_dialect_testing::Tester;
 
 fn tester() -> Tester {
-    Tester::new(&[gyre_arith::register, gyre_func::register, gyre_tensor::register])
+    Tester::new(&[
+        gyre_arith::register,
+        gyre_func::register,
+        gyre_scf::register,
+        gyre_tensor::register,
+    ])
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use gyre_dialect_testing::Tester;
 use gyre_ir_core::analysis::Visibility;
 use gyre_ir_core::report::{Message, Report};
 use gyre_ir_core::{Function, Ir};
@@ -55,6 +56,19 @@ fn right_programs_print_the_same_in_each_mode_and_order() {
             *out += &printed;
         }));
     });
+}
+
+#[test]
+fn canonical_forms_print_the_same() {
+    let tester = Tester::new(&[|registry| *registry = gyre_compiler::registry()]);
+    let printed = |text: &str| {
+        each_function(text, |out, ir, function| *out += &run(ir, function, Settings::default()).0)
+    };
+    for text in
+        [include_str!("../cases/right/tensors.mlir"), include_str!("../cases/right/linalg.mlir")]
+    {
+        assert_eq!(printed(&tester.canonicalize(text).to_string()), printed(text));
+    }
 }
 
 #[test]

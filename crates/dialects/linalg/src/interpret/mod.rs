@@ -6,29 +6,16 @@ mod softmax;
 
 use gyre_interpreter::{Assembler, Semantics};
 use gyre_ir_core::types::{Extent, Shape};
-use gyre_ir_core::{DeclaredOp, Op, OpView, Value};
+use gyre_ir_core::{Op, Value};
 
 use crate::*;
 
 /// Adds the meaning of each op.
 pub fn define(s: &mut Semantics) {
-    structured::<Generic>(s);
-    structured::<Named>(s);
-    structured::<CopyInto>(s);
-    structured::<Elementwise>(s);
-    structured::<Contraction>(s);
-    structured::<Window>(s);
-    structured::<Map>(s);
-    structured::<Reduce>(s);
-    structured::<Transpose>(s);
-    structured::<Broadcast>(s);
+    s.define(nest::assemble);
     // The op around an index sets it.
     s.define_plain::<Index>(|_, _| {}).include::<Yield>();
     s.define(softmax::assemble).define(pack::pack).define(pack::unpack);
-}
-
-fn structured<V: DeclaredOp>(s: &mut Semantics) {
-    s.define(|asm, op: V| nest::assemble(asm, Structured::assume(op.op())));
 }
 
 /// What an op writes: its memrefs, or else its results, which start as its tensors.

@@ -114,18 +114,11 @@ impl Nest {
 
     fn body(&self, asm: &mut Assembler) -> Result {
         let ir = asm.ir();
-        let mut inner_ops = self.op.walk(ir);
-        inner_ops.next();
-        while let Some(inner) = inner_ops.next() {
-            if let Some(index) = inner.get::<Index>(ir) {
-                asm.at(inner, |asm| {
-                    let counter = self.counters[index.dim(ir) as usize];
-                    asm.gather([counter], [asm.scalar(index.result(ir))]);
-                    Ok(())
-                })?;
-            } else if inner.is::<Structured>(ir) {
-                inner_ops.skip_nested();
-            }
+        for index in self.op.body(ir).ops(ir).filter_map(|op| op.get::<Index>(ir)) {
+            asm.at(*index, |asm| {
+                asm.gather([self.counters[index.dim(ir) as usize]], [asm.scalar(index.result(ir))]);
+                Ok(())
+            })?;
         }
         let inits = &self.op.body(ir).args(ir)[self.op.inputs(ir).len()..];
         asm.region_yielding(self.op.regions(ir)[0], inits)
