@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use gyre_arith::{self as arith, FastMath};
 use gyre_compiler::Floats;
-use gyre_interpreter::{Assembler, Format, Machine, Registers, Storage};
+use gyre_interpreter::{Assembler, Format, Machine, Points, Registers, Storage};
 use gyre_ir_core::attrs::AttrCodec;
 use gyre_ir_core::{Dialect, Float, FloatFormat, Ir, Op, OpKind, Value};
+use gyre_linalg::{IteratorType, Softmax, Structured};
 use {gyre_complex as complex, gyre_gpu as gpu, gyre_math as math, gyre_vector as vector};
 
 /// One way in which a device may differ from the interpreter.
@@ -24,6 +25,20 @@ pub(crate) enum Deviation {
     Either(u64),
     /// Each subnormal number becomes zero.
     Flush,
+}
+
+impl Deviation {
+    /// 1 if a value becomes too large at the next of an op's executions, and else -1.
+    fn sign(self, value: f64, executions: &AtomicU64) -> f64 {
+        let goes_up = match self {
+            Self::Either(seed) => {
+                let execution = executions.fetch_add(1, Ordering::Relaxed);
+                fastrand::Rng::with_seed(seed ^ execution << 8 ^ value.to_bits()).bool()
+            }
+            _ => self == Self::Up,
+        };
+        if goes_up { 1.0 } else { -1.0 }
+    }
 }
 
 /// The relative and the absolute error that Vulkan allows a driver's own elementary functions.
@@ -101,7 +116,8 @@ fn error_of(ir: &Ir, op: Op, floats: Floats, format: FloatFormat) -> Option<Erro
             Floats::Contract => FastMath::CONTRACT | FastMath::REASSOCIATE,
             Floats::Fast => FastMath::FAST,
         };
-    let (kind, regroups) = (op.kind(ir), flags.contains(FastMath::REASSOCIATE));
+    let (kind, regroups) =
+        (op.kind(ir), flags.contains(FastMath::REASSOCIATE) || is_in_reduction(ir, op));
     let is_in = |dialect: &Dialect| kind.dialect() == dialect.name;
     let is_function =
         is_in(&math::DIALECT) || is_in(&complex::DIALECT) || kind == arith::RemF::KIND;
@@ -123,6 +139,12 @@ fn error_of(ir: &Ir, op: Op, floats: Floats, format: FloatFormat) -> Option<Erro
         }
         _ => return None,
     })
+}
+
+/// The loops of a `linalg` op that reduce may run in any order, with fused multiply-adds.
+fn is_in_reduction(ir: &Ir, op: Op) -> bool {
+    let nest = op.enclosing::<Structured>(ir);
+    nest.is_some_and(|nest| nest.iterator_types(ir).contains(&IteratorType::Reduction))
 }
 
 /// The distance from 1 to the next float.
@@ -164,6 +186,9 @@ impl FloatLanes {
 
 /// Adds steps that make the results of an op deviate.
 pub(crate) fn deviate(asm: &mut Assembler, op: Op, floats: Floats, deviation: Deviation) {
+    if let Some(softmax) = op.get::<Softmax>(asm) {
+        return deviate_softmax(asm, softmax, deviation);
+    }
     for result in Vec::from_iter(op.results(asm).filter_map(|value| FloatLanes::of(asm, value))) {
         if deviation == Deviation::Flush {
             flush(asm, result);
@@ -172,6 +197,31 @@ pub(crate) fn deviate(asm: &mut Assembler, op: Op, floats: Floats, deviation: De
             add_error(asm, result, operands.collect(), error, deviation);
         }
     }
+}
+
+/// A share has the errors of an exponential, of a division, and of each term of its sum.
+fn deviate_softmax(asm: &mut Assembler, op: Softmax, deviation: Deviation) {
+    let output = asm.view(op.output(asm).unwrap_or(op.init(asm)));
+    let (dim, executions) = (op.dimension(asm) as usize, AtomicU64::new(0));
+    asm.step(move |machine| {
+        let output = machine.view(output);
+        let (format, terms) = (output.element().format().float(), output.sizes()[dim] as f64);
+        for indices in Points::of(output.sizes()) {
+            let place = machine.locate(&output, &indices)?;
+            let share = Float::from_bits(format, machine.read(place, 0)?.bits.into()).to_f64();
+            let changed = match deviation {
+                Deviation::Flush if share < least_normal(format) => 0.0,
+                Deviation::Flush => continue,
+                _ if share == 0.0 => continue,
+                _ => {
+                    let units = 5.0 * (2.0 + share.log2().abs()) + terms;
+                    share * (1.0 + deviation.sign(share, &executions) * units * epsilon(format))
+                }
+            };
+            machine.write(place, 0, Float::from_f64(format, changed).into())?;
+        }
+        Ok(())
+    });
 }
 
 fn flush(asm: &mut Assembler, result: FloatLanes) {
@@ -216,19 +266,9 @@ fn add_error(
                 }
                 _ => value.abs().max(whole),
             };
-            let goes_up = match deviation {
-                Deviation::Either(seed) => {
-                    let execution = executions.fetch_add(1, Ordering::Relaxed);
-                    fastrand::Rng::with_seed(seed ^ execution << 8 ^ value.to_bits()).bool()
-                }
-                _ => deviation == Deviation::Up,
-            };
+            let sign = deviation.sign(value, &executions);
             if value.is_finite() && size > 0.0 {
-                result.set(
-                    machine,
-                    lane,
-                    value + size * if goes_up { relative } else { -relative },
-                );
+                result.set(machine, lane, value + size * sign * relative);
             }
         }
         Ok(())

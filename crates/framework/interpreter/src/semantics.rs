@@ -116,7 +116,8 @@ impl Semantics {
         self
     }
 
-    /// Lets a tool add steps after each op that has results, to watch or to change them.
+    /// Lets a tool add steps after each op that has results or destinations, to watch or to change
+    /// them. For an elementwise op on tensors, it does so for each element.
     pub fn instrument(
         &mut self,
         assemble: impl Fn(&mut Assembler, Op) -> Result + Send + Sync + 'static,

@@ -151,3 +151,28 @@ fn the_results_of_a_function_are_compared_too() {
     assert_eq!(wrong(outputs(8, e)), Some(1));
     assert_eq!(wrong(outputs(7, 2.72)), Some(2));
 }
+
+#[test]
+fn ops_on_tensors_have_their_errors_too() {
+    let differs = |op: &str, scale: f32| {
+        let body = format!(
+            "%t = tensor.from_elements %x, %x, %x, %x : tensor<4xf32>
+             %m = tensor.splat %x : tensor<4x4xf32>
+             %r = {op}
+             %y = tensor.extract %r[%i] : tensor<4xf32>"
+        );
+        compare(&body, [0.1, 0.2, 0.3, 0.4], |_, y| y * scale).difference.is_some()
+    };
+    let operands = "ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>";
+    let barely_more = 1.0 + 2.0 * f32::EPSILON;
+    assert!(differs(&format!("linalg.square {operands}"), barely_more));
+    for op in [
+        "math.exp %t : tensor<4xf32>".to_owned(),
+        format!("linalg.softmax dimension(0) {operands}"),
+        "linalg.matvec ins(%m, %t : tensor<4x4xf32>, tensor<4xf32>)
+           outs(%t : tensor<4xf32>) -> tensor<4xf32>"
+            .to_owned(),
+    ] {
+        assert!(!differs(&op, barely_more) && differs(&op, 1.001), "{op}");
+    }
+}

@@ -129,15 +129,18 @@ impl<'a> Assembler<'a> {
             return Err(op.error(ir, "can't be interpreted"));
         };
         self.at(op, |asm| {
+            let instrumented = |asm: &mut Self| {
+                assemble(asm, op)?;
+                if op.results(ir).is_empty() && op.destinations(ir).is_empty() {
+                    return Ok(());
+                }
+                semantics.instruments.iter().try_for_each(|instrument| instrument(asm, op))
+            };
             let first = op.operands(ir).first().filter(|_| op.has(ir, Traits::ELEMENTWISE));
             match first.map(|&operand| asm.storage(operand)) {
-                Some(Storage::View(_)) => asm.on_each_element(op, |asm| assemble(asm, op))?,
-                _ => assemble(asm, op)?,
+                Some(Storage::View(_)) => asm.on_each_element(op, instrumented),
+                _ => instrumented(asm),
             }
-            if !op.results(ir).is_empty() {
-                semantics.instruments.iter().try_for_each(|instrument| instrument(asm, op))?;
-            }
-            Ok(())
         })
     }
 
