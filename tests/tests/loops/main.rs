@@ -125,6 +125,8 @@ fn what_no_kernel_can_run_stays_on_the_host() {
         "it allocates a size that the host can't bound",
         "it passes an allocation on from one iteration or block",
         "its index 6000000000 needs over 32 bits",
+        "its arithmetic on index may need over 32 bits",
+        "its arithmetic on index may need over 32 bits",
     ];
     assert_eq!(reasons, expected);
 }

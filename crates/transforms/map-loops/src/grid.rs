@@ -30,8 +30,8 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// Sets a kernel's grid. With a cap, which is no more than fits one axis, it has at most so many
-    /// blocks, unless a mapping states their axes.
+    /// Sets a kernel's grid. A cap on the blocks must fit one axis. It doesn't count if a mapping
+    /// states their axes.
     pub(crate) fn lay_out(
         ir: &mut Ir,
         nest: &Nest,

@@ -20,7 +20,7 @@ use crate::obstacle::{self, Obstacle};
 use crate::prepare::{prepare, tidy};
 use crate::schedule::Schedule;
 use crate::temporaries::Temporary;
-use crate::{Limits, captures, index, loops, scratch, workgroup};
+use crate::{Limits, captures, index, loops, overflow, scratch, workgroup};
 
 /// The most blocks that each leave a partial result, or that each have scratch memory.
 const MAX_PERSISTENT_BLOCKS: i64 = 1024;
@@ -90,6 +90,7 @@ fn check_mapping(ir: &Ir, op: Op) -> Result<(), Obstacle> {
 
 fn launch(ir: &mut Ir, op: Op, limits: &Limits) -> Result<Vec<Kernel>, Obstacle> {
     let nest = Nest::normalize(ir, op)?;
+    overflow::check(ir, &nest)?;
     let mut temporaries = Temporary::find(ir, *nest.op)?;
     let schedule = Schedule::choose(ir, &nest, !temporaries.is_empty(), limits);
     let worker = schedule.worker();

@@ -45,6 +45,7 @@ mod loops;
 mod mapping;
 mod nest;
 mod obstacle;
+mod overflow;
 mod prepare;
 mod reductions;
 mod schedule;

@@ -88,3 +88,32 @@ func.func @wide_index(%a: memref<?xi32>, %n: index) {
   }
   return
 }
+
+// The second loop keeps only the low bits of its product, so it is a kernel.
+func.func @hashes(%a: memref<?xi32>, %b: memref<?xi32>, %n: index) {
+  scf.forall (%i) in (%n) {
+    %hash = affine.apply affine_map<(i) -> ((i * 1103515245) mod 1009)>(%i)
+    %x = arith.index_cast %hash : index to i32
+    memref.store %x, %a[%i] : memref<?xi32>
+  }
+  scf.forall (%i) in (%n) {
+    %hash = affine.apply affine_map<(i) -> (i * 1103515245 + 12345)>(%i)
+    %x = arith.index_cast %hash : index to i32
+    memref.store %x, %b[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @wide_sum() -> index {
+  %c1 = arith.constant 1 : index
+  %from = arith.constant 2000000000 : index
+  %to = arith.constant 2000000003 : index
+  %sum = scf.parallel (%i) = (%from) to (%to) step (%c1) init (%c1) -> index {
+    scf.reduce(%i : index) {
+    ^bb0(%p: index, %q: index):
+      %both = arith.addi %p, %q : index
+      scf.reduce.return %both : index
+    }
+  }
+  return %sum : index
+}
