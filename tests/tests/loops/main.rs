@@ -147,6 +147,21 @@ fn grids_fit_any_device() {
 }
 
 #[test]
+fn few_columns_get_a_block_each_and_many_a_thread() {
+    let executable = read(&source("large.mlir"), Optimization::On, None);
+    let function = executable.load("column_sums", device()).unwrap();
+    for (rows, columns, blocks) in [(100_000, 3, 3), (3, 4096, 16)] {
+        let ones = Array::new(&vec![1; rows * columns], &[rows, columns]);
+        let sums = Array::new(&vec![0; columns], &[columns]);
+        let (_, profile) =
+            function.profile(&[ones.into(), (&sums).into()], &mut Vec::new()).unwrap();
+        assert_eq!(sums.to_vec::<i32>().unwrap(), vec![rows as i32; columns]);
+        let grids = Vec::from_iter(profile.launches.iter().map(|launch| launch.grid.blocks));
+        assert_eq!(grids, [[blocks, 1, 1]]);
+    }
+}
+
+#[test]
 fn a_long_sum_keeps_its_loops_short_and_its_bits() {
     let executable = read(&source("large.mlir"), Optimization::On, None);
     let sum = executable.load("sum", device()).unwrap();

@@ -20,7 +20,7 @@ use crate::obstacle::{self, Obstacle};
 use crate::prepare::{prepare, tidy};
 use crate::schedule::Schedule;
 use crate::temporaries::Temporary;
-use crate::{Limits, captures, index, loops, overflow, scratch, workgroup};
+use crate::{Limits, captures, index, loops, overflow, scratch, versions, workgroup};
 
 /// The most blocks that each leave a partial result, or that each have scratch memory.
 const MAX_PERSISTENT_BLOCKS: i64 = 1024;
@@ -53,8 +53,12 @@ impl<'a> Mapper<'a> {
             let lowered = lowered.expect("a loop is lowered to a loop, and so is a strided copy");
             obstacle::check(ir, lowered)?;
             eliminate_common_subexpressions(ir, lowered);
-            for kernel in launch(ir, lowered, self.limits)? {
-                self.complete(ir, &kernel)?;
+            let nest = Nest::normalize(ir, lowered)?;
+            overflow::check(ir, &nest)?;
+            for version in versions::split(ir, nest, self.limits)? {
+                for kernel in launch(ir, version, self.limits)? {
+                    self.complete(ir, &kernel)?;
+                }
             }
             tidy(ir, *holder, &self.folder);
             dissolve(ir, holder);
@@ -88,9 +92,7 @@ fn check_mapping(ir: &Ir, op: Op) -> Result<(), Obstacle> {
     Ok(())
 }
 
-fn launch(ir: &mut Ir, op: Op, limits: &Limits) -> Result<Vec<Kernel>, Obstacle> {
-    let nest = Nest::normalize(ir, op)?;
-    overflow::check(ir, &nest)?;
+fn launch(ir: &mut Ir, nest: Nest, limits: &Limits) -> Result<Vec<Kernel>, Obstacle> {
     let mut temporaries = Temporary::find(ir, *nest.op)?;
     let schedule = Schedule::choose(ir, &nest, !temporaries.is_empty(), limits);
     let worker = schedule.worker();

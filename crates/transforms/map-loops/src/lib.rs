@@ -51,6 +51,7 @@ mod reductions;
 mod schedule;
 mod scratch;
 mod temporaries;
+mod versions;
 mod workgroup;
 
 use gyre_gpu::{Launch, LaunchFunc};

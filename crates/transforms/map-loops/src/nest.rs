@@ -35,6 +35,8 @@ pub(crate) struct Nest {
     pub op: Parallel,
     pub dims: Vec<Dim>,
     pub reductions: Reductions,
+    /// It has no points, or at least so many.
+    pub least: i64,
 }
 
 impl Nest {
@@ -63,7 +65,7 @@ impl Nest {
         for (dim, &digit) in dims.iter_mut().zip(body.args(ir)) {
             dim.scatter = locality::scatter(ir, *op, digit);
         }
-        Ok(Self { op, dims, reductions: Reductions::of(ir, op)? })
+        Ok(Self { op, dims, reductions: Reductions::of(ir, op)?, least: 0 })
     }
 
     pub(crate) fn body(&self, ir: &Ir) -> Block {

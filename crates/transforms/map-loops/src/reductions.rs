@@ -6,7 +6,8 @@
 
 use gyre_arith::*;
 use gyre_gpu::Barrier;
-use gyre_ir_core::types::Extent;
+use gyre_ir_core::types::constraints::is_signless;
+use gyre_ir_core::types::{Extent, IntegerType};
 use gyre_ir_core::{Block, Builder, Cloner, Effects, Ir, OpKind, Type, Value};
 use gyre_memref::{Load, Store};
 use gyre_scf::{If, Parallel};
@@ -86,7 +87,10 @@ impl Reductions {
         for (region, &init) in end.regions(ir).iter().zip(op.inits(ir)) {
             let combiner = region.entry(ir).expect("a reduction has a body");
             let ty = init.ty(ir);
-            bytes += byte_size(ir, ty).ok_or_else(|| Obstacle::of_type(ir, ty))?;
+            // `affine` reduces integers with a sign, for which `arith` has no combiner.
+            let has_sign = ty.is::<IntegerType>(ir) && !is_signless(ir, ty);
+            let size = byte_size(ir, ty).filter(|_| !has_sign);
+            bytes += size.ok_or_else(|| Obstacle::of_type(ir, ty))?;
             all.push(Reduction { combiner, init, neutral: neutral_of(ir, combiner) });
         }
         let has_flag = all.iter().any(|reduction| reduction.neutral == Neutral::Unknown);

@@ -27,6 +27,9 @@ const SHORT_LOOP: i64 = 16;
 /// An inner loop with more iterations is too long for one thread.
 const LONG_LOOP: i64 = 1 << 14;
 
+/// From so many threads on, coalesced accesses matter more than further threads.
+pub(crate) const ENOUGH_THREADS: i64 = 1 << 12;
+
 /// So many threads keep a device busy.
 const MANY_THREADS: i64 = 1 << 14;
 
@@ -97,7 +100,7 @@ fn pays_to_share(nest: &Nest, inner: &[Nest], longest: Option<i64>) -> bool {
         return false;
     }
     let coalesces_alone = nest.least_scatter() < inner.iter().map(Nest::least_scatter).sum();
-    let are_enough = most_points(nest).map_or(nest.dims.len() > 1, |most| most >= MANY_THREADS);
+    let are_enough = most_points(nest).unwrap_or(nest.least) >= ENOUGH_THREADS;
     !(coalesces_alone && are_enough && longest.is_none_or(|longest| longest <= LONG_LOOP))
 }
 

@@ -33,3 +33,20 @@ func.func @sum(%a: memref<?xf32>) -> f32 {
   }
   return %sum : f32
 }
+
+func.func @column_sums(%a: memref<?x?xi32>, %sums: memref<?xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %rows = memref.dim %a, %c0 : memref<?x?xi32>
+  %columns = memref.dim %a, %c1 : memref<?x?xi32>
+  affine.parallel (%j) = (0) to (symbol(%columns)) {
+    %sum = affine.parallel (%i) = (0) to (symbol(%rows)) reduce ("addi") -> i32 {
+      %x = affine.load %a[%i, %j] : memref<?x?xi32>
+      affine.yield %x : i32
+    }
+    %old = affine.load %sums[%j] : memref<?xi32>
+    %new = arith.addi %old, %sum : i32
+    affine.store %new, %sums[%j] : memref<?xi32>
+  }
+  return
+}

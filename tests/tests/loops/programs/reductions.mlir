@@ -108,3 +108,38 @@ func.func @until_settled(%a: memref<?xi32>, %n: index) -> i32 {
   }
   return %rounds : i32
 }
+
+func.func @other_numbers(%a: memref<?xf32>, %n: index) -> (f64, f16, complex<f32>, i64) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %double = arith.constant 0.25 : f64
+  %half = arith.constant -100.0 : f16
+  %unit = complex.constant [0.0 : f32, 1.0 : f32] : complex<f32>
+  %long = arith.constant 10000000000 : i64
+  %r:4 = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%double, %half, %unit, %long)
+      -> (f64, f16, complex<f32>, i64) {
+    %x = memref.load %a[%i] : memref<?xf32>
+    %wide = arith.extf %x : f32 to f64
+    %narrow = arith.truncf %x : f32 to f16
+    %z = complex.create %x, %x : complex<f32>
+    %whole = arith.fptosi %x : f32 to i64
+    scf.reduce(%wide, %narrow, %z, %whole : f64, f16, complex<f32>, i64) {
+    ^bb0(%p: f64, %q: f64):
+      %both = arith.addf %p, %q : f64
+      scf.reduce.return %both : f64
+    }, {
+    ^bb0(%p: f16, %q: f16):
+      %both = arith.maxnumf %p, %q : f16
+      scf.reduce.return %both : f16
+    }, {
+    ^bb0(%p: complex<f32>, %q: complex<f32>):
+      %both = complex.add %p, %q : complex<f32>
+      scf.reduce.return %both : complex<f32>
+    }, {
+    ^bb0(%p: i64, %q: i64):
+      %both = arith.addi %p, %q : i64
+      scf.reduce.return %both : i64
+    }
+  }
+  return %r#0, %r#1, %r#2, %r#3 : f64, f16, complex<f32>, i64
+}

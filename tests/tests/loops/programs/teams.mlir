@@ -94,3 +94,45 @@ func.func @product(%a: !m, %b: memref<?x3xi32>, %c: memref<?x3xi32>, %n: index) 
   }
   return
 }
+
+// The threads go round together, with a private variable and a switch between the shared loops.
+func.func @while_and_scopes(%a: !m, %n: index) {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0 : i32
+  %three = arith.constant 3 : i32
+  scf.forall (%i) in (%n) {
+    memref.alloca_scope {
+      %rounds = memref.alloca() : memref<i32>
+      memref.store %zero, %rounds[] : memref<i32>
+      scf.while : () -> () {
+        %goes_on = affine.parallel (%j) = (0) to (symbol(%n)) reduce ("ori") -> i1 {
+          %x = memref.load %a[%i, %j] : !m
+          %is_positive = arith.cmpi sgt, %x, %zero : i32
+          affine.yield %is_positive : i1
+        }
+        scf.condition(%goes_on)
+      } do {
+        %done = memref.generic_atomic_rmw %rounds[] : memref<i32> {
+        ^bb0(%old: i32):
+          %new = arith.addi %old, %three : i32
+          memref.atomic_yield %new : i32
+        }
+        %case = arith.index_cast %done : i32 to index
+        scf.index_switch %case
+        case 3 {
+          memref.store %zero, %a[%i, %c0] : !m
+          scf.yield
+        }
+        default {
+          scf.forall (%j) in (%n) {
+            %x = memref.load %a[%i, %j] : !m
+            %y = arith.subi %x, %three : i32
+            memref.store %y, %a[%i, %j] : !m
+          }
+        }
+        scf.yield
+      }
+    }
+  }
+  return
+}
