@@ -22,8 +22,7 @@ fn source(name: &str) -> Source {
 }
 
 fn read(source: &Source, optimization: Optimization, limits: Option<&Limits>) -> Executable {
-    let mut options = CompileOptions::default();
-    options.optimization = optimization;
+    let options = CompileOptions { optimization, ..CompileOptions::default() };
     let compiler = Compiler::with_options(options);
     let mut unit = compiler.read(source).unwrap().into_unit();
     if let Some(limits) = limits {
