@@ -36,6 +36,9 @@ pub struct CompileFlags {
     /// Keep names and source lines in the binary, for debuggers and profilers
     #[arg(short = 'g')]
     debug_info: bool,
+    /// List each kernel of a tensor program, with the ops that it holds and why it holds no more
+    #[arg(long)]
+    explain: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -73,6 +76,7 @@ impl From<CompileFlags> for CompileOptions {
             driver: None,
             debug_info: flags.debug_info,
             keep_mlir: false,
+            explain: flags.explain,
         }
     }
 }

@@ -51,7 +51,8 @@ pub fn passes() -> Vec<&'static PassDef> {
         &gyre_gpu_to_spirv::ATTACH_TARGET,
         &gyre_gpu_to_spirv::TO_BINARY,
     ]);
-    passes.extend(crate::stages::offload_passes().into_iter().map(|(pass, _)| pass));
+    let offload = crate::stages::offload_passes(&crate::CompileOptions::default());
+    passes.extend(offload.into_iter().map(|(pass, _)| pass));
     passes.sort_by_key(|pass| pass.name);
     passes
 }

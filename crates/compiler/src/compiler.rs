@@ -163,6 +163,11 @@ impl Compiler {
         self.prepare(program, &()).map(drop).map_err(ErrorKind::Unsupported.in_source(None))
     }
 
+    /// The options that it was built with.
+    pub fn options(&self) -> &CompileOptions {
+        &self.options
+    }
+
     /// A new context with every dialect, in which to build a program.
     pub fn context(&self) -> Arc<Context> {
         Context::new(Arc::clone(&self.registry))

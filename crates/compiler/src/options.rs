@@ -30,6 +30,8 @@ pub struct CompileOptions {
     pub keep_mlir: bool,
     /// Whether the code is optimized.
     pub optimization: Optimization,
+    /// Whether kernels that are made of tensor ops record which ones they hold, and why no more.
+    pub explain: bool,
 }
 
 /// Whether the buffers of different arguments may overlap. What an argument says itself, with

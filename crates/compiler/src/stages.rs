@@ -24,6 +24,8 @@ static LEGALIZE: &[&PassDef] = &[
     &kernels::REFUSE_UNKNOWN,
     &kernels::DROP_ASSERTIONS,
     &kernels::DROP_PREFETCHES,
+    #[cfg(feature = "offload")]
+    &gyre_schedule_kernels::SCHEDULE_KERNELS,
     &HOIST_ALLOCATIONS,
     &LIFT_CF_TO_SCF,
     &LOWER_AFFINE,
@@ -97,7 +99,7 @@ impl Stages {
         ];
         let names = options.debug_info.then(|| VariableNames::Source.written());
         let strip = Some((&spirv::DROP_NAMES, "")).filter(|_| !options.debug_info);
-        let offload = offload_passes();
+        let offload = offload_passes(options);
         let offload = Vec::from_iter(offload.iter().map(|(def, options)| (*def, &**options)));
         Ok(Self {
             program: pipeline(&extensions.passes(Stage::Program))?,
@@ -183,9 +185,10 @@ impl Stages {
 }
 
 /// The passes that make launches of the host's bulk work, with their options for any device.
-pub(crate) fn offload_passes() -> Vec<(&'static PassDef, String)> {
+#[cfg_attr(not(feature = "offload"), expect(unused_variables))]
+pub(crate) fn offload_passes(options: &CompileOptions) -> Vec<(&'static PassDef, String)> {
     #[cfg(feature = "offload")]
-    return crate::offload::passes(&crate::offload::Limits::PORTABLE);
+    return crate::offload::passes(options, &Default::default());
     #[cfg(not(feature = "offload"))]
     Vec::new()
 }

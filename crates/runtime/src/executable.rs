@@ -3,14 +3,20 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
-use gyre_compiler::offload::{Limits, has_bulk_work};
-use gyre_compiler::{Compiler, Source};
-use gyre_interpreter::{Semantics, Settings};
-use gyre_ir_core::{Function as Definition, Unit};
+use gyre_compiler::offload::{explain, has_bulk_work, has_tensor_work};
+use gyre_compiler::{Compiler, Optimization, Source};
+use gyre_interpreter::{Interpreter, Semantics, Settings};
+use gyre_ir_core::analysis::{SymbolTable, Visibility};
+use gyre_ir_core::{Function as Definition, Ir, Op, Unit};
+use gyre_outline_kernels::reached_symbols;
 use gyre_runner::Device;
+use hashbrown::HashSet;
 
+use crate::function::{Bodies, Body};
 use crate::installation::Installation;
 use crate::kernels::{Kernels, depends_on_size, outline_launches};
+use crate::machine::destination_of;
+use crate::specialize::{Shapes, Specializations, can_specialize, specialize};
 use crate::{Error, Function, host_functions, lock, semantics};
 
 /// A verified program. Threads can share it, and a clone is another handle to it.
@@ -80,38 +86,53 @@ impl Executable {
         find(&self.unit, name)
     }
 
-    /// Prepares a function whose launches and parallel loops run on a device.
+    /// Prepares a function whose tensors, parallel loops and launches run on a device.
     ///
     /// The kernels of launches with a constant block size are compiled now, on the current `rayon`
     /// pool. The others are compiled at their first launch. The functions that are loaded on one
     /// device share equal kernels, and the program's constants.
     ///
+    /// A program with tensors or `linalg` whose arguments have dynamic shapes is compiled later, at
+    /// its first call with each combination of shapes.
+    ///
     /// # Errors
     /// If there is no such function, or it reaches something that has no meaning.
     pub fn load(&self, name: &str, device: &Device) -> Result<Function, Error> {
-        let mut unit = Unit::copy_of(&self.unit.ir, self.unit.root);
-        // The passes may take a private function for unneeded.
-        let definition = find(&unit, name)?;
-        unit.ir.set_attr_named(*definition, "sym_visibility", None);
-        let info = device.info();
-        let limits = Limits::of_device(info.max_workgroup_invocations, info.max_workgroup_bytes);
-        self.compiler.offload(&mut unit, &limits)?;
-        self.load_from(unit, name, device)
+        let (ir, definition) = (&self.unit.ir, self.find(name)?);
+        let installation = self.installation(device);
+        let is_optimized = self.compiler.options().optimization == Optimization::On;
+        let bodies = if is_optimized && self.has_tensor_work() && can_specialize(ir, definition) {
+            Bodies::PerShape(self.clone(), name.into(), Specializations::default())
+        } else {
+            Bodies::One(self.body(name, &installation, &Shapes::new())?.into())
+        };
+        Function::new(ir, definition, bodies, Some(installation))
     }
 
-    /// As [`Executable::load`], from a copy of the program that may have been rewritten.
-    pub(crate) fn load_from(
+    fn has_tensor_work(&self) -> bool {
+        has_tensor_work(&self.unit.ir, self.unit.root)
+    }
+
+    /// Compiles a function for a device, and for the shapes of its first arguments.
+    pub(crate) fn body(
         &self,
-        mut unit: Unit,
         name: &str,
-        device: &Device,
-    ) -> Result<Function, Error> {
-        outline_launches(&mut unit.ir, unit.root)?;
+        installation: &Installation,
+        shapes: &Shapes,
+    ) -> Result<Body, Error> {
+        let mut unit = Unit::copy_of(&self.unit.ir, self.unit.root);
         let definition = find(&unit, name)?;
-        let function = Function::new(&self.semantics, &unit.ir, definition, Settings::default())?;
-        let installation = self.installation(device);
-        let kernels = Kernels::new(&installation.library, &unit.ir, definition);
-        Ok(function.on_device(installation, kernels))
+        erase_other_functions(&mut unit.ir, definition);
+        specialize(&mut unit.ir, definition, shapes);
+        self.compiler.offload(&mut unit, &destination_of(installation.device().info()))?;
+        outline_launches(&mut unit.ir, unit.root)?;
+        let (ir, definition) = (&unit.ir, find(&unit, name)?);
+        let explains = self.compiler.options().explain;
+        Ok(Body {
+            interpreter: Interpreter::new(&self.semantics, ir, definition, Settings::default())?,
+            kernels: Kernels::new(&installation.library, ir, definition),
+            explanations: if explains { explain(ir, unit.root) } else { Vec::new() },
+        })
     }
 
     fn installation(&self, device: &Device) -> Arc<Installation> {
@@ -130,7 +151,24 @@ impl Executable {
     /// # Errors
     /// As [`Executable::load`].
     pub fn interpret(&self, name: &str, settings: Settings) -> Result<Function, Error> {
-        Function::new(&self.semantics, &self.unit.ir, self.find(name)?, settings)
+        let (ir, definition) = (&self.unit.ir, self.find(name)?);
+        let interpreter = Interpreter::new(&self.semantics, ir, definition, settings)?;
+        let body = Body { interpreter, kernels: Kernels::default(), explanations: Vec::new() };
+        Function::new(ir, definition, Bodies::One(body.into()), None)
+    }
+}
+
+/// Leaves the functions that one function reaches, and makes that one public.
+fn erase_other_functions(ir: &mut Ir, function: Definition) {
+    ir.set_attr_named(*function, Visibility::ATTR, None);
+    let Some(table) = function.parent(ir) else { return };
+    let reached = reached_symbols(ir, *function, &SymbolTable::new(ir, table));
+    let needed = HashSet::<Op>::from_iter(reached.into_iter().chain([*function]));
+    let members = table.regions(ir).iter().flat_map(|region| region.ops(ir));
+    for other in
+        Vec::from_iter(members.filter(|op| op.is::<Definition>(ir) && !needed.contains(op)))
+    {
+        ir.erase_op(other);
     }
 }
 

@@ -4,9 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use gyre_interpreter::{
-    Console, Datum, Element, Format, Interpreter, Mistake, MistakeKind, Semantics, Settings,
-};
+use gyre_compiler::offload::Explanation;
+use gyre_interpreter::{Console, Datum, Element, Format, Interpreter, Mistake, MistakeKind};
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{Context, Function as Definition, Ir, Loc, Type};
 
@@ -15,39 +14,48 @@ use crate::installation::Installation;
 use crate::kernels::Kernels;
 use crate::loan::{AtRisk, Loan};
 use crate::profile::profiled_launches;
+use crate::specialize::Specializations;
 use crate::value::{are_compatible, element_type};
-use crate::{Error, Profile, Value};
+use crate::{Error, Executable, Profile, Value};
 
 /// A function of an [`Executable`](crate::Executable) that is ready to be called.
 ///
 /// Threads can call it at once. It keeps its kernels and its constants on the device, and the
 /// memory and the recorded commands of recent calls.
 pub struct Function {
-    interpreter: Interpreter,
+    bodies: Bodies,
     cx: Arc<Context>,
     signature: FunctionType,
     loc: Loc,
-    device: Option<OnDevice>,
+    installation: Option<Arc<Installation>>,
 }
 
-struct OnDevice {
-    installation: Arc<Installation>,
-    kernels: Kernels,
+/// The host's code of a function, and the kernels that it launches on a device.
+pub(crate) struct Body {
+    pub interpreter: Interpreter,
+    pub kernels: Kernels,
+    pub explanations: Vec<Explanation>,
+}
+
+pub(crate) enum Bodies {
+    One(Arc<Body>),
+    /// Those that have been compiled so far, from the function of a name in a program.
+    PerShape(Executable, String, Specializations),
 }
 
 impl fmt::Debug for Function {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let device = self.device.as_ref().map(|it| it.installation.device());
+        let device = self.installation.as_ref().map(|it| it.device());
         f.debug_struct("Function").field("device", &device).finish_non_exhaustive()
     }
 }
 
 impl Function {
     pub(crate) fn new(
-        semantics: &Semantics,
         ir: &Ir,
         definition: Definition,
-        settings: Settings,
+        bodies: Bodies,
+        installation: Option<Arc<Installation>>,
     ) -> Result<Self, Error> {
         let signature = definition.signature(ir).clone();
         let has_value = |ty: &&Type| element_of(ir, **ty).is_some();
@@ -55,21 +63,25 @@ impl Function {
             let message = format_args!("gives {}, which is no number or array", ty.display(ir));
             return Err(definition.error(ir, message).into());
         }
-        Ok(Self {
-            interpreter: Interpreter::new(semantics, ir, definition, settings)?,
-            cx: Arc::clone(ir.context()),
-            signature,
-            loc: definition.loc(ir),
-            device: None,
-        })
-    }
-
-    pub(crate) fn on_device(self, installation: Arc<Installation>, kernels: Kernels) -> Self {
-        Self { device: Some(OnDevice { installation, kernels }), ..self }
+        let (cx, loc) = (Arc::clone(ir.context()), definition.loc(ir));
+        Ok(Self { bodies, cx, signature, loc, installation })
     }
 
     fn workspaces(&self) -> Option<&Arc<Workspaces>> {
-        Some(&self.device.as_ref()?.installation.workspaces)
+        Some(&self.installation.as_ref()?.workspaces)
+    }
+
+    fn body_for(&self, args: &[Value]) -> Result<Arc<Body>, Error> {
+        match &self.bodies {
+            Bodies::One(body) => Ok(Arc::clone(body)),
+            Bodies::PerShape(executable, name, known) => {
+                let installation = self.installation.as_ref().expect("it is on a device");
+                let shape =
+                    |arg: &Value| arg.as_array().map_or(Vec::new(), |it| it.shape().to_vec());
+                let shapes = args.iter().map(shape).collect();
+                known.get_or_make(shapes, |shapes| executable.body(name, installation, shapes))
+            }
+        }
     }
 
     /// Runs the function, and returns when the device is done. It changes memrefs in place. What
@@ -98,12 +110,24 @@ impl Function {
         Ok((results, profile))
     }
 
-    /// Sends the arrays among some arguments to the device now, so that a call needn't.
+    /// The kernels that are made of the function's tensor ops, for the shapes of some arguments.
+    /// There are none unless the compiler has the option
+    /// [`explain`](gyre_compiler::CompileOptions::explain).
+    ///
+    /// # Errors
+    /// If the function can't be compiled for those shapes.
+    pub fn explain(&self, args: &[Value]) -> Result<Vec<Explanation>, Error> {
+        Ok(self.body_for(args)?.explanations.clone())
+    }
+
+    /// Sends the arrays among some arguments to the device now, and compiles the function for
+    /// their shapes, so that a call needn't.
     ///
     /// # Errors
     /// If a number has the wrong type, or the device fails.
     pub fn upload(&self, args: &[Value]) -> Result<(), Error> {
         let Some(workspaces) = self.workspaces() else { return Ok(()) };
+        self.body_for(args)?;
         let loan = Loan::new(args, Some(workspaces))?;
         let args = self.datums(args, &loan)?;
         workspaces.with(|workspace| {
@@ -122,14 +146,14 @@ impl Function {
         console: &mut dyn Console,
         profile: Option<(Instant, &mut Profile)>,
     ) -> Result<Vec<Value>, Error> {
+        let body = self.body_for(args)?;
         let loan = Loan::new(args, self.workspaces())?;
         let args = self.datums(args, &loan)?;
-        let results = match &self.device {
-            Some(device) => {
-                let run = |it: &mut Workspace| self.run_on(device, it, &args, console, profile);
-                device.installation.workspaces.with(run)??
-            }
-            None => self.interpreter.call(&args, console)?,
+        let results = match &self.installation {
+            Some(installation) => installation.workspaces.with(|workspace| {
+                self.run_on(installation, &body, workspace, &args, console, profile)
+            })??,
+            None => body.interpreter.call(&args, console)?,
         };
         let views = Vec::from_iter(results.iter().filter_map(Datum::as_view));
         let mut arrays = loan.arrays(&views).into_iter();
@@ -144,7 +168,8 @@ impl Function {
 
     fn run_on(
         &self,
-        OnDevice { installation, kernels }: &OnDevice,
+        installation: &Installation,
+        Body { interpreter, kernels, .. }: &Body,
         workspace: &mut Workspace,
         args: &[Datum],
         console: &mut dyn Console,
@@ -156,7 +181,7 @@ impl Function {
         let mut at_risk = AtRisk(args);
         let mut offload = Offload::new(&self.cx, &installation.library, kernels, workspace);
         offload.launches = profile.as_ref().map(|_| Vec::new());
-        let results = self.interpreter.call_with(&mut offload, args, console);
+        let results = interpreter.call_with(&mut offload, args, console);
         let results = results.map_err(|mistake| offload.explain(mistake));
         let launches = offload.launches.unwrap_or_default();
         // Also after an error, the arrays must hold what they are said to.

@@ -68,9 +68,11 @@ mod kernels;
 pub mod launch;
 mod loan;
 pub mod log;
+mod machine;
 mod parameter;
 mod profile;
 mod semantics;
+mod specialize;
 mod value;
 mod written;
 

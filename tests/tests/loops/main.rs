@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use gyre_compiler::offload::Limits;
+use gyre_compiler::offload::{Destination, Limits};
 use gyre_compiler::{CompileOptions, Compiler, Optimization, Source};
 use gyre_ir_core::analysis::Visibility;
 use gyre_ir_core::types::{Extent, MemRefType};
@@ -25,8 +25,8 @@ fn read(source: &Source, optimization: Optimization, limits: Option<&Limits>) ->
     let options = CompileOptions { optimization, ..CompileOptions::default() };
     let compiler = Compiler::with_options(options);
     let mut unit = compiler.read(source).unwrap().into_unit();
-    if let Some(limits) = limits {
-        compiler.offload(&mut unit, limits).unwrap();
+    if let Some(&limits) = limits {
+        compiler.offload(&mut unit, &Destination { limits, ..Destination::default() }).unwrap();
         unit.root.verify(&unit.ir).unwrap();
     }
     Executable::new(compiler.into(), semantics(), unit)

@@ -64,6 +64,8 @@ pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
     let compared = device.as_ref().filter(|_| flags.check);
     let copies = compared.map(|_| args.iter().map(Value::deep_copy).collect::<Result<Vec<_>, _>>());
     let inputs = copies.transpose().map_err(failure)?;
+    let explanations = loaded.explain(&args).map_err(failure)?;
+    session.report(&String::from_iter(explanations.iter().map(ToString::to_string)))?;
     let run = call(session, &loaded, &args, &is_written)?;
     if let Some((device, inputs)) = compared.zip(inputs) {
         let outputs = [&args[..], &run.results].concat();

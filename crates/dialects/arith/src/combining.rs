@@ -2,7 +2,9 @@
 
 use gyre_ir_core::attrs::{EnumDef, EnumStyle, Keywords};
 use gyre_ir_core::types::constraints::is_float;
-use gyre_ir_core::{Attr, Builder, Context, Int, Ir, Op, Result, Type, Value, ensure, enum_attr};
+use gyre_ir_core::{
+    Attr, Builder, Context, Int, Ir, Op, OpKind, Result, Type, Value, ensure, enum_attr,
+};
 
 enum_attr! {
     /// How a reduction combines two values.
@@ -79,27 +81,38 @@ impl CombiningKind {
         Some(if self == Self::MinSI { greatest } else { crate::XOrI::build(b, greatest, ones) })
     }
 
+    /// The kind that an op stands for, if it has one.
+    pub fn of_op(op: OpKind) -> Option<Self> {
+        let mut all = Self::DEF.cases.iter().filter_map(|case| case.0.parse::<Self>().ok());
+        all.find(|kind| kind.op_kind(true) == op || kind.op_kind(false) == op)
+    }
+
+    /// The op that it stands for, on floats or else on integers.
+    pub fn op_kind(self, on_floats: bool) -> OpKind {
+        use CombiningKind::*;
+        match (self, on_floats) {
+            (Add, true) => crate::AddF::KIND,
+            (Add, false) => crate::AddI::KIND,
+            (Mul, true) => crate::MulF::KIND,
+            (Mul, false) => crate::MulI::KIND,
+            (MinUI, _) => crate::MinUI::KIND,
+            (MinSI, _) => crate::MinSI::KIND,
+            (MaxUI, _) => crate::MaxUI::KIND,
+            (MaxSI, _) => crate::MaxSI::KIND,
+            (And, _) => crate::AndI::KIND,
+            (Or, _) => crate::OrI::KIND,
+            (Xor, _) => crate::XOrI::KIND,
+            (MinNumF, _) => crate::MinNumF::KIND,
+            (MaxNumF, _) => crate::MaxNumF::KIND,
+            (MinimumF, _) => crate::MinimumF::KIND,
+            (MaximumF, _) => crate::MaximumF::KIND,
+        }
+    }
+
     /// Combines two values with the op that it stands for.
     pub fn combine(self, b: &mut Builder, lhs: Value, rhs: Value) -> Value {
-        use CombiningKind::*;
-        let build = match (self, is_float(b, lhs.ty(b).scalar(b))) {
-            (Add, true) => crate::AddF::build,
-            (Add, false) => crate::AddI::build,
-            (Mul, true) => crate::MulF::build,
-            (Mul, false) => crate::MulI::build,
-            (MinUI, _) => crate::MinUI::build,
-            (MinSI, _) => crate::MinSI::build,
-            (MaxUI, _) => crate::MaxUI::build,
-            (MaxSI, _) => crate::MaxSI::build,
-            (And, _) => crate::AndI::build,
-            (Or, _) => crate::OrI::build,
-            (Xor, _) => crate::XOrI::build,
-            (MinNumF, _) => crate::MinNumF::build,
-            (MaxNumF, _) => crate::MaxNumF::build,
-            (MinimumF, _) => crate::MinimumF::build,
-            (MaximumF, _) => crate::MaximumF::build,
-        };
-        build(b, lhs, rhs)
+        let ty = lhs.ty(b);
+        b.build(self.op_kind(is_float(b, ty.scalar(b))), &[lhs, rhs], ty)
     }
 }
 

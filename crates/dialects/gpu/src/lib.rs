@@ -114,3 +114,6 @@ pub const OPEN_BLOCK_SIZE: &str = "gyre.open_block_size";
 /// The unit attribute of a [`Launch`] or of a kernel whose accesses are all known to be in bounds.
 /// Such a kernel may run without the device's guards.
 pub const IN_BOUNDS: &str = "gyre.in_bounds";
+
+/// The attribute of bulk work that stays on the host. Its text says why, as in `it prints`.
+pub const ON_HOST: &str = "gyre.on_host";

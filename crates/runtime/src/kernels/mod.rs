@@ -25,6 +25,7 @@ pub(crate) use self::subgroups::depends_on_size;
 pub(crate) use self::variant::Variant;
 
 /// The kernels that one function may launch.
+#[derive(Default)]
 pub(crate) struct Kernels {
     named: HashMap<Op, Named>,
     /// The bulk work that the function reaches and that has become no kernel.

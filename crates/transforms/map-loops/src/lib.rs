@@ -59,6 +59,8 @@ use gyre_ir_core::{Ir, Op};
 use gyre_memref::CopyElements;
 use gyre_passes::{PassDef, pass};
 
+pub use gyre_gpu::ON_HOST;
+
 pub use self::functions::{has_parallel_loops, map_function, map_parallel_loops};
 pub use self::limits::Limits;
 
@@ -76,9 +78,6 @@ pub static MAP_PARALLEL_LOOPS: PassDef = PassDef::new(
     census.has_kind(|kind| loops::is_parallel_kind(ir, kind))
         || census.has(&[CopyElements::KIND]) && census.has(&[Launch::KIND, LaunchFunc::KIND])
 });
-
-/// The attribute of bulk work that stays on the host. Its text says why, as in `it prints`.
-pub const ON_HOST: &str = "gyre.on_host";
 
 /// The unit attribute of a launch that stands for code of the host. The host may still run it.
 pub const FROM_HOST: &str = "gyre.from_host";

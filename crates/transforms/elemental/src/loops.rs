@@ -1,0 +1,149 @@
+//! Expressions that loop: reductions in any order, and folds in order.
+
+use gyre_arith::{CombiningKind, ExtF, MulF, TruncF};
+use gyre_ir_core::Type;
+use gyre_ir_core::types::constraints::is_float;
+
+use crate::graph::{Expr, Kind};
+
+/// A reduction of at most this many terms is written out, and counts as elementwise work.
+const MOST_UNROLLED: i64 = 27;
+
+/// The parts of a [`Kind::Reduce`].
+#[derive(Clone, Debug)]
+pub struct Reduction<'g> {
+    /// How terms are combined.
+    pub kind: CombiningKind,
+    /// What is combined.
+    pub term: Expr<'g>,
+    /// The variables of the term that the reduction runs through.
+    pub variables: Vec<Expr<'g>>,
+}
+
+impl<'g> Reduction<'g> {
+    /// The reduction as an expression. Constants among the variables are left out.
+    pub fn build(&self) -> Expr<'g> {
+        let graph = self.term.graph();
+        let mut operands = vec![self.term];
+        operands.extend(self.variables.iter().filter(|it| it.as_constant().is_none()));
+        match self.length().as_constant() {
+            Some(0) => self.identity(),
+            Some(1) => self.term,
+            _ => graph.intern(Kind::Reduce(self.kind), self.term.ty(), &operands),
+        }
+    }
+
+    /// The reduction combined with an initial value. Floats of less than 32 bits are summed as
+    /// `f32`, since a long sum of them would stop growing.
+    pub fn onto(mut self, initial: Expr<'g>) -> Expr<'g> {
+        let (graph, ty) = (initial.graph(), initial.ty());
+        let cx = graph.context();
+        let is_narrow = is_float(cx, ty) && ty.bit_width(cx).is_some_and(|bits| bits < 32);
+        if self.kind != CombiningKind::Add || !is_narrow {
+            return initial.combine(self.kind, self.build());
+        }
+        let widen = |number| graph.apply(ExtF::KIND, &[number], Type::F32);
+        self.term = match self.term.is(MulF::KIND) {
+            true => {
+                let factors = Vec::from_iter(self.term.operands().map(widen));
+                graph.apply(MulF::KIND, &factors, Type::F32)
+            }
+            false => widen(self.term),
+        };
+        graph.apply(TruncF::KIND, &[self.onto(widen(initial))], ty)
+    }
+
+    /// The total of no terms.
+    pub fn identity(&self) -> Expr<'g> {
+        self.term.graph().identity(self.kind, self.term.ty())
+    }
+
+    /// The extents of its variables.
+    pub fn shape(&self) -> Vec<Expr<'g>> {
+        self.variables.iter().map(|variable| variable.extent()).collect()
+    }
+
+    /// The number of its terms.
+    pub fn length(&self) -> Expr<'g> {
+        self.term.graph().volume(&self.shape())
+    }
+
+    /// Whether it has so few terms that it needs no loop.
+    pub fn is_short(&self) -> bool {
+        self.length().as_constant().is_some_and(|length| length <= MOST_UNROLLED)
+    }
+
+    /// The reduction without its loop, if it is short.
+    pub fn unrolled(&self) -> Option<Expr<'g>> {
+        let (graph, shape) = (self.term.graph(), self.shape());
+        let mut total = self.identity();
+        for position in 0..self.length().as_constant().filter(|_| self.is_short())? {
+            let point = graph.index(position).delinearize(&shape);
+            let bindings = Vec::from_iter(self.variables.iter().copied().zip(point));
+            total = total.accumulate(self.kind, self.term.substitute(&bindings));
+        }
+        Some(total)
+    }
+}
+
+/// The parts of a [`Kind::Fold`].
+#[derive(Clone, Debug)]
+pub struct Fold<'g> {
+    /// The counter.
+    pub variable: Expr<'g>,
+    /// Placeholders for the values before a step.
+    pub carried: Vec<Expr<'g>>,
+    /// The values before the first step.
+    pub initial: Vec<Expr<'g>>,
+    /// The values after a step.
+    pub next: Vec<Expr<'g>>,
+}
+
+impl<'g> Fold<'g> {
+    /// The values after the last step.
+    pub fn results(&self) -> Vec<Expr<'g>> {
+        let fold = self.build();
+        let result = |(position, value): (usize, &Expr)| {
+            fold.graph().intern(Kind::Result(position), value.ty(), &[fold])
+        };
+        self.carried.iter().enumerate().map(result).collect()
+    }
+
+    fn build(&self) -> Expr<'g> {
+        let operands = [&[self.variable][..], &self.carried, &self.initial, &self.next].concat();
+        self.variable.graph().intern(Kind::Fold, Type::NONE, &operands)
+    }
+}
+
+impl<'g> Expr<'g> {
+    /// Its parts, if it is a reduction.
+    pub fn as_reduction(self) -> Option<Reduction<'g>> {
+        let &Kind::Reduce(kind) = self.kind() else { return None };
+        let variables = self.operands().skip(1).collect();
+        Some(Reduction { kind, term: self.operand(0), variables })
+    }
+
+    /// Its parts, if it is a fold.
+    pub fn as_fold(self) -> Option<Fold<'g>> {
+        if *self.kind() != Kind::Fold {
+            return None;
+        }
+        let count = self.operands().len() / 3;
+        let list = |number: usize| self.operands().skip(1 + number * count).take(count).collect();
+        Some(Fold { variable: self.operand(0), carried: list(0), initial: list(1), next: list(2) })
+    }
+
+    /// Whether it is a fold, or a reduction that isn't [short](Reduction::is_short).
+    pub fn is_loop(self) -> bool {
+        *self.kind() == Kind::Fold || self.as_reduction().is_some_and(|it| !it.is_short())
+    }
+
+    /// The variables that a reduction or a fold runs through.
+    pub fn bound_variables(self) -> Vec<Self> {
+        match self.kind() {
+            Kind::Reduce(_) => self.operands().skip(1).collect(),
+            Kind::Fold => vec![self.operand(0)],
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Kernels in which no thread needs another.
+
+use gyre_elemental::{Elemental, Expr, Space, all_parts, estimate};
+
+use crate::launch::{Grid, Host, power_of_two_above};
+use crate::prepare::{distance, is_in_place, loads};
+use crate::slots::{LANES, Slot, Timing, store};
+
+/// The most parts of all formulas that one thread evaluates, if it has a choice.
+const MOST_PARTS: usize = 1600;
+
+/// The threads of a tile that are next to each other in the output.
+const TILE_WIDTH: i64 = 8;
+
+const LEAST_THREADS: i64 = 32;
+
+pub(crate) fn schedule<'g>(host: &mut Host<'g, '_>, work: &Elemental<'g>) {
+    let parts = all_parts(&work.values());
+    let is_large = estimate(work.variables.iter().copied()) >= host.capacity();
+    // Each thread takes several points only if there are still enough threads.
+    let most_points = match is_large && !parts.iter().any(|part| part.is_loop()) {
+        true => (MOST_PARTS / parts.len()) as i64,
+        false => 1,
+    };
+    let timing = if is_in_place(host.ir, work) { Timing::AsStored } else { Timing::Together };
+    match transposed_variable(work) {
+        Some(across) if is_large => {
+            let side = if most_points >= LANES * LANES { LANES } else { 1 };
+            in_tiles(host, work, across, side, timing);
+        }
+        _ => in_runs(host, work, most_points >= LANES, timing),
+    }
+}
+
+/// The variable along which a large input is contiguous, if that isn't the output's last one.
+fn transposed_variable<'g>(work: &Elemental<'g>) -> Option<Expr<'g>> {
+    let (&last, others) = work.variables.split_last()?;
+    let is_long = |variable: Expr| estimate([variable]) >= TILE_WIDTH as f64;
+    let is_large = |load: &Expr| work.variables.iter().all(|&it| load.depends_on(it));
+    let mut strided = loads(&work.values()).into_iter().filter(is_large);
+    let load = strided.find(|&load| distance(Some(load), last) > LANES).filter(|_| is_long(last));
+    others.iter().copied().find(|&other| is_long(other) && distance(load, other) == 1)
+}
+
+/// Threads that follow each other take points that follow each other: four adjacent ones as a
+/// vector, or else four that are a workgroup apart.
+fn in_runs<'g>(host: &mut Host<'g, '_>, work: &Elemental<'g>, takes_several: bool, timing: Timing) {
+    let space = Space::new(host.graph, work.variables.iter().copied());
+    let (lanes, runs) = match (takes_several, space.size().is_multiple_of(LANES)) {
+        (false, _) => (1, 1),
+        (true, true) => (LANES, 1),
+        (true, false) => (1, LANES),
+    };
+    let threads = power_of_two_above(space.estimate()).clamp(LEAST_THREADS, host.threads());
+    let workgroups = space.size().ceil_div(threads * lanes * runs);
+    let description = format!("elementwise, {} per thread", lanes * runs);
+    host.launch(Grid { workgroups, threads, subgroup: None, description }, |e, group| {
+        let run = |number| {
+            Slot::run(&space, (group.number * runs + number) * threads + group.thread, lanes)
+        };
+        let slots = Vec::from_iter((0..runs).flat_map(run));
+        store(e, work, &slots, if runs == 1 { Timing::AsStored } else { timing });
+    });
+}
+
+/// Each thread takes a square, so that it both loads and stores vectors. The squares of nearby
+/// threads cover whole cache lines in both directions.
+fn in_tiles<'g>(
+    host: &mut Host<'g, '_>,
+    work: &Elemental<'g>,
+    across: Expr<'g>,
+    side: i64,
+    timing: Timing,
+) {
+    let (graph, threads) = (host.graph, host.threads());
+    let (&last, others) = work.variables.split_last().expect("it has two variables");
+    let rows = Space::new(graph, others.iter().copied().filter(|&it| it != across).chain([across]));
+    let columns = Space::new(graph, [last]);
+    let height = threads / TILE_WIDTH;
+    let tiles = [rows.size().ceil_div(height * side), columns.size().ceil_div(TILE_WIDTH * side)];
+    let description = format!("transposing tiles of {} x {}", height * side, TILE_WIDTH * side);
+    let grid = Grid { workgroups: graph.volume(&tiles), threads, subgroup: None, description };
+    host.launch(grid, |e, group| {
+        let tile = group.number.delinearize(&tiles);
+        let rows = Slot::run(&rows, tile[0] * height + group.thread / TILE_WIDTH, side);
+        let columns = Slot::run(&columns, tile[1] * TILE_WIDTH + group.thread % TILE_WIDTH, side);
+        store(e, work, &Slot::all_pairs(&rows, &columns), timing);
+    });
+}

@@ -1,0 +1,107 @@
+//! Turns each op of `linalg` on memrefs into launches of `gpu`.
+//!
+//! The schedule follows from what the op's [formula](gyre_elemental) reads, and from the
+//! [`Machine`]. No schedule knows an op's name.
+//!
+//! | the formula has | module | a workgroup computes |
+//! |---|---|---|
+//! | no long reduction | `elementwise` | a run of elements, or a tile if it transposes |
+//! | a reduction of two factors, which rows and columns share | `product` | a tile |
+//! | any other long reductions | `rows` | a few rows, each with a team of threads |
+//!
+//! A long reduction with few results is [split](split) into two launches.
+//!
+//! Within a kernel or a parallel loop, an op becomes an `scf.parallel`. An op whose elements depend
+//! on each other becomes a nest of `scf.for`.
+
+mod elementwise;
+mod launch;
+mod loops;
+mod prepare;
+mod product;
+mod rows;
+mod slots;
+mod split;
+mod team;
+
+use gyre_elemental::{Elemental, Extracts, Graph, Machine, Notes, Product, Reader, erase_dead_ops};
+use gyre_ir_core::interfaces::{Iterations, LoopLike};
+use gyre_ir_core::{Function, Ir, Op, Result};
+use gyre_linalg::{Structured, is_linalg};
+use gyre_passes::{PassDef, pass};
+
+use self::launch::Host;
+
+/// `--schedule-kernels`.
+pub static SCHEDULE_KERNELS: PassDef = PassDef::new(
+    "schedule-kernels",
+    "Replace the ops of linalg on memrefs by launches of gpu, or by loops within kernels",
+    |_, options| {
+        let machine = Machine::from_options(options)?;
+        pass(move |ir, root| schedule_kernels(ir, root, &machine))
+    },
+)
+.with_options(Machine::OPTIONS)
+.only_if(|_, census| census.has_kind(is_linalg));
+
+/// Replaces every structured op on memrefs in `root`.
+///
+/// # Errors
+/// If the loops for an op would nest too deeply.
+pub fn schedule_kernels(ir: &mut Ir, root: Op, machine: &Machine) -> Result {
+    let structured = root.walk(ir).filter_map(|op| op.get::<Structured>(ir));
+    let ops = Vec::from_iter(structured.filter(|op| op.is_on_memrefs(ir)));
+    let mut functions =
+        Vec::from_iter(ops.iter().filter_map(|op| op.enclosing::<Function>(ir)).map(|it| *it));
+    functions.dedup();
+    for op in ops {
+        replace(ir, op, machine)?;
+    }
+    functions.into_iter().for_each(|function| erase_dead_ops(ir, function));
+    Ok(())
+}
+
+fn replace(ir: &mut Ir, op: Structured, machine: &Machine) -> Result {
+    let graph = &Graph::new(ir.context());
+    let is_nested = is_in_parallel_code(ir, *op);
+    let outputs = match Reader::new(graph, ir, Extracts::Trusted).structured(op) {
+        Ok(outputs) => outputs,
+        Err(obstacle) => {
+            return loops::in_order(graph, ir, op, Some(obstacle).filter(|_| !is_nested));
+        }
+    };
+    let notes = Notes::of(ir, *op);
+    for elemental in Elemental::group(outputs).into_iter().filter(|it| !it.is_empty()) {
+        let work = prepare::prepare(ir, elemental);
+        if is_nested {
+            loops::in_parallel(graph, ir, *op, &work);
+        } else {
+            schedule(&mut Host { graph, ir, before: *op, notes: &notes, machine }, work, true);
+        }
+    }
+    ir.erase_op(*op);
+    Ok(())
+}
+
+fn is_in_parallel_code(ir: &Ir, op: Op) -> bool {
+    op.ancestors(ir).skip(1).any(|around| {
+        let is_parallel = |it: &LoopLike| it.iterations == Iterations::Parallel;
+        around.is::<gyre_gpu::Launch>(ir)
+            || gyre_gpu::is_device_module(ir, around)
+            || around.interface::<LoopLike>(ir).is_some_and(is_parallel)
+    })
+}
+
+/// Chooses the kind of schedule. The two halves of a split are scheduled without another.
+fn schedule<'g>(host: &mut Host<'g, '_>, work: Elemental<'g>, may_split: bool) {
+    let reductions = prepare::shared_reductions(&work);
+    let product = match reductions[..] {
+        [] => return elementwise::schedule(host, &work),
+        [only] => Product::of(only, &work.variables),
+        _ => None,
+    };
+    match product {
+        Some(product) => product::schedule(host, &work, reductions[0], product, may_split),
+        None => rows::schedule(host, &work, &reductions, may_split),
+    }
+}
