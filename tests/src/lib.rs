@@ -27,5 +27,5 @@ pub use validate::{validate, validate_for};
 
 /// The Rust code on that page is run as doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/library.md")]
+#[doc = include_str!("../../docs/guides/library.md")]
 struct LibraryPage;

@@ -1,10 +1,10 @@
-//! `docs/ops.md` lists what the registry has. `cargo xtask ops` writes it again.
+//! `docs/reference/ops.md` lists what the registry has. `cargo xtask ops` writes it again.
 
 use std::fs;
 
 use gyre_ir_core::OpKind;
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/ops.md");
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/ops.md");
 const MARK: &str = "<!-- `cargo xtask ops` writes all below this line. -->\n";
 
 fn list(kinds: &[OpKind]) -> String {

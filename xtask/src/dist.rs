@@ -7,7 +7,7 @@ use std::process::Command;
 
 use crate::{Result, files, process};
 
-const NOTICES: [&str; 4] = ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT"];
+const NOTICES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 const COMPLETIONS: [(&str, &str); 3] =
     [("bash", "gyre.bash"), ("fish", "gyre.fish"), ("zsh", "_gyre")];
 
@@ -18,7 +18,7 @@ pub fn run() -> Result {
     let staging = tempfile::tempdir()?;
     let (contents, built) = (staging.path().join(&name), target.join("release").join(&program));
 
-    let texts = [files::list("docs", "md")?, files::list("examples", "mlir")?].concat();
+    let texts = [files::pages()?, files::list("examples", "mlir")?].concat();
     files::copy(&[texts, NOTICES.map(PathBuf::from).into()].concat(), &contents)?;
     fs::copy(&built, contents.join(&program))?;
     fs::create_dir(contents.join("completions"))?;

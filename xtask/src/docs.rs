@@ -35,7 +35,7 @@ pub fn run(gyre: Option<PathBuf>, mut pages: Vec<PathBuf>) -> Result {
         fs::copy(root().join("Cargo.lock"), root().join(example).join("Cargo.lock"))?;
     }
     if pages.is_empty() {
-        pages = [vec!["README.md".into()], files::list("docs", "md")?].concat();
+        pages = files::pages()?;
     }
     let mut failures = 0;
     for page in pages {

@@ -17,6 +17,15 @@ pub fn list(folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// The pages of the manual and those beside it, relative to the workspace's root.
+pub fn pages() -> Result<Vec<PathBuf>> {
+    let mut pages = Vec::new();
+    for folder in ["", "docs", "docs/tutorials", "docs/guides", "docs/reference"] {
+        pages.extend(list(folder, "md")?);
+    }
+    Ok(pages)
+}
+
 /// Copies files of the workspace to the same places under another folder.
 pub fn copy(files: &[PathBuf], to: &Path) -> Result {
     for file in files {

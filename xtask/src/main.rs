@@ -71,7 +71,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         table: Vec<String>,
     },
-    /// Regenerate docs/ops.md from the registry
+    /// Regenerate docs/reference/ops.md from the registry
     Ops,
     /// Build an archive in target/dist/ with the command, its docs and its completions
     Dist,

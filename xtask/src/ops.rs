@@ -1,4 +1,4 @@
-//! `cargo xtask ops`: the test that checks `docs/ops.md` can also write it.
+//! `cargo xtask ops`: the test that checks `docs/reference/ops.md` can also write it.
 
 use crate::{Result, process};
 

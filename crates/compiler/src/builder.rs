@@ -31,7 +31,9 @@ impl Compiler {
     }
 }
 
-/// Collects the options and the extensions of a [`Compiler`]. `docs/dialects.md` has an example.
+/// Collects the options and the extensions of a [`Compiler`].
+///
+/// `docs/tutorials/lowering.md` has an example.
 #[derive(Debug)]
 #[must_use = "a builder ends with `build`"]
 pub struct CompilerBuilder {

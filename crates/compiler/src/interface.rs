@@ -1,4 +1,6 @@
-//! Marks the arguments of kernels with how the host passes them. `docs/abi.md` has the rules.
+//! Marks the arguments of kernels with how the host passes them.
+//!
+//! `docs/reference/abi.md` has the rules.
 
 use gyre_gpu::{Func, Module};
 use gyre_gpu_to_spirv::{has_open_size, stated_workgroup_size};

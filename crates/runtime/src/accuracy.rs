@@ -1,5 +1,5 @@
-//! How far a device's floats may be from the exact ones, op by op. `docs/numerics.md` has the
-//! rules.
+//! How far a device's floats may be from the exact ones, op by op. `docs/reference/numerics.md`
+//! has the rules.
 //!
 //! No bound on one op bounds a kernel's result, which may cancel or branch. So the interpreter runs
 //! the kernel again with these errors added, and shows what they do to each element.

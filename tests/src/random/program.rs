@@ -133,7 +133,7 @@ fn indented(text: &str) -> String {
     text.lines().map(indent).collect()
 }
 
-/// The bytes of a buffer, as `docs/abi.md` lays them out. No zero is negative.
+/// The bytes of a buffer, as `docs/reference/abi.md` lays them out. No zero is negative.
 pub fn encode(element: Element, lanes: &[i64]) -> Vec<u8> {
     let bits = |&lane: &i64| match element {
         Element::Float(16) if lane != 0 => {

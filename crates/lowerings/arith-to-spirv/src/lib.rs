@@ -1,7 +1,7 @@
 //! Lowers MLIR's `arith` dialect to SPIR-V, for Vulkan and for OpenCL.
 //!
 //! What SPIR-V lacks, or Vulkan leaves undefined or too inaccurate, is expanded into other
-//! instructions. `docs/numerics.md` lists the expansions and their errors.
+//! instructions. `docs/reference/numerics.md` lists the expansions and their errors.
 //!
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};

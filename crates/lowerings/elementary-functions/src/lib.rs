@@ -4,7 +4,7 @@
 //!
 //! They rest on the driver's `exp` where it has one, and for OpenCL also on its other functions.
 //! Vulkan has none for `f64`. Most polynomials are Taylor series on a reduced range, with as many
-//! terms as the precision needs. `docs/numerics.md` lists the errors.
+//! terms as the precision needs. `docs/reference/numerics.md` lists the errors.
 
 mod angle_reduction;
 mod driver;

@@ -2,7 +2,7 @@
 //!
 //! Each outermost parallel loop becomes one launch, and a second one if it reduces. The iterations
 //! go to threads, or to blocks whose threads share the inner parallel loops. A loop that no kernel
-//! can run stays as it is, with the reason in [`ON_HOST`]. `docs/loops.md` has the rules.
+//! can run stays as it is, with the reason in [`ON_HOST`]. `docs/guides/loops.md` has the rules.
 //!
 //! ```
 //! use gyre_ir_core::{Context, Program, Registry, Source};

@@ -1,4 +1,4 @@
-//! How the host passes scalars and shapes, as `docs/abi.md` states it.
+//! How the host passes scalars and shapes, as `docs/reference/abi.md` states it.
 
 use gyre_compiler::{CompileOptions, Compiler, Scalars, Source, Target};
 use gyre_runner::Dispatch;

@@ -1,5 +1,5 @@
 //! The ops on floats, on special values and on a seeded sample. With `--nocapture`, this prints
-//! the errors that `docs/numerics.md` lists.
+//! the errors that `docs/reference/numerics.md` lists.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
