@@ -9,7 +9,8 @@ fn main() {
         // The tables of ops hold some 30,000 pointers. Relocating them at each start would take a
         // quarter of the time of a small compilation.
         println!("cargo::rustc-link-arg-bins=-no-pie");
-        // The static unwinder, which saves loading `libgcc_s`.
-        println!("cargo::rustc-link-lib=gcc_eh");
+        // The static unwinder, which saves loading `libgcc_s`. The library must not have it, since
+        // it has to share Python's.
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }
 }

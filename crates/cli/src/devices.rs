@@ -3,14 +3,13 @@
 use gyre_ir_core::report::printable;
 use gyre_runner::{Device, DeviceChoice, DeviceInfo, devices};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::output;
 
 pub fn run() -> Result {
     let all = devices()?;
-    let best = all.iter().enumerate().min_by_key(|(_, device)| device.kind).map(|best| best.0);
-    let entries =
-        all.iter().enumerate().map(|(index, it)| describe(index, it, best == Some(index)));
+    let best = DeviceChoice::Best.position(&all)?;
+    let entries = all.iter().enumerate().map(|(index, it)| describe(index, it, best == index));
     output::print(String::from_iter(entries))
 }
 
@@ -29,18 +28,7 @@ fn describe(index: usize, device: &DeviceInfo, is_default: bool) -> String {
 
 /// Opens a device by its number, as `cpu`, or by a part of its name.
 pub fn open(wanted: Option<&str>) -> Result<Device> {
-    let choice = match wanted.map(str::to_lowercase) {
-        None => DeviceChoice::Best,
-        Some(kind) if kind == "cpu" => DeviceChoice::Cpu,
-        Some(number) if let Ok(index) = number.parse() => DeviceChoice::Index(index),
-        Some(part) => {
-            let found = devices()?.iter().position(|it| it.name.to_lowercase().contains(&part));
-            DeviceChoice::Index(found.ok_or_else(|| {
-                Failure::message(format_args!("no Vulkan device has '{part}' in its name"))
-                    .note("'gyre devices' lists them")
-            })?)
-        }
-    };
+    let choice = wanted.map_or(Ok(DeviceChoice::Best), DeviceChoice::from_word)?;
     let device = Device::open(choice)?;
     tracing::info!(device = device.info().name, "opened");
     Ok(device)

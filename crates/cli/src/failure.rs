@@ -21,12 +21,6 @@ impl Failure {
         Self(Report::new(&errors.into(), Some(source)))
     }
 
-    /// An error about a file that isn't text.
-    pub fn in_file(name: &str, message: impl Display) -> Self {
-        let place = Some(Place::start_of(name));
-        Self(Message { text: message.to_string(), place }.into())
-    }
-
     /// A binary has no lines, so the place of each error is part of its message.
     pub fn in_binary(name: &str, errors: &Diagnostics) -> Self {
         let mut report = Report::new(errors, None);
@@ -62,7 +56,9 @@ impl Failure {
     /// Adds what the command can do about an error of a device.
     pub fn with_advice_for(self, error: &gyre_runner::Error) -> Self {
         match error {
-            gyre_runner::Error::NoSuchDevice(_) => self.note("'gyre devices' lists them"),
+            gyre_runner::Error::NoSuchDevice(_) | gyre_runner::Error::NoDeviceNamed(_) => {
+                self.note("'gyre devices' lists them")
+            }
             gyre_runner::Error::UnsupportedSpecialValues { .. } => {
                 self.note("--fast-math compiles a kernel that doesn't need them")
             }
@@ -92,5 +88,11 @@ impl From<gyre_compiler::Error> for Failure {
 impl From<gyre_runner::Error> for Failure {
     fn from(error: gyre_runner::Error) -> Self {
         Self::message(&error).with_advice_for(&error)
+    }
+}
+
+impl From<gyre_runtime::Error> for Failure {
+    fn from(error: gyre_runtime::Error) -> Self {
+        Self(error.report())
     }
 }

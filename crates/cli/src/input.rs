@@ -17,9 +17,6 @@ const WORTH_THREADS: usize = 64 * 1024;
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
-const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
-pub const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
-
 /// The name for diagnostics and the bytes of a file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<(String, Bytes)> {
     let (name, bytes) = if path == "-" {
@@ -47,20 +44,8 @@ fn read_file(path: &Path) -> io::Result<Bytes> {
 /// The text of a file, or of standard input for `-`.
 pub fn read_source(path: &Path) -> Result<Source> {
     let (name, bytes) = read_bytes(path)?;
-    refuse_binary(&name, &bytes)?;
+    gyre_compiler::refuse_binary(&name, &bytes).map_err(Failure)?;
     Source::from_bytes(name, bytes).map_err(Failure)
-}
-
-fn refuse_binary(name: &str, start: &[u8]) -> Result {
-    let message = if start.starts_with(BYTECODE_MAGIC) {
-        "this is MLIR bytecode, and gyre reads text; \
-            turn it into text with 'mlir-opt FILE -o FILE.mlir'"
-    } else if start.starts_with(SPIRV_MAGIC) {
-        "this is a SPIR-V binary; 'gyre translate --deserialize-spirv' reads those"
-    } else {
-        return Ok(());
-    };
-    Err(Failure::in_file(name, message))
 }
 
 /// Starts the threads for an input of some bytes: as many as wanted, up to one per core.

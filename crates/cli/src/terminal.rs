@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use gyre_ir_core::report::{Finding, Message, Place, Report, printable};
+use gyre_ir_core::report::{Finding, Message, Report};
 use gyre_runtime::interpreter::{Mistake, ThreadId};
+use gyre_runtime::wording::note_line;
 use serde_json::{Value, json};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -78,14 +79,6 @@ impl TerminalFlags {
             }
         };
     }
-}
-
-/// `FILE:LINE:COL: note: text`, or that without the place.
-pub fn note_line(Message { text, place }: &Message) -> String {
-    let place = place.as_ref().map_or_else(String::new, |Place { file, position, .. }| {
-        format!("{}:{}:{}: ", printable(file), position.line, position.column)
-    });
-    format!("{place}note: {}", printable(text))
 }
 
 fn error_json(error: &Finding) -> Value {

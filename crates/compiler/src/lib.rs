@@ -44,6 +44,7 @@ mod error;
 mod extensions;
 mod floats;
 mod host;
+mod input;
 mod interface;
 #[cfg(feature = "offload")]
 pub mod offload;
@@ -69,6 +70,7 @@ pub use self::compiler::Compiler;
 pub use self::error::{Error, ErrorKind};
 pub use self::extensions::Stage;
 pub use self::floats::Floats;
+pub use self::input::{SPIRV_MAGIC, refuse_binary};
 pub use self::options::{Aliasing, CompileOptions, Optimization, Scalars};
 pub use self::target::Target;
 

@@ -1,6 +1,9 @@
 //! The choices that a user makes.
 
+use std::str::FromStr;
+
 use gyre_driver_faults::Driver;
+use gyre_ir_core::UnknownKeyword;
 use gyre_passes::{OptionDef, PassOptions, PipelineError};
 use gyre_spirv_passes::VariableNames;
 
@@ -77,6 +80,14 @@ pub(crate) trait Keyword: Copy + Default + PartialEq + 'static {
         options.choice(Self::OPTION, Self::default(), Self::KEYWORDS)
     }
 
+    fn parse(word: &str) -> Result<Self, UnknownKeyword> {
+        let row = Self::KEYWORDS.iter().find(|row| row.0 == word);
+        row.map(|row| row.1).ok_or_else(|| {
+            let kind = format!("choice of {}", Self::OPTION);
+            UnknownKeyword::new(word, &kind, Self::KEYWORDS.iter().map(|row| row.0))
+        })
+    }
+
     /// The text of the option.
     fn written(self) -> String {
         let row = Self::KEYWORDS.iter().find(|row| row.1 == self);
@@ -104,6 +115,21 @@ impl Keyword for Scalars {
     const KEYWORDS: &[(&str, Self)] =
         &[("buffers", Self::Buffers), ("push-constants", Self::PushConstants)];
 }
+
+macro_rules! parsed_as_keywords {
+    ($($ty:ty),*) => {$(
+        /// Takes the words that a pass takes for this option.
+        impl FromStr for $ty {
+            type Err = UnknownKeyword;
+
+            fn from_str(word: &str) -> Result<Self, UnknownKeyword> {
+                Self::parse(word)
+            }
+        }
+    )*};
+}
+
+parsed_as_keywords!(Aliasing, Floats, Scalars);
 
 impl Keyword for VariableNames {
     const OPTION: &str = "names";

@@ -21,6 +21,8 @@ pub enum Error {
     },
     /// There are devices, but none is the chosen one.
     NoSuchDevice(DeviceChoice),
+    /// No device has these letters in its name.
+    NoDeviceNamed(String),
     /// The words are not a SPIR-V module.
     Malformed(Malformed),
     /// The module's SPIR-V version is too new for the device.
@@ -188,6 +190,7 @@ impl fmt::Display for Error {
                 write!(f, "there is no Vulkan device number {index}")
             }
             Self::NoSuchDevice(_) => write!(f, "no Vulkan device is a CPU; {INSTALL_HINT}"),
+            Self::NoDeviceNamed(part) => write!(f, "no Vulkan device has '{part}' in its name"),
             Self::Malformed(malformed) => write!(f, "malformed SPIR-V: {malformed}"),
             Self::UnsupportedVersion { module, newest } => {
                 write!(f, "the module is SPIR-V {module}, but the device stops at {newest}")

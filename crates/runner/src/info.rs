@@ -104,15 +104,3 @@ impl DeviceInfo {
         }
     }
 }
-
-/// Which device to open.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DeviceChoice {
-    /// The first device of the fastest [`DeviceKind`].
-    #[default]
-    Best,
-    /// The first device that runs on the host's processor.
-    Cpu,
-    /// The device at this position in [`devices`](crate::devices).
-    Index(usize),
-}

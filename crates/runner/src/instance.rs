@@ -8,7 +8,7 @@ use ash::vk;
 
 use crate::adapter::Adapter;
 use crate::error::{Error, Result, failed};
-use crate::{DeviceChoice, DeviceInfo, DeviceKind};
+use crate::{DeviceChoice, DeviceInfo};
 
 /// Lists the devices that have Vulkan 1.1 and a compute queue. The list is never empty.
 ///
@@ -58,13 +58,9 @@ impl Instance {
     }
 
     pub fn choose(&self, choice: DeviceChoice) -> Result<Adapter> {
-        let mut adapters = self.adapters()?.into_iter();
-        let chosen = match choice {
-            DeviceChoice::Best => adapters.min_by_key(|adapter| adapter.info.kind),
-            DeviceChoice::Cpu => adapters.find(|adapter| adapter.info.kind == DeviceKind::Cpu),
-            DeviceChoice::Index(index) => adapters.nth(index),
-        };
-        chosen.ok_or(Error::NoSuchDevice(choice))
+        let mut adapters = self.adapters()?;
+        let position = choice.position(adapters.iter().map(|adapter| &adapter.info))?;
+        Ok(adapters.swap_remove(position))
     }
 
     fn adapters(&self) -> Result<Vec<Adapter>> {

@@ -42,6 +42,7 @@
 
 mod adapter;
 mod buffer;
+mod choice;
 mod device;
 mod dispatch;
 mod error;
@@ -66,10 +67,11 @@ pub use gyre_vulkan_features::Feature;
 pub use rspirv::spirv::{Capability, ExecutionMode};
 
 pub use self::buffer::Buffer;
+pub use self::choice::DeviceChoice;
 pub use self::device::Device;
 pub use self::dispatch::{Bindings, Dispatch, Slot};
 pub use self::error::{Error, Limit, Malformed};
-pub use self::info::{DeviceChoice, DeviceInfo, DeviceKind, Version};
+pub use self::info::{DeviceInfo, DeviceKind, Version};
 pub use self::instance::devices;
 pub use self::kernel::{Bounds, Kernel, KernelOptions};
 pub use self::matrices::{MatrixElement, MatrixProduct};

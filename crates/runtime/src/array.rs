@@ -4,8 +4,10 @@ use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
 use gyre_interpreter::{Element, HostBytes, Layout, Replica, Residence, View};
+use gyre_ir_core::{Context, Type};
 
 use crate::device::{Workspaces, device_of};
+use crate::value::{are_compatible, element_type};
 use crate::{Error, Scalar, lock};
 
 /// A memref or a tensor. Its contents stay where they were last written, until they are read.
@@ -67,6 +69,22 @@ impl Array {
         self.element
     }
 
+    /// Whether it can be an argument of a type as it is.
+    pub fn has_type(&self, cx: &Context, ty: Type) -> bool {
+        let (own, element) = (self.element, element_type(cx, ty));
+        let is_alike = Element::of(cx, element).is_some_and(|wanted| {
+            let is_stored_alike =
+                are_compatible(own.format(), wanted.format()) && own.bits() == wanted.bits();
+            own.lanes() == wanted.lanes() && (is_stored_alike || own.format() == wanted.format())
+        });
+        element != ty && is_alike && self.layout.disagreement(cx, ty).is_none()
+    }
+
+    /// Whether both are views of one buffer.
+    pub fn shares_buffer(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.storage, &other.storage)
+    }
+
     /// Its numbers, row by row.
     ///
     /// # Errors
@@ -76,7 +94,7 @@ impl Array {
     /// If they are of another type.
     pub fn to_vec<T: Scalar>(&self) -> Result<Vec<T>, Error> {
         let format = self.element.format();
-        assert!(crate::value::are_compatible(format, T::FORMAT), "the array holds {format:?}");
+        assert!(are_compatible(format, T::FORMAT), "the array holds {format:?}");
         self.read(|view| {
             let is_plain =
                 view.is_whole_buffer() && view.element().bits() == 8 * size_of::<T>() as u64;

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::ops::ControlFlow;
 
 use gyre_compiler::Floats;
 use gyre_interpreter::{
@@ -201,15 +202,15 @@ fn differing(expected: &[Option<View>], found: &[Option<View>]) -> Vec<Spread> {
 }
 
 /// Drops what is printed.
-struct Muted<'a>(&'a mut dyn Console);
+pub(crate) struct Muted<'a>(pub &'a mut dyn Console);
 
 impl Console for Muted<'_> {
     fn print(&mut self, _: &[u8]) -> io::Result<()> {
         Ok(())
     }
 
-    fn progress(&mut self, progress: Progress) {
-        self.0.progress(progress);
+    fn progress(&mut self, progress: Progress) -> ControlFlow<()> {
+        self.0.progress(progress)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gyre_interpreter::Mistake;
-use gyre_ir_core::report::{Message, Report};
+use gyre_ir_core::report::{Finding, Message, Report};
 use gyre_ir_core::{Diagnostic, did_you_mean};
 
 /// Why a function can't be loaded, or a call fails. It displays as its [report](Error::report).
@@ -19,6 +19,8 @@ pub enum Error {
     },
     /// The source is invalid, or holds something that can't be compiled or interpreted.
     Source(Report),
+    /// What was asked for doesn't suit the program, or the host. The report has no place.
+    Request(Report),
     /// The program or its caller has made a mistake.
     Mistake(Mistake),
     /// An array's contents were on a device, in a call that ended before its launches had run.
@@ -33,6 +35,15 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn unplaced(text: impl fmt::Display) -> Self {
+        Self::Request(unplaced(text).into())
+    }
+
+    pub(crate) fn unplaced_with_note(text: impl fmt::Display, note: impl fmt::Display) -> Self {
+        let errors = vec![Finding { cause: unplaced(text), notes: vec![unplaced(note)] }];
+        Self::Request(Report { errors, omitted: 0 })
+    }
+
     /// The error with its place and its notes.
     pub fn report(&self) -> Report {
         match self {
@@ -49,7 +60,9 @@ impl Error {
             Self::Lost => {
                 Diagnostic::unplaced("an earlier call has failed, and lost this array").report()
             }
-            Self::Source(report) | Self::Device { report, .. } => report.clone(),
+            Self::Source(report) | Self::Request(report) | Self::Device { report, .. } => {
+                report.clone()
+            }
             Self::Mistake(mistake) => mistake.diagnostic().report(),
         }
     }
@@ -89,7 +102,11 @@ impl From<Mistake> for Error {
 
 impl From<gyre_runner::Error> for Error {
     fn from(cause: gyre_runner::Error) -> Self {
-        let report = Message { text: cause.to_string(), place: None }.into();
+        let report = unplaced(&cause).into();
         Self::Device { cause, report }
     }
+}
+
+fn unplaced(text: impl fmt::Display) -> Message {
+    Message { text: text.to_string(), place: None }
 }

@@ -67,7 +67,7 @@ impl Function {
         Ok(Self { bodies, cx, signature, loc, installation })
     }
 
-    fn workspaces(&self) -> Option<&Arc<Workspaces>> {
+    pub(crate) fn workspaces(&self) -> Option<&Arc<Workspaces>> {
         Some(&self.installation.as_ref()?.workspaces)
     }
 

@@ -56,6 +56,7 @@
 
 mod accuracy;
 mod array;
+mod check;
 mod compare;
 mod device;
 mod error;
@@ -69,11 +70,13 @@ pub mod launch;
 mod loan;
 pub mod log;
 mod machine;
+pub mod numpy;
 mod parameter;
 mod profile;
 mod semantics;
 mod specialize;
 mod value;
+pub mod wording;
 mod written;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -81,6 +84,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use gyre_interpreter as interpreter;
 
 pub use self::array::Array;
+pub use self::check::{CheckedFunction, Omission, only_on};
 pub use self::compare::{Comparison, Difference, Reference};
 pub use self::error::Error;
 pub use self::executable::Executable;

@@ -21,6 +21,20 @@ pub enum Value {
 }
 
 impl Value {
+    /// The value of a type that the interpreter has. It takes the buffer of a view.
+    ///
+    /// # Panics
+    /// If the type is no number or array.
+    pub fn of_datum(cx: &Context, datum: Datum, ty: Type) -> Self {
+        match datum {
+            Datum::View(view) => Self::Array(view.into()),
+            numbers => {
+                let format = Format::of(cx, ty).expect("it is made of numbers");
+                Self::Numbers { format, bits: numbers.bits() }
+            }
+        }
+    }
+
     /// The number, if it is one of this type.
     pub fn to_scalar<T: Scalar>(&self) -> Option<T> {
         match self {

@@ -8,8 +8,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::input::SPIRV_MAGIC;
-
 /// The usual line between the parts of a file.
 pub const SPLIT_MARKER: &str = "// -----";
 
@@ -57,7 +55,7 @@ impl Form {
         Ok(if has_ending(path, "mlir") {
             !self.may_have_written(&String::from_utf8_lossy(&start_of(path)?))
         } else if has_ending(path, "spv") && self != Self::Spirv {
-            start_of(path)?.starts_with(SPIRV_MAGIC)
+            start_of(path)?.starts_with(gyre_compiler::SPIRV_MAGIC)
         } else if has_ending(path, "npy") && self != Self::Array {
             start_of(path)?.starts_with(NPY_MAGIC)
         } else {

@@ -1,14 +1,13 @@
-//! Arrays as NumPy has them.
+//! NumPy's files.
 
-use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use gyre_compiler::reflection::{Element, Number};
-use gyre_ir_core::FloatFormat::{self, F16, F32, F64};
+use gyre_compiler::reflection::Element;
 use gyre_runtime::launch::positions;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
+use gyre_runtime::numpy::{Dtype, Kind};
+use npyz::{DType, Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 const NOT_NPY: &str = "is not a .npy file, as numpy.save writes them";
 const RECORDS: &str = "holds records";
@@ -16,62 +15,15 @@ const RECORDS: &str = "holds records";
 /// The longest header that NumPy itself reads.
 const LONGEST_HEADER: u32 = 10_000;
 
-/// The type of an array's items, whatever their byte order.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Dtype {
-    pub kind: TypeChar,
-    pub bytes: usize,
-}
-
-impl Dtype {
-    /// The types that hold the numbers of an element. The first is the usual one.
-    pub fn holding(element: &Element) -> Vec<Self> {
-        let bytes = element.number_bits.div_ceil(8) as usize;
-        let (kinds, bytes): (&[_], _) = match element.number {
-            Number::Bool => (&[TypeChar::Bool], bytes),
-            Number::Float(F32 | F64) if element.is_complex => (&[TypeChar::Complex], 2 * bytes),
-            Number::Float(F16 | F32 | F64) => (&[TypeChar::Float], bytes),
-            // NumPy has no such floats, so it saves their bits.
-            Number::Float(_) => (&[TypeChar::Uint, TypeChar::RawData], bytes),
-            Number::Integer(_) | Number::Index => (&[TypeChar::Int, TypeChar::Uint], bytes),
-        };
-        kinds.iter().map(|&kind| Self { kind, bytes }).collect()
-    }
-
-    /// The element that this type is the usual one for.
-    pub fn element(self) -> Option<Element> {
-        let number_bits = self.number_bytes() as u32 * 8;
-        let has_width = |format: &FloatFormat| format.width() == number_bits;
-        let number = match self.kind {
-            TypeChar::Bool => Number::Bool,
-            TypeChar::Int | TypeChar::Uint => Number::Integer(number_bits),
-            TypeChar::Float | TypeChar::Complex => {
-                Number::Float([F16, F32, F64].into_iter().find(has_width)?)
-            }
-            _ => return None,
-        };
-        let is_complex = self.kind == TypeChar::Complex;
-        Some(Element { number, number_bits, lanes: Vec::new(), is_complex })
-    }
-
-    /// The size of one number, of which a complex item has two.
-    pub fn number_bytes(self) -> usize {
-        if self.kind == TypeChar::Complex { self.bytes / 2 } else { self.bytes }
-    }
-}
-
-impl Display for Dtype {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let bits = self.bytes.saturating_mul(8);
-        match self.kind {
-            TypeChar::Bool => f.write_str("bool"),
-            TypeChar::Int => write!(f, "int{bits}"),
-            TypeChar::Uint => write!(f, "uint{bits}"),
-            TypeChar::Float => write!(f, "float{bits}"),
-            TypeChar::Complex => write!(f, "complex{bits}"),
-            TypeChar::RawData => write!(f, "void{bits}"),
-            other => write!(f, "items of the kind '{other}'"),
+/// The types in which a file holds the numbers of an element.
+pub fn saved_types(element: &Element) -> Vec<Dtype> {
+    let holding = Dtype::holding(element);
+    match holding[0] {
+        // A file can't name such a float, so it has the bits.
+        Dtype { kind: Kind::Extended(_), bytes } => {
+            vec![Dtype { kind: Kind::Uint, bytes }, Dtype { kind: Kind::Void, bytes }]
         }
+        _ => holding,
     }
 }
 
@@ -92,9 +44,10 @@ impl NpyFile {
         let mut data = BufReader::new(file);
         let header = read_header(&mut data)?;
         let DType::Plain(ty) = header.dtype() else { return Err(RECORDS.into()) };
+        let letter = ty.type_char().to_str().chars().next().ok_or(NOT_NPY)?;
         let strides = header.strides().iter().map(|stride| stride.cast_signed());
         Ok(Self {
-            dtype: Dtype { kind: ty.type_char(), bytes: ty.size_field() as usize },
+            dtype: Dtype::from_letter(letter, ty.size_field() as usize),
             shape: header.shape().to_vec(),
             is_big_endian: ty.endianness() == Endianness::Big,
             fortran_strides: (header.order() == Order::Fortran).then(|| strides.collect()),
@@ -153,8 +106,9 @@ fn read_header(data: &mut impl Read) -> Result<NpyHeader, &'static str> {
 
 /// Writes little-endian items that are in the usual order.
 pub fn write(out: &mut dyn Write, dtype: Dtype, shape: &[u64], items: &[u8]) -> io::Result<()> {
-    let order = if dtype.bytes == 1 || dtype.kind == TypeChar::RawData { '|' } else { '<' };
-    let ty = format!("{order}{}{}", dtype.kind, dtype.bytes).parse().map_err(io::Error::other)?;
+    let order = if dtype.bytes == 1 || dtype.kind == Kind::Void { '|' } else { '<' };
+    let ty =
+        format!("{order}{}{}", dtype.letter(), dtype.bytes).parse().map_err(io::Error::other)?;
     let options = WriteOptions::new_header_only().dtype(DType::Plain(ty)).shape(shape);
     options.writer(out).write_header_only()?.write_all(items)
 }

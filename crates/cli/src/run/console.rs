@@ -1,6 +1,7 @@
 //! Where a running program prints, and how its progress shows.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use gyre_runtime::interpreter::{Console, Progress};
@@ -45,6 +46,23 @@ impl Terminal {
         output::unless_closed(written)
     }
 
+    fn show_progress(&mut self, progress: Progress) {
+        let elapsed = self.start.elapsed();
+        if elapsed < PATIENCE || self.is_in_line {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("Interpreting {elapsed} {wide_msg}");
+            ProgressBar::no_length()
+                .with_style(style.expect("the template is fixed"))
+                .with_elapsed(elapsed)
+        });
+        bar.set_message(match progress.blocks {
+            Some((done, all)) => format!("launch {}, {done} of {all} blocks", progress.launches),
+            None => "on the host".into(),
+        });
+    }
+
     fn hide_progress(&mut self) {
         self.bar.take().inspect(|bar| bar.finish_and_clear());
     }
@@ -62,22 +80,10 @@ impl Console for Terminal {
         if self.pending.len() < BUFFER_BYTES { Ok(()) } else { self.flush() }
     }
 
-    fn progress(&mut self, progress: Progress) {
+    fn progress(&mut self, progress: Progress) -> ControlFlow<()> {
         // An error shows again at the next write.
         _ = self.flush();
-        let elapsed = self.start.elapsed();
-        if elapsed < PATIENCE || self.is_in_line {
-            return;
-        }
-        let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("Interpreting {elapsed} {wide_msg}");
-            ProgressBar::no_length()
-                .with_style(style.expect("the template is fixed"))
-                .with_elapsed(elapsed)
-        });
-        bar.set_message(match progress.blocks {
-            Some((done, all)) => format!("launch {}, {done} of {all} blocks", progress.launches),
-            None => "on the host".into(),
-        });
+        self.show_progress(progress);
+        ControlFlow::Continue(())
     }
 }

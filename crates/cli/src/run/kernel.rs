@@ -9,14 +9,13 @@ use gyre_compiler::reflection::{Argument, EntryPoint, SourceKernel};
 use gyre_compiler::{Binary, Capability, CompileOptions, Program};
 use gyre_ir_core::{Function, Ir, Unit};
 use gyre_runner::Device;
-use gyre_runtime::Reference;
 use gyre_runtime::interpreter::{Console, Datum, Grid, Interpreter};
-use gyre_runtime::launch::{Launch, LaunchError, written};
+use gyre_runtime::launch::{Launch, LaunchError, choose_groups, choose_kernel, written};
 use gyre_runtime::log::Log;
+use gyre_runtime::numpy::declaration;
+use gyre_runtime::{Omission, Reference, only_on};
 
-use super::arguments::{check_arguments, declaration, wrong_argument};
-use super::choice::{choose_groups, choose_kernel};
-use super::comparison;
+use super::arguments::{check_arguments, wrong_argument};
 use super::datum::{datums, with_contents};
 use super::results::{Array, Named, Results};
 use super::session::Session;
@@ -44,8 +43,11 @@ pub fn run(session: &Session, mut program: Program) -> Result {
     let unit = &program.into_unit();
     let kernels = SourceKernel::all(&unit.ir, unit.root);
     let source = choose_kernel(&kernels, session.flags.kernel.as_deref());
-    let source =
-        source.map_err(|it| if kernels.is_empty() { it.placed_in(session.source) } else { it })?;
+    let source = source.map_err(|error| match kernels.len() {
+        0 => Failure::from(error).placed_in(session.source),
+        1 => error.into(),
+        _ => Failure::from(error).note("--kernel chooses one"),
+    })?;
     let kernel = Kernel { session, unit, source };
     match (session.open_device()?, source.function) {
         (Some(device), _) if !session.flags.check => kernel.run_on(&device),
@@ -79,6 +81,11 @@ impl Kernel<'_> {
 
     fn options(&self) -> CompileOptions {
         self.session.flags.options.clone().into()
+    }
+
+    fn groups(&self, entry: &EntryPoint) -> Result<[u32; 3]> {
+        let groups = choose_groups(entry, self.session.flags.groups);
+        groups.map_err(|error| Failure::from(error).note("--groups says how many to launch"))
     }
 
     fn compile(&self) -> Result<Compiled> {
@@ -146,7 +153,7 @@ impl Kernel<'_> {
 
     fn run_on(&self, device: &Device) -> Result {
         let compiled = self.compile()?;
-        let groups = choose_groups(&compiled.entry, self.session.flags.groups)?;
+        let groups = self.groups(&compiled.entry)?;
         let written = compiled.written();
         let (mut values, results) = self.prepare(compiled.arguments(), &written)?;
         let (launch, times) = self.launch(device, &compiled, groups, &mut values)?;
@@ -171,7 +178,7 @@ impl Kernel<'_> {
                 "has no workgroup size: give it 'spirv.entry_point_abi' or 'known_block_size'";
             return Err(in_source(kernel.error(ir, message).note("--workgroup-size supplies one")));
         };
-        let grid = Grid::new(choose_groups(entry, session.flags.groups)?, threads);
+        let grid = Grid::new(self.groups(entry)?, threads);
         let mut settings = session.settings();
         let subgroup_size = entry.subgroup_size.or(device.map(|it| it.info().subgroup_size));
         settings.subgroup_size =
@@ -215,9 +222,11 @@ impl Kernel<'_> {
         values: &mut [Value],
         reference: &Reference,
     ) -> Result {
-        let name = &device.info().name;
-        let skip =
-            |Failure(report)| comparison::skip(self.session, name, &report.errors[0].cause.text);
+        let session = self.session;
+        let skip = |Failure(report)| {
+            session.show_omissions([Omission::of_device(device, &report.errors[0].cause.text)]);
+            Ok(())
+        };
         let compiled = match self.compile() {
             Ok(compiled) => compiled,
             Err(failure) => return skip(failure),
@@ -227,13 +236,17 @@ impl Kernel<'_> {
             Err(failure) => return skip(failure),
         };
         if let Some(mistake) = launch.logged.mistake {
-            return Err(comparison::only_on(self.session, name, mistake));
+            return Err(session.stop_at(&only_on(device, mistake)));
         }
         let mut found = reference.outputs.to_vec();
         for index in compiled.written() {
             found[index] = with_contents(&found[index], launch.contents(index));
         }
         let name_of = |index: usize| declaration(&self.source.entry.arguments[index]);
-        comparison::judge(self.session, reference, &found, name, name_of)
+        let mut console = session.console();
+        let omissions = reference.judge(&found, device, name_of, &mut console);
+        console.finish()?;
+        session.show_omissions(omissions.map_err(|error| session.failure(error))?);
+        Ok(())
     }
 }

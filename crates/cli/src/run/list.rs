@@ -1,8 +1,8 @@
 //! An array that is written out on the command line.
 
 use gyre_compiler::reflection::{Element, Number};
+use gyre_runtime::numpy::Dtype;
 
-use super::array::Dtype;
 use super::numbers;
 
 type Result<T> = std::result::Result<T, String>;

@@ -2,8 +2,6 @@
 
 mod arguments;
 mod array;
-mod choice;
-mod comparison;
 mod console;
 mod datum;
 mod flags;
@@ -11,9 +9,9 @@ mod function;
 mod kernel;
 mod list;
 mod numbers;
-mod profile;
 mod results;
 mod session;
+mod trace;
 mod value;
 
 use std::sync::Arc;

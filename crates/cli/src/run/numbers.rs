@@ -2,9 +2,9 @@
 
 use gyre_compiler::reflection::Number;
 use gyre_ir_core::{Float, FloatFormat, Int};
+use gyre_runtime::numpy::{encode_float, encode_integer};
 
-/// The bits of a number of `width` bits. An integer may be in the signed or the unsigned range,
-/// but an `index` only in the signed one, since it stands for a wider number.
+/// The bits of a number of `width` bits.
 pub fn parse(text: &str, number: Number, width: u32) -> Option<u64> {
     match number {
         Number::Bool => match &*text.to_lowercase() {
@@ -19,9 +19,7 @@ pub fn parse(text: &str, number: Number, width: u32) -> Option<u64> {
                 }
                 _ => text.parse(),
             };
-            let value = value.ok()?;
-            let end = if number == Number::Index { 1 << (width - 1) } else { 1 << width };
-            (-(1 << (width - 1))..end).contains(&value).then_some(value as u64)
+            encode_integer(value.ok()?, number, width)
         }
         Number::Float(format) => {
             let exact: f64 = text.parse().ok()?;
@@ -30,10 +28,8 @@ pub fn parse(text: &str, number: Number, width: u32) -> Option<u64> {
                 FloatFormat::F32 => f64::from(text.parse::<f32>().ok()?),
                 _ => exact,
             };
-            let rounded = Float::from_f64(format, value);
-            let is_finite = !rounded.is_infinite() && !rounded.is_nan();
-            (is_finite || !text.contains(|c: char| c.is_ascii_digit()))
-                .then(|| rounded.bits() as u64)
+            let has_overflowed = value.is_infinite() && text.contains(|c: char| c.is_ascii_digit());
+            encode_float(value, format).filter(|_| !has_overflowed)
         }
     }
 }

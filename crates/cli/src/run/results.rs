@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use gyre_compiler::reflection::{Argument, Element, Number};
+use gyre_compiler::reflection::{Argument, Number};
+use gyre_ir_core::recursive;
 use gyre_ir_core::report::printable;
-use gyre_ir_core::{Context, Type, recursive};
-use gyre_runtime::interpreter::{Datum, Format, View};
-use npyz::TypeChar;
+use gyre_runtime::Error;
+use gyre_runtime::numpy::{Dtype, ItemType, Kind};
 
-use super::array::Dtype;
 use super::value::Value;
 use super::{array, numbers};
 use crate::failure::{Failure, Result};
@@ -57,28 +56,13 @@ pub struct Array<'a> {
 impl<'a> Array<'a> {
     /// What a buffer holds for an argument.
     pub fn of_buffer(value: &Value, buffer: &'a [u8]) -> Self {
-        let (number, shape) = (value.placement.element().number, value.shape.clone());
-        Self { dtype: value.dtype, number, shape, items: value.items(buffer) }
+        let (fit, number) = (&value.fit, value.fit.placement.element().number);
+        Self { dtype: fit.dtype, number, shape: fit.shape.clone(), items: fit.items(buffer) }
     }
 
-    /// A result of a type, whose numbers `element` describes.
-    pub fn of_datum(datum: &Datum, element: Element, cx: &Context, ty: Type) -> Self {
-        let format = datum.as_view().map(|view| view.element().format());
-        let format = format.or(Format::of(cx, ty)).expect("the result is made of numbers");
-        let accepted = Dtype::holding(&element);
-        let unsigned = accepted.iter().find(|it| format.is_unsigned() && it.kind == TypeChar::Uint);
-        let dtype = *unsigned.unwrap_or(&accepted[0]);
-
-        let sizes = datum.as_view().map_or(&[][..], View::sizes).iter().map(|it| it.unsigned_abs());
-        let parts = (element.is_complex && dtype.kind != TypeChar::Complex).then_some(2);
-        let mut items = Vec::new();
-        for bits in datum.as_view().into_iter().flat_map(View::numbers).chain(datum.bits()) {
-            let int = format.scalar(bits).int();
-            let extended = if dtype.kind == TypeChar::Int { int.sext(64) } else { int };
-            items.extend(&extended.unsigned().to_le_bytes()[..dtype.number_bytes()]);
-        }
-        let shape = sizes.chain(element.lanes).chain(parts).collect();
-        Self { dtype, number: element.number, shape, items: items.into() }
+    pub fn of_result(result: &gyre_runtime::Value, ty: &ItemType) -> Result<Self, Error> {
+        let (shape, items) = (ty.shape(result), ty.items(result)?.into());
+        Ok(Self { dtype: ty.dtype, number: ty.element.number, shape, items })
     }
 
     pub fn into_owned(self) -> Array<'static> {
@@ -176,10 +160,10 @@ fn files_in(folder: &Path, names: &[Named]) -> Vec<PathBuf> {
 
 /// `name = [[1, 2],\n [3, 4]]`, with the rows beneath each other.
 fn show(name: &str, Array { dtype, number, shape, items }: &Array) -> String {
-    let parts = (dtype.kind == TypeChar::Complex).then_some(2);
+    let parts = (dtype.kind == Kind::Complex).then_some(2);
     let shape = Vec::from_iter(shape.iter().copied().chain(parts));
     let is_large = shape.iter().product::<u64>() > MOST_PRINTED;
-    let text = |bytes: &[u8]| numbers::format(bytes, *number, dtype.kind == TypeChar::Int);
+    let text = |bytes: &[u8]| numbers::format(bytes, *number, dtype.kind == Kind::Int);
     let start = format!("{} = ", printable(name));
     let rows = match items.is_empty() {
         true => "[]".into(),

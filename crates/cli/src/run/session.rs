@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use gyre_compiler::{Compiler, Source};
 use gyre_ir_core::report::Report;
 use gyre_runner::Device;
-use gyre_runtime::Error;
 use gyre_runtime::interpreter::{Console, Datum, Mistake, Mode, Outcome, Settings};
+use gyre_runtime::wording::{counted, duration};
+use gyre_runtime::{Error, Omission};
 
-use super::arguments::counted;
 use super::console::Terminal;
 use super::flags::Arguments;
 use crate::failure::{Failure, Result};
@@ -111,6 +111,10 @@ impl Session<'_> {
         }
     }
 
+    pub fn show_omissions(&self, omissions: impl IntoIterator<Item = Omission>) {
+        omissions.into_iter().for_each(|omission| self.terminal.note(omission));
+    }
+
     /// Prints the times, if they were asked for.
     pub fn show_times(&self, mut times: Vec<Duration>, device: &str) -> Result {
         if self.flags.repeat.is_none() {
@@ -131,11 +135,4 @@ impl Session<'_> {
         }
         Ok(())
     }
-}
-
-/// A time with a space before its unit, as in `41.80 µs`.
-pub fn duration(time: Duration) -> String {
-    let mut text = format!("{time:.2?}");
-    text.insert(text.find(char::is_alphabetic).expect("it has a unit"), ' ');
-    text
 }

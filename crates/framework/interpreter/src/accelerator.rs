@@ -9,10 +9,13 @@ use gyre_ir_core::Op;
 
 use crate::console::Console;
 use crate::grid::Grid;
-use crate::machine::Machine;
+use crate::machine::{Machine, TIME_SLICE};
 use crate::memory::View;
 use crate::mistake::{MistakeKind, Outcome};
 use crate::register::Datum;
+
+/// A launch may take long, though the host does little for it.
+const LAUNCHES_PER_PROGRESS: u32 = 16;
 
 /// An [`Accelerator`]'s copy of a buffer. It is dropped when the buffer is freed.
 pub type Replica = Box<dyn Any + Send>;
@@ -78,6 +81,7 @@ impl Machine<'_> {
             return Ok(Offer::Declined);
         }
         args.iter().filter_map(Datum::as_view).try_for_each(|view| self.require_alive(view))?;
+        self.count_work(TIME_SLICE / LAUNCHES_PER_PROGRESS)?;
         self.ask(Offer::Declined, |device, console| device.launch(kernel, grid, args, console))
     }
 

@@ -1,6 +1,7 @@
 //! What a running program shows to the world.
 
 use std::io;
+use std::ops::ControlFlow;
 
 /// Takes what a program prints, and hears how far it is.
 pub trait Console {
@@ -10,8 +11,10 @@ pub trait Console {
     /// An error stops the program.
     fn print(&mut self, text: &[u8]) -> io::Result<()>;
 
-    /// Is called many times a second while a program runs.
-    fn progress(&mut self, _progress: Progress) {}
+    /// Is called many times a second while a program runs, and may stop it.
+    fn progress(&mut self, _progress: Progress) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
 }
 
 /// Collects the output.

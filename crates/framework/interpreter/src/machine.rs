@@ -17,7 +17,7 @@ use crate::settings::Mode;
 use crate::thread::{Frame, Thread};
 
 /// How many jumps a thread takes before the next one has its turn, which it may be waiting for.
-const TIME_SLICE: u32 = 1 << 16;
+pub(crate) const TIME_SLICE: u32 = 1 << 16;
 
 const MAX_CALL_DEPTH: usize = 100_000;
 
@@ -242,7 +242,7 @@ impl<'a> Machine<'a> {
                 Transfer::Wait(rendezvous) => break State::Waiting(rendezvous),
             }
         };
-        self.count_work(jumps + 1);
+        self.count_work(jumps + 1)?;
         Ok(state)
     }
 
@@ -275,12 +275,16 @@ impl<'a> Machine<'a> {
         mistake
     }
 
-    fn count_work(&mut self, amount: u32) {
+    /// Lets the console hear of the progress after each [`TIME_SLICE`] of work.
+    pub(crate) fn count_work(&mut self, amount: u32) -> Outcome {
         self.work_since_progress += amount;
         if self.work_since_progress >= TIME_SLICE {
             self.work_since_progress = 0;
             let blocks = self.launched.as_ref().map(Launched::progress);
-            self.console.progress(Progress { launches: self.launches, blocks });
+            if self.console.progress(Progress { launches: self.launches, blocks }).is_break() {
+                return Err(self.mistake(MistakeKind::Interrupted, "was interrupted"));
+            }
         }
+        Ok(())
     }
 }

@@ -37,6 +37,8 @@ pub enum MistakeKind {
     Arguments,
     /// The program needs more memory or depth than there is, or its output can't be written.
     Resources,
+    /// The [console](crate::Console::progress) has stopped the program.
+    Interrupted,
 }
 
 impl MistakeKind {
@@ -55,6 +57,7 @@ impl MistakeKind {
             Self::UndefinedBehavior => "undefined_behavior",
             Self::Arguments => "arguments",
             Self::Resources => "resources",
+            Self::Interrupted => "interrupted",
         }
     }
 }

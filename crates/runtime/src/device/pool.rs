@@ -2,6 +2,9 @@
 //!
 //! The oldest free memory of a size is always taken first. So a repeated call gets the same memory
 //! in the same order, and its stream can replay what it has recorded.
+//!
+//! Arrays may outlive their call in any number. Of those, the pool takes back only as many as one
+//! call can use.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
@@ -36,12 +39,22 @@ struct Shelf {
     most_leased_bytes: u64,
     allocations: u64,
     calls: u64,
+    demands: BTreeMap<u64, Demand>,
+}
+
+/// How many leases of one size a call needs at once.
+#[derive(Default)]
+struct Demand {
+    now: usize,
+    most: usize,
 }
 
 /// Memory that returns to its pool when it is dropped.
 pub(crate) struct Lease {
     memory: Memory,
     age: u64,
+    /// The call that has taken it.
+    call: u64,
     home: Weak<Mutex<Shelf>>,
 }
 
@@ -63,7 +76,10 @@ impl Pool {
         };
         shelf.leased_bytes += size;
         shelf.most_leased_bytes = shelf.most_leased_bytes.max(shelf.leased_bytes);
-        Ok(Lease { memory, age, home })
+        let demand = shelf.demands.entry(size).or_default();
+        demand.now += 1;
+        demand.most = demand.most.max(demand.now);
+        Ok(Lease { memory, age, call: shelf.calls, home })
     }
 
     /// Whether memory of sizes that nothing asks for has piled up.
@@ -75,6 +91,7 @@ impl Pool {
     pub fn end_call(&self) {
         let mut shelf = lock(&self.0);
         shelf.calls += 1;
+        shelf.demands.values_mut().for_each(|demand| demand.now = 0);
         let now = shelf.calls;
         shelf.free.retain(|_, (_, returned)| now - *returned <= IDLE_CALLS);
         shelf.free_bytes = shelf.free.keys().map(|(size, _)| size).sum();
@@ -101,6 +118,13 @@ impl Drop for Lease {
             let mut shelf = lock(&shelf);
             let (now, size) = (shelf.calls, self.memory.size());
             shelf.leased_bytes -= size;
+            let demand = shelf.demands.entry(size).or_default();
+            let most = demand.most;
+            if self.call == now {
+                demand.now -= 1;
+            } else if shelf.free.range((size, 0)..(size + 1, 0)).count() >= most {
+                return;
+            }
             shelf.free_bytes += size;
             shelf.free.insert((size, self.age), (self.memory.clone(), now));
         }

@@ -1,6 +1,9 @@
-//! Running one kernel of a binary, with its arguments placed as its reflection says.
+//! Running one kernel: from its binary, with its arguments placed as its reflection says, or
+//! through a [function of the host](Launcher).
 
+mod choice;
 mod constants;
+mod launcher;
 mod placement;
 
 use std::fmt;
@@ -12,7 +15,9 @@ use gyre_compiler::reflection::{Access, Binding, EntryPoint, Part, Passed};
 use gyre_ir_core::Context;
 use gyre_runner::{Bindings, Bounds, Buffer, Device, Dispatch, Kernel, Slot};
 
+pub use self::choice::{choose_groups, choose_kernel, full_name};
 pub use self::constants::Constants;
+pub use self::launcher::Launcher;
 pub use self::placement::{Placement, positions};
 use crate::log::{Contents, Log, TooSmall};
 

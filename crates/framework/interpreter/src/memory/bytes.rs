@@ -36,7 +36,8 @@ impl From<Vec<u8>> for HostBytes {
 }
 
 impl HostBytes {
-    pub(crate) fn zeros(len: usize) -> Self {
+    /// So many zeros, which take no memory until the host writes one.
+    pub fn zeros(len: usize) -> Self {
         Self(Form::Unallocated(len))
     }
 

@@ -1,5 +1,7 @@
 //! When the launches of a call have run.
 
+mod table;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -11,7 +13,7 @@ use gyre_ir_core::{Context, Position};
 use crate::device::Launched;
 use crate::kernels::Kernels;
 
-/// What [`Function::profile`](crate::Function::profile) finds.
+/// What [`Function::profile`](crate::Function::profile) finds. It displays as a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Profile {
@@ -35,6 +37,13 @@ pub struct ProfiledLaunch {
     pub grid: Grid,
     /// When the device ran it, from the start of the call. `None` if the interpreter had to.
     pub time: Option<Range<Duration>>,
+}
+
+impl ProfiledLaunch {
+    /// The kernel's `FILE:LINE`, or nothing if it has no place.
+    pub fn source(&self) -> String {
+        self.place.as_ref().map_or_else(String::new, |(file, at)| format!("{file}:{}", at.line))
+    }
 }
 
 /// `times` has one entry for each dispatch.
