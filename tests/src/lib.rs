@@ -16,6 +16,7 @@ mod platform;
 pub mod random;
 mod rng;
 mod source;
+pub mod tensors;
 mod validate;
 
 pub use compare::assert_close;

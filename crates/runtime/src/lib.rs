@@ -90,6 +90,7 @@ pub use self::error::Error;
 pub use self::executable::Executable;
 pub use self::function::Function;
 pub use self::host_functions::{default_function, host_functions};
+pub use self::machine::destination_of;
 pub use self::profile::{Profile, ProfiledLaunch};
 pub use self::semantics::semantics;
 pub use self::value::{Scalar, Value, element_type};

@@ -8,7 +8,8 @@ use gyre_runner::{DeviceInfo, DeviceKind, MatrixProduct};
 const CORES_OF_A_CPU: u32 = 4;
 const CORES_OF_AN_INTEGRATED_GPU: u32 = 12;
 
-pub(crate) fn destination_of(info: &DeviceInfo) -> Destination {
+/// What the schedules and the mapping of loops may count on, on a device.
+pub fn destination_of(info: &DeviceInfo) -> Destination {
     let limits = Limits::of_device(info.max_workgroup_invocations, info.max_workgroup_bytes);
     Destination { machine: machine_of(info), limits }
 }

@@ -8,6 +8,7 @@ use gyre_elemental::Expr;
 use gyre_ir_core::affine::AffineExpr;
 use gyre_ir_core::{Op, Result};
 use gyre_linalg::Structured;
+use gyre_scf::InParallel;
 use gyre_shapes::{Mixed, shape_of};
 use gyre_tensor::{Cast, Empty, Slice};
 
@@ -28,12 +29,16 @@ impl fmt::Display for Both<'_> {
 impl<'g> Sweep<'g, '_> {
     /// Stops the program at an op unless a condition holds. The complaint follows the op's name.
     pub fn require(&mut self, op: Op, condition: Expr<'g>, complaint: impl fmt::Display) {
-        let block = op.block(self.ir).expect("the op is in a function");
+        let terminator = op.parent(self.ir).filter(|parent| parent.is::<InParallel>(self.ir));
+        let before = terminator.unwrap_or(op);
+        let block = before.block(self.ir).expect("the op is in a function");
         if condition.as_bool() == Some(true) || !self.asserted.insert((block, condition)) {
             return;
         }
         let message = self.ir.name(&format!("'{}' {complaint}", op.name(self.ir)));
-        let mut emitter = self.emitter_before(op);
+        let loc = op.loc(self.ir);
+        let mut emitter = self.emitter_before(before);
+        emitter.builder.loc = loc;
         let condition = emitter.value(condition);
         Assert::create(&mut emitter.builder, condition, message);
     }

@@ -1,0 +1,3 @@
+//! Programs on tensors, on the CPU device and in the interpreter.
+
+mod random;
