@@ -12,6 +12,7 @@ mod fuzz_reader;
 mod grammar;
 mod ops;
 mod process;
+mod python;
 mod test;
 mod tools;
 
@@ -33,6 +34,12 @@ enum Task {
         /// Which ones [default: all]
         drivers: Vec<drivers::Driver>,
         /// Arguments for the tests, such as a filter
+        #[arg(last = true)]
+        filter: Vec<String>,
+    },
+    /// Build the Python package into target/python/, and run ruff, mypy and pytest
+    Python {
+        /// Arguments for pytest, such as a filter
         #[arg(last = true)]
         filter: Vec<String>,
     },
@@ -86,6 +93,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test => test::run(),
         Task::Drivers { drivers, filter } => drivers::run(&drivers, &filter),
+        Task::Python { filter } => python::run(&filter),
         Task::E2e => e2e::run(),
         Task::Fuzz { seed, count, driver_every } => fuzz::run(seed, count, driver_every),
         Task::FuzzReader { reader, minutes } => fuzz_reader::run(reader, minutes),

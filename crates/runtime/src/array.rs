@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
 use gyre_interpreter::{Element, HostBytes, Layout, Replica, Residence, View};
+use gyre_ir_core::types::constraints::is_memref;
 use gyre_ir_core::{Context, Type};
+use gyre_runner::Device;
 
 use crate::device::{Workspaces, device_of};
 use crate::value::{are_compatible, element_type};
@@ -77,7 +79,31 @@ impl Array {
                 are_compatible(own.format(), wanted.format()) && own.bits() == wanted.bits();
             own.lanes() == wanted.lanes() && (is_stored_alike || own.format() == wanted.format())
         });
-        element != ty && is_alike && self.layout.disagreement(cx, ty).is_none()
+        let has_layout = self.layout.disagreement(cx, ty).is_none()
+            && (is_memref(cx, ty) || self.layout.offset == 0 && self.layout.is_contiguous());
+        element != ty && is_alike && has_layout
+    }
+
+    /// Whether its numbers follow each other from the start of its buffer.
+    pub(crate) fn is_dense(&self) -> bool {
+        let numbers = self.element.lanes() as u64 * u64::from(self.element.number_bits());
+        let is_at_start = self.byte_shift == 0 && self.layout.offset == 0;
+        is_at_start && self.layout.is_contiguous() && self.element.bits() == numbers
+    }
+
+    /// Other elements of the same buffer.
+    pub(crate) fn reinterpreted(&self, element: Element, layout: Layout) -> Self {
+        Self { element, layout, ..self.clone() }
+    }
+
+    /// The device that has its current contents, if any has. This waits for a call that has it.
+    pub fn device(&self) -> Option<Device> {
+        let mut storage = lock(&self.storage);
+        let buffer = storage.lend(self.element);
+        let is_there = matches!(buffer.residence(), Residence::Device | Residence::Both);
+        let device = device_of(&buffer).filter(|_| is_there);
+        storage.take_back(&buffer);
+        device
     }
 
     /// Whether both are views of one buffer.

@@ -15,9 +15,6 @@ pub(super) type Result<T = ()> = std::result::Result<T, Error>;
 /// The host copies a smaller constant itself, since it may well go on to use the copy.
 const WEIGHT_BYTES: u64 = 4096;
 
-/// Copying fewer bytes on the host takes less time than a submission of their own.
-const SENT_BYTES: usize = 1 << 20;
-
 /// What one call at a time needs to use a device.
 pub(crate) struct Workspace {
     pub stream: Stream,
@@ -56,24 +53,27 @@ impl Workspaces {
     }
 
     /// An array that is only on the device, so that the host needs no copy of its bytes. `None` if
-    /// a copy is cheaper, or the device can't take them. A call that needs them there says why.
-    pub fn send(self: &Arc<Self>, bytes: &[u8], element: Element, layout: Layout) -> Option<Array> {
-        if bytes.len() < SENT_BYTES {
-            return None;
-        }
-        let view = View::of_bytes(HostBytes::zeros(bytes.len()), element, layout)?;
+    /// the device's encoding would change them.
+    pub fn send(
+        self: &Arc<Self>,
+        bytes: &[u8],
+        element: Element,
+        layout: Layout,
+    ) -> Result<Option<Array>> {
+        let Some(view) = View::of_bytes(HostBytes::zeros(bytes.len()), element, layout) else {
+            return Ok(None);
+        };
         let encoding = Encoding::of(&view);
-        let encoded = encoding.encode(bytes)?;
-        let sent = self.with(|workspace| {
+        let Some(encoded) = encoding.encode(bytes) else { return Ok(None) };
+        self.with(|workspace| {
             let memory = workspace.reserve(&view, encoding)?;
             let written = workspace.stream.write(&encoded, &memory.span(0..encoded.len() as u64));
             workspace.stream.submit().and(written)
-        });
-        sent.flatten().ok()?;
+        })??;
         view.set_residence(Residence::Device);
         let array = Array::from(view);
         lock(&array.storage).set_workspaces(Some(self));
-        Some(array)
+        Ok(Some(array))
     }
 }
 

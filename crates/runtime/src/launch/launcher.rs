@@ -31,7 +31,6 @@ pub struct Launcher {
 
 impl Launcher {
     /// The launcher of the [chosen](choose_kernel) kernel in a program that a compiler has read.
-    /// `workgroup_size` serves if the source gives it none.
     ///
     /// # Errors
     /// If there is no such kernel, it has no size, or it is in a `spirv.module`.
@@ -39,17 +38,10 @@ impl Launcher {
         compiler: Arc<Compiler>,
         program: &Executable,
         kernel: Option<&str>,
-        workgroup_size: Option<[u32; 3]>,
     ) -> Result<Self, Error> {
-        let mut unit = Unit::copy_of(&program.unit().ir, program.unit().root);
+        let workgroup_size = compiler.options().workgroup_size;
+        let mut unit = with_resolved_launches(program, workgroup_size)?;
         let ir = &mut unit.ir;
-        // The source's launches say nothing of whether the caller's buffers overlap.
-        let conventions = Conventions {
-            has_workgroup_size: |ir, kernel| stated_workgroup_size(ir, *kernel).is_some(),
-            is_restricted: None,
-            assumed_block_size: workgroup_size,
-        };
-        resolve_launches(ir, unit.root, conventions)?;
         let kernels = SourceKernel::all(ir, unit.root);
         let SourceKernel { function, mut entry, .. } = choose_kernel(&kernels, kernel)?.clone();
         let Some(kernel) = function.and_then(|function| function.get::<gyre_gpu::Func>(ir)) else {
@@ -66,6 +58,33 @@ impl Launcher {
         let executable = Executable::new(compiler, program.semantics().clone(), unit);
         Ok(Self { executable, function, entry })
     }
+
+    /// The kernels that there are to choose from. They have no [function](SourceKernel::function).
+    ///
+    /// # Errors
+    /// If a `gpu.launch` can't become a kernel.
+    pub fn kernels(compiler: &Compiler, program: &Executable) -> Result<Vec<SourceKernel>, Error> {
+        let unit = with_resolved_launches(program, compiler.options().workgroup_size)?;
+        let mut kernels = SourceKernel::all(&unit.ir, unit.root);
+        kernels.iter_mut().for_each(|kernel| kernel.function = None);
+        Ok(kernels)
+    }
+}
+
+/// A copy in which each `gpu.launch` is a kernel, and kernels have the sizes of their launches.
+fn with_resolved_launches(
+    program: &Executable,
+    assumed_block_size: Option<[u32; 3]>,
+) -> Result<Unit, Error> {
+    let mut unit = Unit::copy_of(&program.unit().ir, program.unit().root);
+    let conventions = Conventions {
+        has_workgroup_size: |ir, kernel| stated_workgroup_size(ir, *kernel).is_some(),
+        // The source's launches say nothing of whether the caller's buffers overlap.
+        is_restricted: None,
+        assumed_block_size,
+    };
+    resolve_launches(&mut unit.ir, unit.root, conventions)?;
+    Ok(unit)
 }
 
 /// Returns its name. It has the kernel's place, and its arguments have their names.

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use gyre_compiler::reflection::{Element, Number};
 use gyre_ir_core::FloatFormat::{self, BF16, F16, F32, F64};
+use gyre_ir_core::types::{ComplexType, IntegerType};
+use gyre_ir_core::{Context, Type};
 
 /// The type of an array's items, whatever their byte order. It displays as NumPy names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +106,21 @@ impl Dtype {
         };
         let is_complex = self.kind == Kind::Complex;
         Some(Element { number, number_bits, lanes: Vec::new(), is_complex })
+    }
+
+    /// The type in MLIR of one item. An integer is signless.
+    pub fn to_type(self, cx: &Context) -> Option<Type> {
+        let number = match self.kind {
+            Kind::Extended(format) => Number::Float(format),
+            _ => self.element()?.number,
+        };
+        let number = match number {
+            Number::Bool => Type::I1,
+            Number::Integer(width) => cx.ty(IntegerType::signless(width)),
+            Number::Index => Type::INDEX,
+            Number::Float(format) => cx.ty(format),
+        };
+        Some(if self.kind == Kind::Complex { cx.ty(ComplexType(number)) } else { number })
     }
 
     /// The size of one number, of which a complex item has two.

@@ -8,9 +8,12 @@ use gyre_ir_core::{Context, Type};
 
 use super::{Dtype, ItemType, Kind};
 use crate::launch::Placement;
-use crate::{Function, Value, element_type};
+use crate::{Array, Function, Value, element_type};
 
 type Result<T> = std::result::Result<T, String>;
+
+/// Copying fewer bytes on the host takes less time than a submission of their own.
+const SENT_BYTES: usize = 1 << 20;
 
 const TOO_FAR: &str = "has elements that a 32-bit index can't reach in that layout";
 
@@ -143,15 +146,31 @@ impl Fit {
     /// # Errors
     /// As [`Fit::datum`].
     pub fn value(&self, cx: &Context, ty: Type, items: &[u8], of: &Function) -> Result<Value> {
-        if self.placement.is_plain()
-            && let (element, Some(layout)) = self.stored_as(cx, ty)?
+        // If the device can't take them, a call that needs them there says why.
+        if items.len() >= SENT_BYTES
+            && let Some(workspaces) = of.workspaces()
+            && let Some((element, layout)) = self.plain_form(cx, ty)
+            && self.check_indices(items).is_ok()
+            && let Ok(Some(array)) = workspaces.send(items, element, layout)
         {
-            self.check_indices(items)?;
-            if let Some(array) = of.workspaces().and_then(|it| it.send(items, element, layout)) {
-                return Ok(array.into());
-            }
+            return Ok(array.into());
         }
         Ok(Value::of_datum(cx, self.datum(cx, ty, Some(items))?, ty))
+    }
+
+    /// An array with these items as an argument of a type, in the same buffer. `None` unless the
+    /// items lie alike in both.
+    pub fn view(&self, cx: &Context, ty: Type, array: &Array) -> Option<Array> {
+        let (element, layout) = self.plain_form(cx, ty)?;
+        let is_alike = element.number_bits() == array.element().number_bits()
+            && element.format().width() == array.element().format().width();
+        (is_alike && array.is_dense()).then(|| array.reinterpreted(element, layout))
+    }
+
+    /// How an array is stored, if its buffer is just the items.
+    pub(super) fn plain_form(&self, cx: &Context, ty: Type) -> Option<(Element, Layout)> {
+        let (element, layout) = self.stored_as(cx, ty).ok()?;
+        self.placement.is_plain().then_some((element, layout?))
     }
 
     /// A scalar has no layout.

@@ -10,9 +10,11 @@ mod fit;
 mod item_type;
 mod numbers;
 mod signature;
+mod upload;
 
 pub use self::dtype::{Dtype, Kind};
 pub use self::fit::{Fit, wanted_shape};
 pub use self::item_type::ItemType;
 pub use self::numbers::{encode_float, encode_integer};
 pub use self::signature::{Signature, declaration, for_dtype, require_count, wrong_argument};
+pub use self::upload::upload;

@@ -40,6 +40,11 @@ pub struct ProfiledLaunch {
 }
 
 impl ProfiledLaunch {
+    /// How long the device has taken for it.
+    pub fn device_time(&self) -> Option<Duration> {
+        self.time.as_ref().map(|time| time.end - time.start)
+    }
+
     /// The kernel's `FILE:LINE`, or nothing if it has no place.
     pub fn source(&self) -> String {
         self.place.as_ref().map_or_else(String::new, |(file, at)| format!("{file}:{}", at.line))

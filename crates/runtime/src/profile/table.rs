@@ -35,7 +35,7 @@ impl Display for Profile {
             let row = &mut rows[position];
             row.is_grid_constant &= row.first.grid == launch.grid;
             row.calls += 1;
-            row.time += launch.time.as_ref().map_or(Duration::ZERO, |time| time.end - time.start);
+            row.time += launch.device_time().unwrap_or_default();
         }
         rows.sort_by_key(|row| std::cmp::Reverse(row.time));
 
