@@ -1,19 +1,14 @@
-//! Reading the input, and the threads that work on it.
+//! Reading the input.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::num::NonZeroUsize;
 use std::path::Path;
-use std::thread::available_parallelism;
 
 use bytes::Bytes;
 use gyre_ir_core::Source;
 use memmap2::MmapMut;
 
 use crate::failure::{Failure, Result};
-
-/// Below this many bytes of input, starting threads costs more than they save.
-const WORTH_THREADS: usize = 64 * 1024;
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
@@ -46,16 +41,4 @@ pub fn read_source(path: &Path) -> Result<Source> {
     let (name, bytes) = read_bytes(path)?;
     gyre_compiler::refuse_binary(&name, &bytes).map_err(Failure)?;
     Source::from_bytes(name, bytes).map_err(Failure)
-}
-
-/// Starts the threads for an input of some bytes: as many as wanted, up to one per core.
-pub fn start_threads(input_length: usize, wanted: Option<NonZeroUsize>) -> Result {
-    // Idle threads poll each other for work, so thousands would never finish.
-    let limited = |wanted: NonZeroUsize| available_parallelism().map_or(1, |n| n.min(wanted).get());
-    let threads = if input_length < WORTH_THREADS { 1 } else { wanted.map_or(0, limited) };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-    pool.use_current_thread().build_global().map_err(|error| {
-        let failure = Failure::message(format_args!("can't start the threads: {error}"));
-        failure.note("RAYON_NUM_THREADS=N starts fewer")
-    })
 }

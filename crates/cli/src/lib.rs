@@ -12,6 +12,7 @@ mod output;
 mod parts;
 mod run;
 mod terminal;
+mod threads;
 mod translate;
 mod watch;
 
@@ -37,7 +38,7 @@ Examples:
   gyre completions bash > ~/.local/share/bash-completion/completions/gyre
   gyre completions fish > ~/.config/fish/completions/gyre.fish";
 
-/// Compiles MLIR kernels to SPIR-V, and runs them.
+/// Compiles MLIR kernels and programs on tensors to SPIR-V, and runs them.
 #[derive(Parser)]
 #[command(name = "gyre", version, propagate_version = true, after_help = EXAMPLES)]
 struct Cli {
@@ -51,7 +52,7 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Compile each gpu.module or spirv.module of some files to a SPIR-V binary
+    /// Compile kernels, parallel loops or programs on tensors to SPIR-V binaries
     Compile(compile::Arguments),
     /// Run a function or a kernel on NumPy arrays, or check it for mistakes
     Run(run::Arguments),

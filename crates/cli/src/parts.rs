@@ -25,6 +25,11 @@ pub struct PartFlags {
 }
 
 impl PartFlags {
+    /// Whether parsing goes on after an error. Tests that are written for MLIR expect only one.
+    pub fn wants_all_errors(&self) -> bool {
+        self.verify_diagnostics.is_none()
+    }
+
     /// Writes what `make` makes of each part of a source. A part that fails doesn't stop the
     /// others, but is an error in the end.
     pub fn run<T>(

@@ -8,9 +8,9 @@ use gyre_ir_core::{Context, Diagnostics, Program, Registry, Source};
 use gyre_spirv_binary::{WriteOptions, serialize_program};
 
 use crate::failure::{Failure, Result};
-use crate::input;
 use crate::output::{Form, Output, Outputs};
 use crate::parts::PartFlags;
+use crate::{input, threads};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments) -> Result {
 fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry>) -> Result {
     let Arguments { input, direction, parts, .. } = arguments;
     let source = input::read_source(input)?;
-    input::start_threads(source.len(), None)?;
+    threads::start(source.len(), None)?;
     let serialize = |source: &Source| serialize(arguments, &registry, source);
     if direction.serialize_spirv {
         return parts.run(source, output, serialize, |(words, _), out| {
@@ -87,7 +87,7 @@ fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry
 
 fn translate_binary(input: &Path, output: &Output, registry: Arc<Registry>) -> Result {
     let (name, bytes) = input::read_bytes(input)?;
-    input::start_threads(bytes.len(), None)?;
+    threads::start(bytes.len(), None)?;
     let cx = Context::new(registry);
     let program = gyre_spirv_binary::deserialize(&cx, &bytes)
         .map_err(|errors| Failure::in_binary(&name, &errors))?;
@@ -103,8 +103,11 @@ fn serialize(
     registry: &Arc<Registry>,
     source: &Source,
 ) -> std::result::Result<(Vec<u32>, Program), Diagnostics> {
-    let options =
-        ParseOptions { implicit_module: !arguments.no_implicit_module, ..Default::default() };
+    let options = ParseOptions {
+        implicit_module: !arguments.no_implicit_module,
+        keep_going: arguments.parts.wants_all_errors(),
+        ..Default::default()
+    };
     let program = Program::read(&Context::new(Arc::clone(registry)), source, options)?;
     let options = WriteOptions { lines: arguments.debug_info, ..WriteOptions::NAMES };
     Ok((serialize_program(&program, options)?, program))

@@ -18,11 +18,11 @@ use rayon::prelude::*;
 
 use self::destinations::{Content, Destinations, File};
 use crate::failure::{Failure, Result};
-use crate::input;
 use crate::options::CompileFlags;
 use crate::output::{self, Form, Outputs};
 use crate::terminal::TerminalFlags;
 use crate::watch::{Times, WatchFlags, Watcher};
+use crate::{input, threads};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -192,11 +192,11 @@ fn compile_all<'a>(
     };
     if let [path] = inputs {
         let source = input::read_source(path)?;
-        input::start_threads(source.len(), threads)?;
+        threads::start(source.len(), threads)?;
         return Ok(vec![compile(path, source)?]);
     }
     let bytes = inputs.iter().filter_map(|path| Some(fs::metadata(path).ok()?.len() as usize));
-    input::start_threads(bytes.sum(), threads)?;
+    threads::start(bytes.sum(), threads)?;
     let style = ProgressStyle::with_template("Compiling {wide_bar} {pos}/{len}");
     let bar =
         ProgressBar::new(inputs.len() as u64).with_style(style.expect("the template is fixed"));

@@ -18,10 +18,10 @@ use gyre_passes::{Catalog, Pipeline};
 use self::passes::PassFlags;
 use self::print::PrintFlags;
 use crate::failure::{Failure, Result};
-use crate::input;
 use crate::output::{Form, Outputs, Root};
 use crate::parts::PartFlags;
 use crate::watch::{Times, WatchFlags, Watcher};
+use crate::{input, threads};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,7 +86,7 @@ pub fn run(arguments: Arguments) -> Result {
     let output = outputs.add(&arguments.output, Form::Transformed(root))?;
     let source = input::read_source(&arguments.input)?;
     let threads = arguments.mlir_disable_threading.then_some(NonZeroUsize::MIN);
-    input::start_threads(source.len(), threads)?;
+    threads::start(source.len(), threads)?;
 
     let session = Session { arguments, registry, pipeline, times: Times::default() };
     let Session { arguments, times, .. } = &session;
@@ -110,7 +110,7 @@ impl Session {
             allow_unregistered: arguments.allow_unregistered_dialect,
             skip_foreign_ops: false,
             implicit_module: !arguments.no_implicit_module,
-            keep_going: false,
+            keep_going: arguments.parts.wants_all_errors(),
         };
         let mut program = times.measure("parse", || Program::parse(&cx, source, options))?;
         times.measure("verify", || program.verify())?;

@@ -23,13 +23,13 @@ use gyre_runtime::Executable;
 pub use self::flags::Arguments;
 use self::session::Session;
 use crate::failure::{Failure, Result};
-use crate::input;
 use crate::terminal::TerminalFlags;
+use crate::{input, threads};
 
 pub fn run(flags: Arguments, terminal: &TerminalFlags) -> Result {
     let source = input::read_source(&flags.input)?;
     // Even a short program may have many kernels for the driver to compile.
-    input::start_threads(usize::MAX, None)?;
+    threads::start(usize::MAX, None)?;
     let compiler = Arc::new(Compiler::with_options(flags.options.clone().into()));
     let unit = compiler.read(&source)?.into_unit();
     let session = Session { flags: &flags, terminal, source: &source, compiler: &compiler };

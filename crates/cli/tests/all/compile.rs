@@ -6,7 +6,7 @@ use std::path::Path;
 
 use pretty_assertions::assert_eq;
 
-use crate::command::gyre;
+use crate::command::{Folder, gyre, kernel};
 
 /// A module whose kernel has `length` ops that depend on `seed`.
 fn module(name: &str, seed: usize, length: usize) -> String {
@@ -212,4 +212,17 @@ fn a_constant_stands_once_in_each_function() {
     let lowered = gyre(&["compile", "-", "-O0", "--emit", "mlir"], text).text();
     assert_eq!(lowered.matches("spirv.Constant 77").count(), 2);
     gyre(&["opt"], lowered).text();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_work_under_a_cap_on_memory() {
+    let folder = Folder::new();
+    let modules = (0..600).map(|number| kernel(&format!("m{number}"), "", ""));
+    folder.write("k.mlir", String::from_iter(modules));
+    let capped = "ulimit -v 600000 && RAYON_NUM_THREADS=256 gyre";
+    folder.shell(&format!("{capped} compile k.mlir -o out/")).text();
+    assert_eq!(folder.list("out").len(), 600);
+    let printed = folder.shell(&format!("{capped} opt k.mlir")).text();
+    assert!(printed == folder.gyre("opt k.mlir").text());
 }

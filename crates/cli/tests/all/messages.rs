@@ -64,3 +64,19 @@ fn completions_know_the_flags_and_the_passes() {
         );
     }
 }
+
+#[test]
+fn each_function_with_wrong_syntax_is_reported() {
+    let text = "spirv.module Logical GLSL450 {
+      spirv.func @f() \"None\" { spirv.Retrun }
+      spirv.func @g() \"None\" { spirv.Return }
+      spirv.func @h() \"None\" { spirv.Return ( }
+    }";
+    for command in [&["opt"][..], &["translate", "--serialize-spirv"], &["compile", "-"]] {
+        let errors = gyre(&[command, &["--error-format=json"]].concat(), text).refusal();
+        let line = |error| serde_json::from_str::<Value>(error).unwrap()["line"].clone();
+        assert_eq!(Vec::from_iter(errors.lines().map(line)), [2, 4], "{command:?}");
+    }
+    let marked = text.replace("Retrun }", "Retrun } // expected-error {{}}");
+    gyre(&["opt", "--verify-diagnostics"], marked).text();
+}
