@@ -72,6 +72,12 @@ impl Executable {
         root.walk(ir).any(|op| depends_on_size(ir, op))
     }
 
+    /// Whether its source has kernels, as modules or as the bodies of launches.
+    pub fn has_kernels(&self) -> bool {
+        let Unit { ir, root } = self.unit();
+        root.walk(ir).any(|op| gyre_gpu::is_device_module(ir, op) || op.is::<gyre_gpu::Launch>(ir))
+    }
+
     /// Whether it has launches, or bulk work that may become some.
     pub fn has_device_work(&self) -> bool {
         let Unit { ir, root } = self.unit();

@@ -32,10 +32,10 @@ pub fn run(session: &Session, executable: &Executable, name: &str) -> Result {
         }
     }
     let mut values = check_arguments(name, &expected, &flags.arguments).map_err(|failure| {
-        match flags.function {
-            None => failure.note("--kernel or --groups runs a kernel in place of this function"),
-            Some(_) => failure,
+        if flags.function.is_none() && executable.has_kernels() {
+            return failure.note("--kernel or --groups runs a kernel in place of this function");
         }
+        failure
     })?;
 
     let written = Vec::from_iter((0..values.len()).filter(|&index| is_written[index]));

@@ -208,3 +208,31 @@ fn tensors_are_arguments_and_results() {
     let results = "result0 = [false, false]\nresult1 = [true, false]\nresult2 = 3.0\n";
     assert_eq!(printed, format!("{results}result3 = [[-3.0, 4.0]]\n"));
 }
+
+const TWO_KERNELS: &str = "func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %squares = arith.mulf %x, %x : tensor<?xf32>
+  %sums = arith.addf %squares, %x : tensor<?xf32>
+  return %sums : tensor<?xf32>
+}";
+
+#[test]
+fn a_profile_names_kernels_as_their_explanations_do() {
+    let text = gyre(&["run", "-", "[1,2]", "-O0", "--explain", "--profile"], TWO_KERNELS).text();
+    for start in ["main_kernel: ", "main_kernel_0: ", "main_kernel  ", "main_kernel_0  "] {
+        assert_eq!(text.lines().filter(|line| line.starts_with(start)).count(), 1, "{text}");
+    }
+}
+
+#[test]
+fn only_a_file_with_kernels_gets_the_advice_to_run_one() {
+    assert!(!gyre(&["run", "-"], TWO_KERNELS).refusal().contains("--kernel"));
+    let both = format!("{TWO_KERNELS}\n{}", kernel("k", "", ""));
+    assert!(gyre(&["run", "-"], both).refusal().contains("--kernel"));
+}
+
+#[test]
+fn the_size_of_a_tensor_does_not_take_its_name() {
+    let assembly = gyre(&["compile", "-", "-g", "--emit=asm"], TWO_KERNELS).text();
+    let is_named_x = |line: &&str| line.contains("OpName") && line.contains("\"x");
+    assert_eq!(assembly.lines().filter(is_named_x).count(), 1, "{assembly}");
+}

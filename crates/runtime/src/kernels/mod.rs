@@ -39,6 +39,17 @@ pub(crate) struct Named {
     pub source: Arc<Source>,
 }
 
+/// The kernels that are outlined from one function share a name, and their modules add a number.
+fn display_name(ir: &Ir, kernel: Func) -> Name {
+    let own = kernel.sym_name(ir);
+    let module = kernel.parent(ir).and_then(|module| module.symbol_name(ir));
+    let is_numbered = |module: &Name| {
+        let (stem, number) = module.as_str(ir).rsplit_once('_').unwrap_or_default();
+        stem == own.as_str(ir) && number.parse::<u32>().is_ok()
+    };
+    module.filter(is_numbered).unwrap_or(own)
+}
+
 impl Kernels {
     /// Also compiles the variants that the launches will need, as far as those can be foreseen.
     pub fn new(library: &Library, ir: &Ir, function: Function) -> Self {
@@ -49,7 +60,7 @@ impl Kernels {
         let distinct = HashMap::<Op, Func>::from_iter(launches.iter().map(|it| (*it.1, it.1)));
         let named = Vec::from_iter(distinct).into_par_iter().map(|(op, kernel)| {
             let source = library.intern(Source::new(ir, kernel, tables.around(op)));
-            (op, Named { name: kernel.sym_name(ir), loc: op.loc(ir), source })
+            (op, Named { name: display_name(ir, kernel), loc: op.loc(ir), source })
         });
         let kernels = Self { named: HashMap::from_iter(named.collect::<Vec<_>>()), on_host };
 

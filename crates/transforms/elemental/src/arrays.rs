@@ -183,11 +183,12 @@ impl Graph {
 }
 
 fn measure(ir: &mut Ir, array: Value, dim: usize) -> Value {
-    let at = match array.definition(ir) {
-        Definition::Result(op, _) => InsertPoint::after(ir, op),
-        Definition::Arg(block, _) => InsertPoint::start(ir, block),
+    let (at, owner) = match array.definition(ir) {
+        Definition::Result(op, _) => (InsertPoint::after(ir, op), Some(op)),
+        Definition::Arg(block, _) => (InsertPoint::start(ir, block), block.parent(ir)),
     };
-    let loc = array.loc(ir);
+    // An argument's own location would give its name to the size.
+    let loc = owner.map_or(array.loc(ir), |op| op.loc(ir));
     let b = &mut ir.builder(at, loc);
     let dim = gyre_arith::Constant::index(b, dim as i64);
     match is_memref(b, array.ty(b)) {
