@@ -6,7 +6,7 @@ use gyre_cf as cf;
 use gyre_ir_core::{Context, InsertPoint, Ir, Loc, OpKind, builtin};
 use gyre_passes::{Census, PassDef};
 use gyre_spirv_conversion::Patterns;
-use {gyre_gpu as gpu, gyre_memref as memref, gyre_scf as scf};
+use {gyre_gpu as gpu, gyre_linalg as linalg, gyre_memref as memref, gyre_scf as scf};
 
 /// Ops that need no pattern, since they go with the op or the region that holds them.
 const TAKEN_ALONG: &[OpKind] = &[
@@ -33,6 +33,9 @@ const REFUSED: &[OpKind] = &[
     gpu::ClusterId::KIND,
 ];
 
+/// Ops of `linalg` that aren't structured. They become structured ones only in host code.
+const ONLY_ON_HOST: &[OpKind] = &[linalg::Pack::KIND, linalg::Softmax::KIND, linalg::Unpack::KIND];
+
 /// The ops that some patterns lower, or that some passes over a `gpu.module` are there for.
 pub(crate) fn supported_ops(
     cx: &Arc<Context>,
@@ -52,7 +55,7 @@ pub(crate) fn supported_ops(
     let is_supported = |&kind: &OpKind| {
         [gyre_spirv_dialect::DIALECT.name, cf::DIALECT.name].contains(&kind.dialect())
             || patterns.covers(kind) && !REFUSED.contains(&kind)
-            || is_rewritten(kind)
+            || is_rewritten(kind) && !ONLY_ON_HOST.contains(&kind)
             || TAKEN_ALONG.contains(&kind)
     };
     let kinds = cx.registry().dialects().into_iter().flat_map(|dialect| dialect.kinds());
