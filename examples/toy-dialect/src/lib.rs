@@ -1,16 +1,17 @@
 //! A dialect of fixed-point numbers, with a fold and a lowering.
 
-use gyre_arith as arith;
-use gyre_dialect_conversion::*;
+mod lower;
+
 use gyre_ir_core::parse::Parser;
 use gyre_ir_core::print::Printer;
 use gyre_ir_core::types::DialectType;
 use gyre_ir_core::types::constraints::Constraint;
-use gyre_ir_core::{Context, Dialect, Ir, Op, Registry, Result, Type, Value, ops};
-use gyre_passes::{PassDef, pass};
+use gyre_ir_core::{Dialect, Ir, Registry, Result, Type, Value, ensure, ops};
 use gyre_rewrite_driver::Rules;
 
-/// `!toy.fixed<8>`: a number of 32 bits, of which so many are after the point.
+pub use self::lower::LOWER;
+
+/// `!toy.fixed<8>`: a number of 32 bits, with 8 of them after the point.
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Fixed(u8);
 
@@ -48,6 +49,27 @@ ops! {
         /// The product, rounded down.
         Mul = "toy.mul";
     }
+
+    /// Applies its body to `start`, then to what that yields, and so on, `times` times in all.
+    Repeat = "toy.repeat"(start: FIXED) -> (result = start)
+        attrs(times: i32)
+        regions(body)
+        .nested_effects().terminated_by(Yield::KIND).verify_regions(verify_body)
+        .format("$times from $start : type($start) $body attr-dict");
+
+    /// Ends the body of a [`Repeat`].
+    Yield = "toy.yield"(value: FIXED)
+        .pure().terminator().inside(&[Repeat::KIND]).format("$value attr-dict : type($value)");
+}
+
+fn verify_body(ir: &Ir, op: Repeat) -> Result {
+    let ty = op.start(ir).ty(ir);
+    let body = op.body(ir).single_block(ir);
+    let takes_it = body.is_some_and(|body| body.arg_types(ir).eq([ty]));
+    let end = body.and_then(|body| body.last(ir)?.get::<Yield>(ir));
+    let gives_it = end.is_some_and(|end| end.value(ir).ty(ir) == ty);
+    ensure!(ir, op, takes_it && gives_it, "needs one block that takes and yields its type");
+    Ok(())
 }
 
 static TOY: Dialect = Dialect { types: &[("fixed", parse_fixed)], ..Dialect::new("toy", &[OPS]) };
@@ -60,49 +82,3 @@ fn double_negation(ir: &Ir, op: Neg) -> Option<Value> {
 pub fn register(registry: &mut Registry) {
     registry.add(&TOY).fold(double_negation);
 }
-
-/// Makes each fixed-point number an `i32`.
-struct ToIntegers;
-
-impl TypeConverter for ToIntegers {
-    fn convert(&self, cx: &Context, ty: Type) -> Outcome<Types> {
-        Ok([if ty.is::<Fixed>(cx) { Type::I32 } else { ty }].into_iter().collect())
-    }
-}
-
-fn neg(b: &mut Rewriter<ToIntegers>, _: Neg, new: NegOperands) -> Outcome<Value> {
-    let zero = arith::Constant::integer(b, Type::I32, 0);
-    Ok(arith::SubI::build(b, zero, new.input))
-}
-
-fn add(b: &mut Rewriter<ToIntegers>, _: Add, new: BinaryOperands) -> Outcome<Value> {
-    Ok(arith::AddI::build(b, new.lhs, new.rhs))
-}
-
-fn mul(b: &mut Rewriter<ToIntegers>, op: Mul, new: BinaryOperands) -> Outcome<Value> {
-    // The op still has its old types, and `new` has the converted operands.
-    let &Fixed(fraction) = op.lhs(b).ty(b).get(b).ok_or("has no fixed-point type")?;
-    let [lhs, rhs] = [new.lhs, new.rhs].map(|x| arith::ExtSI::build(b, x, Type::I64));
-    let product = arith::MulI::build(b, lhs, rhs);
-    let shift = arith::Constant::integer(b, Type::I64, fraction.into());
-    let scaled = arith::ShRSI::build(b, product, shift);
-    Ok(arith::TruncI::build(b, scaled, Type::I32))
-}
-
-fn bits(_: &mut Rewriter<ToIntegers>, _: Bits, new: BitsOperands) -> Outcome<Value> {
-    Ok(new.input)
-}
-
-fn lower(ir: &mut Ir, root: Op) -> Result {
-    let mut patterns = ConversionPatterns::new();
-    // `retype` converts the types of all other ops: functions, calls, returns and branches.
-    patterns.add(neg).add(add).add(mul).add(bits).insert(ConversionPattern::raw(None, retype));
-    let target = ConversionTarget::new()
-        .dialect(&TOY, Rule::ILLEGAL)
-        .unknown_ops(Rule::legal_if(|ir, op| ToIntegers.check_types(ir, op)));
-    let conversion =
-        Conversion { target: &target, patterns: &patterns, converter: &ToIntegers, folder: None };
-    conversion.full(ir, root).map_err(|error| error.diagnostic(ir))
-}
-
-pub static LOWER: PassDef = PassDef::new("lower-toy", "Turn toy into arith", |_, _| pass(lower));

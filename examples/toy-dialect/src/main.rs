@@ -2,14 +2,15 @@
 
 use std::process::ExitCode;
 
-use gyre_arith as arith;
 use gyre_ir_core::{Context, Program, Registry, Source};
 use gyre_passes::{Catalog, PASSES};
 use toy_opt::{LOWER, register};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 fn run(path: &str, passes: &[String]) -> Result<Program, Box<dyn std::error::Error>> {
-    let dialects = Registry::new().with(arith::register).with(gyre_func::register).with(register);
-    let cx = Context::new(dialects);
+    let targets = Registry::new().with(gyre_arith::register).with(gyre_scf::register);
+    let cx = Context::new(targets.with(gyre_func::register).with(register));
     let catalog = Catalog { passes: &[PASSES, &[&LOWER]].concat(), registry: cx.registry() };
     let pipeline = catalog.parse(&format!("builtin.module({})", passes.join(",")))?;
 
@@ -19,7 +20,15 @@ fn run(path: &str, passes: &[String]) -> Result<Program, Box<dyn std::error::Err
     Ok(transformed.map_err(|errors| errors.render(&source))?)
 }
 
+/// `RUST_LOG=gyre_dialect_conversion=debug` shows each pattern that is tried.
+fn start_logging() {
+    let Ok(Ok(targets)) = std::env::var("RUST_LOG").map(|it| it.parse::<Targets>()) else { return };
+    let lines = tracing_subscriber::fmt::layer().without_time().with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines.with_target(false)).with(targets).init();
+}
+
 fn main() -> ExitCode {
+    start_logging();
     let result = match &Vec::from_iter(std::env::args())[1..] {
         [path, passes @ ..] => run(path, passes),
         [] => Err("usage: toy-opt FILE [canonicalize] [cse] [lower-toy] ...".into()),

@@ -4,15 +4,17 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use bytemuck::bytes_of_mut;
-use gyre_compiler::{Compiler, Source, Stage};
+use gyre_compiler::{CompileOptions, Compiler, Source, Stage, Target};
 use gyre_runner::{Device, DeviceChoice, Dispatch};
 
 const ONE: f64 = 256.0;
 
 fn run(path: &str, argument: &str) -> Result<f64, Box<dyn Error>> {
+    // WebGPU has no `i64`. Its binaries run on Vulkan too.
     let compiler = Compiler::builder()
+        .options(CompileOptions { target: Some(Target::WebGpu), ..Default::default() })
         .dialects(toy_opt::register)
-        .pass(Stage::Program, &toy_opt::LOWER, "")
+        .pass(Stage::Program, &toy_opt::LOWER, "no-i64")
         .build()?;
     let binary = compiler.compile_one(&Source::new(path, std::fs::read_to_string(path)?))?;
 

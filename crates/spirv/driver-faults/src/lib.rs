@@ -1,4 +1,4 @@
-//! The valid SPIR-V that drivers get wrong. `docs/reference/limits.md` describes the faults.
+//! The valid SPIR-V that drivers get wrong. `docs/reference/drivers.md` describes the faults.
 //!
 //! Each [`Fault`] is a file that says which drivers have it, with its workaround and a test of
 //! that. A module may [name its driver](Driver::attach). If it doesn't, it may run on any driver of
