@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Result, files, process};
+use crate::{Result, files, links, process};
 
 const NOTICES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 const COMPLETIONS: [(&str, &str); 3] =
@@ -18,8 +18,7 @@ pub fn run() -> Result {
     let staging = tempfile::tempdir()?;
     let (contents, built) = (staging.path().join(&name), target.join("release").join(&program));
 
-    let texts = [files::pages()?, files::list("examples", "mlir")?].concat();
-    files::copy(&[texts, NOTICES.map(PathBuf::from).into()].concat(), &contents)?;
+    copy_manual(&contents)?;
     fs::copy(&built, contents.join(&program))?;
     fs::create_dir(contents.join("completions"))?;
     for (shell, file) in COMPLETIONS {
@@ -35,6 +34,17 @@ pub fn run() -> Result {
     Ok(())
 }
 
+/// Copies the pages, the examples in MLIR, the licences, and every file that a page links to.
+fn copy_manual(to: &Path) -> Result {
+    let pages = files::pages()?;
+    let mut wanted = [pages.clone(), files::list("examples", "mlir")?].concat();
+    wanted.extend(NOTICES.map(PathBuf::from));
+    for page in &pages {
+        wanted.extend(links::of_page(process::root(), page)?.into_iter().map(|link| link.file));
+    }
+    files::copy(&wanted, to)
+}
+
 /// Unpacks the archive far from the checkout, and compiles a kernel there.
 fn try_out(archive: &Path, name: &str, program: &str) -> Result {
     let elsewhere = tempfile::tempdir()?;
@@ -42,4 +52,14 @@ fn try_out(archive: &Path, name: &str, program: &str) -> Result {
     let unpacked = elsewhere.path().join(name);
     let mut gyre = Command::new(unpacked.join(program));
     process::run(gyre.args(["compile", "examples/matmul.mlir"]).current_dir(unpacked))
+}
+
+#[test]
+fn the_archive_has_no_dead_links() {
+    let contents = tempfile::tempdir().unwrap();
+    copy_manual(contents.path()).unwrap();
+    assert!(contents.path().join("examples/toy-dialect/src/lower.rs").is_file());
+    if let Err(dead) = links::check(contents.path(), &files::pages().unwrap()) {
+        panic!("{dead}");
+    }
 }

@@ -4,6 +4,9 @@
 //!   stands for any text. A command must fail if it prints `error`, and otherwise succeed.
 //! - A block after `<!-- file: NAME -->` is saved under that name for later commands.
 //! - A block after `<!-- from: PATH -->` must be part of that file, paragraph by paragraph.
+//! - An `sh` block holds commands that `.ci/run` runs too.
+//!
+//! `cargo run --release --` stands for the command under test, which saves building it again.
 //!
 //! Each page starts in a new folder with a copy of the kernels in `examples/`.
 
@@ -14,7 +17,7 @@ use std::{env, fs};
 use regex_lite::{Regex, escape};
 
 use crate::process::{self, root};
-use crate::{Result, files, tools};
+use crate::{Result, files, links, tools};
 
 /// These build gyre's crates, with the versions of dependencies that the workspace has.
 const SHARE_THE_LOCK: [&str; 3] =
@@ -38,13 +41,14 @@ pub fn run(gyre: Option<PathBuf>, mut pages: Vec<PathBuf>) -> Result {
         pages = files::pages()?;
     }
     let mut failures = 0;
-    for page in pages {
+    for page in &pages {
         let reader = Reader { folder: tempfile::tempdir()?, programs: &programs, target: &target };
-        if let Err(error) = reader.follow(&fs::read_to_string(root().join(&page))?) {
+        if let Err(error) = reader.follow(&fs::read_to_string(root().join(page))?) {
             eprintln!("{}: {error}", page.display());
             failures += 1;
         }
     }
+    links::check(root(), &pages)?;
     if failures == 0 { Ok(()) } else { Err(format!("{failures} pages are wrong").into()) }
 }
 
@@ -72,6 +76,9 @@ impl Reader<'_> {
                         .skip(1)
                         .try_for_each(|it| self.session(it))?;
                 }
+                None if &block[3] == "sh" => {
+                    text.lines().try_for_each(|line| check_excerpt(line, ".ci/run"))?;
+                }
                 None => {}
             }
         }
@@ -83,6 +90,7 @@ impl Reader<'_> {
         let text = text.replace("\\\n", "");
         let (line, expected) = text.split_once('\n').unwrap_or((&text, ""));
         let script = line.replace("--manifest-path ", "--manifest-path \"$CHECKOUT\"/");
+        let script = script.replace("cargo run --release --", "gyre");
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = [self.programs.to_owned()].into_iter().chain(env::split_paths(&inherited));
         let output = Command::new("bash")

@@ -10,6 +10,7 @@ mod files;
 mod fuzz;
 mod fuzz_reader;
 mod grammar;
+mod links;
 mod ops;
 mod process;
 mod python;
@@ -64,12 +65,12 @@ enum Task {
         #[arg(long, default_value_t = 20)]
         minutes: u64,
     },
-    /// Run the commands that the docs show, which builds and runs the example programs
+    /// Check the links of the docs, and run their commands and with those the example programs
     Docs {
         /// The command to try, in place of a debug build
         #[arg(long)]
         gyre: Option<PathBuf>,
-        /// The pages [default: the README and all in docs/]
+        /// The pages [default: all, those beside the README too]
         pages: Vec<PathBuf>,
     },
     /// Time gyre, beside MLIR where that is installed, and then each stage under criterion
