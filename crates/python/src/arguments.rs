@@ -196,25 +196,20 @@ impl<'a, 'py> Arguments<'a, 'py> {
 
     /// Updates the host's arrays from the memrefs that a call may have written.
     pub fn write_back(self, py: Python, values: &[Value]) -> Result {
-        let is_written =
-            Vec::from_iter((0..self.given.len()).map(|index| {
-                matches!(self.given[index], Given::Host(..)) && self.is_written(index)
-            }));
+        let is_target =
+            |index| matches!(self.given[index], Given::Host(..)) && self.is_written(index);
+        let is_target = Vec::from_iter((0..self.given.len()).map(is_target));
         // No argument may be borrowed meanwhile, since a tensor may overlap a memref.
         let mut targets = Vec::new();
-        for ((given, value), is_written) in self.given.into_iter().zip(values).zip(is_written) {
-            if let (Given::Host(fit, items), Value::Array(array), true) = (given, value, is_written)
+        for (index, given) in self.given.into_iter().enumerate() {
+            if let (Given::Host(fit, items), Value::Array(array)) = (given, &values[index])
+                && is_target[index]
             {
                 targets.push((fit, items.release(), array));
             }
         }
         for (fit, target, array) in targets {
-            target.update(|bytes| {
-                detached(py, || {
-                    Ok(array
-                        .read(|view| bytes.copy_from_slice(&fit.items(&view.buffer_bytes())))?)
-                })
-            })?;
+            target.update(|items| detached(py, || Ok(fit.update(items, array)?)))?;
         }
         Ok(())
     }

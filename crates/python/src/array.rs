@@ -41,7 +41,7 @@ impl Array {
         let (dtype, shape, bytes) = (items.array.dtype, items.array.shape(), items.bytes());
         detached(data.py(), || {
             let device = device.map(Device::open).transpose()?;
-            let (handle, item_type) = upload(dtype, shape, bytes, device)?;
+            let (handle, item_type) = upload(dtype, shape, bytes, device.as_ref())?;
             Ok(Self { handle, item_type })
         })
     }
@@ -73,7 +73,7 @@ impl Array {
     /// The device that has its contents, or None if only the host has them.
     #[getter]
     fn device(&self, py: Python) -> Result<Option<Device>> {
-        detached(py, || Ok(self.handle.device().as_ref().and_then(Device::of)))
+        detached(py, || Ok(self.handle.device()?.as_ref().and_then(Device::of)))
     }
 
     /// A copy as a NumPy array.
@@ -120,9 +120,10 @@ impl Array {
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
         let (py, array) = (this.py(), this.get());
-        let place = match array.device(py)? {
-            Some(device) => format!("on {}", device.name()),
-            None => "on the host".into(),
+        let place = match array.device(py) {
+            Ok(Some(device)) => format!("on {}", device.name()),
+            Ok(None) => "on the host".into(),
+            Err(_) => "lost".into(),
         };
         helper(py, "describe", (this, array.item_type.dtype.to_string(), place))?.extract()
     }

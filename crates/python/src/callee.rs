@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 
 use gyre_compiler::Floats;
 use gyre_ir_core::Type;
-use gyre_ir_core::types::constraints::is_memref;
 use gyre_runtime::interpreter::{Console, Settings};
 use gyre_runtime::numpy::{ItemType, Signature, declaration};
 use gyre_runtime::{CheckedFunction, Executable, Function, Omission, Value};
@@ -58,9 +57,9 @@ impl Callee {
         let signature = Signature::of(ir, definition)?;
         let code = match device.map(Device::open).transpose()? {
             handle if check => {
-                Code::Checked(CheckedFunction::new(executable, name, handle.cloned(), floats)?)
+                Code::Checked(CheckedFunction::new(executable, name, handle, floats)?)
             }
-            Some(handle) => Code::Plain(executable.load(name, handle)?),
+            Some(handle) => Code::Plain(executable.load(name, &handle)?),
             None => Code::Plain(executable.interpret(name, Settings::default())?),
         };
         let types = definition.signature(ir);
@@ -82,8 +81,7 @@ impl Callee {
         let arguments = Arguments::new(&self.parameters, args)?;
         let (values, outcome) = arguments.with_values(py, function, |mut values| {
             values.extend_from_slice(hidden);
-            let mut outcome = PythonConsole::serve(|console| self.run(&values, console, timing))?;
-            self.unshare_tensors(&values, &mut outcome.results)?;
+            let outcome = PythonConsole::serve(|console| self.run(&values, console, timing))?;
             Ok((values, outcome))
         })?;
         arguments.write_back(py, &values)?;
@@ -102,7 +100,7 @@ impl Callee {
         let mut outcome = Outcome::default();
         match (&self.code, timing) {
             (Code::Plain(function), Timing::Off) => {
-                outcome.results = function.call(args, console)?
+                outcome.results = function.call(args, console)?;
             }
             (Code::Plain(function), Timing::On) => {
                 (outcome.results, outcome.times) = function.profile(args, console)?;
@@ -112,19 +110,6 @@ impl Callee {
             }
         }
         Ok(outcome)
-    }
-
-    /// A later call may write any array in place, which must not change a tensor beside it.
-    fn unshare_tensors(&self, args: &[Value], results: &mut [Value]) -> Result {
-        for (index, &(ty, _)) in self.results.iter().enumerate() {
-            let Some(array) = results[index].as_array() else { continue };
-            let all = args.iter().chain(&*results).filter_map(Value::as_array);
-            let is_shared = all.filter(|other| other.shares_buffer(array)).count() > 1;
-            if is_shared && !is_memref(&self.parameters.cx, ty) {
-                results[index] = array.deep_copy()?.into();
-            }
-        }
-        Ok(())
     }
 
     fn to_python(&self, py: Python, results: Vec<Value>) -> Result<Py<PyAny>> {

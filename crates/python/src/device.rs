@@ -1,6 +1,6 @@
-//! `gyre.Device`. Each is opened once, so that arrays can pass between programs on it.
+//! `gyre.Device`. Each is kept open, so that arrays can pass between programs on it.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use gyre_runner::{DeviceChoice, DeviceInfo};
 use pyo3::prelude::*;
@@ -13,14 +13,20 @@ static SLOTS: OnceLock<Vec<Slot>> = OnceLock::new();
 
 struct Slot {
     info: DeviceInfo,
-    opened: OnceLock<gyre_runner::Device>,
+    handle: Mutex<Option<gyre_runner::Device>>,
+}
+
+impl Slot {
+    fn handle(&self) -> MutexGuard<'_, Option<gyre_runner::Device>> {
+        self.handle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 fn slots() -> Result<&'static [Slot], gyre_runner::Error> {
     if let Some(slots) = SLOTS.get() {
         return Ok(slots);
     }
-    let slot = |info| Slot { info, opened: OnceLock::new() };
+    let slot = |info| Slot { info, handle: Mutex::default() };
     let found = gyre_runner::devices()?.into_iter().map(slot).collect();
     Ok(SLOTS.get_or_init(|| found))
 }
@@ -72,8 +78,8 @@ impl Device {
 
     /// How much memory gyre's buffers take now, with those for transfers.
     #[getter]
-    fn allocated_bytes(&self) -> u64 {
-        self.slot().opened.get().map_or(0, gyre_runner::Device::allocated_bytes)
+    fn allocated_bytes(&self, py: Python) -> Result<u64> {
+        detached(py, || Ok(self.slot().handle().as_ref().map_or(0, |it| it.allocated_bytes())))
     }
 
     fn __repr__(&self) -> String {
@@ -92,18 +98,18 @@ impl Device {
 
     /// The one that has been opened as a handle.
     pub fn of(handle: &gyre_runner::Device) -> Option<Self> {
-        let index = SLOTS.get()?.iter().position(|slot| slot.opened.get() == Some(handle))?;
+        let index = SLOTS.get()?.iter().position(|slot| slot.handle().as_ref() == Some(handle))?;
         Some(Self { index })
     }
 
-    pub fn open(self) -> Result<&'static gyre_runner::Device> {
-        static OPENING: Mutex<()> = Mutex::new(());
-        let _alone = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(handle) = self.slot().opened.get() {
-            return Ok(handle);
+    /// The same handle each time, until the device is lost.
+    pub fn open(self) -> Result<gyre_runner::Device> {
+        let mut known = self.slot().handle();
+        if let Some(handle) = known.as_ref().filter(|handle| !handle.is_lost()) {
+            return Ok(handle.clone());
         }
         let handle = gyre_runner::Device::open(DeviceChoice::Index(self.index))?;
-        Ok(self.slot().opened.get_or_init(|| handle))
+        Ok(known.insert(handle).clone())
     }
 
     /// What a `device` parameter asks for. `None` stands for the interpreter.

@@ -58,6 +58,9 @@ impl Error {
             gyre_runner::Error::UnsupportedSpecialValues { .. } => {
                 self.note("floats='fast' compiles a kernel that doesn't need them")
             }
+            gyre_runner::Error::DeviceLost => {
+                self.note("program.function() opens it again, without the arrays that were there")
+            }
             _ => self,
         }
     }

@@ -88,6 +88,16 @@ def test_each_element_has_its_dtype(element: str, op: str, dtype: Any, device: s
     assert_array_equal(add(gyre.Array(a, device=device), b), a + b, strict=True)
 
 
+def test_any_byte_but_zero_is_true(device: str) -> None:
+    text = """func.func @main(%truths: tensor<3xi1>) -> tensor<3xi32> {
+      %numbers = arith.extui %truths : tensor<3xi1> to tensor<3xi32>
+      return %numbers : tensor<3xi32>
+    }"""
+    truths = np.uint8([0, 2, 255]).view(np.bool_)
+    for given in [truths, gyre.Array(truths, device="cpu")]:
+        assert_array_equal(load(text, device)(given), [0, 1, 1])
+
+
 def test_complex_numbers_and_vectors_are_elements(device: str) -> None:
     numbers = np.complex64([1 + 2j, -3j])
     assert_array_equal(identity("tensor<2xcomplex<f32>>", device)(numbers), numbers, strict=True)

@@ -72,6 +72,16 @@ def test_a_returned_tensor_does_not_change_with_its_argument(device: str) -> Non
     assert_array_equal(same, [1, 2])
 
 
+def test_a_tensor_does_not_change_with_a_memref_of_the_same_array(device: str) -> None:
+    text = """func.func @main(%t: tensor<i32>, %m: memref<i32>, %x: i32) -> i32 {
+      memref.store %x, %m[] : memref<i32>
+      %old = tensor.extract %t[] : tensor<i32>
+      return %old : i32
+    }"""
+    for cell in [np.array(1, np.int32), gyre.Array(np.int32(1), device=device)]:
+        assert (load(text, device)(cell, cell, 2), cell.item()) == (1, 2)
+
+
 def test_a_function_is_chosen_by_its_name() -> None:
     program = gyre.compile(TWO_FUNCTIONS)
     assert program.functions == ["one", "two"]

@@ -67,3 +67,25 @@ def test_all_that_is_public_has_a_docstring(name: str) -> None:
     assert item.__doc__
     for member, value in vars(item).items() if inspect.isclass(item) else []:
         assert member.startswith("_") or value is None or value.__doc__, member
+
+
+def test_running_out_of_memory_is_an_error() -> None:
+    ended = run(sys.executable, Path(__file__).with_name("exhaust_memory.py"))
+    assert ended.returncode == 0, ended.stderr
+    on_device, on_host, last_item = ended.stdout.splitlines()
+    assert on_device.startswith("the device has no memory left")
+    # The buffer that a read passes through may be what fails first.
+    assert on_host.startswith(("the host has no room", "the device has no memory left"))
+    assert last_item == "7"
+
+
+def test_a_lost_device_is_opened_again() -> None:
+    # Mesa declares a device lost when a wait takes so many milliseconds.
+    script = Path(__file__).with_name("lose_device.py")
+    ended = run(sys.executable, script, MESA_VK_MAX_TIMEOUT="5000")
+    assert ended.stdout.splitlines() == [
+        "error: the device was lost; a kernel may have run for too long, or the driver crashed",
+        "note: program.function() opens it again, without the arrays that were there",
+        "gyre.Array(..., shape=(), dtype=int32, lost)",
+        "1",
+    ], ended.stderr

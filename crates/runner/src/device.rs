@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use crate::adapter::Adapter;
 use crate::error::Result;
@@ -54,6 +55,11 @@ impl Device {
     /// Describes the device.
     pub fn info(&self) -> &DeviceInfo {
         &self.adapter.info
+    }
+
+    /// Whether a submission has found it [lost](crate::Error::DeviceLost).
+    pub fn is_lost(&self) -> bool {
+        self.raw.is_lost.load(Ordering::Relaxed)
     }
 
     /// How many bytes of its memory this program's buffers take now.

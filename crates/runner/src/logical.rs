@@ -2,6 +2,7 @@
 
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -25,6 +26,7 @@ pub(crate) struct LogicalDevice {
     queue: Mutex<vk::Queue>,
     allocator: ManuallyDrop<Mutex<Allocator>>,
     pub pipeline_cache: vk::PipelineCache,
+    pub is_lost: AtomicBool,
     polling_time: Duration,
     _instance: Instance,
 }
@@ -56,6 +58,7 @@ impl LogicalDevice {
             queue: Mutex::new(queue),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
             pipeline_cache: cache,
+            is_lost: AtomicBool::new(false),
             // Polling would take a core from a driver that needs it.
             polling_time: match adapter.info.kind {
                 DeviceKind::Cpu => Duration::ZERO,

@@ -97,13 +97,15 @@ impl Array {
     }
 
     /// The device that has its current contents, if any has. This waits for a call that has it.
-    pub fn device(&self) -> Option<Device> {
-        let mut storage = lock(&self.storage);
-        let buffer = storage.lend(self.element);
-        let is_there = matches!(buffer.residence(), Residence::Device | Residence::Both);
-        let device = device_of(&buffer).filter(|_| is_there);
-        storage.take_back(&buffer);
-        device
+    ///
+    /// # Errors
+    /// If the contents are [lost](Error::Lost).
+    pub fn device(&self) -> Result<Option<Device>, Error> {
+        self.with_buffer(|_, buffer| {
+            require_intact(buffer)?;
+            let is_there = matches!(buffer.residence(), Residence::Device | Residence::Both);
+            Ok(device_of(buffer).filter(|device| is_there && !device.is_lost()))
+        })
     }
 
     /// Whether both are views of one buffer.
@@ -134,21 +136,60 @@ impl Array {
     /// Lets a function see the array on the host. It must not use this array, nor keep the view.
     ///
     /// # Errors
-    /// If the contents are on a device that fails.
+    /// If the contents are on a device that fails, or the host has no room for them.
     pub fn read<R>(&self, look: impl FnOnce(&View) -> R) -> Result<R, Error> {
-        let mut storage = lock(&self.storage);
-        let buffer = storage.lend(self.element);
-        let seen = storage.fetch(&buffer).map(|()| look(&self.view_of(&buffer, self.element)));
-        storage.take_back(&buffer);
-        seen
+        self.with_buffer(|storage, buffer| {
+            storage.fetch(buffer)?;
+            Ok(look(&self.view_of(buffer, self.element)))
+        })
     }
 
-    /// An array with the same contents in a buffer of its own.
+    /// An array with the same contents in a buffer of its own. Contents that only a device has are
+    /// copied there.
     ///
     /// # Errors
     /// As [`Array::read`].
+    #[expect(clippy::missing_panics_doc, reason = "a lent buffer has no element")]
     pub fn deep_copy(&self) -> Result<Self, Error> {
-        self.read(|view| view.deep_copy().into())
+        let copy = self.with_buffer(|storage, buffer| match storage.sole_holder(buffer)? {
+            Some(workspaces) => workspaces.duplicate(buffer).map_err(Error::from),
+            None => {
+                let mut bytes = zeros_on_host(buffer.buffer_len())?;
+                storage.copy_to(buffer, &mut bytes)?;
+                let copy = View::new(bytes, self.element, buffer.layout().clone());
+                Ok(copy.expect("the layout is empty").into())
+            }
+        })?;
+        Ok(Self { storage: copy.storage, ..self.clone() })
+    }
+
+    /// Copies all bytes of its buffer, if there are just so many and the view suits. Otherwise it
+    /// returns `false`. Unlike [`Array::read`], it leaves no second copy on the host.
+    pub(crate) fn copy_buffer_if(
+        &self,
+        suits: impl FnOnce(&View) -> bool,
+        target: &mut [u8],
+    ) -> Result<bool, Error> {
+        self.with_buffer(|storage, buffer| {
+            let has_length = buffer.buffer_len() == target.len() as u64;
+            if !has_length || !suits(&self.view_of(buffer, self.element)) {
+                return Ok(false);
+            }
+            storage.copy_to(buffer, target).map(|()| true)
+        })
+    }
+
+    /// Whether another handle has its buffer.
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.storage) > 1
+    }
+
+    fn with_buffer<R>(&self, work: impl FnOnce(&Storage, &View) -> R) -> R {
+        let mut storage = lock(&self.storage);
+        let buffer = storage.lend(self.element);
+        let result = work(&storage, &buffer);
+        storage.take_back(&buffer);
+        result
     }
 
     /// Its elements in the buffer that its storage has lent.
@@ -188,18 +229,45 @@ impl Storage {
 
     /// Makes the host's bytes of the lent buffer current.
     pub fn fetch(&self, buffer: &View) -> Result<(), Error> {
+        if !buffer.try_allocate() {
+            return Err(Error::no_room_on_host(buffer.buffer_len()));
+        }
+        match self.sole_holder(buffer)? {
+            Some(workspaces) => Ok(workspaces.with(|workspace| workspace.fetch(buffer))??),
+            None => Ok(()),
+        }
+    }
+
+    /// Copies the bytes of the lent buffer from wherever they are.
+    fn copy_to(&self, buffer: &View, target: &mut [u8]) -> Result<(), Error> {
+        if let Some(workspaces) = self.sole_holder(buffer)? {
+            return Ok(workspaces.with(|workspace| workspace.download(buffer, target))??);
+        }
+        self.fetch(buffer)?;
+        target.copy_from_slice(&buffer.buffer_bytes());
+        Ok(())
+    }
+
+    /// Workspaces on the device that has the lent buffer's contents, unless the host has them too.
+    fn sole_holder(&self, buffer: &View) -> Result<Option<Arc<Workspaces>>, Error> {
         require_intact(buffer)?;
         let Some(device) = device_of(buffer).filter(|_| buffer.residence() == Residence::Device)
         else {
-            return Ok(());
+            return Ok(None);
         };
         let known = self.workspaces.upgrade().filter(|known| known.device == device);
-        let workspaces = known.unwrap_or_else(|| Arc::new(Workspaces::new(&device)));
-        Ok(workspaces.with(|workspace| workspace.fetch(buffer))??)
+        Ok(Some(known.unwrap_or_else(|| Arc::new(Workspaces::new(&device)))))
     }
 }
 
+/// So many zeros, which take no memory until they are written.
+pub(crate) fn zeros_on_host(bytes: u64) -> Result<Vec<u8>, Error> {
+    let zeros = usize::try_from(bytes).ok().and_then(|len| bytemuck::try_zeroed_vec(len).ok());
+    zeros.ok_or_else(|| Error::no_room_on_host(bytes))
+}
+
 pub(crate) fn require_intact(buffer: &View) -> Result<(), Error> {
-    let is_lost = buffer.residence() == Residence::Device && buffer.replica().is_none();
+    let is_lost = buffer.residence() == Residence::Device
+        && device_of(buffer).is_none_or(|device| device.is_lost());
     if is_lost { Err(Error::Lost) } else { Ok(()) }
 }

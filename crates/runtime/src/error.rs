@@ -23,7 +23,8 @@ pub enum Error {
     Request(Report),
     /// The program or its caller has made a mistake.
     Mistake(Mistake),
-    /// An array's contents were on a device, in a call that ended before its launches had run.
+    /// An array's contents were only on a device that has been lost, or in a call that ended before
+    /// its launches had run.
     Lost,
     /// The device can't do something, or has failed.
     Device {
@@ -42,6 +43,10 @@ impl Error {
     pub(crate) fn unplaced_with_note(text: impl fmt::Display, note: impl fmt::Display) -> Self {
         let errors = vec![Finding { cause: unplaced(text), notes: vec![unplaced(note)] }];
         Self::Request(Report { errors, omitted: 0 })
+    }
+
+    pub(crate) fn no_room_on_host(bytes: u64) -> Self {
+        Self::unplaced(format_args!("the host has no room for {bytes} bytes"))
     }
 
     /// The error with its place and its notes.

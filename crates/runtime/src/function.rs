@@ -15,6 +15,7 @@ use crate::kernels::Kernels;
 use crate::loan::{AtRisk, Loan};
 use crate::profile::profiled_launches;
 use crate::specialize::Specializations;
+use crate::tensors::{separate_arguments, separate_results};
 use crate::value::{are_compatible, element_type};
 use crate::{Error, Executable, Profile, Value};
 
@@ -141,6 +142,18 @@ impl Function {
     }
 
     fn run(
+        &self,
+        args: &[Value],
+        console: &mut dyn Console,
+        profile: Option<(Instant, &mut Profile)>,
+    ) -> Result<Vec<Value>, Error> {
+        let args = separate_arguments(&self.cx, args, &self.signature.inputs)?;
+        let mut results = self.run_with_loan(&args, console, profile)?;
+        separate_results(&self.cx, &mut results, &self.signature.results)?;
+        Ok(results)
+    }
+
+    fn run_with_loan(
         &self,
         args: &[Value],
         console: &mut dyn Console,

@@ -75,6 +75,7 @@ mod parameter;
 mod profile;
 mod semantics;
 mod specialize;
+mod tensors;
 mod value;
 pub mod wording;
 mod written;

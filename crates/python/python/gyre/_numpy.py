@@ -1,11 +1,14 @@
 """What the extension asks of NumPy. It is imported at its first use, so the command needs none."""
 
+import contextlib
 import importlib
 import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ._errors import Error
 
 _DLPACK_CPU_DEVICES = (1, 3)  # Ordinary and pinned memory.
 
@@ -90,6 +93,8 @@ def describe(array: Any, dtype_name: str, place: str) -> str:
     """The `repr` of a `gyre.Array`."""
     prefix, numbers = "gyre.Array(", "..."
     if math.prod(array.shape) <= _MOST_SHOWN_ITEMS:
-        numbers = np.array2string(array.numpy(), separator=", ", prefix=prefix, threshold=100)
+        # The array may be lost, or need ml_dtypes.
+        with contextlib.suppress(Error, ImportError):
+            numbers = np.array2string(array.numpy(), separator=", ", prefix=prefix, threshold=100)
     shape = f"shape={array.shape}, " if "..." in numbers or numbers == "[]" else ""
     return f"{prefix}{numbers}, {shape}dtype={dtype_name}, {place})"

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use ash::vk;
@@ -9,7 +10,7 @@ use ash::vk;
 use super::command::{Command, Transcript};
 use super::recording::{Position, Recording, Timing};
 use crate::Device;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::owned::Owned;
 
 const MOST_RECORDINGS: usize = 64;
@@ -58,7 +59,7 @@ impl Submissions {
     /// Lets the device begin with some commands, once it is done with those before them.
     pub fn start(&mut self, commands: Vec<Command>) -> Result<()> {
         let started = self.try_start(commands);
-        self.has_failed |= started.is_err();
+        self.note_failure(&started);
         started
     }
 
@@ -83,10 +84,17 @@ impl Submissions {
         for batch in std::mem::take(&mut self.running) {
             // SAFETY: the batch has been started.
             let done = unsafe { self.device.raw.wait(*batch.recording.fence) };
-            self.has_failed |= done.is_err();
+            self.note_failure(&done);
             result = result.and(done).and_then(|()| self.retire(batch));
         }
         result
+    }
+
+    fn note_failure(&mut self, result: &Result<()>) {
+        self.has_failed |= result.is_err();
+        if *result == Err(Error::DeviceLost) {
+            self.device.raw.is_lost.store(true, Ordering::Relaxed);
+        }
     }
 
     fn retire(&mut self, Batch { commands, transcript, recording, start }: Batch) -> Result<()> {

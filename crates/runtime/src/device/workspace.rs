@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use gyre_interpreter::{Element, HostBytes, Layout, Lifetime, Offer, Residence, View};
-use gyre_runner::{Device, Error, Memory, Stream};
+use gyre_runner::{Device, Error, Memory, Span, Stream};
 
 use super::encoding::Encoding;
 use super::pool::{Lease, Pool};
@@ -65,15 +65,36 @@ impl Workspaces {
         };
         let encoding = Encoding::of(&view);
         let Some(encoded) = encoding.encode(bytes) else { return Ok(None) };
+        self.new_array(view, encoding, |stream, whole| stream.write(&encoded, whole)).map(Some)
+    }
+
+    /// A copy of a buffer that resides on the device, which doesn't pass through the host.
+    pub fn duplicate(self: &Arc<Self>, buffer: &View) -> Result<Array> {
+        let (source, encoding) = replica_of(buffer).expect("it resides in its replica");
+        let zeros = HostBytes::zeros(buffer.buffer_len() as usize);
+        let copy = View::of_bytes(zeros, buffer.element(), buffer.layout().clone());
+        let source = source.span(0..encoding.scale(buffer.buffer_len()));
+        let copy = copy.expect("the layout fits as many bytes");
+        self.new_array(copy, encoding, |stream, whole| stream.copy(&source, whole))
+    }
+
+    /// Makes an array of a new buffer, whose contents `fill` puts on the device.
+    fn new_array(
+        self: &Arc<Self>,
+        view: View,
+        encoding: Encoding,
+        fill: impl FnOnce(&mut Stream, &Span) -> Result,
+    ) -> Result<Array> {
         self.with(|workspace| {
             let memory = workspace.reserve(&view, encoding)?;
-            let written = workspace.stream.write(&encoded, &memory.span(0..encoded.len() as u64));
-            workspace.stream.submit().and(written)
+            let whole = memory.span(0..encoding.scale(view.buffer_len()));
+            let filled = fill(&mut workspace.stream, &whole);
+            workspace.stream.submit().and(filled)
         })??;
         view.set_residence(Residence::Device);
         let array = Array::from(view);
         lock(&array.storage).set_workspaces(Some(self));
-        Ok(Some(array))
+        Ok(array)
     }
 }
 
@@ -177,15 +198,19 @@ impl Workspace {
 
     /// Makes the host's bytes of a view's buffer current.
     pub fn fetch(&mut self, view: &View) -> Result {
-        if view.residence() != Residence::Device {
-            return Ok(());
+        if view.residence() == Residence::Device {
+            self.download(view, &mut view.buffer_bytes_mut())?;
+            view.set_residence(Residence::Both);
         }
+        Ok(())
+    }
+
+    /// Gets all bytes of a buffer that resides on the device, in the host's encoding.
+    pub fn download(&mut self, view: &View, bytes: &mut [u8]) -> Result {
         let (memory, encoding) = replica_of(view).expect("it resides in its replica");
-        let len = encoding.scale(view.buffer_len());
-        let mut bytes = view.buffer_bytes_mut();
+        let len = encoding.scale(bytes.len() as u64);
         self.stream.read(&memory.span(0..len), &mut bytes[..len as usize])?;
-        encoding.decode_in_place(&mut bytes);
-        view.set_residence(Residence::Both);
+        encoding.decode_in_place(bytes);
         Ok(())
     }
 

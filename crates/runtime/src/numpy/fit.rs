@@ -1,16 +1,18 @@
 //! An array that suits its argument, and its way into a buffer and back.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use gyre_compiler::reflection::{self, Argument, Number};
 use gyre_interpreter::{Datum, Element, Layout, View};
 use gyre_ir_core::{Context, Type};
 
 use super::{Dtype, ItemType, Kind};
+use crate::device::Workspaces;
 use crate::launch::Placement;
-use crate::{Array, Function, Value, element_type};
+use crate::{Array, Error, Function, Value, element_type};
 
-type Result<T> = std::result::Result<T, String>;
+type Result<T, E = String> = std::result::Result<T, E>;
 
 /// Copying fewer bytes on the host takes less time than a submission of their own.
 const SENT_BYTES: usize = 1 << 20;
@@ -123,6 +125,17 @@ impl Fit {
         }
     }
 
+    /// Overwrites the items with what has become of their [value](Fit::value).
+    ///
+    /// # Errors
+    /// As [`Array::read`].
+    pub fn update(&self, items: &mut [u8], value: &Array) -> Result<(), Error> {
+        if !value.copy_buffer_if(|_| self.placement.is_plain(), items)? {
+            value.read(|view| items.copy_from_slice(&self.items(&view.buffer_bytes())))?;
+        }
+        Ok(())
+    }
+
     /// The array as an argument of a type, in a buffer of its own that is laid out as for a device.
     /// Without items, it holds zeros.
     ///
@@ -133,6 +146,10 @@ impl Fit {
         let mut bytes = bytes.map_err(|()| "needs more memory than the host has")?;
         if let Some(items) = items {
             self.fill(items, &mut bytes)?;
+        }
+        if self.dtype.kind == Kind::Bool {
+            // Any byte but 0 is true for NumPy and for a kernel. The interpreter reads one bit.
+            bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
         }
         let (element, layout) = self.stored_as(cx, ty)?;
         let is_array = layout.is_some();
@@ -149,13 +166,28 @@ impl Fit {
         // If the device can't take them, a call that needs them there says why.
         if items.len() >= SENT_BYTES
             && let Some(workspaces) = of.workspaces()
-            && let Some((element, layout)) = self.plain_form(cx, ty)
-            && self.check_indices(items).is_ok()
-            && let Ok(Some(array)) = workspaces.send(items, element, layout)
+            && let Ok(Some(array)) = self.send(cx, ty, items, workspaces)
         {
             return Ok(array.into());
         }
         Ok(Value::of_datum(cx, self.datum(cx, ty, Some(items))?, ty))
+    }
+
+    /// Sends the items to a device as they are. `None` if they must be looked at first.
+    pub(super) fn send(
+        &self,
+        cx: &Context,
+        ty: Type,
+        items: &[u8],
+        workspaces: &Arc<Workspaces>,
+    ) -> Result<Option<Array>, gyre_runner::Error> {
+        let has_odd_truths = self.dtype.kind == Kind::Bool && items.iter().any(|&byte| byte > 1);
+        match self.plain_form(cx, ty) {
+            Some((element, layout)) if !has_odd_truths && self.check_indices(items).is_ok() => {
+                workspaces.send(items, element, layout)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// An array with these items as an argument of a type, in the same buffer. `None` unless the
@@ -168,7 +200,7 @@ impl Fit {
     }
 
     /// How an array is stored, if its buffer is just the items.
-    pub(super) fn plain_form(&self, cx: &Context, ty: Type) -> Option<(Element, Layout)> {
+    fn plain_form(&self, cx: &Context, ty: Type) -> Option<(Element, Layout)> {
         let (element, layout) = self.stored_as(cx, ty).ok()?;
         self.placement.is_plain().then_some((element, layout?))
     }

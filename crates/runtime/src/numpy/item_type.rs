@@ -6,6 +6,7 @@ use gyre_ir_core::{Context, Type};
 
 use super::signature::numbers_of;
 use super::{Dtype, Kind};
+use crate::array::zeros_on_host;
 use crate::{Error, Value, element_type};
 
 /// What NumPy makes of one element of a value.
@@ -37,42 +38,39 @@ impl ItemType {
     /// The items of a value.
     ///
     /// # Errors
-    /// As [`Array::read`](crate::Array::read), and if the host has no memory for them.
+    /// As [`Array::read`](crate::Array::read).
     pub fn items(&self, value: &Value) -> Result<Vec<u8>, Error> {
         let count = self.shape(value).into_iter().fold(1, u64::saturating_mul);
         let bytes = count.saturating_mul(self.dtype.bytes as u64);
-        let mut items = Vec::new();
-        if !usize::try_from(bytes).is_ok_and(|bytes| items.try_reserve_exact(bytes).is_ok()) {
-            return Err(Error::unplaced(format_args!("the host has no room for {bytes} bytes")));
-        }
+        let mut items = zeros_on_host(bytes)?;
         match value {
-            Value::Numbers { format, bits } => {
-                self.extend(&mut items, *format, bits.iter().copied())
+            Value::Numbers { format, bits } => self.fill(&mut items, *format, bits.iter().copied()),
+            Value::Array(array) => {
+                if !array.copy_buffer_if(|view| self.is_plain(view), &mut items)? {
+                    let format = array.element().format();
+                    array.read(|view| self.fill(&mut items, format, view.numbers()))?;
+                }
             }
-            Value::Array(array) => array.read(|view| match self.is_plain(view, bytes) {
-                true => items.extend_from_slice(&view.buffer_bytes()),
-                false => self.extend(&mut items, view.element().format(), view.numbers()),
-            })?,
         }
         Ok(items)
     }
 
-    /// Whether a view's buffer is its items, which take some bytes.
-    fn is_plain(&self, view: &View, bytes: u64) -> bool {
+    /// Whether the bytes of a view's buffer are its items.
+    fn is_plain(&self, view: &View) -> bool {
         let element = view.element();
         let fills_items = element.format().width() == element.number_bits();
         let has_no_spare_bits = fills_items || self.element.number == Number::Bool;
         has_no_spare_bits
             && view.is_whole_buffer()
-            && view.buffer_len() == bytes
             && element.number_bits() as usize == 8 * self.dtype.number_bytes()
     }
 
-    fn extend(&self, items: &mut Vec<u8>, format: Format, numbers: impl Iterator<Item = u64>) {
-        for bits in numbers {
+    fn fill(&self, items: &mut [u8], format: Format, numbers: impl Iterator<Item = u64>) {
+        let width = self.dtype.number_bytes();
+        for (place, bits) in items.chunks_exact_mut(width).zip(numbers) {
             let int = format.scalar(bits).int();
             let extended = if self.dtype.kind == Kind::Int { int.sext(64) } else { int };
-            items.extend(&extended.unsigned().to_le_bytes()[..self.dtype.number_bytes()]);
+            place.copy_from_slice(&extended.unsigned().to_le_bytes()[..width]);
         }
     }
 }

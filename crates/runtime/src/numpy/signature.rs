@@ -30,7 +30,9 @@ impl Signature {
     pub fn of(ir: &Ir, function: Function) -> Result<Self, Error> {
         let refusal = |verb: &str, ty: Type| {
             let ty = ty.display(ir);
-            function.error(ir, format_args!("{verb} {ty}, which is no number or array"))
+            function
+                .error(ir, format_args!("{verb} {ty}, which can't be passed"))
+                .note("numbers of 1 to 64 bits can, and so can arrays of them that have a rank")
         };
         let types = function.signature(ir);
         let parameters = function.entry(ir).map_or(&[][..], |entry| entry.args(ir));

@@ -32,8 +32,7 @@ pub fn upload(
     let fit = Fit::new(&Argument::new(cx, None, ty, Type::I64), dtype, shape).map_err(refusal)?;
 
     if let Some(device) = device
-        && let Some((element, layout)) = fit.plain_form(cx, ty)
-        && let Some(array) = Arc::new(Workspaces::new(device)).send(items, element, layout)?
+        && let Some(array) = fit.send(cx, ty, items, &Arc::new(Workspaces::new(device)))?
     {
         return Ok((array, fit.item_type()));
     }

@@ -3,6 +3,7 @@
 mod calls;
 mod comparison;
 mod device;
+mod lost_device;
 mod programs;
 mod residence;
 

@@ -169,3 +169,23 @@ fn arrays_may_be_empty() {
         assert_eq!(profile.launches.iter().flat_map(|it| &it.time).count() as i64, blocks);
     }
 }
+
+#[test]
+fn a_tensor_keeps_its_value_when_a_memref_of_its_array_is_written() {
+    let program = launching(
+        "(%t: tensor<1xi32>, %m: memref<1xi32>) -> (tensor<1xi32>, tensor<1xi32>)",
+        "%n = arith.constant 1 : index",
+        "%x = memref.load %m[%i] : memref<1xi32>
+         %y = arith.addi %x, %x : i32
+         memref.store %y, %m[%i] : memref<1xi32>",
+        "return %t, %t : tensor<1xi32>, tensor<1xi32>",
+    );
+    let device = open();
+    let double = program.load("main", &device).unwrap();
+    let both = Value::from(Array::new(&[1], &[1]));
+    call(&double, &[both.clone(), both.clone()]).unwrap();
+    let old = call(&double, &[both.clone(), both.clone()]).unwrap();
+    call(&double, &[both.clone(), old[0].clone()]).unwrap();
+    assert_eq!(old[1].as_array().unwrap().device(), Ok(Some(device)));
+    assert_eq!([&both, &old[0], &old[1]].map(numbers), [[4], [4], [2]]);
+}

@@ -109,7 +109,7 @@ impl Machine<'_> {
 
     /// Gives a buffer its memory on the host.
     pub(crate) fn require_host_bytes(&self, view: &View) -> Outcome {
-        if view.buffer().bytes.borrow_mut().try_allocate() {
+        if view.try_allocate() {
             return Ok(());
         }
         let length = view.buffer_len();

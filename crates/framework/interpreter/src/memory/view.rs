@@ -63,6 +63,12 @@ impl View {
         Self(Rc::new(Parts { buffer: Rc::new(buffer), base: 0, first_offset, element, layout }))
     }
 
+    /// Gives the buffer its memory on the host, and says whether there was enough. Without this,
+    /// the first use of its bytes does so, and ends the process if there isn't.
+    pub fn try_allocate(&self) -> bool {
+        self.buffer().bytes.borrow_mut().try_allocate()
+    }
+
     /// The same elements of a copy of the buffer.
     #[must_use]
     pub fn deep_copy(&self) -> Self {
