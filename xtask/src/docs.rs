@@ -8,15 +8,17 @@
 //!
 //! `cargo run --release --` stands for the command under test, which saves building it again.
 //!
-//! Each page starts in a new folder with a copy of the kernels in `examples/`.
+//! Each page starts in a new folder with a copy of the kernels in `examples/`. `python` is that of
+//! `cargo xtask python`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use regex_lite::{Regex, escape};
 
 use crate::process::{self, root};
+use crate::python::Environment;
 use crate::{Result, files, links, tools};
 
 /// These build gyre's crates, with the versions of dependencies that the workspace has.
@@ -26,7 +28,7 @@ const SHARE_THE_LOCK: [&str; 3] =
 pub fn run(gyre: Option<PathBuf>, mut pages: Vec<PathBuf>) -> Result {
     tools::ensure_installed()?;
     let target = process::target_folder()?;
-    let programs = match gyre {
+    let gyre_folder = match gyre {
         Some(gyre) => fs::canonicalize(gyre)?.with_file_name(""),
         None => {
             // The same features as the tests have, so that nothing is built twice.
@@ -40,10 +42,16 @@ pub fn run(gyre: Option<PathBuf>, mut pages: Vec<PathBuf>) -> Result {
     if pages.is_empty() {
         pages = files::pages()?;
     }
+    let texts = pages.iter().map(|page| fs::read_to_string(root().join(page)));
+    let texts = texts.collect::<io::Result<Vec<_>>>()?;
+    let mut programs = vec![gyre_folder];
+    if texts.iter().any(|text| text.contains("\n$ python ")) {
+        programs.push(Environment::with_gyre()?.programs());
+    }
     let mut failures = 0;
-    for page in &pages {
+    for (page, text) in pages.iter().zip(&texts) {
         let reader = Reader { folder: tempfile::tempdir()?, programs: &programs, target: &target };
-        if let Err(error) = reader.follow(&fs::read_to_string(root().join(page))?) {
+        if let Err(error) = reader.follow(text) {
             eprintln!("{}: {error}", page.display());
             failures += 1;
         }
@@ -55,7 +63,8 @@ pub fn run(gyre: Option<PathBuf>, mut pages: Vec<PathBuf>) -> Result {
 /// Someone who reads one page.
 struct Reader<'a> {
     folder: tempfile::TempDir,
-    programs: &'a Path,
+    /// The folders that come first on the `PATH`.
+    programs: &'a [PathBuf],
     target: &'a Path,
 }
 
@@ -92,7 +101,7 @@ impl Reader<'_> {
         let script = line.replace("--manifest-path ", "--manifest-path \"$CHECKOUT\"/");
         let script = script.replace("cargo run --release --", "gyre");
         let inherited = env::var_os("PATH").unwrap_or_default();
-        let path = [self.programs.to_owned()].into_iter().chain(env::split_paths(&inherited));
+        let path = self.programs.iter().cloned().chain(env::split_paths(&inherited));
         let output = Command::new("bash")
             .args(["-o", "pipefail", "-c", &format!("exec 2>&1; {script}")])
             .current_dir(&self.folder)
