@@ -103,13 +103,13 @@ fn in_use() -> Error {
     Error::argument("two calls use a NumPy array at once, and one of them writes it")
 }
 
-/// `None` unless it holds numbers.
+/// `None` unless it holds numbers that MLIR has too.
 fn dtype_of(descriptor: &Bound<PyArrayDescr>) -> Option<Dtype> {
     if descriptor.num() >= NPY_USERDEF as i32 {
         return Dtype::extended(&descriptor.to_string());
     }
     let dtype = Dtype::from_letter(descriptor.kind().into(), descriptor.itemsize());
-    (!matches!(dtype.kind, Kind::Void | Kind::Other(_))).then_some(dtype)
+    dtype.element().is_some().then_some(dtype)
 }
 
 pub fn numpy_dtype(py: Python<'_>, dtype: Dtype) -> PyResult<Bound<'_, PyAny>> {

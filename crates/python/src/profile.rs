@@ -21,7 +21,7 @@ impl Profile {
         self.times.duration.as_secs_f64()
     }
 
-    /// Its launches, in order.
+    /// Its launches, in order. A function without a device lists none.
     #[getter]
     fn launches(&self) -> Vec<Launch> {
         self.times.launches.iter().cloned().map(Launch).collect()

@@ -2,6 +2,7 @@
 
 import tracemalloc
 
+import ml_dtypes
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -105,6 +106,13 @@ def test_an_array_serves_any_argument_of_its_items(device: str) -> None:
         assert_array_equal(identity(ty, device)(array), data, strict=True)
 
 
-def test_an_array_of_a_dtype_without_a_type_is_refused() -> None:
+@pytest.mark.parametrize("dtype", [ml_dtypes.float4_e2m1fn, ml_dtypes.float6_e2m3fn])
+def test_floats_of_less_than_a_byte_keep_their_values(dtype: type, device: str) -> None:
+    data = np.array([1, -2, 0.5]).astype(dtype)
+    assert_array_equal(gyre.Array(data, device=device), data, strict=True)
+
+
+@pytest.mark.parametrize("dtype", [object, np.longdouble, "datetime64[s]", "i4, f4"])
+def test_a_dtype_without_a_type_is_refused(dtype: type) -> None:
     with pytest.raises(gyre.ArgumentError, match="which gyre lacks"):
-        gyre.Array(np.array([None]))
+        gyre.Array(np.zeros(1, dtype))

@@ -74,8 +74,10 @@ def test_a_binary_has_words_and_reflection() -> None:
 
 
 def test_the_target_is_an_option() -> None:
-    [binary] = gyre.compile(EXAMPLES / "add.mlir", target="opencl").binaries
-    assert "OpCapability Kernel" in binary.disassemble()
+    program = gyre.compile(EXAMPLES / "add.mlir", target="opencl")
+    assert "OpCapability Kernel" in program.binaries[0].disassemble()
+    with pytest.raises(gyre.Error, match="the target is OpenCL, and gyre runs kernels on Vulkan"):
+        program.kernel(device="cpu")
 
 
 def test_the_constants_of_a_program_on_tensors_are_its_weights() -> None:

@@ -12,6 +12,9 @@ use crate::device::{Workspaces, device_of};
 use crate::value::{are_compatible, element_type};
 use crate::{Error, Scalar, lock};
 
+/// For a smaller array, a copy on the host costs less than another submission.
+pub(crate) const LARGE_BYTES: usize = 1 << 20;
+
 /// A memref or a tensor. Its contents stay where they were last written, until they are read.
 ///
 /// A clone is another handle to the same elements. Threads may share it, and calls that take it
@@ -164,7 +167,7 @@ impl Array {
     }
 
     /// Copies all bytes of its buffer, if there are just so many and the view suits. Otherwise it
-    /// returns `false`. Unlike [`Array::read`], it leaves no second copy on the host.
+    /// returns `false`. Unlike [`Array::read`], it leaves no second copy of a large one on the host.
     pub(crate) fn copy_buffer_if(
         &self,
         suits: impl FnOnce(&View) -> bool,
@@ -240,7 +243,9 @@ impl Storage {
 
     /// Copies the bytes of the lent buffer from wherever they are.
     fn copy_to(&self, buffer: &View, target: &mut [u8]) -> Result<(), Error> {
-        if let Some(workspaces) = self.sole_holder(buffer)? {
+        if target.len() >= LARGE_BYTES
+            && let Some(workspaces) = self.sole_holder(buffer)?
+        {
             return Ok(workspaces.with(|workspace| workspace.download(buffer, target))??);
         }
         self.fetch(buffer)?;

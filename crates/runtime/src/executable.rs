@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
 use gyre_compiler::offload::{explain, has_bulk_work, has_tensor_work};
-use gyre_compiler::{Compiler, Optimization, Source};
+use gyre_compiler::{Compiler, Optimization, Source, Target};
 use gyre_interpreter::{Interpreter, Semantics, Settings};
 use gyre_ir_core::analysis::{SymbolTable, Visibility};
 use gyre_ir_core::{Function as Definition, Ir, Op, Unit};
@@ -102,8 +102,12 @@ impl Executable {
     /// its first call with each combination of shapes.
     ///
     /// # Errors
-    /// If there is no such function, or it reaches something that has no meaning.
+    /// If there is no such function, it reaches something that has no meaning, or the compiler's
+    /// target is OpenCL.
     pub fn load(&self, name: &str, device: &Device) -> Result<Function, Error> {
+        if self.compiler.options().target == Some(Target::OpenCl) {
+            return Err(Error::unplaced("the target is OpenCL, and gyre runs kernels on Vulkan"));
+        }
         let (ir, definition) = (&self.unit.ir, self.find(name)?);
         let installation = self.installation(device);
         let is_optimized = self.compiler.options().optimization == Optimization::On;

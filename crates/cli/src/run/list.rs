@@ -56,7 +56,7 @@ fn nested_shape(word: &str) -> Option<Vec<u64>> {
 fn bytes(word: &str, element: &Element) -> Result<Vec<u8>> {
     let (Element { number, number_bits, .. }, mut bytes) = (element, Vec::new());
     for text in word.split(['[', ']', ',', ' ']).filter(|text| !text.is_empty()) {
-        let Some(bits) = numbers::parse(text, *number, *number_bits) else {
+        let Some(bits) = numbers::parse(text, *number, element.width()) else {
             let subject = if text == word { String::new() } else { format!("has {text}, which ") };
             return Err(match number {
                 Number::Index => format!("{subject}is no index of {number_bits} signed bits"),

@@ -20,6 +20,22 @@ fn results_and_written_arguments_are_printed() {
 }
 
 #[test]
+fn the_interpreter_takes_integers_of_any_width() {
+    for ty in ["i3", "i12", "i24", "i48"] {
+        let text = format!(
+            "gpu.module @kernels {{ gpu.func @set(%a: memref<3x{ty}>, %x: {ty}) kernel
+                attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
+              %c1 = arith.constant 1 : index
+              memref.store %x, %a[%c1] : memref<3x{ty}>
+              gpu.return
+            }} }}"
+        );
+        let printed = gyre(&["run", "-", "[-1,2,3]", "-2", "--device", "interpreter"], text).text();
+        assert_eq!(printed, "a = [-1, -2, 3]\n", "{ty}");
+    }
+}
+
+#[test]
 fn they_are_saved_with_the_types_that_were_given() {
     let folder = Folder::new();
     folder.write("f.mlir", SWAP);

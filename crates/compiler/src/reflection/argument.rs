@@ -96,6 +96,15 @@ impl Layout {
 }
 
 impl Element {
+    /// How many of a number's [bits](Self::number_bits) its type has, as 24 of 32 for `i24`.
+    pub fn width(&self) -> u32 {
+        match self.number {
+            Number::Integer(width) => width,
+            Number::Float(format) => format.width(),
+            Number::Bool | Number::Index => self.number_bits,
+        }
+    }
+
     pub(super) fn new(cx: &Context, ty: Type, index: Type) -> Option<Self> {
         let (scalar, lanes) = match ty.kind(cx) {
             TypeKind::Vector(vector) => {
@@ -104,13 +113,16 @@ impl Element {
             &TypeKind::Complex(ComplexType(part)) => (part, Vec::new()),
             _ => (ty, Vec::new()),
         };
-        let (number, number_bits) = match *scalar.kind(cx) {
-            _ if scalar == Type::I1 => (Number::Bool, 8),
+        let (number, width) = match *scalar.kind(cx) {
+            _ if scalar == Type::I1 => (Number::Bool, 1),
             TypeKind::Integer(integer) => (Number::Integer(integer.width), integer.width),
             TypeKind::Index(_) => (Number::Index, index.bit_width(cx)?),
             TypeKind::Float(format) => (Number::Float(format), format.width()),
             _ => return None,
         };
+        // Only the interpreter has odd widths, such as `i24`. It pads them.
+        let number_bits =
+            if matches!(width, 2 | 4) { width } else { width.next_power_of_two().max(8) };
         Some(Self { number, number_bits, lanes, is_complex: ty.is::<ComplexType>(cx) })
     }
 }

@@ -64,7 +64,7 @@ impl Weight {
     pub(super) fn describe(cx: &Context, elements: &ElementsAttr) -> Option<Self> {
         let element = Element::new(cx, elements.element_type(cx), Type::I32)?;
         let shape = elements.ty().shape(cx)?.iter().map(|it| it.as_static()).collect::<Option<_>>();
-        let is_storable = matches!(element.number_bits, 2 | 4 | 8 | 16 | 32 | 64)
+        let is_storable = matches!(element.width(), 2 | 4 | 8 | 16 | 32 | 64)
             && elements.len() <= i32::MAX as u64;
         let weight = Self { name: String::new(), element, shape: shape?, offset: 0, bytes: 0 };
         is_storable.then_some(weight)

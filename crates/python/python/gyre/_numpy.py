@@ -18,12 +18,12 @@ _MOST_SHOWN_ITEMS = 1 << 20
 
 def view(value: Any) -> NDArray[Any] | str:
     """An object as an array that is writeable only if it shares its memory, or else why not."""
-    if isinstance(value, np.ma.MaskedArray):
-        return "has a mask"
-    if isinstance(value, np.ndarray):
-        return np.asarray(value)
+    if type(value) is np.ndarray:
+        return value
     if isinstance(value, np.generic):
         return _read_only(value)
+    if isinstance(value, np.ndarray):
+        return "has a mask" if np.ma.isMaskedArray(value) else np.asarray(value)
     cause = "is no array"
     if hasattr(value, "__dlpack__"):
         if value.__dlpack_device__()[0] not in _DLPACK_CPU_DEVICES:

@@ -90,6 +90,11 @@ impl Placement {
         self.element.number_bits.div_ceil(8) as usize
     }
 
+    /// How many of the top bits of an array's number its type lacks, as 4 for `i4`.
+    pub(crate) fn spare_bits(&self) -> u32 {
+        8 * self.number_bytes() as u32 - self.element.width()
+    }
+
     /// Whether the array's bytes are the start of the buffer.
     pub fn is_plain(&self) -> bool {
         let mut dims = self.strides.iter().zip(&self.shape).rev();
@@ -97,7 +102,7 @@ impl Placement {
             (size == 1 || stride.cast_unsigned() == count).then_some(count * size)
         });
         let is_padded = self.padded_numbers() != self.inner_shape().iter().product::<u64>();
-        count.is_some() && self.offset == 0 && !is_padded && self.element.number_bits >= 8
+        count.is_some() && self.offset == 0 && !is_padded && self.spare_bits() == 0
     }
 
     /// The position of each number in the buffer, counted in numbers.
@@ -120,17 +125,22 @@ impl Placement {
         }
     }
 
-    /// The array in a buffer. A number of less than a byte is extended to one.
+    /// The array in a buffer. A number is extended to fill its bytes.
     pub fn gather(&self, buffer: &[u8], is_signed: bool) -> Vec<u8> {
         let (size, bits) = (self.number_bytes(), self.element.number_bits as usize);
         let mut array = Vec::with_capacity(self.array_bytes());
         for at in self.number_positions() {
-            if bits >= 8 {
-                array.extend(&buffer[at * size..][..size]);
+            let (bytes, shift) = (&buffer[at * bits / 8..][..size], at * bits % 8);
+            if self.spare_bits() == 0 {
+                array.extend(bytes);
                 continue;
             }
-            let (top, spare) = (buffer[at * bits / 8] << (8 - bits - at * bits % 8), 8 - bits);
-            array.push(if is_signed { (top.cast_signed() >> spare) as u8 } else { top >> spare });
+            let stored = bytes.iter().rev().fold(0, |high, &byte| high << 8 | u128::from(byte));
+            let above = u128::BITS - 8 * size as u32 + self.spare_bits();
+            let top = stored >> shift << above;
+            let number =
+                if is_signed { (top.cast_signed() >> above) as u128 } else { top >> above };
+            array.extend(&number.to_le_bytes()[..size]);
         }
         array
     }

@@ -8,14 +8,12 @@ use gyre_interpreter::{Datum, Element, Layout, View};
 use gyre_ir_core::{Context, Type};
 
 use super::{Dtype, ItemType, Kind};
+use crate::array::LARGE_BYTES;
 use crate::device::Workspaces;
 use crate::launch::Placement;
 use crate::{Array, Error, Function, Value, element_type};
 
 type Result<T, E = String> = std::result::Result<T, E>;
-
-/// Copying fewer bytes on the host takes less time than a submission of their own.
-const SENT_BYTES: usize = 1 << 20;
 
 const TOO_FAR: &str = "has elements that a 32-bit index can't reach in that layout";
 
@@ -95,7 +93,7 @@ impl Fit {
         self.placement.scatter(items, buffer);
         match self.placement.gather(buffer, self.is_signed()) == items {
             true => Ok(()),
-            false if self.placement.element().number_bits < 8 => {
+            false if self.placement.spare_bits() > 0 => {
                 Err("holds numbers that need more bits".into())
             }
             false => Err("has different numbers in elements that the strides make one".into()),
@@ -164,7 +162,7 @@ impl Fit {
     /// As [`Fit::datum`].
     pub fn value(&self, cx: &Context, ty: Type, items: &[u8], of: &Function) -> Result<Value> {
         // If the device can't take them, a call that needs them there says why.
-        if items.len() >= SENT_BYTES
+        if items.len() >= LARGE_BYTES
             && let Some(workspaces) = of.workspaces()
             && let Ok(Some(array)) = self.send(cx, ty, items, workspaces)
         {

@@ -50,18 +50,16 @@ impl Signature {
 
 fn argument(ir: &Ir, parameter: Value) -> Option<Argument> {
     let name = parameter.loc(ir).argument_name(ir).map(|name| name.as_str(ir));
-    let mut argument = Argument::new(ir, name, parameter.ty(ir), Type::I64);
-    *argument.element.as_mut()? = numbers_of(ir, parameter.ty(ir))?;
-    Some(argument)
+    numbers_of(ir, parameter.ty(ir))?;
+    Some(Argument::new(ir, name, parameter.ty(ir), Type::I64)).filter(|it| it.element.is_some())
 }
 
-/// What an array of a type is made of.
+/// What an array of a type is made of, if the interpreter has such numbers.
 pub(super) fn numbers_of(cx: &Context, ty: Type) -> Option<Element> {
     let element = element_type(cx, ty);
-    let mut numbers = Argument::new(cx, None, element, Type::I64);
-    let mut numbers = numbers.element.take().filter(|_| numbers.layout.is_none())?;
-    numbers.number_bits = gyre_interpreter::Element::of(cx, element)?.number_bits();
-    Some(numbers)
+    gyre_interpreter::Element::of(cx, element)?;
+    let argument = Argument::new(cx, None, element, Type::I64);
+    argument.element.filter(|_| argument.layout.is_none())
 }
 
 /// An argument of a function, as it is for items of a type: an `index` may have only 32 bits.
