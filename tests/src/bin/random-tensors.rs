@@ -1,48 +1,111 @@
-//! `random-tensors FIRST_SEED COUNT [WAY…]` runs random programs on tensors, on all cores and the
-//! best device. Without a way, it tries all of them. With a count of 0, it prints the first program.
+//! Compares random programs on tensors with the interpreter, on all cores and the best device.
 
+use std::collections::BTreeMap;
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
+use clap::Parser;
 use gyre_runner::{Device, DeviceChoice};
 use gyre_tests::tensors::{Way, check, text_of};
 
 /// Shrinking takes time, and one fault tends to show in many programs.
-const MOST_FAILURES: u64 = 20;
+const MOST_FAILURES: usize = 20;
 
-fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let args = Vec::from_iter(std::env::args().skip(1));
-    let [first, count, ways @ ..] = &args[..] else { return Err("it takes two numbers".into()) };
-    let (first, count): (u64, u64) = (first.parse()?, count.parse()?);
-    let ways = Result::<Vec<Way>, _>::from_iter(ways.iter().map(|way| way.parse()))?;
-    let ways = if ways.is_empty() { &Way::ALL[..] } else { &ways };
-    if count == 0 {
-        print!("{}", text_of(first));
-        return Ok(ExitCode::SUCCESS);
+/// Compares random programs on tensors with the interpreter, on the best device.
+///
+/// It needs no other file. Each program that goes wrong is shrunk and printed. The last lines count
+/// the kernels of each schedule, and list the seeds that have failed.
+///
+/// `random-tensors 0 10000` tries ten thousand programs. If a driver compiles only one kernel at a
+/// time, start several processes with `--threads 1`, each with its own seeds.
+#[derive(Parser)]
+struct Args {
+    /// The first seed.
+    first: u64,
+    /// How many seeds to try. With 0, print the program of the first.
+    count: u64,
+    /// The ways to run a program. The seeds take them in turn.
+    #[arg(default_values = ["default", "portable", "few-cores", "unoptimized"])]
+    ways: Vec<Way>,
+    /// Run every program in all of the ways.
+    #[arg(long)]
+    each: bool,
+    /// Start no further program after so many seconds.
+    #[arg(long)]
+    seconds: Option<u64>,
+    /// How many programs run at once [default: one for each core].
+    #[arg(long)]
+    threads: Option<usize>,
+}
+
+#[derive(Default)]
+struct Tally {
+    programs: u64,
+    failed_seeds: Vec<u64>,
+    schedules: BTreeMap<String, u64>,
+}
+
+impl Args {
+    fn ways_of(&self, seed: u64) -> &[Way] {
+        let turn = (seed % self.ways.len() as u64) as usize;
+        if self.each { &self.ways } else { &self.ways[turn..=turn] }
     }
+}
 
-    let device = Device::open(DeviceChoice::Best)?;
-    let [started, finished, failures] = [0; 3].map(AtomicU64::new);
-    let report = || {
-        let (finished, failures) = (finished.load(Relaxed), failures.load(Relaxed));
-        println!("// {failures} of {finished} programs are wrong on {}", device.info().name);
-    };
+/// A schedule without its sizes.
+fn kind_of(schedule: &str) -> String {
+    let words = schedule.split(' ').map(|word| match word.contains(char::is_numeric) {
+        true => "N",
+        false => word,
+    });
+    Vec::from_iter(words).join(" ")
+}
+
+fn try_seeds(args: &Args, device: &Device) -> std::io::Result<Tally> {
+    let (start, started, tally) = (Instant::now(), AtomicU64::new(0), Mutex::new(Tally::default()));
+    let time = args.seconds.map_or(Duration::MAX, Duration::from_secs);
     let work = || {
-        while failures.load(Relaxed) < MOST_FAILURES
+        while start.elapsed() < time
+            && tally.lock().unwrap().failed_seeds.len() < MOST_FAILURES
             && let number = started.fetch_add(1, Relaxed)
-            && number < count
+            && number < args.count
         {
-            if let Err(failure) = check(first + number, ways, &device) {
-                failures.fetch_add(1, Relaxed);
-                println!("{failure}\n");
-            }
-            if (finished.fetch_add(1, Relaxed) + 1).is_multiple_of(500) {
-                report();
+            let seed = args.first + number;
+            let outcome = check(seed, args.ways_of(seed), device);
+            let mut tally = tally.lock().unwrap();
+            tally.programs += 1;
+            match outcome {
+                Ok(schedules) => {
+                    for schedule in schedules {
+                        *tally.schedules.entry(kind_of(&schedule)).or_default() += 1;
+                    }
+                }
+                Err(failure) => {
+                    println!("{failure}\n");
+                    tally.failed_seeds.push(seed);
+                }
             }
         }
     };
-    let threads = std::thread::available_parallelism()?.get();
+    let threads = args.threads.unwrap_or(std::thread::available_parallelism()?.get());
     std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
-    report();
-    Ok(if failures.into_inner() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(tally.into_inner().unwrap())
+}
+
+fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let args = Args::parse();
+    if args.count == 0 {
+        print!("{}", text_of(args.first));
+        return Ok(ExitCode::SUCCESS);
+    }
+    let device = Device::open(DeviceChoice::Best)?;
+    let Tally { programs, failed_seeds, schedules } = try_seeds(&args, &device)?;
+    for (schedule, count) in schedules {
+        println!("// {count:>7} {schedule}");
+    }
+    let (wrong, name) = (failed_seeds.len(), &device.info().name);
+    println!("// {wrong} of {programs} programs are wrong on {name}: {failed_seeds:?}");
+    Ok(if wrong == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

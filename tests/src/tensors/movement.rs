@@ -177,7 +177,7 @@ impl Builder {
         let value = self.any_constant(element);
         self.line(format_args!("{padded} = tensor.pad {input} low[{low}] high[{high}] {{"));
         let bound = if self.rng.one_in(5) {
-            self.from_indices(&padded.sizes(), element)
+            self.region_of_indices(&padded.sizes(), element)
         } else {
             let indices = list((0..input.rank()).map(|_| format!("{}: index", self.name())));
             self.line(format_args!("^bb0({indices}): tensor.yield {value} : {element}"));

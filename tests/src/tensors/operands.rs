@@ -138,13 +138,13 @@ impl Builder {
         let (shape, name) = (self.dims(sizes), self.name());
         let dynamic = self.dynamic_sizes(&shape);
         self.line(format_args!("{name} = tensor.generate {dynamic} {{"));
-        let bound = self.from_indices(sizes, element);
+        let bound = self.region_of_indices(sizes, element);
         self.line(format_args!("}} : {}", tensor_type(&shape, element)));
         Tensor { name, shape, element, bound }
     }
 
     /// Writes a region that computes an element from its indices, and returns its bound.
-    pub fn from_indices(&mut self, sizes: &[usize], element: Element) -> u64 {
+    pub fn region_of_indices(&mut self, sizes: &[usize], element: Element) -> u64 {
         let index =
             |&size| Scalar { name: self.name(), element: Element::Index, bound: size as u64 };
         let indices = Vec::from_iter(sizes.iter().map(index));

@@ -24,8 +24,8 @@ const SCALES: [(&[usize], usize); 4] = [
 pub(super) struct Program {
     pub text: String,
     arguments: Vec<Tensor>,
-    /// How many of its first results are exact. The others are of `linalg.softmax`.
-    pub exact_results: usize,
+    /// The number of the result of `linalg.softmax`, if it has one.
+    pub inexact_result: Option<usize>,
 }
 
 impl Program {
@@ -38,13 +38,12 @@ impl Program {
         }
         builder.rng = Rng::new(setting);
         let mut results = builder.results();
-        let exact_results = results.len();
-        if builder.rng.one_in(8) {
-            results.extend(builder.softmax());
-        }
+        let softmax = if builder.rng.one_in(8) { builder.softmax() } else { None };
+        let inexact_result = softmax.is_some().then_some(results.len());
+        results.extend(softmax);
         let function = std::mem::take(&mut builder.function);
         let text = builder.callees + &function.definition("@main", &results);
-        Self { text, arguments: function.arguments, exact_results }
+        Self { text, arguments: function.arguments, inexact_result }
     }
 
     pub fn inputs(&self) -> Vec<Value> {

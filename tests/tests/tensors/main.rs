@@ -1,3 +1,4 @@
 //! Programs on tensors, on the CPU device and in the interpreter.
 
 mod random;
+mod written;

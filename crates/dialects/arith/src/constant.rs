@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use gyre_ir_core::attrs::{AttrKind, IntegerAttr, Typed};
 use gyre_ir_core::types::constraints::is_signless;
-use gyre_ir_core::types::{IntegerType, VectorType};
+use gyre_ir_core::types::{IntegerType, TensorType, VectorType};
 use gyre_ir_core::{Attr, Builder, Ir, Result, Type, Value, ensure, ops};
 use gyre_rewrite_driver::MaterializeConstant;
 use gyre_ub::{Poison, PoisonAttr};
@@ -60,6 +60,8 @@ fn is_allowed(ir: &Ir, value: Attr, ty: Type) -> bool {
     match value.kind(ir) {
         AttrKind::Integer(_) | AttrKind::WideInteger(_) => ty == Type::INDEX || is_signless(ir, ty),
         AttrKind::Float(_) => true,
+        // Front ends keep the weights of quantized models in tensors of `ui8`.
+        _ if ty.is::<TensorType>(ir) => true,
         _ => ty
             .element(ir)
             .is_some_and(|element| !element.is::<IntegerType>(ir) || is_signless(ir, element)),

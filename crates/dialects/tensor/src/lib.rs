@@ -28,6 +28,7 @@ mod gather;
 pub mod interpret;
 mod reshape;
 mod rules;
+mod signedness;
 mod slice;
 
 use gyre_ir_core::types::constraints::Constraint;
@@ -39,6 +40,7 @@ pub use self::create::*;
 pub use self::enlarge::*;
 pub use self::gather::*;
 pub use self::reshape::*;
+pub use self::signedness::changes_only_signedness;
 pub use self::slice::*;
 
 /// A tensor of known or unknown rank.

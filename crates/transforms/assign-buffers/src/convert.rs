@@ -1,7 +1,7 @@
 //! The conversion from tensors to memrefs. Ownership has made every update safe in place.
 
 use gyre_arith::Constant;
-use gyre_bufferization::{AllocTensor, DeallocTensor, ToBuffer, ToTensor};
+use gyre_bufferization::{DeallocTensor, MaterializeInDestination, ToBuffer, ToTensor};
 use gyre_dialect_conversion::{
     ArgConversion, Conversion, ConversionPattern, ConversionPatterns, ConversionTarget, Outcome,
     Rule, TypeConverter, Types, require, retype,
@@ -11,7 +11,7 @@ use gyre_gpu::Launch;
 use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::calls::CallsFunction;
 use gyre_ir_core::interfaces::{ModifiesNestedOps, RegionBranch};
-use gyre_ir_core::types::{Extent, MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType};
+use gyre_ir_core::types::{MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType};
 use gyre_ir_core::{
     Attr, BlockPoint, Context, InsertPoint, Ir, Name, NewOp, Op, Result, Traits, Type, Value,
 };
@@ -54,11 +54,9 @@ pub(crate) fn to_memrefs(
     constants: HashMap<Attr, Name>,
 ) -> Result {
     let mut patterns = ConversionPatterns::new();
-    patterns.add(constant).add(from_elements).add(copy).add(insert).add(forall).add(to_buffer);
+    patterns.add(constant).add(from_elements).add(insert).add(forall);
+    patterns.add(copy).add(free).add(to_buffer);
     patterns.add(|_, _: ToTensor, new| Ok(new.buffer));
-    patterns.add(|b, _: DeallocTensor, new| {
-        Ok(vec![]).inspect(|_| _ = memref::Dealloc::create(b, new.tensor))
-    });
     patterns.add(|b, _: tensor::Extract, new| Ok(memref::Load::build(b, new.tensor, new.indices)));
     patterns.add(|b, _: tensor::Dim, new| Ok(memref::Dim::build(b, new.tensor, new.index)));
     patterns.add(|b, _: tensor::Rank, new| Ok(memref::Rank::build(b, new.tensor)));
@@ -122,20 +120,21 @@ fn from_elements(
 
 fn copy(
     b: &mut Rewriter,
-    op: AllocTensor,
-    new: gyre_bufferization::AllocTensorOperands,
+    _: MaterializeInDestination,
+    new: gyre_bufferization::MaterializeInDestinationOperands,
 ) -> Outcome<Value> {
-    let source = new.copy.ok_or("has a tensor without a rank")?;
-    let mut sizes = Vec::new();
-    for (dim, extent) in shape_of(b, source).into_iter().enumerate() {
-        if extent == Extent::Dynamic {
-            let dim = Constant::index(b, dim as i64);
-            sizes.push(memref::Dim::build(b, source, dim));
-        }
-    }
-    let buffer = allocate(b, op.result(b), &sizes)?;
-    memref::CopyElements::create(b, source, buffer);
-    Ok(buffer)
+    require!(new.dest.ty(b).shape(b).is_some(), "has a tensor without a rank");
+    memref::CopyElements::create(b, new.input, new.dest);
+    Ok(new.dest)
+}
+
+fn free(
+    b: &mut Rewriter,
+    _: DeallocTensor,
+    new: gyre_bufferization::DeallocTensorOperands,
+) -> Outcome<Vec<Value>> {
+    memref::Dealloc::create(b, new.tensor);
+    Ok(Vec::new())
 }
 
 fn to_buffer(

@@ -8,6 +8,8 @@
 
 mod boundary;
 mod convert;
+mod copies;
+mod in_kernels;
 mod in_place;
 mod ownership;
 

@@ -5,23 +5,27 @@
 //! block owns has a `dealloc_tensor`. A block owns what its ops compute, what a loop passes to it,
 //! and what only the branch that it belongs to still needs.
 
-use gyre_bufferization::{AllocTensor, DeallocTensor, ToBuffer, ToTensor};
-use gyre_elemental::is_tensor;
+use gyre_bufferization::{DeallocTensor, ToBuffer, ToTensor};
+use gyre_elemental::{Graph, is_tensor};
 use gyre_gpu::Launch;
 use gyre_ir_core::calls::Returns;
 use gyre_ir_core::interfaces::{ModifiesNestedOps, RegionBranch};
-use gyre_ir_core::{Block, Cloner, InsertPoint, Ir, Op, Result, Traits, Use, Value, recursive};
+use gyre_ir_core::{Block, InsertPoint, Ir, Op, Result, Traits, Use, Value, recursive};
 use gyre_tensor::{Cast, Empty, Slice};
 use hashbrown::HashMap;
 
+use crate::copies::{copy_into, new_like};
+use crate::in_kernels::keep_buffers;
 use crate::in_place::InPlace;
 use crate::root_of;
 
 pub(crate) fn make_explicit(ir: &mut Ir, function: Op, in_place: &InPlace) -> Result {
-    Ownership { ir, in_place }.regions(function, &[])
+    let graph = &Graph::new(ir.context());
+    Ownership { graph, ir, in_place }.regions(function, &[])
 }
 
 struct Ownership<'a> {
+    graph: &'a Graph,
     ir: &'a mut Ir,
     in_place: &'a InPlace,
 }
@@ -30,6 +34,7 @@ impl Ownership<'_> {
     /// Each region also owns the tensors that are `passed`.
     #[recursive]
     fn regions(&mut self, op: Op, passed: &[Value]) -> Result {
+        self.graph.infer_carried_shapes(self.ir, op);
         let owns_args = op.interface::<RegionBranch>(self.ir).is_some();
         for region in op.regions(self.ir).to_vec() {
             // A tensor that may reach another block is never freed or updated in place.
@@ -41,6 +46,7 @@ impl Ownership<'_> {
                 self.block(block, owned, can_own)?;
             }
         }
+        keep_buffers(self.graph, self.ir, op);
         Ok(())
     }
 
@@ -112,16 +118,16 @@ impl Ownership<'_> {
         let writer = user.get::<Slice>(ir).and_then(|slice| self.in_place.producer_of(ir, slice));
         let (at, loc, ty) =
             (InsertPoint::Before(writer.unwrap_or(user)), user.loc(ir), tensor.ty(ir));
-        if let Some(empty) = tensor.defined_by::<Empty>(ir) {
-            return Ok(Cloner::within().clone_op(ir, *empty, at).result(ir));
-        }
         let ranked = if ty.shape(ir).is_some() { tensor } else { root_of(ir, tensor) };
         let ranked_type = ranked.ty(ir);
         if ranked_type.shape(ir).is_none() {
             return Err(user.error(ir, "needs a copy of a tensor without a rank"));
         }
         let b = &mut ir.builder(at, loc);
-        let copy = AllocTensor::build(b, &[], Some(ranked), None, ranked_type);
+        let mut copy = new_like(self.graph, b, ranked);
+        if root_of(b, ranked).defined_by::<Empty>(b).is_none() {
+            copy = copy_into(b, ranked, copy);
+        }
         Ok(if ranked_type == ty { copy } else { Cast::build(b, copy, ty) })
     }
 

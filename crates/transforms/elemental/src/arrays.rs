@@ -145,26 +145,11 @@ impl Graph {
     }
 
     fn inherited_shape(&self, ir: &mut Ir, array: Value) -> Option<Vec<Expr<'_>>> {
-        let op = array.defining_op(ir)?;
-        let created_with = |ir: &Ir, dynamic: &[Value]| {
-            Some(self.mixed(ir, &Mixed::join(&shape_of(ir, array), dynamic)))
-        };
-        if let Some(empty) = op.get::<tensor::Empty>(ir) {
-            return created_with(ir, empty.sizes(ir));
+        if let Some(sizes) = stated_sizes(ir, array) {
+            return Some(self.mixed(ir, &sizes));
         }
-        if let Some(allocation) = op.get::<Allocation>(ir) {
-            return created_with(ir, allocation.dynamic_sizes(ir));
-        }
-        if let Some(view) = op.get::<SubView>(ir) {
-            let sizes = self.mixed(ir, &Bounds::of(ir, op).sizes);
-            return Some(view.kept_dims(ir).iter().map(|&dim| sizes[dim]).collect());
-        }
-        let source = match op.is::<tensor::Cast>(ir) || op.is::<memref::Cast>(ir) {
-            true => op.operands(ir)[0],
-            false => op.tied_results(ir).find(|tie| tie.1 == array)?.0,
-        };
-        source.ty(ir).shape(ir)?;
-        Some(self.shape(ir, source))
+        let model = model_of(ir, array).filter(|model| model.ty(ir).shape(ir).is_some())?;
+        Some(self.shape(ir, model))
     }
 
     /// An element of a ranked array.
@@ -180,6 +165,31 @@ impl Graph {
         }
         self.intern(Kind::Load(array, array.ty(ir)), element, indices)
     }
+}
+
+/// The sizes that the op which creates an array or a view gives it.
+pub(crate) fn stated_sizes(ir: &Ir, array: Value) -> Option<Vec<Mixed>> {
+    let op = array.defining_op(ir)?;
+    if let Some(view) = op.get::<SubView>(ir) {
+        let sizes = Bounds::of(ir, op).sizes;
+        return Some(view.kept_dims(ir).iter().map(|&dim| sizes[dim]).collect());
+    }
+    let dynamic = match op.get::<tensor::Empty>(ir) {
+        Some(empty) => empty.sizes(ir),
+        None => op.get::<Allocation>(ir)?.dynamic_sizes(ir),
+    };
+    Some(Mixed::join(&shape_of(ir, array), dynamic))
+}
+
+/// The operand whose shape a result has.
+pub(crate) fn model_of(ir: &Ir, array: Value) -> Option<Value> {
+    let op = array.defining_op(ir)?;
+    let first = *op.operands(ir).first()?;
+    let is_cast = op.is::<tensor::Cast>(ir) || op.is::<memref::Cast>(ir);
+    if is_cast || op.has(ir, Traits::ELEMENTWISE) && is_tensor(ir, first.ty(ir)) {
+        return Some(first);
+    }
+    Some(op.tied_results(ir).find(|tie| tie.1 == array)?.0)
 }
 
 fn measure(ir: &mut Ir, array: Value, dim: usize) -> Value {

@@ -217,6 +217,14 @@ impl<'g> Reader<'g, '_> {
         if !has_one_space && op.is_on_memrefs(ir) && inputs.iter().any(|it| inits.contains(it)) {
             return Err(Obstacle::EntangledOutputs);
         }
+        let is_ordered = |(counter, iterator): (&Expr<'g>, IteratorType)| {
+            iterator != IteratorType::Parallel
+                && counter.as_constant().is_none()
+                && accumulators.iter().any(|it| it.indices.contains(counter))
+        };
+        if op.is_on_memrefs(ir) && counters.iter().zip(op.iterator_types(ir)).any(is_ordered) {
+            return Err(Obstacle::Recurrence);
+        }
 
         self.counters = counters;
         let body = self.body(op.body(self.ir), &args)?;

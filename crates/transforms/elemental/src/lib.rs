@@ -24,6 +24,7 @@
 //! ```
 
 mod arrays;
+mod carried;
 mod cleanup;
 mod division;
 mod elemental;
@@ -32,6 +33,7 @@ mod graph;
 mod loops;
 mod machine;
 mod notes;
+mod placement;
 mod read;
 mod recognize;
 mod rewrite;
@@ -47,6 +49,7 @@ pub use self::graph::{Expr, Graph, Kind};
 pub use self::loops::{Fold, Reduction};
 pub use self::machine::Machine;
 pub use self::notes::Notes;
+pub use self::placement::is_in_parallel_code;
 pub use self::read::{Extracts, Obstacle, Reader};
 pub use self::recognize::Product;
 pub use self::rewrite::{Binding, Step, all_parts, parts_of, rewrite, substitute};

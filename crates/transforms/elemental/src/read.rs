@@ -24,6 +24,9 @@ pub enum Obstacle {
     ComputedOutputIndex,
     /// An output depends on the updates of another that has other loops.
     EntangledOutputs,
+    /// On memrefs, a loop that isn't parallel moves through an output. A step may then read what
+    /// an earlier one has written, through another view.
+    Recurrence,
 }
 
 impl fmt::Display for Obstacle {
@@ -33,6 +36,7 @@ impl fmt::Display for Obstacle {
             Self::ArraysInBody => "its body works on whole arrays",
             Self::ComputedOutputIndex => "the map of an output computes an index",
             Self::EntangledOutputs => "an output depends on the updates of another",
+            Self::Recurrence => "it writes the elements of a memref in order",
         })
     }
 }

@@ -4,11 +4,13 @@ use gyre_arith::Constant;
 use gyre_bufferization::{AllocTensor, MaterializeInDestination, ToTensor};
 use gyre_elemental::{Expr, Extracts, Reader, is_tensor};
 use gyre_ir_core::attrs::ElementsAttr;
+use gyre_ir_core::types::TensorType;
 use gyre_ir_core::types::constraints::{is_float, is_signless_or_index};
 use gyre_ir_core::{Attr, Op, Result, Value};
 use gyre_linalg::element_type;
 use gyre_shapes::{Mixed, shape_of};
 use gyre_tensor::{FromElements, Generate, Splat};
+use gyre_ub::Poison;
 
 use crate::sweep::Sweep;
 
@@ -32,6 +34,18 @@ impl<'g> Sweep<'g, '_> {
         let Some(number) = Attr::from_bits(ir, ty, [splat.bits(0)]) else { return Ok(()) };
         let shape = self.shape(tensor);
         self.replace(*op, &shape, |sweep, _| Ok(sweep.graph.constant(number, ty)))
+    }
+
+    /// Structuring branches leaves these on the paths where a tensor isn't needed.
+    pub fn poison(&mut self, op: Poison) -> Result {
+        let ty = op.result(self.ir).ty(self.ir);
+        if let Some(TensorType { shape, element, .. }) = ty.get(self.ir).cloned() {
+            let sizes = shape.iter().map(|it| self.graph.index(it.as_static().unwrap_or(0)));
+            let sizes = Vec::from_iter(sizes);
+            let empty = self.emitter_before(*op).empty_tensor(&sizes, element);
+            self.replace_by(*op, &[empty]);
+        }
+        Ok(())
     }
 
     pub fn splat(&mut self, op: Splat) -> Result {

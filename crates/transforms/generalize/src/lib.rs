@@ -15,6 +15,7 @@ mod creation;
 mod flatten;
 mod host;
 mod movement;
+mod signedness;
 mod structured;
 mod sweep;
 mod tiles;
@@ -93,6 +94,7 @@ pub fn generalize(ir: &mut Ir, root: Op, folder: &Folder, explains: bool) -> Res
         counters::make_scalars(ir, *function)?;
         let graph = Graph::new(ir.context());
         Sweep::new(&graph, ir, folder, explains).regions(*function)?;
+        signedness::realize_casts(ir, *function);
         erase_dead_ops(ir, *function);
     }
     Ok(())

@@ -6,12 +6,9 @@ use gyre_arith::IntPredicate::Sge;
 use gyre_elemental::Expr;
 use gyre_ir_core::Result;
 use gyre_ir_core::types::Extent;
-use gyre_ir_core::types::constraints::{is_float, is_signless};
 use gyre_linalg::element_type;
 use gyre_shapes::{Bounds, Mixed, shape_of};
-use gyre_tensor::{
-    Bitcast, CollapseShape, Concat, ExpandShape, ExtractSlice, InsertSlice, Pad, Reshape,
-};
+use gyre_tensor::{CollapseShape, Concat, ExpandShape, ExtractSlice, InsertSlice, Pad, Reshape};
 
 use crate::checks::Both;
 use crate::sweep::Sweep;
@@ -67,19 +64,6 @@ impl<'g> Sweep<'g, '_> {
         self.require(*op, both.0.equals(both.1), complaint);
         self.replace(*op, &shape, |sweep, point| {
             Ok(sweep.element(input, &graph.linearize(point, &shape).delinearize(&own)))
-        })
-    }
-
-    pub fn bitcast(&mut self, op: Bitcast) -> Result {
-        let input = op.input(self.ir);
-        let [from, to] =
-            [input, op.result(self.ir)].map(|it| element_type(self.ir, it.ty(self.ir)));
-        if ![from, to].iter().all(|&ty| is_signless(self.ir, ty) || is_float(self.ir, ty)) {
-            return Ok(());
-        }
-        let shape = self.shape(input);
-        self.replace(*op, &shape, |sweep, point| {
-            Ok(sweep.graph.apply(gyre_arith::Bitcast::KIND, &[sweep.element(input, point)], to))
         })
     }
 

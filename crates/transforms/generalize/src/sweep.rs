@@ -2,6 +2,7 @@
 
 use gyre_bufferization as bufferization;
 use gyre_elemental::{Elemental, Emitter, Expr, Graph, Notes, Output, is_tensor};
+use gyre_ir_core::builtin::UnrealizedCast;
 use gyre_ir_core::{Block, Ir, Op, Result, Traits, Value, recursive};
 use gyre_linalg as linalg;
 use gyre_rewrite_driver::Folder;
@@ -30,13 +31,17 @@ impl<'g, 'i> Sweep<'g, 'i> {
     #[recursive]
     pub fn regions(&mut self, owner: Op) -> Result {
         let ops = owner.regions(self.ir).iter().flat_map(|region| region.ops(self.ir));
-        Vec::from_iter(ops).into_iter().try_for_each(|op| self.op(op))
+        // The ops are listed first, since the graph relies on the `dim` ops that it adds.
+        let ops = Vec::from_iter(ops);
+        self.graph.infer_carried_shapes(self.ir, owner);
+        ops.into_iter().try_for_each(|op| self.op(op))
     }
 
     fn op(&mut self, op: Op) -> Result {
         if self.fold(op) {
             return Ok(());
         }
+        self.restore_rank(op);
         self.graph.set_loc(op.loc(self.ir));
         self.notes.holds = Vec::from_iter(self.explains.then(|| Notes::mention(self.ir, op)));
         let mut types = op.operand_types(self.ir).chain(op.results(self.ir).types(self.ir));
@@ -56,11 +61,13 @@ impl<'g, 'i> Sweep<'g, 'i> {
             linalg::Pack => pack,
             linalg::Unpack => unpack,
             gyre_arith::Constant => constant,
+            gyre_ub::Poison => poison,
             tensor::Empty => empty,
             tensor::Splat => splat,
             tensor::Generate => generate,
             tensor::FromElements => elements,
             tensor::Cast => cast,
+            UnrealizedCast => unrealized_cast,
             tensor::Bitcast => bitcast,
             tensor::ExtractSlice => extract_slice,
             tensor::Slice => check_slice,
@@ -89,7 +96,19 @@ impl<'g, 'i> Sweep<'g, 'i> {
         }
     }
 
-    fn gives_tensors(&self, op: Op) -> bool {
+    /// A reshape of a tensor without a rank gets the one that was cast to it.
+    fn restore_rank(&mut self, op: Op) {
+        let ir = &mut *self.ir;
+        if op.is::<tensor::Reshape>(ir) {
+            let operand = op.operands(ir)[0];
+            let is_unranked = operand.ty(ir).shape(ir).is_none();
+            if is_unranked && let Some(cast) = operand.defined_by::<tensor::Cast>(ir) {
+                ir.set_operand(op, 0, cast.input(ir));
+            }
+        }
+    }
+
+    pub fn gives_tensors(&self, op: Op) -> bool {
         op.results(self.ir).types(self.ir).any(|ty| is_tensor(self.ir, ty))
     }
 

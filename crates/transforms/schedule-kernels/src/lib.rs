@@ -11,8 +11,8 @@
 //!
 //! A long reduction with few results is [split](split) into two launches.
 //!
-//! Within a kernel or a parallel loop, an op becomes an `scf.parallel`. An op whose elements depend
-//! on each other becomes a nest of `scf.for`.
+//! Within a kernel or a parallel loop, an op becomes an `scf.parallel`. An op without a formula
+//! becomes a nest of loops around its own body.
 
 mod elementwise;
 mod launch;
@@ -24,8 +24,10 @@ mod slots;
 mod split;
 mod team;
 
-use gyre_elemental::{Elemental, Extracts, Graph, Machine, Notes, Product, Reader, erase_dead_ops};
-use gyre_ir_core::interfaces::{Iterations, LoopLike};
+use gyre_elemental::{
+    Elemental, Extracts, Graph, Machine, Notes, Product, Reader, erase_dead_ops,
+    is_in_parallel_code,
+};
 use gyre_ir_core::{Function, Ir, Op, Result};
 use gyre_linalg::{Structured, is_linalg};
 use gyre_passes::{PassDef, pass};
@@ -66,9 +68,7 @@ fn replace(ir: &mut Ir, op: Structured, machine: &Machine) -> Result {
     let is_nested = is_in_parallel_code(ir, *op);
     let outputs = match Reader::new(graph, ir, Extracts::Trusted).structured(op) {
         Ok(outputs) => outputs,
-        Err(obstacle) => {
-            return loops::in_order(graph, ir, op, Some(obstacle).filter(|_| !is_nested));
-        }
+        Err(obstacle) => return loops::as_written(graph, ir, op, obstacle),
     };
     let notes = Notes::of(ir, *op);
     for elemental in Elemental::group(outputs).into_iter().filter(|it| !it.is_empty()) {
@@ -81,15 +81,6 @@ fn replace(ir: &mut Ir, op: Structured, machine: &Machine) -> Result {
     }
     ir.erase_op(*op);
     Ok(())
-}
-
-fn is_in_parallel_code(ir: &Ir, op: Op) -> bool {
-    op.ancestors(ir).skip(1).any(|around| {
-        let is_parallel = |it: &LoopLike| it.iterations == Iterations::Parallel;
-        around.is::<gyre_gpu::Launch>(ir)
-            || gyre_gpu::is_device_module(ir, around)
-            || around.interface::<LoopLike>(ir).is_some_and(is_parallel)
-    })
 }
 
 /// Chooses the kind of schedule. The two halves of a split are scheduled without another.

@@ -6,7 +6,9 @@
 use gyre_interpreter::{
     Assembler, Indices, Layout, Machine, MistakeKind, Outcome, Points, Semantics, View,
 };
-use gyre_ir_core::{Result, Value};
+use gyre_ir_core::builtin::UnrealizedCast;
+use gyre_ir_core::types::TensorType;
+use gyre_ir_core::{Op, Result, Value, ensure};
 use gyre_scf::Forall;
 use gyre_shapes::interpret::{expand_shape, read_sizes, slice};
 
@@ -14,7 +16,8 @@ use super::give;
 use crate::*;
 
 pub(super) fn define(s: &mut Semantics) {
-    s.define(bitcast).define(expand).define(collapse).define(reshape);
+    s.define(|asm, op: Bitcast| bitcast(asm, *op)).define(unrealized_cast);
+    s.define(expand).define(collapse).define(reshape);
     s.define(extract_slice).define(concat).define(gather).define(scatter);
     s.define(|asm, op: InsertSlice| {
         asm.copy_tensor(op.dest(asm), op.result(asm));
@@ -28,9 +31,19 @@ pub(super) fn define(s: &mut Semantics) {
     });
 }
 
-fn bitcast(asm: &mut Assembler, op: Bitcast) -> Result {
-    let (input, element) = (asm.view(op.input(asm)), asm.element(op.result(asm)));
-    give(asm, *op, move |m| {
+fn unrealized_cast(asm: &mut Assembler, op: UnrealizedCast) -> Result {
+    let ir = asm.ir();
+    ensure!(ir, op, changes_only_signedness(ir, op), "can't be interpreted");
+    if op.result(ir).ty(ir).is::<TensorType>(ir) {
+        return bitcast(asm, *op);
+    }
+    asm.copy(op.inputs(ir), op.outputs(ir));
+    Ok(())
+}
+
+fn bitcast(asm: &mut Assembler, op: Op) -> Result {
+    let (input, element) = (asm.view(op.operands(asm)[0]), asm.element(op.result(asm)));
+    give(asm, op, move |m| {
         let input = m.view(input);
         Ok(input.reinterpreted(0, element, input.layout().clone()))
     })
