@@ -2,6 +2,7 @@
 //!
 //! Outputs start with a value that no result has, so that a missing store shows.
 
+use gyre_runtime::{Array, Function};
 use gyre_tests::{Rng, assert_close, run};
 use pretty_assertions::assert_eq;
 
@@ -90,6 +91,20 @@ pub fn matmul(words: &[u32]) {
     let mut c = vec![f32::NAN; M * N];
     run(words, [3, 4, 1], &mut [&mut a, &mut b, &mut c]);
     assert_close(&c, &expected, 1e-5);
+}
+
+pub fn network(function: &Function) {
+    let strokes: [fn((usize, usize)) -> bool; 4] =
+        [|(y, _)| y == 1, |(_, x)| x == 2, |(y, x)| x == y, |(y, x)| x + y == 4];
+    let pixels = strokes.iter().flat_map(|&is_set| grid(5, 5).map(is_set).map(f32::from));
+    let images = Array::new(&Vec::from_iter(pixels), &[strokes.len(), 5, 5]);
+    let results = function.call(&[images.into()], &mut Vec::new()).unwrap();
+
+    // The right filter responds with 4, and the others with 0.
+    let other = 1.0 / (4.0_f32.exp() + 2.0);
+    let of_class = |class| [0, 1, 2].map(|it| if it == class { 1.0 - 2.0 * other } else { other });
+    let probabilities = results[0].as_array().unwrap().to_vec::<f32>().unwrap();
+    assert_close(&probabilities, &[0, 1, 2, 2].map(of_class).concat(), 1e-5);
 }
 
 pub fn reduction(words: &[u32]) {

@@ -33,6 +33,8 @@ fn the_printed_pipeline_gives_the_same_binary_for_each_example() {
     let folder = Folder::new();
     let examples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples")).unwrap();
     let files = examples.map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+    // The network may become several binaries.
+    let files = files.filter(|path| !path.ends_with("network.mlir"));
     let sources = Vec::from_iter(files.filter(|path| path.extension().unwrap() == "mlir"));
     assert!(!sources.is_empty());
     for path in sources {

@@ -26,11 +26,12 @@ fn kernel(args: &str, body: &str) -> String {
     )
 }
 
-/// The examples, and a kernel with wide vectors, a full product and a workgroup reduction.
+/// The examples of one kernel, and one with wide vectors, a full product and a workgroup reduction.
 fn programs() -> Vec<String> {
     let examples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples")).unwrap();
     let paths = examples.map(|entry| entry.unwrap().path());
     let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "mlir"));
+    let paths = paths.filter(|path| !path.ends_with("network.mlir"));
     let body = "%zero = arith.constant 0 : i32
                 %v = vector.transfer_read %data[%i], %zero : memref<32xi32>, vector<6xi32>
                 %low, %high = arith.mului_extended %v, %v : vector<6xi32>
