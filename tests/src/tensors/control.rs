@@ -122,7 +122,8 @@ impl Builder {
         shape[axis] = Dim::fixed(size / tiles);
         let (counter, sizes) = (self.name(), list(shape.iter().map(|&dim| self.mixed(dim))));
         self.line(format_args!(
-            "{result} = scf.forall ({counter}) in ({tiles}) shared_outs({shared} = {init}) -> ({}) {{",
+            "{result} = scf.forall ({counter}) in ({tiles}) \
+             shared_outs({shared} = {init}) -> ({}) {{",
             init.ty()
         ));
         self.region(|b| {

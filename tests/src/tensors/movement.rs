@@ -280,7 +280,7 @@ impl Builder {
         }])
     }
 
-    /// Copies a tensor into a buffer, changes a view of that in place, and reads it before and after.
+    /// Copies a tensor into a buffer, changes a view of that, and reads it before and after.
     pub fn through_memref(&mut self, input: Tensor) -> Option<Vec<Tensor>> {
         let slice = self.any_slice(&input)?;
         let sizes = Vec::from_iter(slice.shape.iter().map(|dim| dim.size));
@@ -291,7 +291,8 @@ impl Builder {
         let dynamic = self.dynamic_sizes(&input.shape);
         let buffer = self.define(format_args!("memref.alloc({dynamic}) : {ty}"));
         self.line(format_args!(
-            "bufferization.materialize_in_destination {input} in writable {buffer} : ({}, {ty}) -> ()",
+            "bufferization.materialize_in_destination {input} in writable {buffer} \
+             : ({}, {ty}) -> ()",
             input.ty()
         ));
         let read = format!("bufferization.to_tensor {buffer} : {ty} to");

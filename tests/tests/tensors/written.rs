@@ -82,4 +82,4 @@ macro_rules! programs {
     )*};
 }
 
-programs!(buffers, control, elements, indexing);
+programs!(buffers, control, elements, indexing, launches);

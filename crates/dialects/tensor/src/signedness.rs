@@ -1,4 +1,4 @@
-//! The casts between `ui8` and `i8` and the like, which front ends leave around signless arithmetic.
+//! The casts between `ui8` and `i8` and the like, which front ends leave around arithmetic.
 
 use gyre_ir_core::builtin::UnrealizedCast;
 use gyre_ir_core::types::{IntegerType, TensorType};

@@ -2,7 +2,9 @@
 
 use gyre_ir_core::analysis::SymbolTable;
 use gyre_ir_core::types::FunctionType;
-use gyre_ir_core::{Attr, Builder, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure};
+use gyre_ir_core::{
+    Attr, Builder, Function, InsertPoint, Ir, Op, Result, Type, Value, ensure, recursive,
+};
 use gyre_spirv_dialect::attrs::{
     ALIASED, DECORATION, ENTRY_POINT_ABI, EntryPointAbi, INTERFACE_VAR_ABI, InterfaceVarAbi,
     decoration_name,
@@ -177,9 +179,24 @@ impl Lowering {
         } else {
             let zero = ops::Constant::integer(builder, Type::I32, 0);
             let member = ops::AccessChain::to(builder, value, &[zero]);
-            value = ops::Load::build(builder, member);
+            let stored = ops::Load::build(builder, member);
+            value = without_layout(builder, stored, given);
         }
         builder.replace_uses(arg, value);
         Ok(())
     }
+}
+
+/// Rebuilds an array or a struct from a buffer in a type that lacks its strides and offsets.
+#[recursive]
+fn without_layout(builder: &mut Builder, stored: Value, ty: Type) -> Value {
+    let count = types::member_count(builder, ty).filter(|_| stored.ty(builder) != ty);
+    let Some(count) = count else { return stored };
+    let mut members = Vec::new();
+    for index in 0..count {
+        let member = ops::CompositeExtract::at(builder, stored, &[index as i32]);
+        let plain = types::member_type(builder, ty, index).expect("the type has that member");
+        members.push(without_layout(builder, member, plain));
+    }
+    ops::CompositeConstruct::build(builder, &members, ty)
 }

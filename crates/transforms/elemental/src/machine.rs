@@ -6,7 +6,7 @@ use gyre_passes::{OptionDef, PassOptions, PipelineError};
 
 /// The properties of a device that decide how work is divided.
 ///
-/// The default runs on every device that gyre supports. A machine displays as the options of a pass.
+/// The default runs on every device that gyre supports. A machine displays as a pass's options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Machine {
     /// The most threads in a workgroup.
