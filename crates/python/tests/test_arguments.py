@@ -60,6 +60,18 @@ def test_arrays_of_other_libraries_are_read_and_written(wrap: Any, device: str) 
     assert_array_equal(total, [11, 0, 22, 0])
 
 
+def test_an_array_that_may_be_a_copy_is_only_read() -> None:
+    class Convertible:
+        def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+            return np.int32([1, 2])
+
+    total = np.int32([10, 20])
+    load(ACCUMULATE)(Convertible(), total)
+    assert_array_equal(total, [11, 22])
+    with pytest.raises(gyre.ArgumentError, match="is read-only"):
+        load(ACCUMULATE)(total, Convertible())
+
+
 def test_buffers_of_the_standard_library_are_arrays() -> None:
     total = array.array("i", [1, 2])
     load(ACCUMULATE)(total, total)

@@ -167,7 +167,7 @@ impl Array {
     }
 
     /// Copies all bytes of its buffer, if there are just so many and the view suits. Otherwise it
-    /// returns `false`. Unlike [`Array::read`], it leaves no second copy of a large one on the host.
+    /// returns `false`. Unlike [`Array::read`], it leaves no other copy of a large one.
     pub(crate) fn copy_buffer_if(
         &self,
         suits: impl FnOnce(&View) -> bool,
