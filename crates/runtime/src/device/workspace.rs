@@ -246,13 +246,18 @@ fn is_undefined(view: &View) -> bool {
     view.residence() == Residence::Unwritten && is_allocated
 }
 
+/// A large source goes to the device once, and is still there when a later call copies it again.
 fn is_better_on_device(source: &View, target: &View) -> bool {
-    let is_large_constant = source.constant().is_some() && source.buffer_len() >= WEIGHT_BYTES;
     match (source.residence(), target.residence()) {
         (Residence::Device, _) => true,
         (_, Residence::Host) => false,
         (_, Residence::Device) if !target.is_whole_buffer() => true,
-        (from, _) => from == Residence::Both || is_large_constant,
+        (Residence::Both, _) => true,
+        _ => {
+            let outlives_call = source.constant().is_some()
+                || source.lifetime() == Lifetime::Argument && source.is_whole_buffer();
+            outlives_call && source.buffer_len() >= WEIGHT_BYTES
+        }
     }
 }
 
