@@ -6,8 +6,9 @@
 //! Elements after the last whole vector become a second member, which needs constant indices.
 
 use gyre_ir_core::types::VectorType;
-use gyre_ir_core::{Block, Builder, Effects, Handle, Ir, Op, Type, Value};
+use gyre_ir_core::{Attr, Block, Builder, Effects, Handle, Ir, Op, Type, Value};
 use gyre_spirv_dialect::enums::StorageClass::StorageBuffer;
+use gyre_spirv_dialect::enums::{Enum, MemoryAccess};
 use gyre_spirv_dialect::ops::*;
 use gyre_spirv_dialect::types::{self, ArrayType, Member, StructType};
 use hashbrown::HashMap;
@@ -122,7 +123,7 @@ impl<'a> Buffer<'a> {
             let [_, low] = self.split_index(ir, chain.get(ir)?)?;
             let is_plain = |op: Op| {
                 plain_access(ir, op) == Some(chain.result(ir))
-                    && op.attrs(ir).iter().all(Option::is_none)
+                    && op.attrs(ir).iter().flatten().all(|&attr| attr == non_private(ir))
             };
             if !chain.result(ir).users(ir).all(is_plain) {
                 return None;
@@ -189,6 +190,11 @@ impl<'a> Buffer<'a> {
             let vector = CompositeConstruct::build(b, &values, self.vector);
             *Store::create(b, pointer, vector)
         };
+        if group.iter().any(|op| op.attrs(ir).iter().any(Option::is_some)) {
+            let slot =
+                if merged.is::<Load>(ir) { Load::MEMORY_ACCESS } else { Store::MEMORY_ACCESS };
+            ir.set_attr(merged, slot, Some(non_private(ir)));
+        }
         group.iter().for_each(|&op| ir.erase_op(op));
         accesses.insert(merged, Access { place: accesses[&first].place.clone(), lane: None });
         Some(())
@@ -260,6 +266,11 @@ impl<'a> Buffer<'a> {
             ir.set_operand_group(*chain, 1, &indices);
         }
     }
+}
+
+/// What each access has in Vulkan's memory model. Any other flag is for one element.
+fn non_private(ir: &Ir) -> Attr {
+    MemoryAccess::NON_PRIVATE_POINTER.attr(ir)
 }
 
 /// Accesses by their block, whether they are stores, and their vector, in a fixed order.
