@@ -14,6 +14,7 @@ mod counters;
 mod creation;
 mod flatten;
 mod host;
+mod insertion;
 mod movement;
 mod signedness;
 mod structured;

@@ -14,7 +14,7 @@ use crate::checks::Both;
 use crate::sweep::Sweep;
 
 /// A kernel with more inputs would need more buffers than some devices have.
-const MOST_CONCATENATED: usize = 6;
+pub(crate) const MOST_CONCATENATED: usize = 6;
 
 impl<'g> Sweep<'g, '_> {
     pub fn extract_slice(&mut self, op: ExtractSlice) -> Result {

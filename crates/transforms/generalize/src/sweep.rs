@@ -20,12 +20,14 @@ pub(crate) struct Sweep<'g, 'i> {
     pub asserted: HashSet<(Block, Expr<'g>)>,
     /// The formulas of the tensors whose elements the host can compute by itself.
     pub tiny: HashMap<Value, Output<'g>>,
+    /// The tensors that are filled with one number, but for a few inserted slices.
+    pub blank: HashSet<Value>,
 }
 
 impl<'g, 'i> Sweep<'g, 'i> {
     pub fn new(graph: &'g Graph, ir: &'i mut Ir, folder: &'i Folder, explains: bool) -> Self {
-        let (asserted, tiny) = (HashSet::new(), HashMap::new());
-        Self { graph, ir, folder, explains, notes: Notes::default(), asserted, tiny }
+        let (asserted, tiny, blank) = (HashSet::new(), HashMap::new(), HashSet::new());
+        Self { graph, ir, folder, explains, notes: Notes::default(), asserted, tiny, blank }
     }
 
     #[recursive]
@@ -70,6 +72,7 @@ impl<'g, 'i> Sweep<'g, 'i> {
             UnrealizedCast => unrealized_cast,
             tensor::Bitcast => bitcast,
             tensor::ExtractSlice => extract_slice,
+            tensor::InsertSlice => insert_slice,
             tensor::Slice => check_slice,
             tensor::ExpandShape => expand_shape,
             tensor::CollapseShape => collapse_shape,
@@ -173,7 +176,13 @@ impl<'g, 'i> Sweep<'g, 'i> {
         let op = elemental.write(&mut self.ir.builder_before(before));
         self.notes.is_in_bounds = elemental.is_on_values(self.ir);
         self.notes.attach(self.ir, *op);
-        op.results(self.ir).collect()
+        let results = Vec::from_iter(op.results(self.ir));
+        for (&tensor, output) in results.iter().zip(&elemental.outputs) {
+            if output.is_complete(self.ir) {
+                self.remember_if_blank(tensor, output.value);
+            }
+        }
+        results
     }
 
     /// Replaces an op by tensors whose types may be more static than its own.
