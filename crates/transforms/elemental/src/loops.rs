@@ -5,9 +5,14 @@ use gyre_ir_core::Type;
 use gyre_ir_core::types::constraints::is_float;
 
 use crate::graph::{Expr, Kind};
+use crate::space::estimate;
 
 /// A reduction of at most this many terms is written out, and counts as elementwise work.
 const MOST_UNROLLED: i64 = 27;
+
+/// A product with more terms than this, and so many rows and columns, gains from sharing them.
+const MOST_UNROLLED_IN_PRODUCT: i64 = 12;
+const LONG_SIDE: f64 = 32.0;
 
 /// The parts of a [`Kind::Reduce`].
 #[derive(Clone, Debug)]
@@ -70,7 +75,19 @@ impl<'g> Reduction<'g> {
 
     /// Whether it has so few terms that it needs no loop.
     pub fn is_short(&self) -> bool {
-        self.length().as_constant().is_some_and(|length| length <= MOST_UNROLLED)
+        match self.length().as_constant() {
+            Some(..=MOST_UNROLLED_IN_PRODUCT) => true,
+            Some(..=MOST_UNROLLED) => !self.is_large_product(),
+            _ => false,
+        }
+    }
+
+    fn is_large_product(&self) -> bool {
+        let has_long_side = |own: usize| {
+            let (factor, other) = (self.term.operand(own), self.term.operand(1 - own));
+            estimate(factor.variables().filter(|&it| !other.depends_on(it))) >= LONG_SIDE
+        };
+        self.term.is(MulF::KIND) && has_long_side(0) && has_long_side(1)
     }
 
     /// The reduction without its loop, if it is short.

@@ -9,7 +9,7 @@ use crate::slots::{LANES, Slot, Timing, store};
 /// The most parts of all formulas that one thread evaluates, if it has a choice.
 const MOST_PARTS: usize = 1600;
 
-/// The threads of a tile that are next to each other in the output.
+/// The vectors in a row of a tile's output, which fill a cache line.
 const TILE_WIDTH: i64 = 8;
 
 const LEAST_THREADS: i64 = 32;
@@ -76,14 +76,35 @@ fn in_tiles<'g>(
     let (&last, others) = work.variables.split_last().expect("it has two variables");
     let rows = Space::new(graph, others.iter().copied().filter(|&it| it != across).chain([across]));
     let columns = Space::new(graph, [last]);
-    let height = threads / TILE_WIDTH;
-    let tiles = [rows.size().ceil_div(height * side), columns.size().ceil_div(TILE_WIDTH * side)];
-    let description = format!("transposing tiles of {} x {}", height * side, TILE_WIDTH * side);
+    let width = if last.extent().is_multiple_of(side) && side > 1 {
+        TILE_WIDTH
+    } else {
+        TILE_WIDTH * LANES
+    };
+    let height = threads / width;
+    let tiles = [rows.size().ceil_div(height * side), columns.size().ceil_div(width * side)];
+    let description = format!("transposing tiles of {} x {}", height * side, width * side);
     let grid = Grid { workgroups: graph.volume(&tiles), threads, subgroup: None, description };
     host.launch(grid, |e, group| {
         let tile = group.number.delinearize(&tiles);
-        let rows = Slot::run(&rows, tile[0] * height + group.thread / TILE_WIDTH, side);
-        let columns = Slot::run(&columns, tile[1] * TILE_WIDTH + group.thread % TILE_WIDTH, side);
+        let rows = share(&rows, tile[0], group.thread / width, height, side);
+        let columns = share(&columns, tile[1], group.thread % width, width, side);
         store(e, work, &Slot::all_pairs(&rows, &columns), timing);
     });
+}
+
+/// The `len` points that one of some threads takes from a piece of a space. They are adjacent if
+/// they can form a vector. Otherwise, those of threads that follow each other are.
+fn share<'g>(
+    space: &Space<'g>,
+    piece: Expr<'g>,
+    thread: Expr<'g>,
+    threads: i64,
+    len: i64,
+) -> Vec<Slot<'g>> {
+    let has_vectors = space.variables.last().is_some_and(|it| it.extent().is_multiple_of(len));
+    if has_vectors {
+        return Slot::run(space, piece * threads + thread, len);
+    }
+    (0..len).map(|number| Slot::at(space, (piece * len + number) * threads + thread)).collect()
 }

@@ -9,7 +9,8 @@
 //! | a reduction of two factors, which rows and columns share | `product` | a tile |
 //! | any other long reductions | `rows` | a few rows, each with a team of threads |
 //!
-//! A long reduction with few results is [split](split) into two launches.
+//! A long reduction with few results is `split` into two launches. A `search`, such as `argmax`,
+//! becomes two reductions.
 //!
 //! Within a kernel or a parallel loop, an op becomes an `scf.parallel`. An op without a formula
 //! becomes a nest of loops around its own body.
@@ -20,6 +21,7 @@ mod loops;
 mod prepare;
 mod product;
 mod rows;
+mod search;
 mod slots;
 mod split;
 mod team;
@@ -72,10 +74,11 @@ fn replace(ir: &mut Ir, op: Structured, machine: &Machine) -> Result {
     };
     let notes = Notes::of(ir, *op);
     for elemental in Elemental::group(outputs).into_iter().filter(|it| !it.is_empty()) {
-        let work = prepare::prepare(ir, elemental);
+        let mut work = prepare::prepare(ir, elemental);
         if is_nested {
             loops::in_parallel(graph, ir, *op, &work);
         } else {
+            search::replace_searches(&mut work);
             schedule(&mut Host { graph, ir, before: *op, notes: &notes, machine }, work, true);
         }
     }

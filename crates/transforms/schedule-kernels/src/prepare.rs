@@ -50,7 +50,10 @@ pub(crate) fn shared_reductions<'g>(work: &Elemental<'g>) -> Vec<Expr<'g>> {
     let is_shared = |part: &Expr| {
         part.as_reduction().is_some() && part.variables().all(|it| work.variables.contains(&it))
     };
-    parts_of(&work.values(), is_unconditional).into_iter().filter(is_shared).collect()
+    let mut roots = work.values();
+    let choices = parts_of(&roots, is_unconditional).into_iter();
+    roots.extend(choices.filter(|part| *part.kind() == Kind::Choose).map(|it| it.operand(0)));
+    parts_of(&roots, is_unconditional).into_iter().filter(is_shared).collect()
 }
 
 pub(crate) fn loads<'g>(values: &[Expr<'g>]) -> Vec<Expr<'g>> {

@@ -15,8 +15,9 @@ use crate::team::{Partial, Team};
 /// The most steps of a thread through a row that need no loop.
 const MOST_UNROLLED: i64 = 8;
 
-/// The steps in one trip of a loop. Their loads overlap.
-const STEPS_PER_TRIP: i64 = 4;
+/// What a thread takes in one trip of a loop. The loads of a trip overlap.
+const POINTS_PER_TRIP: i64 = 16;
+const LEAST_STEPS_PER_TRIP: i64 = 4;
 
 /// The most parts of formulas in one trip.
 const MOST_PARTS: i64 = 2400;
@@ -57,7 +58,7 @@ pub(crate) fn schedule<'g>(
         return split::in_two(host, work, &only.members, parts, unit);
     }
 
-    let threads = host.threads();
+    let threads = host.threads().max(layout.team_size);
     let teams = threads / layout.team_size;
     let stride = if layout.is_across { teams } else { 1 };
     let subgroup = host.machine.subgroup.map(i64::from);
@@ -169,9 +170,15 @@ impl<'g> Layout<'g> {
                 power_of_two_above(steps / MOST_STEPS),
                 threads / power_of_two_above(teams).min(COALESCED / 2),
             ),
-            false => (power_of_two_above(steps / MOST_UNROLLED as f64).max(COALESCED), threads),
+            false => (
+                power_of_two_above(steps / MOST_UNROLLED as f64).max(COALESCED),
+                Team::most_threads(host.machine),
+            ),
         };
-        layout.team_size = to_fill_device.max(least).min(most).min(power_of_two_above(steps / 2.0));
+        // A larger workgroup pays only if each of its threads has much to do.
+        let busy = power_of_two_above(steps / MOST_UNROLLED as f64).max(threads);
+        let useful = power_of_two_above(steps / 2.0).min(busy);
+        layout.team_size = to_fill_device.max(least).min(most).min(useful);
         layout
     }
 
@@ -241,10 +248,13 @@ impl<'g> Layout<'g> {
         let lanes = self.lanes(space);
         let steps = space.size().ceil_div(lanes * self.team_size);
         let affordable = (MOST_PARTS / (size as i64 * lanes * self.rows_per_thread)).max(1);
+        let at_once = (POINTS_PER_TRIP / lanes / self.rows_per_thread)
+            .max(LEAST_STEPS_PER_TRIP)
+            .min(affordable);
         let per_trip = match steps.as_constant() {
             Some(steps) if steps <= MOST_UNROLLED.min(affordable) => steps,
-            Some(steps) => divide_up(steps, divide_up(steps, STEPS_PER_TRIP.min(affordable))),
-            None => STEPS_PER_TRIP.min(affordable),
+            Some(steps) => divide_up(steps, divide_up(steps, at_once)),
+            None => at_once,
         };
         e.repeat(steps.ceil_div(per_trip), initial, |e, trip, carried| {
             let run =

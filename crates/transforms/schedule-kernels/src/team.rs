@@ -3,7 +3,7 @@
 //! The order is fixed by the threads' numbers, so every run gives the same bits.
 
 use gyre_arith::{CombiningKind, Constant};
-use gyre_elemental::{Emitter, Expr};
+use gyre_elemental::{Emitter, Expr, Machine};
 use gyre_gpu::{Shuffle, ShuffleMode};
 use gyre_ir_core::{Type, Value};
 use hashbrown::HashMap;
@@ -15,6 +15,11 @@ const RADIX: i64 = 16;
 
 /// The bytes that each thread has in workgroup memory, for each type of number.
 const BYTES_PER_THREAD: i64 = 16;
+
+const MOST_TYPES: i64 = 3;
+
+/// In a larger workgroup, each thread would have too few registers.
+const MOST_THREADS: u32 = 512;
 
 /// A partial result, and how it is combined.
 pub(crate) type Partial<'g> = (CombiningKind, Expr<'g>);
@@ -31,6 +36,12 @@ pub(crate) struct Team<'g> {
 impl<'g> Team<'g> {
     pub fn new(group: Workgroup<'g>, stride: i64, size: i64) -> Self {
         Self { group, stride, size, memory: HashMap::new() }
+    }
+
+    /// The largest team, which has room for partial results of several types.
+    pub fn most_threads(machine: &Machine) -> i64 {
+        let with_room = i64::from(machine.workgroup_bytes) / (MOST_TYPES * BYTES_PER_THREAD);
+        1 << with_room.min(machine.threads.min(MOST_THREADS).into()).ilog2()
     }
 
     /// A thread's number within its team.

@@ -67,7 +67,8 @@ pub(super) fn compute<'g>(e: &mut Emitter<'g, '_>, tile: &Tile<'_, 'g>, matrices
         let mut totals = e.values(totals);
         for term in (0..tiling.depth).step_by(matrices.depth as usize) {
             let [left, right] = [0, 1].map(|side| {
-                let load = |&start| load(e, &stages[side], matrices, side, start, term);
+                let (stage, term) = (&stages[side], graph.index(term));
+                let load = |&start| load(e, stage, matrices, side, stage.offset(start, term));
                 Vec::from_iter(starts[side].iter().map(load))
             });
             let pairs = left.iter().flat_map(|&first| right.iter().map(move |&it| (first, it)));
@@ -82,19 +83,14 @@ pub(super) fn compute<'g>(e: &mut Emitter<'g, '_>, tile: &Tile<'_, 'g>, matrices
     finish(e, tile, matrices, corners.zip(totals));
 }
 
-/// The matrix of a factor that starts at a row or a column of the tile, and at a term of the step.
+/// The matrix of a factor that starts at a vector of its stage.
 fn load<'g>(
     e: &mut Emitter<'g, '_>,
     stage: &Stage<'g>,
     matrices: Matrices,
     side: usize,
-    start: Expr<'g>,
-    term: i64,
+    first: Expr<'g>,
 ) -> Value {
-    let first = match stage.is_along_sum {
-        true => start * stage.pitch + term / LANES,
-        false => start / LANES + term * stage.pitch,
-    };
     let (first, ty) = (e.value(first), matrices.ty(e, [MatrixRole::A, MatrixRole::B][side]));
     let load = MmaLoad::create(&mut e.builder, stage.memory, &[first], stage.pitch, ty);
     load.set_transpose(&mut e.builder, stage.is_along_sum == (side == 1));

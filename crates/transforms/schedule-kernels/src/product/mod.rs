@@ -4,6 +4,7 @@
 //! [stage](staging) a slice of both factors in workgroup memory, and multiply from there. Whatever
 //! computes a factor, such as a pad, runs while it is staged. Whatever uses the sum runs at the end.
 
+mod cost;
 mod matrices;
 mod registers;
 mod staging;

@@ -47,9 +47,18 @@ impl<'g> Stage<'g> {
         let (lines, width) =
             if is_along_sum { (size, depth / LANES) } else { (depth, size / LANES) };
         let pitch = width + padding;
+        let vectors = lines * width;
         let vector = e.builder.ty(VectorType::flat(LANES as u64, factor.ty()));
         let memory = tile.group.allocate(&mut e.builder, lines * pitch, vector);
-        Self { side, factor, vector, is_along_sum, width, pitch, vectors: lines * width, memory }
+        Self { side, factor, vector, is_along_sum, width, pitch, vectors, memory }
+    }
+
+    /// The vector of a slice that holds a term for one of the tile's rows or columns.
+    pub fn offset(&self, line: Expr<'g>, term: Expr<'g>) -> Expr<'g> {
+        match self.is_along_sum {
+            true => line * self.pitch + term / LANES,
+            false => term * self.pitch + line / LANES,
+        }
     }
 
     /// The numbers of the vectors that a thread stages. With too few vectors, it may have none.
@@ -132,13 +141,14 @@ pub(super) fn for_each_step<'g>(
         let (totals, fetched) = carried.split_at(initial.len());
         e.values(fetched);
         for (&(stage, number), &vector) in own.iter().zip(fetched) {
-            let place = number / stage.width * stage.pitch + number % stage.width;
+            let (line, run) = (number / stage.width, number % stage.width);
+            let place = line * stage.pitch + run;
             let exists = number.is_below(e.graph.index(stage.vectors));
             e.when(exists, |e| e.store(stage.memory, &[place], vector));
         }
-        barrier(e);
         let next = fetch((step + 1).clamped_below(steps));
         e.values(&next);
+        barrier(e);
         let totals = multiply(e, step, totals);
         e.values(&totals);
         barrier(e);
