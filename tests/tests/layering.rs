@@ -97,15 +97,30 @@ fn no_lowering_needs_a_sibling() {
     });
 }
 
-#[test]
-fn the_frameworks_bring_no_spirv_vulkan_or_command_line() {
+/// The names of all crates that are built for a package without its default features.
+fn built_for(package: &str) -> Vec<String> {
     let output = Command::new(env!("CARGO"))
-        .args(["tree", "--edges=no-dev", "--prefix=none", "--package=gyre-dialect-conversion"])
+        .args(["tree", "--edges=no-dev", "--prefix=none", "--no-default-features"])
+        .args(["--package", package])
         .output()
         .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let tree = String::from_utf8(output.stdout).unwrap();
-    let names = Vec::from_iter(tree.lines().filter_map(|line| line.split(' ').next()));
-    assert!(names.contains(&"gyre-ir-core"), "{}", String::from_utf8_lossy(&output.stderr));
-    let is_foreign = |name: &&str| name.contains("spirv") || ["ash", "clap"].contains(name);
-    assert_eq!(names.into_iter().find(is_foreign), None);
+    tree.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
+}
+
+#[test]
+fn the_frameworks_bring_no_spirv_vulkan_or_command_line() {
+    let names = built_for("gyre-dialect-conversion");
+    assert!(names.iter().any(|name| name == "gyre-ir-core"));
+    let is_foreign = |name: &&String| name.contains("spirv") || *name == "ash" || *name == "clap";
+    assert_eq!(names.iter().find(is_foreign), None);
+}
+
+#[test]
+fn compiling_kernels_needs_neither_the_runtime_nor_the_way_from_tensors() {
+    let unwanted = ["ash", "gyre-elemental", "gyre-interpreter", "gyre-map-loops", "gyre-runtime"];
+    let names = built_for("gyre-cli");
+    assert!(names.iter().any(|name| name == "gyre-compiler"));
+    assert_eq!(names.iter().find(|name| unwanted.contains(&name.as_str())), None);
 }

@@ -37,33 +37,12 @@ impl Failure {
         Self::message(format_args!("can't {action} {}: {error}", name.display()))
     }
 
-    /// Puts each error that has no place at the start of a source.
-    pub fn placed_in(mut self, source: &Source) -> Self {
-        for error in &mut self.0.errors {
-            error.cause.place.get_or_insert_with(|| Place::start_of(source.name()));
-        }
-        self
-    }
-
     /// Adds a note to the last error.
     pub fn note(mut self, note: impl Display) -> Self {
         if let Some(last) = self.0.errors.last_mut() {
             last.notes.push(Message { text: note.to_string(), place: None });
         }
         self
-    }
-
-    /// Adds what the command can do about an error of a device.
-    pub fn with_advice_for(self, error: &gyre_runner::Error) -> Self {
-        match error {
-            gyre_runner::Error::NoSuchDevice(_) | gyre_runner::Error::NoDeviceNamed(_) => {
-                self.note("'gyre devices' lists them")
-            }
-            gyre_runner::Error::UnsupportedSpecialValues { .. } => {
-                self.note("--fast-math compiles a kernel that doesn't need them")
-            }
-            _ => self,
-        }
     }
 
     /// All the values, or else all the errors.
@@ -82,17 +61,5 @@ impl Failure {
 impl From<gyre_compiler::Error> for Failure {
     fn from(error: gyre_compiler::Error) -> Self {
         Self(error.report)
-    }
-}
-
-impl From<gyre_runner::Error> for Failure {
-    fn from(error: gyre_runner::Error) -> Self {
-        Self::message(&error).with_advice_for(&error)
-    }
-}
-
-impl From<gyre_runtime::Error> for Failure {
-    fn from(error: gyre_runtime::Error) -> Self {
-        Self(error.report())
     }
 }

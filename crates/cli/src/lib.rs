@@ -2,6 +2,7 @@
 
 mod compile;
 mod dashes;
+#[cfg(feature = "run")]
 mod devices;
 mod expected;
 mod failure;
@@ -10,6 +11,7 @@ mod opt;
 mod options;
 mod output;
 mod parts;
+#[cfg(feature = "run")]
 mod run;
 mod terminal;
 mod threads;
@@ -55,8 +57,10 @@ enum Command {
     /// Compile kernels, parallel loops or programs on tensors to SPIR-V binaries
     Compile(compile::Arguments),
     /// Run a function or a kernel on NumPy arrays, or check it for mistakes
+    #[cfg(feature = "run")]
     Run(run::Arguments),
     /// List the Vulkan devices
+    #[cfg(feature = "run")]
     Devices,
     /// Read MLIR, run passes on it and print it, as mlir-opt does
     Opt(opt::Arguments),
@@ -84,7 +88,9 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     let result = match cli.command {
         Command::Compile(arguments) => compile::run(arguments, &cli.terminal),
+        #[cfg(feature = "run")]
         Command::Run(arguments) => run::run(arguments, &cli.terminal),
+        #[cfg(feature = "run")]
         Command::Devices => devices::run(),
         Command::Opt(arguments) => opt::run(arguments),
         Command::Translate(arguments) => translate::run(arguments),

@@ -37,6 +37,7 @@ pub struct CompileFlags {
     #[arg(short = 'g')]
     debug_info: bool,
     /// List each kernel of a tensor program, with the ops that it holds and why it holds no more
+    #[cfg(feature = "offload")]
     #[arg(long)]
     explain: bool,
 }
@@ -76,7 +77,10 @@ impl From<CompileFlags> for CompileOptions {
             driver: None,
             debug_info: flags.debug_info,
             keep_mlir: false,
+            #[cfg(feature = "offload")]
             explain: flags.explain,
+            #[cfg(not(feature = "offload"))]
+            explain: false,
         }
     }
 }

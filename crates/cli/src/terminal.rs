@@ -1,12 +1,9 @@
 //! What goes to standard error: errors, for people or for editors, and logs.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use gyre_ir_core::report::{Finding, Message, Report};
-use gyre_runtime::interpreter::{Mistake, ThreadId};
-use gyre_runtime::wording::note_line;
 use serde_json::{Value, json};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -35,32 +32,16 @@ impl TerminalFlags {
         self.show_with(report, |_| {});
     }
 
-    /// As JSON, a mistake also has its kind and its threads.
-    pub fn show_mistake(&self, mistake: &Mistake) {
-        let thread = |id: ThreadId| json!({ "thread": id.thread, "block": id.block });
-        self.show_with(&mistake.diagnostic().report(), |object| {
-            object["mistake"] = json!({
-                "kind": mistake.kind().keyword(),
-                "at": mistake.thread().map(thread),
-                "other": mistake.other_thread().map(thread),
-            });
-        });
-    }
-
     /// Says something that is no error, in one line.
-    pub fn note(&self, text: impl Display) {
-        self.remark(&Message { text: text.to_string(), place: None });
-    }
-
-    /// The same for a message that may have a place.
     pub fn remark(&self, message: &Message) {
         _ = match self.error_format {
-            ErrorFormat::Human => writeln!(io::stderr(), "{}", note_line(message)),
+            ErrorFormat::Human => writeln!(io::stderr(), "{}", message.as_note()),
             ErrorFormat::Json => writeln!(io::stderr(), "{}", message_json("note", message)),
         };
     }
 
-    fn show_with(&self, report: &Report, add_keys: impl Fn(&mut Value)) {
+    /// As [`TerminalFlags::show`], with more keys in each object of JSON.
+    pub fn show_with(&self, report: &Report, add_keys: impl Fn(&mut Value)) {
         let has_colour = match self.color {
             clap::ColorChoice::Auto => AutoStream::choice(&io::stderr()) != ColorChoice::Never,
             chosen => chosen == clap::ColorChoice::Always,

@@ -1,8 +1,6 @@
-//! How messages write counts, times and notes.
+//! How messages write counts and times.
 
 use std::time::Duration;
-
-use gyre_ir_core::report::{Message, Place, printable};
 
 /// A count with its noun, as in `2 kernels`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -14,12 +12,4 @@ pub fn duration(time: Duration) -> String {
     let text = format!("{time:.2?}");
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(0));
     format!("{number} {unit}")
-}
-
-/// `FILE:LINE:COL: note: text`, or that without the place.
-pub fn note_line(Message { text, place }: &Message) -> String {
-    let place = place.as_ref().map_or_else(String::new, |Place { file, position, .. }| {
-        format!("{}:{}:{}: ", printable(file), position.line, position.column)
-    });
-    format!("{place}note: {}", printable(text))
 }

@@ -9,9 +9,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use gyre_compiler::{Binary, CompileOptions, Compiler, Driver, Program, offload};
+use gyre_compiler::{Binary, CompileOptions, Compiler, Driver, Program};
 use gyre_ir_core::print::PrintOptions;
-use gyre_ir_core::{Registry, Source, Unit};
+use gyre_ir_core::{Registry, Source};
 use gyre_passes::{Catalog, Observer};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -137,6 +137,7 @@ pub fn run(arguments: Arguments, terminal: &TerminalFlags) -> Result {
     others.par_iter().map(write).collect::<Vec<_>>().into_iter().collect::<Result>()?;
     streams.iter().try_for_each(write)?;
     outputs.commit()?;
+    #[cfg(feature = "offload")]
     if compiler.options().explain {
         explain(&compiler, &compiled, !streams.is_empty())?;
     }
@@ -148,11 +149,14 @@ pub fn run(arguments: Arguments, terminal: &TerminalFlags) -> Result {
 }
 
 /// Prints the kernels of each input, on standard error if an output has taken standard output.
+#[cfg(feature = "offload")]
 fn explain(compiler: &Compiler, compiled: &[Compiled], is_output_taken: bool) -> Result {
     let mut text = String::new();
     for input in compiled {
-        let Unit { ir, root } = compiler.outline(&input.source, &())?.into_unit();
-        text.extend(offload::explain(&ir, root).iter().map(ToString::to_string));
+        let unit = compiler.outline(&input.source, &())?.into_unit();
+        text.extend(
+            gyre_compiler::offload::explain(&unit.ir, unit.root).iter().map(ToString::to_string),
+        );
     }
     if is_output_taken {
         _ = io::stderr().write_all(text.as_bytes());

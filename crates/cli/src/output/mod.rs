@@ -198,6 +198,7 @@ pub fn is_stream(path: &Path) -> bool {
 }
 
 /// Whether a path is `-` or its like, such as `/dev/stdout`.
+#[cfg(feature = "run")]
 pub fn is_standard_output(path: &Path) -> bool {
     Place::of(path) == Some(Place::Descriptor(STANDARD_OUTPUT))
 }

@@ -53,7 +53,7 @@ pub fn run(session: &Session, mut program: Program) -> Result {
         (Some(device), _) if !session.flags.check => kernel.run_on(&device),
         (device, Some(function)) => kernel.interpret(function, device.as_ref()),
         (Some(device), None) => {
-            session.terminal.note("a spirv.module can't be interpreted, so it runs unchecked");
+            session.note("a spirv.module can't be interpreted, so it runs unchecked");
             kernel.run_on(&device)
         }
         (None, None) => Err(Failure::message("a spirv.module can't be interpreted")

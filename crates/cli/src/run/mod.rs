@@ -4,6 +4,7 @@ mod arguments;
 mod array;
 mod console;
 mod datum;
+mod errors;
 mod flags;
 mod function;
 mod kernel;

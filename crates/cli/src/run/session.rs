@@ -1,15 +1,17 @@
 //! What running a function and running a kernel have in common.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use gyre_compiler::{Compiler, Source};
-use gyre_ir_core::report::Report;
+use gyre_ir_core::report::{Message, Report};
 use gyre_runner::Device;
-use gyre_runtime::interpreter::{Console, Datum, Mistake, Mode, Outcome, Settings};
+use gyre_runtime::interpreter::{Console, Datum, Mistake, Mode, Outcome, Settings, ThreadId};
 use gyre_runtime::wording::{counted, duration};
 use gyre_runtime::{Error, Omission};
+use serde_json::json;
 
 use super::console::Terminal;
 use super::flags::Arguments;
@@ -40,7 +42,7 @@ impl Session<'_> {
         match self.flags.device.as_deref() {
             Some(name) if name.eq_ignore_ascii_case(INTERPRETER) => Ok(None),
             None if let Err(gyre_runner::Error::NoDriver { .. }) = gyre_runner::devices() => {
-                self.terminal.note("there is no Vulkan device, so the interpreter runs this");
+                self.note("there is no Vulkan device, so the interpreter runs this");
                 Ok(None)
             }
             wanted => devices::open(wanted).map(Some),
@@ -92,9 +94,21 @@ impl Session<'_> {
         Ok(Interpreted { args, times })
     }
 
+    /// Says something that is no error.
+    pub fn note(&self, text: impl Display) {
+        self.terminal.remark(&Message { text: text.to_string(), place: None });
+    }
+
     /// Shows a mistake, which has more to say than a [`Failure`] holds.
     pub fn stop_at(&self, mistake: &Mistake) -> Failure {
-        self.terminal.show_mistake(mistake);
+        let thread = |id: ThreadId| json!({ "thread": id.thread, "block": id.block });
+        self.terminal.show_with(&mistake.diagnostic().report(), |object| {
+            object["mistake"] = json!({
+                "kind": mistake.kind().keyword(),
+                "at": mistake.thread().map(thread),
+                "other": mistake.other_thread().map(thread),
+            });
+        });
         Failure(Report::default())
     }
 
@@ -112,7 +126,7 @@ impl Session<'_> {
     }
 
     pub fn show_omissions(&self, omissions: impl IntoIterator<Item = Omission>) {
-        omissions.into_iter().for_each(|omission| self.terminal.note(omission));
+        omissions.into_iter().for_each(|omission| self.note(omission));
     }
 
     /// Prints the times, if they were asked for.

@@ -122,6 +122,15 @@ enum Severity {
 }
 
 impl Message {
+    /// `FILE:LINE:COL: note: text` in one line, or that without the place.
+    pub fn as_note(&self) -> String {
+        let place =
+            self.place.as_ref().map_or_else(String::new, |Place { file, position, .. }| {
+                format!("{}:{}:{}: ", printable(file), position.line, position.column)
+            });
+        format!("{place}note: {}", printable(&self.text))
+    }
+
     fn write(&self, f: &mut fmt::Formatter, severity: Severity) -> fmt::Result {
         let (label, level, colour) = match severity {
             Severity::Error => ("error", Level::ERROR, DEFAULT_ERROR_STYLE),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use gyre_ir_core::report::printable;
 
 use super::{Profile, ProfiledLaunch};
-use crate::wording::{counted, duration, note_line};
+use crate::wording::{counted, duration};
 
 /// The launches of one kernel.
 struct Row<'a> {
@@ -51,7 +51,7 @@ impl Display for Profile {
             )?;
         }
         for remark in &self.on_host {
-            writeln!(out, "{}", note_line(remark))?;
+            writeln!(out, "{}", remark.as_note())?;
         }
         let kernels = counted(rows.len(), "kernel");
         let [total, call] = [rows.iter().map(|row| row.time).sum(), self.duration].map(duration);
