@@ -285,7 +285,7 @@ impl<'s> Parser<'s> {
         let start = self.offset();
         let quoted = self.take(self.string_length()?).as_bytes();
         let mut rest = &quoted[1..quoted.len() - 1];
-        if !rest.contains(&b'\\') {
+        if memchr::memchr(b'\\', rest).is_none() {
             return Ok(Cow::Borrowed(rest));
         }
         let mut bytes = Vec::with_capacity(rest.len());
