@@ -257,6 +257,10 @@ impl<'a> Buffer<'a> {
     fn retype(&self, ir: &mut Ir, lanes: &[(AccessChain, u32, bool)]) {
         self.global.set_type(ir, self.pointer_type);
         for &(chain, lane, is_in_tail) in lanes {
+            if !chain.is_used(ir) {
+                ir.erase_op(*chain);
+                continue;
+            }
             let b = &mut ir.builder_before(*chain);
             let mut indices = match is_in_tail {
                 true => vec![Constant::integer(b, Type::I32, 1)],

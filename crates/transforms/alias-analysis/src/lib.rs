@@ -40,7 +40,7 @@ impl AliasAnalysis {
     pub fn new(ir: &Ir, root: Op, is_restricted: IsRestricted) -> Self {
         let callees = Callees::of(ir, root);
         let mut analyzer = Analyzer { ir, classes: Classes::new(), callees, is_restricted };
-        for op in host_ops(ir, root) {
+        for op in host_ops(ir, root).filter(|&op| may_pass_memrefs(ir, op)) {
             analyzer.visit(op);
         }
         analyzer.classes.finish();
@@ -52,6 +52,11 @@ impl AliasAnalysis {
     pub fn distinct(&mut self, ir: &Ir, values: &[Value]) -> Vec<bool> {
         self.0.distinct(ir, values)
     }
+}
+
+fn may_pass_memrefs(ir: &Ir, op: Op) -> bool {
+    let mut types = op.operand_types(ir).chain(op.results(ir).types(ir));
+    !op.regions(ir).is_empty() || types.any(|ty| is_memref(ir, ty))
 }
 
 struct Analyzer<'a> {

@@ -44,6 +44,11 @@ impl<'g> Sum<'g> {
         self.terms.retain(|term| term.1 != 0);
     }
 
+    fn scale(&mut self, factor: i64) {
+        self.constant = self.constant.wrapping_mul(factor);
+        self.terms.iter_mut().for_each(|term| term.1 = term.1.wrapping_mul(factor));
+    }
+
     pub fn range(&self) -> Interval {
         let mut range = Interval::exactly(self.constant);
         for &(term, factor) in &self.terms {
@@ -127,11 +132,15 @@ impl Graph {
 
     /// The position of a point in a shape, where the last dimension varies fastest.
     pub fn linearize<'g>(&'g self, point: &[Expr<'g>], shape: &[Expr<'g>]) -> Expr<'g> {
-        let mut position = self.index(0);
+        let mut position = Sum::default();
         for (&index, &extent) in point.iter().zip(shape) {
-            position = position * extent + index;
+            match extent.as_constant() {
+                Some(extent) => position.scale(extent),
+                None => position = Sum::of(position.build(self) * extent),
+            }
+            position.add(index, 1);
         }
-        position
+        position.build(self)
     }
 }
 

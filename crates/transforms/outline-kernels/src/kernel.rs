@@ -1,11 +1,10 @@
 //! From the body of a `gpu.launch` to a `gpu.func`.
 
-use std::collections::HashSet;
-
 use gyre_gpu::{BlockDim, BlockId, Dimension, Func, GridDim, Launch, Return, Terminator, ThreadId};
 use gyre_ir_core::attrs::NamedAttr;
 use gyre_ir_core::types::FunctionType;
 use gyre_ir_core::{BlockPoint, Cloner, InsertPoint, Ir, Name, Value};
+use hashbrown::HashSet;
 
 /// A kernel gets those attributes of its launch whose names start so.
 const INHERITED_PREFIX: &str = "gyre.";
