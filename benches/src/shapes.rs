@@ -46,6 +46,7 @@ pub static SHAPES: &[Shape] = &[
     shape("choices of a buffer", 4_000, buffer_choices),
     shape("kernels with one table as long", 2_000, shared_table),
     shape("kernels with one chain of calls as long", 2_000, shared_calls),
+    shape("layers of a model on tensors", 250, layers),
     shape("files", 250, |count| vec![kernel("", &store("%x")); count]),
     Shape { job: Job::Convert, ..shape("patterns that roll back", 10_000, rollbacks) },
     Shape { job: Job::Refuse, ..shape("errors", 5_000, errors) },
@@ -287,6 +288,24 @@ fn shared_calls(count: usize) -> Vec<String> {
     let last = format!("func.func @f{count}(%a: i32) -> i32 {{ return %a : i32 }}\n");
     let body = "%y = func.call @f0(%x) : (i32) -> i32\n".to_owned() + &store("%y");
     vec![kernel(&(links + &last + &each(count, |n, _| function(&format!("k{n}"), &body))), "")]
+}
+
+/// Each layer is a product with weights of its own, and a softmax.
+fn layers(count: usize) -> Vec<String> {
+    const TENSOR: &str = "tensor<128x128xf32>";
+    let stack = format!("tensor<{count}x128x128xf32>");
+    let steps = each(count, |n, next| {
+        format!(
+            "%w{n} = tensor.extract_slice %w[{n}, 0, 0] [1, 128, 128] [1, 1, 1]
+               : {stack} to {TENSOR}
+             %p{n} = linalg.matmul ins(%x{n}, %w{n} : {TENSOR}, {TENSOR})
+               outs(%x{n} : {TENSOR}) -> {TENSOR}
+             %x{next} = linalg.softmax dimension(1) ins(%p{n} : {TENSOR})
+               outs(%p{n} : {TENSOR}) -> {TENSOR}"
+        )
+    });
+    let head = format!("func.func @main(%x0: {TENSOR}, %w: {stack}) -> {TENSOR}");
+    vec![format!("{head} {{\n{steps}return %x{count} : {TENSOR}\n}}\n")]
 }
 
 /// The default target has no subgroups, so what the pattern for each reduction builds is undone.

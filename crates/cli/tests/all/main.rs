@@ -16,5 +16,6 @@ mod pipeline;
 mod plans;
 mod reflection;
 mod run;
+mod sharing;
 mod transforms;
 mod translate;

@@ -33,6 +33,7 @@ use gyre_elemental::{
 use gyre_ir_core::{Function, Ir, Op, Result};
 use gyre_linalg::{Structured, is_linalg};
 use gyre_passes::{PassDef, pass};
+use gyre_share_kernels::Sharing;
 
 use self::launch::Host;
 
@@ -58,9 +59,11 @@ pub fn schedule_kernels(ir: &mut Ir, root: Op, machine: &Machine) -> Result {
     let mut functions =
         Vec::from_iter(ops.iter().filter_map(|op| op.enclosing::<Function>(ir)).map(|it| *it));
     functions.dedup();
+    let mut sharing = Sharing::new(ir, root, &ops, machine.buffers as usize);
     for op in ops {
-        replace(ir, op, machine)?;
+        sharing.replace(ir, op, |ir| replace(ir, op, machine))?;
     }
+    sharing.finish(ir);
     functions.into_iter().for_each(|function| erase_dead_ops(ir, function));
     Ok(())
 }
