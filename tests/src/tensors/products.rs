@@ -7,6 +7,11 @@ use super::types::{Element, Tensor, list, typed_list};
 /// A product may have this many terms for each element that a tensor may have.
 const TERMS_PER_ELEMENT: usize = 12;
 
+/// The rows or columns of a tiled product, and its terms. Some fill tiles exactly, and some don't.
+const SIDES: [usize; 8] = [9, 12, 16, 16, 17, 32, 33, 68];
+const LENGTHS: [usize; 7] = [28, 32, 32, 37, 48, 64, 530];
+const MOST_IN_A_FACTOR: usize = 10_000;
+
 /// A named op and the dimensions of its input, its window and its result: `n` is the batch, `c` and
 /// `f` are channels, and `x` and `y` slide.
 const WINDOWS: [[&str; 4]; 9] = [
@@ -50,6 +55,20 @@ impl Builder {
 
     fn allow_terms(&self, loops: &[usize]) -> Option<()> {
         (loops.iter().product::<usize>() <= self.most_elements * TERMS_PER_ELEMENT).then_some(())
+    }
+
+    /// A product with enough rows, columns and terms to be tiled, whatever the program's sizes.
+    pub fn tiled_product(&mut self, _: Tensor) -> Option<Vec<Tensor>> {
+        let (sizes, most_elements) = (self.sizes.clone(), self.most_elements);
+        (self.sizes, self.most_elements) = (SIDES.to_vec(), most_elements.max(MOST_IN_A_FACTOR));
+        let mut shape = vec![self.size(), self.rng.pick(&LENGTHS)];
+        if self.rng.one_in(4) {
+            shape.insert(0, 2);
+        }
+        let left = self.allow(&shape).map(|()| self.sized(&shape));
+        let results = left.and_then(|left| self.product(left));
+        (self.sizes, self.most_elements) = (sizes, most_elements);
+        results
     }
 
     /// Each dimension of the first factor is summed, is its own, or is a batch.

@@ -95,7 +95,8 @@ impl Function {
 
 pub(super) struct Builder {
     pub rng: Rng,
-    sizes: Vec<usize>,
+    /// What a new dimension chooses among.
+    pub sizes: Vec<usize>,
     elements: Vec<Element>,
     has_dynamic_sizes: bool,
     /// The most elements of a tensor.
@@ -136,7 +137,8 @@ impl Builder {
             (3, Builder::transpose),
             (2, Builder::broadcast),
             (2, Builder::gather),
-            (5, Builder::product),
+            (4, Builder::product),
+            (2, Builder::tiled_product),
             (3, Builder::window),
             (2, Builder::expand),
             (2, Builder::collapse),

@@ -29,7 +29,7 @@ impl InPlace {
     }
 }
 
-/// Also moves each such producer to its insertion.
+/// Finds the pairs in a function, and moves each producer to its insertion.
 pub(crate) fn find(ir: &mut Ir, function: Op) -> InPlace {
     let mut found = InPlace::default();
     for op in Vec::from_iter(function.walk(ir)) {
@@ -98,9 +98,7 @@ fn can_write_in_place(ir: &mut Ir, producer: Op, insertion: Slice) -> bool {
     let reads_whole = |part: &Expr| part.source().is_some_and(|it| root_of(ir, it) == whole);
     let parts = all_parts(&[output.value]);
     let loops = Vec::from_iter(parts.iter().copied().filter(|part| part.is_loop()));
-    parts
-        .iter()
-        .filter(|part| reads_whole(part))
-        .all(|load| load.operands().eq(own.iter().copied()))
-        && !all_parts(&loops).iter().any(reads_whole)
+    let reads_elsewhere = |part: &Expr| reads_whole(part) && part.operands().ne(own.clone());
+    // The threads that share a loop would all read the element while one of them writes it.
+    !parts.iter().any(reads_elsewhere) && !all_parts(&loops).iter().any(reads_whole)
 }

@@ -67,23 +67,30 @@ impl Ownership<'_> {
                     None => self.free(tensor, InsertPoint::Before(op)),
                 }
             }
-            let mut dying = std::mem::take(&mut ending[position]);
-            self.consume(op, used, &mut dying)?;
-            if !op.is::<Launch>(self.ir) && op.interface::<ModifiesNestedOps>(self.ir).is_none() {
-                let passed = if runs_one_region(self.ir, op) {
-                    std::mem::take(&mut dying)
-                } else {
-                    Vec::new()
-                };
-                self.regions(op, &passed)?;
-            }
-            let is_last = op.has(self.ir, Traits::TERMINATOR);
-            let end =
-                if is_last { InsertPoint::Before(op) } else { InsertPoint::after(self.ir, op) };
-            dying.into_iter().for_each(|tensor| self.free(tensor, end));
+            self.op(op, used, std::mem::take(&mut ending[position]))?;
             if can_own && self.gives_own_buffers(op) {
                 gained.extend(op.results(self.ir).filter(|it| is_tensor(self.ir, it.ty(self.ir))));
             }
+        }
+        Ok(())
+    }
+
+    /// Each tensor that is `dying` at an op is consumed by it, passed to its regions, or freed.
+    fn op(&mut self, op: Op, used: Vec<Value>, mut dying: Vec<Value>) -> Result {
+        self.consume(op, used, &mut dying)?;
+        let is_mask = op.interface::<ModifiesNestedOps>(self.ir).is_some();
+        if !op.is::<Launch>(self.ir) && !is_mask {
+            if runs_one_region(self.ir, op) {
+                return self.regions(op, &dying);
+            }
+            self.regions(op, &[])?;
+        }
+        let end = match op.has(self.ir, Traits::TERMINATOR) {
+            true => InsertPoint::Before(op),
+            false => InsertPoint::after(self.ir, op),
+        };
+        for tensor in dying {
+            self.free(tensor, end);
         }
         Ok(())
     }

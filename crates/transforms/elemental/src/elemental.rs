@@ -184,11 +184,8 @@ impl<'g> Reader<'g, '_> {
         let maps = op.indexing_maps(ir);
         let (input_maps, init_maps) = maps.split_at(op.inputs(ir).len());
         let (inputs, inits) = (op.inputs(ir).to_vec(), op.inits(ir).to_vec());
-        if init_maps
-            .iter()
-            .flat_map(|map| &map.results)
-            .any(|it| matches!(it, AffineExpr::Binary(_)))
-        {
+        let mut init_indices = init_maps.iter().flat_map(|map| &map.results);
+        if init_indices.any(|index| matches!(index, AffineExpr::Binary(_))) {
             return Err(Obstacle::ComputedOutputIndex);
         }
 
@@ -212,18 +209,8 @@ impl<'g> Reader<'g, '_> {
             });
         }
         args.extend(accumulators.iter().map(|accumulator| accumulator.total));
-        // As separate kernels, outputs would see each other's writes.
-        let has_one_space = accumulators.windows(2).all(|pair| pair[0].loops == pair[1].loops);
-        if !has_one_space && op.is_on_memrefs(ir) && inputs.iter().any(|it| inits.contains(it)) {
-            return Err(Obstacle::EntangledOutputs);
-        }
-        let is_ordered = |(counter, iterator): (&Expr<'g>, IteratorType)| {
-            iterator != IteratorType::Parallel
-                && counter.as_constant().is_none()
-                && accumulators.iter().any(|it| it.indices.contains(counter))
-        };
-        if op.is_on_memrefs(ir) && counters.iter().zip(op.iterator_types(ir)).any(is_ordered) {
-            return Err(Obstacle::Recurrence);
+        if op.is_on_memrefs(ir) {
+            check_order_of_stores(ir, op, &counters, &accumulators)?;
         }
 
         self.counters = counters;
@@ -244,6 +231,27 @@ struct Accumulator<'g> {
     indices: Vec<Expr<'g>>,
     /// The loops that update one element again and again.
     loops: Vec<Expr<'g>>,
+}
+
+/// On memrefs, the order of stores can show in what is loaded. Formulas have no such order.
+fn check_order_of_stores<'g>(
+    ir: &Ir,
+    op: Structured,
+    counters: &[Expr<'g>],
+    accumulators: &[Accumulator<'g>],
+) -> Result<(), Obstacle> {
+    // As separate kernels, outputs would see each other's writes.
+    let has_one_space = accumulators.windows(2).all(|pair| pair[0].loops == pair[1].loops);
+    if !has_one_space && op.inputs(ir).iter().any(|input| op.inits(ir).contains(input)) {
+        return Err(Obstacle::EntangledOutputs);
+    }
+    for (counter, iterator) in counters.iter().zip(op.iterator_types(ir)) {
+        let is_ordered = iterator != IteratorType::Parallel && counter.as_constant().is_none();
+        if is_ordered && accumulators.iter().any(|it| it.indices.contains(counter)) {
+            return Err(Obstacle::Recurrence);
+        }
+    }
+    Ok(())
 }
 
 /// An element of one init after all of its updates.

@@ -50,7 +50,8 @@ pub enum Kind {
     Opaque(Op),
     /// One result of a [`Kind::Fold`] or a [`Kind::Opaque`].
     Result(usize),
-    /// The second operand, once the first has been evaluated for its assertion.
+    /// The second operand, once the first has been evaluated. That is an assertion, or a value that
+    /// branches within the second should share.
     After,
 }
 
@@ -71,6 +72,8 @@ struct Entry {
     free: SmallVec<[Id; 4]>,
     /// How many regions enclose the innermost value that it depends on.
     depth: Cell<u32>,
+    /// The most choices on one path through its operands.
+    choices: u32,
     loc: Loc,
 }
 
@@ -154,7 +157,9 @@ impl Graph {
             return self.expr(known);
         }
         let id = self.next_id();
+        let choices_inside = operands.iter().map(|it| it.nested_choices()).max().unwrap_or(0);
         self.entries.push(Entry {
+            choices: choices_inside + u32::from(node.kind == Kind::Choose),
             free: free_variables(id, &node.kind, operands),
             depth: Cell::new(operands.iter().map(|it| it.depth()).max().unwrap_or(0)),
             range: Cell::new(Interval::of_width(64)),
@@ -270,6 +275,10 @@ impl<'g> Expr<'g> {
     /// Records that an index is at least zero and less than a size.
     pub fn below(self, size: Self) -> Self {
         self.within(Interval::up_to(size.range().max.max(1) - 1))
+    }
+
+    pub(crate) fn nested_choices(self) -> u32 {
+        self.entry().choices
     }
 
     pub(crate) fn depth(self) -> u32 {

@@ -13,6 +13,9 @@ use crate::graph::{Expr, Graph, Kind};
 use crate::loops::{Fold, Reduction};
 use crate::recognize::combination_of;
 
+/// A value with longer chains of choices than this isn't computed again within a branch.
+const MOST_REPEATED_CHOICES: u32 = 2;
+
 /// Why an op has no elemental form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -73,11 +76,15 @@ pub(crate) struct Body<'g> {
 impl<'g> Body<'g> {
     /// A value that can't be had without the assertions.
     pub fn checked(&self, value: Expr<'g>) -> Expr<'g> {
-        let after = |value: Expr<'g>, &assertion: &Expr<'g>| {
-            value.graph().intern(Kind::After, value.ty(), &[assertion, value])
-        };
-        self.assertions.iter().rev().fold(value, after)
+        after(&self.assertions, value)
     }
+}
+
+fn after<'g>(earlier: &[Expr<'g>], mut value: Expr<'g>) -> Expr<'g> {
+    for &first in earlier.iter().rev() {
+        value = value.graph().intern(Kind::After, value.ty(), &[first, value]);
+    }
+    value
 }
 
 impl<'g, 'i> Reader<'g, 'i> {
@@ -193,12 +200,7 @@ impl<'g, 'i> Reader<'g, 'i> {
             return Ok(None);
         }
         if let Some(branch) = op.get::<If>(ir) {
-            let condition = self.expr(branch.condition(ir));
-            let (if_true, if_false) = (self.block(blocks[0], &[])?, self.block(blocks[1], &[])?);
-            let pairs = if_true.into_iter().zip(if_false);
-            return Ok(Some(
-                pairs.map(|(first, second)| condition.choose(first, second)).collect(),
-            ));
+            return self.branch(branch, &blocks).map(Some);
         }
         if let Some(each) = op.get::<For>(ir)
             && !each.unsigned(ir)
@@ -213,6 +215,20 @@ impl<'g, 'i> Reader<'g, 'i> {
             Some(parallel) => Ok(self.reduction(parallel, blocks[0])?.map(|total| vec![total])),
             None => Ok(None),
         }
+    }
+
+    fn branch(&mut self, op: If, blocks: &[Block]) -> Result<Vec<Expr<'g>>, Obstacle> {
+        let condition = self.expr(op.condition(self.ir));
+        // A branch computes what it needs anew. Along a chain of branches, that would double the
+        // code with each, so what has many choices stays outside.
+        let mut outside = self.exprs(&used_scalars(self.ir, *op));
+        outside.retain(|&it| it.nested_choices() > MOST_REPEATED_CHOICES && it != condition);
+        outside.sort_unstable();
+        outside.dedup();
+        let if_true = self.block(blocks[0], &[])?;
+        let if_false = self.block(blocks[1], &[])?;
+        let choose = |(first, second)| after(&outside, condition.choose(first, second));
+        Ok(if_true.into_iter().zip(if_false).map(choose).collect())
     }
 
     fn reduction(&mut self, op: Parallel, body: Block) -> Result<Option<Expr<'g>>, Obstacle> {

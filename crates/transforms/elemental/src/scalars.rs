@@ -107,26 +107,28 @@ fn index_arithmetic<'g>(
     plain: impl Fn() -> Expr<'g>,
 ) -> Option<Expr<'g>> {
     use arith::*;
-    let is = |kinds: &[OpKind]| kinds.contains(&kind);
     let divisor = y.as_constant().filter(|&divisor| divisor > 0);
     let natural_divisor = divisor.filter(|_| x.range().is_natural());
     let ranged = |it: Operator| plain().within(it.apply(x.range(), y.range(), 64));
-    Some(match () {
-        _ if is(&[AddI::KIND]) => x + y,
-        _ if is(&[SubI::KIND]) => x - y,
-        _ if is(&[MulI::KIND]) => x * y,
-        _ if is(&[FloorDivSI::KIND]) => x / divisor?,
-        _ if is(&[DivUI::KIND, RemUI::KIND]) && divisor.is_none() && x.range().is_natural() => {
+    Some(match kind {
+        _ if kind == AddI::KIND => x + y,
+        _ if kind == SubI::KIND => x - y,
+        _ if kind == MulI::KIND => x * y,
+        _ if kind == FloorDivSI::KIND => x / divisor?,
+        _ if [DivUI::KIND, RemUI::KIND].contains(&kind)
+            && divisor.is_none()
+            && x.range().is_natural() =>
+        {
             plain().within(Interval::up_to(x.range().max))
         }
-        _ if is(&[DivSI::KIND, DivUI::KIND]) => x / natural_divisor?,
-        _ if is(&[RemSI::KIND, RemUI::KIND]) => x % natural_divisor?,
-        _ if is(&[MinSI::KIND]) => match possible_orders(x, y) {
+        _ if [DivSI::KIND, DivUI::KIND].contains(&kind) => x / natural_divisor?,
+        _ if [RemSI::KIND, RemUI::KIND].contains(&kind) => x % natural_divisor?,
+        _ if kind == MinSI::KIND => match possible_orders(x, y) {
             (_, Ordering::Less | Ordering::Equal) => x,
             (Ordering::Equal | Ordering::Greater, _) => y,
             _ => ranged(Operator::SignedMin),
         },
-        _ if is(&[MaxSI::KIND]) => match possible_orders(x, y) {
+        _ if kind == MaxSI::KIND => match possible_orders(x, y) {
             (_, Ordering::Less | Ordering::Equal) => y,
             (Ordering::Equal | Ordering::Greater, _) => x,
             _ => ranged(Operator::SignedMax),

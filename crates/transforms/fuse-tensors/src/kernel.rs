@@ -5,6 +5,7 @@ use gyre_ir_core::{Value, recursive};
 use hashbrown::HashSet;
 
 use crate::producers::{Producer, Producers};
+use crate::scopes::{Opening, Scope, Scopes};
 use crate::stop::Stop;
 
 /// A product's schedule shares each element of a factor among about this many results.
@@ -39,6 +40,9 @@ pub(crate) struct Place {
     pub evaluations: f64,
     pub nesting: Nesting,
     pub is_conditional: bool,
+    /// How often its code is repeated, since the short loops around it are unrolled.
+    pub repeats: usize,
+    scope: Scope,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,7 +75,10 @@ pub(crate) struct Kernel<'g> {
     pub root: Root<'g>,
     /// The arrays that it reads, but for constants that will be fused.
     pub sources: HashSet<Value>,
-    visited: HashSet<(Expr<'g>, Nesting, bool)>,
+    /// About how many ops it has.
+    pub size: usize,
+    scopes: Scopes<'g>,
+    visited: HashSet<(Expr<'g>, Nesting, Scope)>,
 }
 
 impl<'g> Kernel<'g> {
@@ -93,10 +100,17 @@ impl<'g> Kernel<'g> {
             notes: producer.notes.clone(),
             stop,
             sources: HashSet::new(),
+            size: 0,
+            scopes: Scopes::default(),
             visited: HashSet::new(),
         };
-        let place =
-            Place { evaluations: kernel.count(), nesting: Nesting::Outside, is_conditional: false };
+        let place = Place {
+            evaluations: kernel.count(),
+            nesting: Nesting::Outside,
+            is_conditional: false,
+            repeats: 1,
+            scope: Scope::default(),
+        };
         for value in values {
             kernel.visit(producers, value, place, found);
         }
@@ -110,11 +124,6 @@ impl<'g> Kernel<'g> {
     /// About how many elements it computes.
     pub fn count(&self) -> f64 {
         estimate(self.elemental.variables.iter().copied())
-    }
-
-    /// About how many ops it has.
-    pub fn size(&self) -> usize {
-        self.visited.len()
     }
 
     /// Whether an expression only depends on the element that is computed, and on no loop.
@@ -149,10 +158,16 @@ impl<'g> Kernel<'g> {
     ) {
         if place.nesting != Nesting::Outside && self.is_per_element(expr) {
             place = Place { evaluations: self.count(), nesting: Nesting::BeforeLoop, ..place };
+            if !place.is_conditional {
+                place = Place { repeats: 1, scope: Scope::default(), ..place };
+            }
         }
-        if !self.visited.insert((expr, place.nesting, place.is_conditional)) {
+        let has_it = |scope| self.visited.contains(&(expr, place.nesting, scope));
+        if self.scopes.ancestors(place.scope).any(has_it) {
             return;
         }
+        self.visited.insert((expr, place.nesting, place.scope));
+        self.size = self.size.saturating_add(place.repeats);
         let producer = producers.source_of(expr);
         if let Some(producer) = producer {
             found.push((producer, Site { kernel: self.number, load: expr, place }));
@@ -162,17 +177,25 @@ impl<'g> Kernel<'g> {
         }
         let inner = self.place_within(expr, place);
         for (position, operand) in expr.operands().enumerate() {
-            let is_conditional =
-                place.is_conditional || *expr.kind() == Kind::Choose && position > 0;
-            self.visit(producers, operand, Place { is_conditional, ..inner }, found);
+            let mut own = inner;
+            if *expr.kind() == Kind::Choose && position > 0 {
+                own.is_conditional = true;
+                let branch = Opening::Branch(expr.operand(0), position == 1);
+own.scope = self.scopes.within(place.scope, branch);
+            }
+            self.visit(producers, operand, own, found);
         }
     }
 
     /// The place of an expression's operands.
-    fn place_within(&self, expr: Expr<'g>, place: Place) -> Place {
+    fn place_within(&mut self, expr: Expr<'g>, mut place: Place) -> Place {
         let bound = expr.bound_variables();
         if bound.is_empty() {
             return place;
+        }
+        place.scope = self.scopes.within(place.scope, Opening::Loop(expr));
+        if !expr.is_loop() {
+            place.repeats = place.repeats.saturating_mul(estimate(bound.clone()) as usize);
         }
         let is_shared = expr.is_loop() && self.is_per_element(expr);
         let runs = if is_shared { estimate(expr.variables()) } else { place.evaluations };

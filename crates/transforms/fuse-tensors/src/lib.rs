@@ -13,6 +13,7 @@ mod anchors;
 mod kernel;
 mod policy;
 mod producers;
+mod scopes;
 mod siblings;
 mod stop;
 

@@ -26,6 +26,15 @@ const LAUNCH: f64 = 5e7;
 const MOST_PARTS: usize = 2000;
 const MOST_COPIES: usize = 16;
 
+/// How much of a producer one kernel would hold.
+#[derive(Default)]
+struct Need {
+    /// Its different elements.
+    copies: usize,
+    /// Their code in all branches and unrolled loops.
+    repeats: usize,
+}
+
 pub(crate) struct Decision<'a, 'g> {
     pub producers: &'a Producers<'g>,
     pub producer: &'a Producer<'g>,
@@ -48,11 +57,12 @@ impl<'g> Decision<'_, 'g> {
             require(is_free && producer.loads().next().is_none(), stop)?;
         }
         let sites = distinct(sites);
-        let mut copies = HashMap::<usize, usize>::new();
+        let mut needs = HashMap::<usize, Need>::new();
         for site in &sites {
-            let (kernel, count) = (&kernels[site.kernel], copies.entry(site.kernel).or_default());
-            *count += 1;
-            self.check_room(kernel, *count, is_free)?;
+            let need = needs.entry(site.kernel).or_default();
+            need.copies += 1;
+            need.repeats += site.place.repeats;
+            self.check_room(&kernels[site.kernel], need, is_free)?;
         }
         if is_free || sites.is_empty() {
             return Ok(());
@@ -71,7 +81,7 @@ impl<'g> Decision<'_, 'g> {
         }
     }
 
-    fn check_room(&self, kernel: &Kernel, copies: usize, is_free: bool) -> Result<(), Stop> {
+    fn check_room(&self, kernel: &Kernel, need: &Need, is_free: bool) -> Result<(), Stop> {
         let position = self.producers.all[kernel.last_member()].position;
         require(
             !self.producers.is_overwritten_before(self.producer, position),
@@ -86,8 +96,8 @@ impl<'g> Decision<'_, 'g> {
         // A broadcast or a slice only takes the place of a load.
         let is_one_load =
             is_free && self.producer.parts.iter().all(|it| *it.kind() != Kind::Choose);
-        let size = kernel.size() + copies * self.producer.parts.len();
-        require(is_one_load || size <= MOST_PARTS && copies <= MOST_COPIES, Stop::TooLarge)
+        let size = kernel.size + need.repeats * self.producer.parts.len();
+        require(is_one_load || size <= MOST_PARTS && need.copies <= MOST_COPIES, Stop::TooLarge)
     }
 
     fn check_reduction(&self, site: &Site<'g>, kernel: &Kernel<'g>) -> Result<(), Stop> {
@@ -166,6 +176,7 @@ fn distinct<'g>(sites: &[Site<'g>]) -> Vec<Site<'g>> {
             continue;
         };
         place.is_conditional |= site.place.is_conditional;
+        place.repeats += site.place.repeats;
         place.evaluations = place.evaluations.max(site.place.evaluations);
         if place.nesting == Nesting::Outside {
             place.nesting = site.place.nesting;

@@ -127,6 +127,7 @@ impl<'g> Producer<'g> {
     }
 
     pub fn has_assertions(&self) -> bool {
-        self.parts.iter().any(|part| *part.kind() == Kind::After)
+        let is_assertion = |part: Expr| matches!(part.kind(), Kind::Opaque(_));
+        self.parts.iter().any(|part| *part.kind() == Kind::After && is_assertion(part.operand(0)))
     }
 }

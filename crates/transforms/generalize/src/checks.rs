@@ -3,16 +3,20 @@
 use std::fmt;
 
 use gyre_arith::IntPredicate::{Sge, Sle};
+use gyre_arith::MulI;
 use gyre_cf::Assert;
-use gyre_elemental::Expr;
+use gyre_elemental::{Expr, Kind, all_parts};
 use gyre_ir_core::affine::AffineExpr;
 use gyre_ir_core::{Op, Result};
-use gyre_linalg::Structured;
+use gyre_linalg::{IteratorType, Structured};
 use gyre_scf::InParallel;
 use gyre_shapes::{Mixed, shape_of};
 use gyre_tensor::{Cast, Empty, Slice};
 
 use crate::sweep::Sweep;
+
+/// With static sizes, kernels count in 64 bits where they need to. This leaves room for that.
+const MOST_STATIC_TERMS: i64 = 1 << 40;
 
 /// Says ": 5 and 7" if two sizes are known.
 pub(crate) struct Both<'g>(pub Expr<'g>, pub Expr<'g>);
@@ -63,9 +67,22 @@ impl<'g> Sweep<'g, '_> {
             let stated = extent.as_static().map_or(size, |stated| self.graph.index(stated));
             self.require_equal(op, size, stated, dim);
             self.require(op, size.compare(Sge, self.graph.index(0)), "has a negative size");
-            shape.push(stated.as_size());
+            self.require_countable(op, stated, "has 2^31 elements or more along a dimension");
+            shape.push(self.kept_short(op, stated.as_size()));
         }
         shape
+    }
+
+    /// A tensor that is never stored may be larger than any buffer. If kernels multiply dynamic
+    /// sizes to count its elements, the product must fit their 32 bits of `index`.
+    pub fn require_countable(&mut self, op: Op, count: Expr<'g>, complaint: &str) {
+        let is_product = |part: &Expr| match part.kind() {
+            Kind::Sum { factors, .. } => factors.iter().any(|&factor| factor > 1),
+            _ => part.is(MulI::KIND),
+        };
+        if all_parts(&[count]).iter().any(is_product) {
+            self.require(op, count.compare(Sle, self.graph.index(i32::MAX.into())), complaint);
+        }
     }
 
     pub fn empty(&mut self, op: Empty) -> Result {
@@ -102,12 +119,24 @@ impl<'g> Sweep<'g, '_> {
         Ok(())
     }
 
+    fn check_terms(&mut self, op: Structured, loops: &[Expr<'g>]) {
+        let mut reduced = loops.to_vec();
+        let mut iterators = op.iterator_types(self.ir).into_iter();
+        reduced.retain(|_| iterators.next() != Some(IteratorType::Parallel));
+        let complaint = "combines too many terms for one result";
+        let static_sizes = reduced.iter().filter_map(|size| size.as_constant());
+        let static_terms = static_sizes.fold(1, i64::saturating_mul);
+        self.require(*op, self.graph.bool(static_terms <= MOST_STATIC_TERMS), complaint);
+        self.require_countable(*op, self.graph.volume(&reduced), complaint);
+    }
+
     /// The operands must agree in the size of each loop, and hold every index that is computed.
     pub fn check_operands(&mut self, op: Structured) {
         let graph = self.graph;
         let loops = graph.loop_shape(self.ir, op);
         let runs =
             loops.iter().fold(graph.bool(true), |all, &it| all & graph.index(0).is_below(it));
+        self.check_terms(op, &loops);
         let operands = op.operands(self.ir).to_vec();
         for (number, map) in op.indexing_maps(self.ir).iter().enumerate() {
             if map.results.is_empty() {

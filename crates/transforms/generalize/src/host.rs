@@ -21,6 +21,8 @@ const MOST_ELEMENTS: u64 = 64;
 /// The most parts of its formula, with those of the tiny tensors that it reads.
 const MOST_PARTS: usize = 128;
 
+const MOST_PARTS_OF_A_SIZE: usize = 12;
+
 impl<'g> Sweep<'g, '_> {
     pub fn dim(&mut self, op: Dim) -> Result {
         let dim = self.graph.outer(self.ir, op.index(self.ir)).as_constant();
@@ -30,6 +32,16 @@ impl<'g> Sweep<'g, '_> {
             self.ir.replace_op(*op, &[size]);
         }
         Ok(())
+    }
+
+    /// A size, or its value on the host if its formula is long. Every later op that needs the size
+    /// would repeat that formula.
+    pub fn kept_short(&mut self, before: Op, size: Expr<'g>) -> Expr<'g> {
+        if all_parts(&[size]).len() <= MOST_PARTS_OF_A_SIZE {
+            return size;
+        }
+        let value = self.emitter_before(before).value(size);
+        self.graph.outer(self.ir, value).within(size.range())
     }
 
     pub fn remember_if_tiny(&mut self, tensor: Value, elemental: &Elemental<'g>) {

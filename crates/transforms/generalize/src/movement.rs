@@ -62,6 +62,7 @@ impl<'g> Sweep<'g, '_> {
         let both = Both(graph.volume(&own), graph.volume(&shape));
         let complaint = format_args!("changes the number of elements{both}");
         self.require(*op, both.0.equals(both.1), complaint);
+        self.require_countable(*op, both.0, "has 2^31 elements or more");
         self.replace(*op, &shape, |sweep, point| {
             Ok(sweep.element(input, &graph.linearize(point, &shape).delinearize(&own)))
         })
@@ -98,7 +99,7 @@ impl<'g> Sweep<'g, '_> {
             let own = self.shape(input);
             shape[axis] = own[axis];
             self.require_same_shape(*op, &own, &shape);
-            starts.push(starts[number] + own[axis]);
+            starts.push(self.kept_short(*op, starts[number] + own[axis]));
         }
         shape[axis] = starts[inputs.len()];
         if inputs.len() > MOST_CONCATENATED {

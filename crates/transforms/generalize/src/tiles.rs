@@ -3,7 +3,7 @@
 use gyre_arith::IndexCast;
 use gyre_arith::IntPredicate::Sle;
 use gyre_elemental::{Emitter, Expr};
-use gyre_ir_core::{InsertPoint, Op, Result, Type, Value};
+use gyre_ir_core::{Block, Builder, InsertPoint, Op, Result, Type, Value};
 use gyre_linalg::{Pack, Tiling, Unpack, element_type};
 use gyre_scf::{Forall, InParallel};
 use gyre_shapes::{Bounds, Mixed, shape_of};
@@ -112,42 +112,58 @@ impl<'g> Sweep<'g, '_> {
         offsets
     }
 
-    /// The coordinates are unique, so it is an `scf.forall` that inserts one slice for each.
+    /// The coordinates are unique, so it is an `scf.forall` that inserts one slice for each row of
+    /// their table.
     pub fn scatter(&mut self, op: Scatter) -> Result {
-        let graph = self.graph;
-        let (input, dest, table) = (op.input(self.ir), op.dest(self.ir), op.indices(self.ir));
-        let (dims, rank) = (op.dims(self.ir), shape_of(self.ir, dest).len());
-        let mut rows = self.shape(table);
+        let mut rows = self.shape(op.indices(self.ir));
         rows.pop();
-        let count = self.emitter_before(*op).value(graph.volume(&rows));
+        let count = self.graph.volume(&rows);
+        let (dest, trips) = (op.dest(self.ir), self.emitter_before(*op).value(count));
+        let (forall, body) = forall_over(&mut self.ir.builder_before(*op), trips, dest);
+        let (counter, shared) = (body.args(self.ir)[0], body.args(self.ir)[1]);
+        let row = self.graph.value(counter, Type::INDEX).below(count).delinearize(&rows);
+        self.scatter_row(op, body, row, shared);
+        let scattered = forall.result(self.ir);
+        self.ir.replace_op(*op, &[scattered]);
+        self.regions(*forall)
+    }
 
-        let (ty, loc) = (dest.ty(self.ir), op.loc(self.ir));
-        let b = &mut self.ir.builder_before(*op);
-        let [mut taken, mut put] = [input, dest].map(|tensor| gyre_tensor::sizes(b, tensor));
-        taken[..rows.len()].fill(Mixed::Static(1));
-        dims.iter().for_each(|&dim| put[dim as usize] = Mixed::Static(1));
-        let slice_type = tensor_of(b, shape_of(b, input)[rows.len()..].into(), element_type(b, ty));
-        let [lower, upper, step] = [0, i64::MIN, 1].map(|bound| vec![bound]);
-        let forall = Forall::create(b, &[], &[count], &[], &[dest], lower, upper, step, &[ty]);
-        let region = forall.body(b);
-        let body = b.append_block(region, &[Type::INDEX, ty]);
-        let (counter, shared) = (body.args(b)[0], body.args(b)[1]);
+    /// Fills the body of that loop.
+    fn scatter_row(&mut self, op: Scatter, body: Block, mut row: Vec<Expr<'g>>, shared: Value) {
+        let (input, dest, dims) = (op.input(self.ir), op.dest(self.ir), op.dims(self.ir));
+        let b = &mut self.ir.builder_before(body.parent(self.ir).expect("it is a loop's body"));
+        let mut taken = gyre_tensor::sizes(b, input);
+        taken[..row.len()].fill(Mixed::Static(1));
+        let mut put = gyre_tensor::sizes(b, dest);
+        for &dim in &dims {
+            put[dim as usize] = Mixed::Static(1);
+        }
+        let element = element_type(b, dest.ty(b));
+        let slice_type = tensor_of(b, shape_of(b, input)[row.len()..].into(), element);
 
-        let mut row =
-            graph.value(counter, Type::INDEX).below(graph.volume(&rows)).delinearize(&rows);
-        let offsets = self.coordinates(table, &row, &dims, rank);
-        row.resize(taken.len(), graph.index(0));
-        let mut emitter = Emitter::new(graph, self.ir.builder(InsertPoint::End(body), loc));
-        let [from, to] = [(row, taken), (offsets, put)].map(|(offsets, sizes)| {
+        let offsets = self.coordinates(op.indices(self.ir), &row, &dims, put.len());
+        row.resize(taken.len(), self.graph.index(0));
+        let loc = op.loc(self.ir);
+        let mut emitter = Emitter::new(self.graph, self.ir.builder(InsertPoint::End(body), loc));
+        let mut bounds = |offsets: Vec<Expr<'g>>, sizes| {
             Bounds::contiguous(offsets.into_iter().map(|it| emitter.mixed(it)).collect(), sizes)
-        });
+        };
+        let (from, to) = (bounds(row, taken), bounds(offsets, put));
         let b = &mut emitter.builder;
         let slice = ExtractSlice::with_bounds(b, input, &from, slice_type);
         let updates = InParallel::create(b).body(b);
         b.at = InsertPoint::End(b.append_block(updates, &[]));
         ParallelInsertSlice::with_bounds(b, slice, shared, &to);
-        let scattered = forall.result(b);
-        self.ir.replace_op(*op, &[scattered]);
-        self.regions(*forall)
     }
+}
+
+/// An `scf.forall` from zero up to some trips, and its empty body. That takes the counter and the
+/// shared tensor.
+fn forall_over(b: &mut Builder, trips: Value, tensor: Value) -> (Forall, Block) {
+    const DYNAMIC: i64 = i64::MIN;
+    let (lower, upper, step) = (vec![0], vec![DYNAMIC], vec![1]);
+    let ty = tensor.ty(b);
+    let forall = Forall::create(b, &[], &[trips], &[], &[tensor], lower, upper, step, &[ty]);
+    let region = forall.body(b);
+    (forall, b.append_block(region, &[Type::INDEX, ty]))
 }
