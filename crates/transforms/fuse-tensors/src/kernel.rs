@@ -181,7 +181,7 @@ impl<'g> Kernel<'g> {
             if *expr.kind() == Kind::Choose && position > 0 {
                 own.is_conditional = true;
                 let branch = Opening::Branch(expr.operand(0), position == 1);
-own.scope = self.scopes.within(place.scope, branch);
+                own.scope = self.scopes.within(place.scope, branch);
             }
             self.visit(producers, operand, own, found);
         }
