@@ -1,6 +1,7 @@
 //! Prints the tables of docs/performance.md.
 
 mod interpreter;
+mod kernels;
 mod measure;
 mod peer;
 
@@ -38,6 +39,8 @@ enum Table {
     },
     /// The interpreter, with and without its checks
     Interpreter,
+    /// Large kernels on a GPU, beside MLIR's binaries and tuned GLSL
+    Kernels(kernels::KernelFlags),
     /// The library in a warm process, on each kernel in a folder
     Library {
         #[arg(default_value = "examples")]
@@ -51,6 +54,7 @@ fn main() -> Result {
         Some(Table::Shapes { filter }) => shapes(&filter),
         Some(Table::Library { folder }) => library(&folder),
         Some(Table::Interpreter) => interpreter::run(),
+        Some(Table::Kernels(flags)) => kernels::run(&flags),
         None => {
             peer::run(peer::PeerFlags { seed: 1, scale: 1 })?;
             shapes("")?;

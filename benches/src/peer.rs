@@ -27,7 +27,7 @@ pub struct PeerFlags {
 }
 
 /// The name that one of MLIR's tools is installed under.
-fn installed(tool: &str) -> Option<String> {
+pub fn installed(tool: &str) -> Option<String> {
     let exists = |name: &String| Command::new(name).arg("--version").output().is_ok();
     [format!("mlir-{tool}-22"), format!("mlir-{tool}")].into_iter().find(exists)
 }

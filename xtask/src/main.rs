@@ -75,7 +75,7 @@ enum Task {
     },
     /// Time gyre, beside MLIR where that is installed, and then each stage under criterion
     Bench {
-        /// Run only one table: peer, shapes or library, with its options
+        /// Run only one table: peer, shapes, interpreter, library or kernels, with its options
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         table: Vec<String>,
     },
