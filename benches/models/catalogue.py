@@ -20,13 +20,17 @@ class Model:
     function: Function
     shapes: tuple[Shape, ...]
     dtype: type
-    #: How often its loop passes over the arguments. XLA counts a loop's arithmetic once.
+    #: The trips of its loop, whose arithmetic XLA counts only once.
+    trips: int
+    #: How often it passes over its arguments.
     passes: int
 
     def inputs(self) -> list[np.ndarray]:
-        """Seeded numbers between -0.5 and 0.5."""
+        """Seeded floats between -0.5 and 0.5, or integers between -128 and 127."""
         rng = np.random.default_rng(1)
-        return [(rng.random(shape, np.float32) - 0.5).astype(self.dtype) for shape in self.shapes]
+        scale = 255 if np.issubdtype(self.dtype, np.integer) else 1
+        numbers = (rng.random(shape, np.float32) - 0.5 for shape in self.shapes)
+        return [(scale * array).astype(self.dtype) for array in numbers]
 
     def lower(self) -> jax.stages.Lowered:
         """The function in StableHLO."""
@@ -38,12 +42,12 @@ MODELS: dict[str, Model] = {}
 
 
 def model(
-    *shapes: Shape, dtype: type = np.float32, passes: int = 1
+    *shapes: Shape, dtype: type = np.float32, trips: int = 1, passes: int = 1
 ) -> Callable[[Function], Function]:
     """Adds a function to `MODELS`."""
 
     def add(function: Function) -> Function:
-        MODELS[function.__name__] = Model(function, shapes, dtype, passes)
+        MODELS[function.__name__] = Model(function, shapes, dtype, trips, passes)
         return function
 
     return add
@@ -124,6 +128,11 @@ def short_rows(x: Array) -> Array:
     return nn.log_softmax(10 * x)
 
 
+@model((4096, 8192))
+def column_softmax(x: Array) -> Array:
+    return nn.softmax(10 * x, 0)
+
+
 @model((509, 50257))
 def long_rows(x: Array) -> Array:
     return nn.log_softmax(10 * x)
@@ -155,6 +164,11 @@ def dense_f32(x: Array, weights: Array, bias: Array) -> Array:
 @model((4096, 2048), (2048, 4096), dtype=np.float16)
 def matmul_f16(a: Array, b: Array) -> Array:
     return jnp.matmul(a, b, preferred_element_type=jnp.float32)
+
+
+@model((4096, 2048), (4096, 2048), dtype=np.int8)
+def matmul_i8(a: Array, b: Array) -> Array:
+    return jnp.matmul(a, b.T, preferred_element_type=jnp.int32)
 
 
 @model((1, 2048), (8192, 2048), (8192, 2048), (2048, 8192))
@@ -205,7 +219,7 @@ def residual_block(x: Array, first: Array, second: Array, scale: Array, bias: Ar
     return nn.relu(x + convolve(nn.relu(convolve(x, first) * scale + bias), second))
 
 
-@model((2048, 2048), passes=40)
+@model((2048, 2048), trips=40, passes=40)
 def heat(grid: Array) -> Array:
     def step(_: int, u: Array) -> Array:
         p = jnp.pad(u, 1)
@@ -272,7 +286,7 @@ def gradient(first: Array, bias: Array, second: Array, x: Array, target: Array) 
     return jax.grad(loss, (0, 1, 2))(first, bias, second)
 
 
-@model((50, 64, 512), (512, 512))
+@model((50, 64, 512), (512, 512), trips=50)
 def recurrent(xs: Array, weights: Array) -> Array:
     def step(state: Array, x: Array) -> tuple[Array, Array]:
         state = jnp.tanh(0.1 * state @ weights + x)
@@ -281,12 +295,7 @@ def recurrent(xs: Array, weights: Array) -> Array:
     return lax.scan(step, jnp.zeros(xs.shape[1:]), xs)[1]
 
 
-@model((100000, 64), (256, 64))
-def nearest(points: Array, centres: Array) -> Array:
-    return ((points[:, None] - centres[None]) ** 2).sum(-1).min(-1)
-
-
-@model((3000, 3000), (3000,), passes=20)
+@model((3000, 3000), (3000,), trips=20, passes=20)
 def power_method(matrix: Array, start: Array) -> Array:
     def step(_: int, v: Array) -> Array:
         w = (matrix + 0.1) @ v
