@@ -1,8 +1,8 @@
 //! A device, as schedules see it.
 
 use gyre_compiler::offload::{Destination, Limits, Machine};
-use gyre_runner::MatrixElement::Float;
-use gyre_runner::{DeviceInfo, DeviceKind, MatrixProduct};
+use gyre_runner::MatrixElement::{Float, Signed};
+use gyre_runner::{DeviceInfo, DeviceKind, MatrixElement};
 
 /// For a driver that doesn't tell its cores.
 const CORES_OF_A_CPU: u32 = 4;
@@ -22,16 +22,24 @@ fn machine_of(info: &DeviceInfo) -> Machine {
     };
     let subgroup =
         Some(info.subgroup_size).filter(|_| info.has_full_subgroups && info.has_shuffles);
-    let sums_halves = |it: &&MatrixProduct| {
-        [it.a, it.b, it.c, it.result] == [Float(16), Float(16), Float(32), Float(32)]
-    };
-    let shapes = info.matrix_products.iter().filter(sums_halves).map(|it| [it.m, it.n, it.k]);
     Machine {
         threads: info.max_workgroup_invocations,
         workgroup_bytes: info.max_workgroup_bytes,
         buffers: info.max_buffers,
         cores: info.compute_cores.unwrap_or(typical_cores),
         subgroup,
-        matrices: shapes.max_by_key(|shape| shape.iter().product::<u32>()),
+        half_matrices: largest_matrices(info, Float(16), Float(32)),
+        byte_matrices: largest_matrices(info, Signed(8), Signed(32)),
     }
+}
+
+fn largest_matrices(
+    info: &DeviceInfo,
+    factor: MatrixElement,
+    total: MatrixElement,
+) -> Option<[u32; 3]> {
+    let products = info.matrix_products.iter().filter(|it| !it.saturates);
+    let fitting =
+        products.filter(|it| [it.a, it.b, it.c, it.result] == [factor, factor, total, total]);
+    fitting.map(|it| [it.m, it.n, it.k]).max_by_key(|shape| shape.iter().product::<u32>())
 }

@@ -5,6 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use gyre_compiler::offload::{Destination, Machine};
 use gyre_compiler::{CompileOptions, Compiler, Optimization, Source};
+use gyre_elemental::Notes;
+use gyre_ir_core::Unit;
 use gyre_runner::Device;
 use gyre_runtime::interpreter::{Format, Mode, Settings, ThreadOrder};
 use gyre_runtime::{Executable, Function, Value, destination_of, semantics};
@@ -13,6 +15,9 @@ use crate::Rng;
 
 /// How far a result of `linalg.softmax` may be off, as a share of it.
 const TOLERANCE: f64 = 1e-3;
+
+const MATRICES: [Option<[u32; 3]>; 4] =
+    [None, Some([16, 16, 16]), Some([16, 8, 16]), Some([8, 8, 32])];
 
 type AnyError = Box<dyn std::error::Error>;
 
@@ -88,10 +93,24 @@ impl Trial<'_> {
         let expected = guard(|| self.reference(), Fault::InSource).map_err(|it| (ways[0], it))?;
         let mut schedules = Vec::new();
         for &way in ways {
-            let attempt = guard(|| self.attempt(way, &expected), Fault::Stopped);
+            let attempt = guard(|| self.attempt(&self.load(way)?, way, &expected), Fault::Stopped);
             schedules.extend(attempt.flatten().map_err(|fault| (way, fault))?);
         }
         Ok(schedules)
+    }
+
+    /// The same in the checking interpreter, with the kernels for one machine. The schedules are
+    /// those of the whole program.
+    pub fn check_for(&self, machine: Machine) -> Result<Vec<String>, Fault> {
+        let expected = guard(|| self.reference(), Fault::InSource)?;
+        let attempt = || {
+            let executable = self.read_for(machine)?;
+            let function = self.interpret(&executable, machine, ThreadOrder::Ascending)?;
+            let Unit { ir, root } = executable.unit();
+            let kernels = root.walk(ir).filter_map(|op| Notes::of(ir, op).schedule);
+            Ok(self.attempt(&function, Way::Checked, &expected)?.map(|_| kernels.collect()))
+        };
+        guard(attempt, Fault::Stopped).flatten()
     }
 
     fn reference(&self) -> Result<Vec<Outputs>, AnyError> {
@@ -102,19 +121,19 @@ impl Trial<'_> {
 
     fn attempt(
         &self,
+        function: &Function,
         way: Way,
         expected: &[Outputs],
     ) -> Result<Result<Vec<String>, Fault>, AnyError> {
-        let function = self.load(way)?;
         let mut schedules = Vec::new();
         for (args, expected) in self.calls.iter().zip(expected) {
-            if let Some(difference) = self.difference(&call(&function, args)?, expected) {
+            if let Some(difference) = self.difference(&call(function, args)?, expected) {
                 let shapes = args.iter().filter_map(Value::as_array).map(|array| array.shape());
                 let shapes = Vec::from_iter(shapes);
                 return Ok(Err(Fault::WrongResult(format!("{difference}, for {shapes:?}"))));
             }
             if way != Way::Checked
-                && let Some(work) = self.work_on_host(&function, args)?
+                && let Some(work) = self.work_on_host(function, args)?
             {
                 return Ok(Err(Fault::OnHost(work)));
             }
@@ -163,17 +182,28 @@ impl Trial<'_> {
             buffers: rng.pick(&[4, 8, 1000]),
             cores: rng.pick(&[1, 1, 2, 4, 132]),
             subgroup: rng.pick(&[None, Some(subgroup), Some(subgroup)]),
-            matrices: rng.pick(&[None, Some([16, 16, 16]), Some([16, 8, 16]), Some([8, 8, 32])]),
+            half_matrices: rng.pick(&MATRICES),
+            byte_matrices: rng.pick(&MATRICES),
         };
-        let settings = Settings {
-            mode: Mode::Check,
-            subgroup_size: subgroup.try_into()?,
-            order: rng.pick(&[ThreadOrder::Ascending, ThreadOrder::Descending]),
-        };
+        let order = rng.pick(&[ThreadOrder::Ascending, ThreadOrder::Descending]);
+        self.interpret(&self.read_for(machine)?, machine, order)
+    }
+
+    fn read_for(&self, machine: Machine) -> Result<Executable, AnyError> {
         let destination = Destination { machine, ..Destination::default() };
-        let function = self.read(Optimization::On, Some(destination));
-        let function = function.map_err(|error| format!("for {machine}, {error}"))?;
-        Ok(function.interpret(self.function, settings)?)
+        let executable = self.read(Optimization::On, Some(destination));
+        Ok(executable.map_err(|error| format!("for {machine}, {error}"))?)
+    }
+
+    fn interpret(
+        &self,
+        executable: &Executable,
+        machine: Machine,
+        order: ThreadOrder,
+    ) -> Result<Function, AnyError> {
+        let subgroup_size = machine.subgroup.unwrap_or(32).try_into()?;
+        let settings = Settings { mode: Mode::Check, subgroup_size, order };
+        Ok(executable.interpret(self.function, settings)?)
     }
 
     /// It takes a call of its own, since a profile keeps launches from overlapping.

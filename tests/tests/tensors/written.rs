@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use gyre_compiler::offload::Machine;
 use gyre_compiler::{Compiler, Source};
 use gyre_ir_core::analysis::Visibility;
 use gyre_ir_core::{FloatFormat, Ir, Type, Unit};
@@ -40,21 +41,29 @@ fn argument(ir: &Ir, ty: Type, size: i64, rng: &mut Rng) -> Value {
     Array::from(View::new(bytes, element, Layout::dense(&sizes)).unwrap()).into()
 }
 
-fn compare(name: &str) {
+fn read(name: &str) -> Source {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tensors/programs").join(name);
-    let source = &Source::new(name, std::fs::read_to_string(path).unwrap());
+    Source::new(name, std::fs::read_to_string(path).unwrap())
+}
+
+/// Hands a trial of each public function to `run`.
+fn for_each_function(source: &Source, mut run: impl FnMut(Trial)) {
     let executable = Executable::read(source).unwrap();
     let Unit { ir, root } = executable.unit();
-    let mut faults = String::new();
     for definition in host_functions(ir, *root) {
         if definition.visibility(ir) != Visibility::Public {
             continue;
         }
         let (function, types) = (definition.sym_name(ir).as_str(ir), definition.signature(ir));
+        let is_static = |ty: &Type| {
+            ty.shape(ir).is_some_and(|shape| shape.iter().all(|size| size.as_static().is_some()))
+        };
+        let sizes = if types.inputs.iter().all(is_static) { &SIZES[..1] } else { &SIZES };
         let rng = &mut Rng::new(1);
-        let calls = &SIZES
-            .map(|size| Vec::from_iter(types.inputs.iter().map(|&ty| argument(ir, ty, size, rng))));
-        let trial = Trial {
+        let call =
+            |&size| Vec::from_iter(types.inputs.iter().map(|&it| argument(ir, it, size, rng)));
+        let calls = &Vec::from_iter(sizes.iter().map(call));
+        run(Trial {
             source,
             function,
             calls,
@@ -62,15 +71,45 @@ fn compare(name: &str) {
             may_keep_loops: false,
             seed: 0,
             device: device(),
-        };
-        if let Err((way, fault)) = trial.run(&Way::ALL) {
-            faults += &format!("@{function}, {way:?}: {fault}\n");
-        }
+        });
     }
+}
+
+fn compare(name: &str) {
+    let (source, mut faults) = (&read(name), String::new());
+    for_each_function(source, |trial| {
+        if let Err((way, fault)) = trial.run(&Way::ALL) {
+            faults += &format!("@{}, {way:?}: {fault}\n", trial.function);
+        }
+    });
     assert!(faults.is_empty(), "{faults}");
     for binary in Compiler::new().compile(source).unwrap() {
         validate(&binary.words);
     }
+}
+
+#[test]
+fn the_schedules_of_a_gpu_are_right() {
+    let gpu = Machine {
+        threads: 1024,
+        workgroup_bytes: 49_152,
+        buffers: 1000,
+        cores: 1,
+        subgroup: Some(32),
+        half_matrices: Some([16, 16, 16]),
+        byte_matrices: Some([16, 16, 32]),
+    };
+    let mut schedules = String::new();
+    for (name, cores) in [("schedules.mlir", 132), ("schedules.mlir", 1), ("searches.mlir", 132)] {
+        let machine = Machine { cores, ..gpu };
+        let mut used = Vec::new();
+        for_each_function(&read(name), |trial| {
+            used =
+                trial.check_for(machine).unwrap_or_else(|it| panic!("@{}: {it}", trial.function));
+        });
+        schedules += &format!("{name}, cores={cores}:\n  {}\n", used.join("\n  "));
+    }
+    insta::assert_snapshot!(schedules);
 }
 
 macro_rules! programs {
@@ -82,4 +121,4 @@ macro_rules! programs {
     )*};
 }
 
-programs!(buffers, control, elements, indexing, launches);
+programs!(buffers, control, elements, indexing, launches, schedules, searches);

@@ -20,7 +20,9 @@ pub struct Machine {
     /// The threads in a subgroup, if every subgroup is full and can shuffle.
     pub subgroup: Option<u32>,
     /// `[m, n, k]` of a product of cooperative matrices that sums `f16` in `f32`, if there is one.
-    pub matrices: Option<[u32; 3]>,
+    pub half_matrices: Option<[u32; 3]>,
+    /// The same for signed `i8` in `i32`.
+    pub byte_matrices: Option<[u32; 3]>,
 }
 
 impl Default for Machine {
@@ -31,7 +33,8 @@ impl Default for Machine {
             buffers: 8,
             cores: 64,
             subgroup: None,
-            matrices: None,
+            half_matrices: None,
+            byte_matrices: None,
         }
     }
 }
@@ -44,7 +47,8 @@ impl Machine {
         OptionDef("buffers", "The most buffers of a kernel (default: 8)"),
         OptionDef("cores", "The multiprocessors of the device (default: 64)"),
         OptionDef("subgroup", "The threads in every subgroup (default: use no subgroups)"),
-        OptionDef("matrices", "M,N,K of cooperative matrices that sum f16 in f32 (default: none)"),
+        OptionDef("half-matrices", "M,N,K of matrices that sum f16 in f32 (default: none)"),
+        OptionDef("byte-matrices", "M,N,K of matrices that sum i8 in i32 (default: none)"),
     ];
 
     /// The machine that the options of a pass describe.
@@ -60,11 +64,13 @@ impl Machine {
         if subgroup.is_some_and(|size| !size.is_power_of_two() || size > 128) {
             return Err(options.invalid("subgroup", "a power of two up to 128"));
         }
-        let sizes = options.list("matrices").into_iter().map(|size| size.parse::<u32>().ok());
-        let matrices = match Vec::from_iter(sizes)[..] {
-            [] => None,
-            [Some(m), Some(n), Some(k)] => Some([m, n, k]),
-            _ => return Err(options.invalid("matrices", "three numbers")),
+        let shape = |name: &str| {
+            let sizes = options.list(name).into_iter().map(|size| size.parse::<u32>().ok());
+            match Vec::from_iter(sizes)[..] {
+                [] => Ok(None),
+                [Some(m), Some(n), Some(k)] => Ok(Some([m, n, k])),
+                _ => Err(options.invalid(name, "three numbers")),
+            }
         };
         let default = Self::default();
         Ok(Self {
@@ -73,21 +79,24 @@ impl Machine {
             buffers: at_least("buffers", 4, default.buffers)?,
             cores: at_least("cores", 1, default.cores)?,
             subgroup,
-            matrices,
+            half_matrices: shape("half-matrices")?,
+            byte_matrices: shape("byte-matrices")?,
         })
     }
 }
 
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { threads, workgroup_bytes, buffers, cores, subgroup, matrices } = self;
+        let Self { threads, workgroup_bytes, buffers, cores, subgroup, .. } = self;
         write!(f, "threads={threads} workgroup-bytes={workgroup_bytes} buffers={buffers}")?;
         write!(f, " cores={cores}")?;
         if let Some(size) = subgroup {
             write!(f, " subgroup={size}")?;
         }
-        if let Some([m, n, k]) = matrices {
-            write!(f, " matrices={m},{n},{k}")?;
+        for (element, shape) in [("half", self.half_matrices), ("byte", self.byte_matrices)] {
+            if let Some([m, n, k]) = shape {
+                write!(f, " {element}-matrices={m},{n},{k}")?;
+            }
         }
         Ok(())
     }

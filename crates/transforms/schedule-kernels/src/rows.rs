@@ -39,6 +39,8 @@ struct Layout<'g> {
     is_across: bool,
     rows_per_thread: i64,
     team_size: i64,
+    /// The least teams in a workgroup.
+    teams: i64,
 }
 
 pub(crate) fn schedule<'g>(
@@ -58,7 +60,7 @@ pub(crate) fn schedule<'g>(
         return split::in_two(host, work, &only.members, parts, unit);
     }
 
-    let threads = host.threads().max(layout.team_size);
+    let threads = host.threads().max(layout.team_size * layout.teams);
     let teams = threads / layout.team_size;
     let stride = if layout.is_across { teams } else { 1 };
     let subgroup = host.machine.subgroup.map(i64::from);
@@ -159,21 +161,23 @@ impl<'g> Layout<'g> {
         let rows_per_thread =
             if is_across && has_vectors && is_large && sharing == 1 { LANES } else { sharing };
         let columns = Space::new(graph, columns);
-        let mut layout = Self { rows, columns, is_across, rows_per_thread, team_size: 1 };
+        let mut layout = Self { rows, columns, is_across, rows_per_thread, team_size: 1, teams: 1 };
 
         let teams = layout.rows.estimate() / rows_per_thread as f64;
         let steps = layout.length(host, &summed).max(layout.columns.estimate())
             / layout.lanes(&summed) as f64;
         let to_fill_device = power_of_two_above(host.capacity() / teams);
-        let (least, most) = match is_across {
-            true => (
-                power_of_two_above(steps / MOST_STEPS),
-                threads / power_of_two_above(teams).min(COALESCED / 2),
-            ),
-            false => (
-                power_of_two_above(steps / MOST_UNROLLED as f64).max(COALESCED),
-                Team::most_threads(host.machine),
-            ),
+        let most_threads = Team::most_threads(host.machine);
+        let (least, most) = if is_across {
+            // Rows with several outputs can't be split, so larger teams must fill the device.
+            let (threads, adjacent) = match layout.columns.variables.is_empty() {
+                true => (threads, COALESCED / 2),
+                false => (most_threads, COALESCED / LANES),
+            };
+            layout.teams = power_of_two_above(teams).min(adjacent);
+            (power_of_two_above(steps / MOST_STEPS), threads / layout.teams)
+        } else {
+            (power_of_two_above(steps / MOST_UNROLLED as f64).max(COALESCED), most_threads)
         };
         // A larger workgroup pays only if each of its threads has much to do.
         let busy = power_of_two_above(steps / MOST_UNROLLED as f64).max(threads);

@@ -1,9 +1,9 @@
-//! A tile of a product of halves, which subgroups multiply as cooperative matrices.
+//! A tile of a product of halves or bytes, which subgroups multiply as cooperative matrices.
 
-use gyre_arith::ExtF;
+use gyre_arith::{ExtF, ExtSI};
 use gyre_elemental::{Emitter, Expr, Machine, Product};
 use gyre_gpu::{MatrixRole, MatrixType, MmaCompute, MmaConstant, MmaLoad, MmaStore};
-use gyre_ir_core::types::VectorType;
+use gyre_ir_core::types::{IntegerType, Signedness, VectorType};
 use gyre_ir_core::{Type, Value};
 
 use super::staging::{Stage, for_each_step, lanes_of};
@@ -11,8 +11,35 @@ use super::{Tile, is_plain};
 use crate::launch::barrier;
 use crate::slots::{LANES, Slot, Timing, store};
 
-/// Each line of a matrix in memory must start at a multiple of 16 bytes, which is two vectors.
-const PADDING: i64 = 2;
+/// Each line of a matrix in memory must start at a multiple of this many bytes.
+const ALIGNMENT: i64 = 16;
+
+/// What matrices multiply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Factors {
+    /// `f16`, summed in `f32`.
+    Halves,
+    /// Signed `i8`, summed in `i32`.
+    Bytes,
+}
+
+impl Factors {
+    /// The kind of number that a factor has been widened from.
+    fn of(factor: Expr) -> Option<Self> {
+        match (factor.operands().next()?.ty(), factor.ty()) {
+            (Type::F16, Type::F32) if factor.is(ExtF::KIND) => Some(Self::Halves),
+            (Type::I8, Type::I32) if factor.is(ExtSI::KIND) => Some(Self::Bytes),
+            _ => None,
+        }
+    }
+
+    pub fn bytes(self) -> i64 {
+        match self {
+            Self::Halves => 2,
+            Self::Bytes => 1,
+        }
+    }
+}
 
 /// The matrices of a device.
 #[derive(Clone, Copy, Debug)]
@@ -22,27 +49,36 @@ pub(super) struct Matrices {
     /// The terms that one instruction adds to each.
     pub depth: i64,
     pub subgroup: i64,
+    pub factors: Factors,
 }
 
 impl Matrices {
-    /// Those that can compute a product, which must sum products of `f16` in `f32`.
+    /// Those that can compute a product, if there are any.
     pub fn for_product(machine: &Machine, product: &Product) -> Option<Self> {
-        let [rows, columns, depth] = machine.matrices?.map(i64::from);
-        let subgroup = i64::from(machine.subgroup?);
-        let is_half = |factor: &Expr| {
-            factor.is(ExtF::KIND) && factor.ty() == Type::F32 && factor.operand(0).ty() == Type::F16
+        let [left, right] = product.factors.map(Factors::of);
+        let factors = left.filter(|_| left == right && is_plain(product))?;
+        let shape = match factors {
+            Factors::Halves => machine.half_matrices,
+            Factors::Bytes => machine.byte_matrices,
         };
+        let [rows, columns, depth] = shape?.map(i64::from);
+        let subgroup = i64::from(machine.subgroup?);
         let is_usual = [rows, columns, depth].iter().all(|size| [8, 16, 32].contains(size))
             && rows * columns % (LANES * subgroup) == 0;
-        let fits = is_usual && is_plain(product) && product.factors.iter().all(is_half);
-        fits.then_some(Self { size: [rows, columns], depth, subgroup })
+        is_usual.then_some(Self { size: [rows, columns], depth, subgroup, factors })
     }
 
     fn ty(self, e: &Emitter, role: MatrixRole) -> Type {
+        let (factor, total) = match self.factors {
+            Factors::Halves => (Type::F16, Type::F32),
+            Factors::Bytes => {
+                (e.builder.ty(IntegerType { width: 8, signedness: Signedness::Signed }), Type::I32)
+            }
+        };
         let (rows, columns, element) = match role {
-            MatrixRole::A => (self.size[0], self.depth, Type::F16),
-            MatrixRole::B => (self.depth, self.size[1], Type::F16),
-            MatrixRole::C => (self.size[0], self.size[1], Type::F32),
+            MatrixRole::A => (self.size[0], self.depth, factor),
+            MatrixRole::B => (self.depth, self.size[1], factor),
+            MatrixRole::C => (self.size[0], self.size[1], total),
         };
         e.builder.ty(MatrixType { rows, columns, element, role })
     }
@@ -50,8 +86,9 @@ impl Matrices {
 
 pub(super) fn compute<'g>(e: &mut Emitter<'g, '_>, tile: &Tile<'_, 'g>, matrices: Matrices) {
     let (graph, tiling) = (e.graph, tile.tiling);
-    let half = |side: usize| tile.product.factors[side].operand(0);
-    let stages = [0, 1].map(|side| Stage::new(e, tile, side, half(side), PADDING));
+    let narrow = tile.product.factors.map(|factor| factor.operand(0));
+    let padding = ALIGNMENT / (LANES * matrices.factors.bytes());
+    let stages = [0, 1].map(|side| Stage::new(e, tile, side, narrow[side], padding));
     let subgroups = [0, 1].map(|side| graph.index(tiling.size[side] / tiling.block[side]));
     let place = (tile.group.thread / matrices.subgroup).delinearize(&subgroups);
     // Where each of the subgroup's matrices starts within the tile.
@@ -108,7 +145,7 @@ fn finish<'g>(
     let (thread, subgroup) = (tile.group.thread, matrices.subgroup);
     let width = matrices.size[1] / LANES;
     let vectors = matrices.size[0] * width;
-    let vector = e.builder.ty(VectorType::flat(LANES as u64, Type::F32));
+    let vector = e.builder.ty(VectorType::flat(LANES as u64, tile.whole.ty()));
     let memory =
         tile.group.allocate(&mut e.builder, tile.group.threads / subgroup * vectors, vector);
     let own = thread / subgroup * vectors;

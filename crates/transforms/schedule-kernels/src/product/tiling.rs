@@ -86,7 +86,7 @@ impl Tiling {
 
     /// The bytes of a factor as it is staged, if a total has `bytes`.
     pub fn staged_bytes(&self, bytes: i64) -> i64 {
-        if self.matrices.is_some() { 2 } else { bytes }
+        self.matrices.map_or(bytes, |matrices| matrices.factors.bytes())
     }
 
     /// With the padding of each line, and the room through which totals leave.
