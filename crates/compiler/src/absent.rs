@@ -52,11 +52,13 @@ const FRONT_ENDS: &[(&str, &str)] = &[
     ),
 ];
 
+/// The dialects in which front ends keep what `linalg` can't express.
+const BEYOND_LINALG: [&str; 2] = ["iree_linalg_ext", "tm_tensor"];
+
 /// Ops of MLIR 22, and the passes that remove them, if any do. A name without a dot is a whole
 /// dialect. The first row that fits counts.
 const UNSUPPORTED: &[(&str, Option<&str>)] = &[
     ("affine.prefetch", Some("--lower-affine")),
-    ("bufferization.dealloc", Some("--bufferization-lower-deallocations")),
     (
         "linalg.winograd_filter_transform linalg.winograd_input_transform \
          linalg.winograd_output_transform",
@@ -99,6 +101,10 @@ fn absent_op(name: &str) -> Option<String> {
     let (dialect, _) = name.split_once('.')?;
     if let Some(command) = lowering_command(dialect) {
         return Some(format!("'{name}' is unsupported: lower it to linalg with {command}"));
+    }
+    if BEYOND_LINALG.contains(&dialect) {
+        let instead = "write a sort, a scan or a scatter as loops in the model";
+        return Some(format!("'{name}' is unsupported, since it is no op of linalg: {instead}"));
     }
     let lists_it = |names: &str| names.split(' ').any(|it| it == name || it == dialect);
     let (_, passes) = UNSUPPORTED.iter().find(|row| lists_it(row.0))?;

@@ -50,7 +50,8 @@ fn a_foreign_op_that_holds_known_ones_is_not_skipped() {
 #[test]
 fn a_missing_op_comes_with_the_way_to_replace_it() {
     for (op, advice) in [
-        ("bufferization.dealloc", "--bufferization-lower-deallocations"),
+        ("ml_program.global_store @g = %x : f32", "--one-shot-bufferize"),
+        ("tm_tensor.sort dimension(0) outs(%m : memref<4xf32>)", "as loops in the model"),
         (r#""tosa.abs"(%x) : (f32) -> ()"#, "tosa-to-linalg"),
         (r#""mine.op"() : () -> ()"#, "'mine.op' is of no dialect"),
         ("%a = memref.alloc() : memref<4xf32, #mine.shared>", "memory space is unknown"),

@@ -1,5 +1,6 @@
 //! The `bufferization` dialect: the ops at the boundary between tensors and memrefs.
 
+mod dealloc;
 #[cfg(feature = "interpreter")]
 pub mod interpret;
 
@@ -43,6 +44,13 @@ ops! {
         .destination("dest").writes_to("dest").verify(verify_materialize)
         .format("$input in (restrict $restrict)? (writable $writable)? $dest attr-dict \
             : signature(operands, results)");
+
+    /// Frees each buffer that has a memref whose condition holds, unless a retained memref is in
+    /// it. The result for a retained memref says whether that has saved its buffer.
+    Dealloc = "bufferization.dealloc"(
+        memrefs: [ANY_MEMREF], conditions = [Type::I1], retained: [ANY_MEMREF]
+    ) -> (owned = [Type::I1])
+        .syntax(dealloc::parse, dealloc::print).verify(dealloc::verify);
 
     /// A fresh buffer with the contents of another.
     CloneBuffer = "bufferization.clone"(input: ANY_MEMREF) -> (result: ANY_MEMREF)

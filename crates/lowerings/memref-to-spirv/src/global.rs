@@ -2,7 +2,7 @@
 
 use gyre_dialect_conversion::MemoKey;
 use gyre_ir_core::attrs::{ArrayAttr, ElementsAttr};
-use gyre_ir_core::types::{Extent, TensorType, element_count};
+use gyre_ir_core::types::{ComplexType, Extent, TensorType, element_count};
 use gyre_ir_core::{Attr, Context, Op, Type, Value};
 use gyre_memref::layout::memref_type;
 use gyre_memref::{GetGlobal, GetGlobalOperands, Global, GlobalOperands};
@@ -104,6 +104,11 @@ fn table(rewriter: &mut Rewriter, buffer: &Buffer, contents: Attr, count: u64) -
 /// The elements of a table as a buffer's array holds them.
 fn stored(cx: &Context, buffer: &Buffer, elements: &ElementsAttr, count: u64) -> Outcome<Attr> {
     let element = buffer.stored_type;
+    if elements.element_type(cx).is::<ComplexType>(cx) && buffer.encoding == Encoding::Plain {
+        let pair = |index| ElementsAttr::from_bytes(cx, element, elements.bytes(index).to_vec());
+        let pairs = Option::from_iter((0..count).map(|index| Some(cx.attr(pair(index)?))));
+        return Ok(cx.attr(ArrayAttr(pairs.ok_or("uses a table whose elements aren't numbers")?)));
+    }
     require!(types::is_scalar(cx, buffer.value_type), "uses a table whose elements aren't scalars");
     let mut words = Vec::from_iter((0..count).map(|index| elements.bits(index)));
     if elements.element_type(cx) == Type::INDEX && element == Type::I32 {

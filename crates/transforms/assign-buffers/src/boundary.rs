@@ -58,7 +58,7 @@ impl Globals {
                     Global::create(&mut ir.builder(InsertPoint::Before(function), loc), name, ty);
                 global.set_sym_visibility(ir, Some(ir.name("private")));
                 global.set_constant(ir, true);
-                global.set_initial_value(ir, Some(value));
+                global.set_initial_value(ir, Some(value.densified(ir)));
                 symbols.insert(name, *global);
                 name
             });

@@ -1,5 +1,6 @@
 //! What is known while one function is flattened.
 
+use gyre_gpu::DynamicSharedMemory;
 use gyre_ir_core::{Function, Ir, Op, Result, Value};
 use gyre_shapes::Mixed;
 use hashbrown::HashMap;
@@ -43,6 +44,10 @@ impl<'a> Flattener<'a> {
     }
 
     pub(crate) fn view(&self, ir: &Ir, user: Op, memref: Value) -> Result<View> {
+        if let Some(memory) = memref.defined_by::<DynamicSharedMemory>(ir) {
+            let message = "has no size before its launch: allocate a static size, or use gyre run";
+            return Err(memory.error(ir, message));
+        }
         let view = self.views.get(&memref).cloned();
         view.ok_or_else(|| user.error(ir, "uses a memref whose buffer or strides are unknown"))
     }

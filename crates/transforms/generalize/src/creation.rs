@@ -2,12 +2,13 @@
 
 use gyre_arith::Constant;
 use gyre_bufferization::{AllocTensor, MaterializeInDestination, ToTensor};
-use gyre_elemental::{Expr, Extracts, Reader, is_tensor};
+use gyre_elemental::{Expr, is_tensor};
+use gyre_ir_core::affine::AffineMap;
 use gyre_ir_core::attrs::ElementsAttr;
 use gyre_ir_core::types::TensorType;
 use gyre_ir_core::types::constraints::{is_float, is_signless_or_index};
-use gyre_ir_core::{Attr, Op, Result, Value};
-use gyre_linalg::element_type;
+use gyre_ir_core::{Attr, InsertPoint, Op, Result, Value};
+use gyre_linalg::{Generic, Index, IteratorType, Yield, element_type};
 use gyre_shapes::{Mixed, shape_of};
 use gyre_tensor::{FromElements, Generate, Splat};
 use gyre_ub::Poison;
@@ -53,19 +54,28 @@ impl<'g> Sweep<'g, '_> {
         self.replace(*op, &shape, |sweep, _| Ok(sweep.graph.scalar(sweep.ir, op.value(sweep.ir))))
     }
 
+    /// It becomes a `linalg.generic` first, which has a lowering for any body.
     pub fn generate(&mut self, op: Generate) -> Result {
         let shape = self.sizes_of_result(*op, op.sizes(self.ir));
-        self.replace(*op, &shape, |sweep, point| sweep.yielded(*op, point))
-    }
+        let shape = self.declared_shape(*op, &shape);
+        let element = element_type(self.ir, op.result(self.ir).ty(self.ir));
+        let init = self.emitter_before(*op).empty_tensor(&shape, element);
 
-    /// What the region of an op yields for some indices.
-    pub fn yielded(&mut self, op: Op, point: &[Expr<'g>]) -> Result<Expr<'g>> {
-        self.fold_inside(op);
-        let body = op.regions(self.ir)[0].entry(self.ir).expect("the op has a body");
-        match Reader::new(self.graph, self.ir, Extracts::Guarded).block(body, point) {
-            Ok(values) => Ok(values[0]),
-            Err(obstacle) => Err(op.error(self.ir, format_args!("has no lowering: {obstacle}"))),
-        }
+        let b = &mut self.ir.builder_before(*op);
+        let maps = vec![AffineMap::identity(shape.len() as u32)];
+        let iterators = vec![IteratorType::Parallel; shape.len()];
+        let generic = Generic::with_maps(b, &[], &[init], maps, iterators);
+        let end = InsertPoint::End(generic.body(b));
+        b.at = end;
+        let indices = Vec::from_iter((0..shape.len()).map(|dim| Index::build(b, dim as i64)));
+        let body = op.regions(b)[0].entry(b).expect("the op has a body");
+        let terminator = body.last(b).expect("a block has a terminator");
+        b.inline_block(body, &indices, end);
+        let yielded = terminator.operands(b)[0];
+        b.erase_op(terminator);
+        Yield::create(b, &[yielded]);
+        self.replace_by(*op, &[generic.result(self.ir)]);
+        self.structured(generic)
     }
 
     pub fn elements(&mut self, op: FromElements) -> Result {

@@ -88,7 +88,7 @@ fn has_tensor_work(ir: &Ir, function: Function) -> bool {
 /// `explains`, each new op [notes](gyre_elemental::Notes) the one that it comes from.
 ///
 /// # Errors
-/// If the region of a `tensor.pad` or a `tensor.generate` has side effects.
+/// If the region of a `tensor.pad` has side effects, or works on whole arrays.
 pub fn generalize(ir: &mut Ir, root: Op, folder: &Folder, explains: bool) -> Result {
     for function in tensor_functions(ir, root) {
         host::copy_constants_into_launches(ir, *function);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gyre_arith::IntPredicate::Sge;
-use gyre_elemental::Expr;
+use gyre_elemental::{Expr, Extracts, Reader};
 use gyre_ir_core::Result;
 use gyre_ir_core::types::Extent;
 use gyre_linalg::element_type;
@@ -86,8 +86,18 @@ impl<'g> Sweep<'g, '_> {
                 }
                 indices.push(index);
             }
-            Ok(is_inside.choose(sweep.element(input, &indices), sweep.yielded(*op, point)?))
+            Ok(is_inside.choose(sweep.element(input, &indices), sweep.padding(op, point)?))
         })
+    }
+
+    /// What the region of a pad yields for some indices.
+    fn padding(&mut self, op: Pad, point: &[Expr<'g>]) -> Result<Expr<'g>> {
+        self.fold_inside(*op);
+        let body = op.regions(self.ir)[0].entry(self.ir).expect("the op has a body");
+        match Reader::new(self.graph, self.ir, Extracts::Guarded).block(body, point) {
+            Ok(values) => Ok(values[0]),
+            Err(obstacle) => Err(op.error(self.ir, format_args!("has no lowering: {obstacle}"))),
+        }
     }
 
     pub fn concat(&mut self, op: Concat) -> Result {

@@ -30,22 +30,28 @@ pub fn is_parallel_loop(registry: &Registry, kind: OpKind) -> bool {
 /// If an `scf.forall` has shared tensors, or is mapped to threads, or if the loops nest too deeply.
 pub fn sequence_parallel_loops(ir: &mut Ir, root: Op) -> Result {
     let loops = root.walk(ir).filter(|op| is_parallel_loop(ir.registry(), op.kind(ir)));
-    for op in Vec::from_iter(loops) {
-        let Some(&interface) = op.interface::<LoopLike>(ir) else { continue };
-        if let Some(forall) = op.get::<Forall>(ir) {
-            check_forall(ir, forall)?;
-        }
-        let inits = match op.get::<Parallel>(ir) {
-            Some(parallel) => parallel.inits(ir).to_vec(),
-            None if only_runs_body(ir, op, interface) => Vec::new(),
-            None => continue,
-        };
-        let b = &mut ir.builder_before(op);
-        let Some(ranges) = (interface.ranges)(b, op) else { continue };
-        check_nesting(b, op, ranges.len())?;
-        let results = nest(b, op, &ranges, inits);
-        ir.replace_op(op, &results);
+    Vec::from_iter(loops).into_iter().try_for_each(|op| sequence_loop(ir, op))
+}
+
+/// Replaces one parallel loop, and leaves those inside it.
+///
+/// # Errors
+/// As [`sequence_parallel_loops`].
+pub fn sequence_loop(ir: &mut Ir, op: Op) -> Result {
+    let Some(&interface) = op.interface::<LoopLike>(ir) else { return Ok(()) };
+    if let Some(forall) = op.get::<Forall>(ir) {
+        check_forall(ir, forall)?;
     }
+    let inits = match op.get::<Parallel>(ir) {
+        Some(parallel) => parallel.inits(ir).to_vec(),
+        None if only_runs_body(ir, op, interface) => Vec::new(),
+        None => return Ok(()),
+    };
+    let b = &mut ir.builder_before(op);
+    let Some(ranges) = (interface.ranges)(b, op) else { return Ok(()) };
+    check_nesting(b, op, ranges.len())?;
+    let results = nest(b, op, &ranges, inits);
+    ir.replace_op(op, &results);
     Ok(())
 }
 

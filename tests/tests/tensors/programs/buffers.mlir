@@ -126,3 +126,16 @@ func.func @pack_on_memrefs(%a: memref<7x8xf32>, %packed: memref<2x2x4x4xf32>, %x
       : (tensor<2x2x4x4xf32>, memref<2x2x4x4xf32>) -> ()
   return
 }
+
+memref.global "private" constant @turns : memref<3xcomplex<f32>> =
+    dense<[(1.0, 2.0), (3.0, -4.0), (0.0, 5.0)]>
+
+func.func @table_of_complex_numbers(%out: memref<3xf32>) {
+  scf.forall (%i) in (3) {
+    %turns = memref.get_global @turns : memref<3xcomplex<f32>>
+    %turn = memref.load %turns[%i] : memref<3xcomplex<f32>>
+    %part = complex.im %turn : complex<f32>
+    memref.store %part, %out[%i] : memref<3xf32>
+  }
+  return
+}

@@ -273,3 +273,52 @@ func.func @tiled_on_the_host(%a: !grid, %b: !grid, %c: !grid, %n: index) -> !gri
   }
   return %result : !grid
 }
+
+func.func @parallel_loop_that_reduces_tensors(%a: !grid, %start: tensor<?xf32>, %n: index)
+    -> tensor<?xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %sum = scf.parallel (%i) = (%c0) to (%n) step (%c1) init(%start) -> tensor<?xf32> {
+    %row = tensor.extract_slice %a[%i, 0] [1, %n] [1, 1] : !grid to tensor<?xf32>
+    scf.reduce(%row : tensor<?xf32>) {
+    ^bb0(%p: tensor<?xf32>, %q: tensor<?xf32>):
+      %both = arith.addf %p, %q : tensor<?xf32>
+      scf.reduce.return %both : tensor<?xf32>
+    }
+  }
+  return %sum : tensor<?xf32>
+}
+
+func.func @generate_from_slices(%a: !grid, %n: index) -> tensor<?xf32> {
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  %sums = tensor.generate %n {
+  ^bb0(%i: index):
+    %left = tensor.extract_slice %a[%i, 0] [1, %i] [1, 1] : !grid to tensor<?xf32>
+    %sum = linalg.reduce { arith.addf } ins(%left : tensor<?xf32>) outs(%zero : tensor<f32>)
+        dimensions = [0]
+    %x = tensor.extract %sum[] : tensor<f32>
+    tensor.yield %x : f32
+  } : tensor<?xf32>
+  return %sums : tensor<?xf32>
+}
+
+func.func private @halvings(%x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  cf.br ^again(%x, %zero : i32, i32)
+^again(%rest: i32, %count: i32):
+  %is_done = arith.cmpi sle, %rest, %one : i32
+  %half = arith.shrsi %rest, %one : i32
+  %more = arith.addi %count, %one : i32
+  cf.cond_br %is_done, ^done, ^again(%half, %more : i32, i32)
+^done:
+  return %count : i32
+}
+
+func.func @callee_with_branches_in_a_body(%a: tensor<?xi32>) -> tensor<?xi32> {
+  %counts = linalg.map ins(%a : tensor<?xi32>) outs(%a : tensor<?xi32>) (%x: i32, %old: i32) {
+    %count = func.call @halvings(%x) : (i32) -> i32
+    linalg.yield %count : i32
+  }
+  return %counts : tensor<?xi32>
+}

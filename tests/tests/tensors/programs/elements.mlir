@@ -155,3 +155,9 @@ func.func @sign_of_zero(%a: tensor<3x?xf32>) -> tensor<3xi32> {
   %bits = arith.bitcast %sums : tensor<3xf32> to tensor<3xi32>
   return %bits : tensor<3xi32>
 }
+
+func.func @sparse_constant(%a: tensor<3x4xf32>) -> tensor<3x4xf32> {
+  %few = arith.constant sparse<[[0, 0], [1, 2]], [1.0, 5.0]> : tensor<3x4xf32>
+  %sum = arith.addf %a, %few : tensor<3x4xf32>
+  return %sum : tensor<3x4xf32>
+}

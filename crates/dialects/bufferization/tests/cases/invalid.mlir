@@ -27,3 +27,8 @@ func.func @f(%v: tensor<4xf32>) {
   bufferization.materialize_in_destination %v in %v : (tensor<4xf32>, tensor<4xf32>) -> ()
   return
 }
+
+func.func @f(%m: memref<4xf32>, %c: i1) {
+  bufferization.dealloc (%m : memref<4xf32>) if (%c, %c)
+  return
+}

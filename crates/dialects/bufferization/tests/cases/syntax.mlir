@@ -10,4 +10,10 @@ module {
     %5 = bufferization.materialize_in_destination %arg1 in %arg1 : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
     return
   }
+  func.func @dealloc(%arg0: memref<4xf32>, %arg1: memref<*xi8>, %arg2: i1) {
+    %0:2 = bufferization.dealloc (%arg0, %arg1 : memref<4xf32>, memref<*xi8>) if (%arg2, %arg2) retain (%arg1, %arg0 : memref<*xi8>, memref<4xf32>)
+    bufferization.dealloc (%arg0 : memref<4xf32>) if (%arg2)
+    %1 = bufferization.dealloc retain (%arg0 : memref<4xf32>)
+    return
+  }
 }

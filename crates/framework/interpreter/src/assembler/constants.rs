@@ -18,6 +18,7 @@ impl Assembler<'_> {
         let (ir, result) = (self.ir, op.result(self.ir));
         match self.storage(result) {
             Storage::Lanes(registers) => {
+                let value = value.densified(ir);
                 let lanes = (0..registers.len()).map(|lane| lane_of(ir, value, lane));
                 let Some(lanes) = lanes.collect::<Option<Vec<u64>>>() else {
                     return Err(op.error(ir, "has a value that can't be interpreted"));

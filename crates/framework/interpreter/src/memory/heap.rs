@@ -262,6 +262,7 @@ impl Assembler<'_> {
         let Some((element, layout)) = element.zip(Layout::of_type(ir, ty, &[], &[])) else {
             return Err(op.error(ir, "needs a buffer with a static shape and static strides"));
         };
+        let contents = contents.map(|contents| contents.densified(ir));
         let is_dense = contents.is_none_or(|contents| contents.is::<ElementsAttr>(ir));
         ensure!(ir, op, is_dense, "needs contents that are written out as dense numbers");
         let constant = OnceLock::new();

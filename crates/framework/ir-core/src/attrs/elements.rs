@@ -179,6 +179,32 @@ pub struct SparseAttr {
     pub values: Attr,
 }
 
+impl SparseAttr {
+    /// A few characters can describe any size, so this bounds what is written out.
+    const MOST_DENSE_BYTES: u64 = 1 << 28;
+
+    /// The same constant with its zeros written out, if it holds numbers and takes at most 256 MiB.
+    /// Of two values for one index, the first counts.
+    pub fn to_dense(&self, cx: &Context) -> Option<ElementsAttr> {
+        let indices = self.indices.get::<ElementsAttr>(cx)?;
+        let values = self.values.get::<ElementsAttr>(cx)?;
+        let (shape, size) = (self.ty.shape(cx)?, values.element_size);
+        let length = element_count(&shape)?.checked_mul(size as u64)?;
+        if length > Self::MOST_DENSE_BYTES {
+            return None;
+        }
+        let mut data = vec![0; length as usize];
+        for entry in (0..values.len()).rev() {
+            let mut position = 0;
+            for (coordinate, extent) in (entry * shape.len() as u64..).zip(shape.iter()) {
+                position = position * extent.as_static()? as u64 + indices.bits(coordinate);
+            }
+            data[position as usize * size..][..size].copy_from_slice(values.bytes(entry));
+        }
+        ElementsAttr::from_bytes(cx, self.ty, data)
+    }
+}
+
 /// `dense_resource<name> : tensor<2xi32>`. The data is in the program's
 /// [`Resources`](crate::Resources), unless it was left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

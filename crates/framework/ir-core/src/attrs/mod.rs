@@ -189,6 +189,13 @@ impl Attr {
         }
     }
 
+    /// The [dense form](SparseAttr::to_dense) of a sparse constant, or else the attribute itself.
+    #[must_use]
+    pub fn densified(self, cx: &Context) -> Self {
+        let dense = self.get::<SparseAttr>(cx).and_then(|sparse| sparse.to_dense(cx));
+        dense.map_or(self, |elements| cx.attr(elements))
+    }
+
     /// The value of `true` or `false`.
     #[inline]
     pub fn as_bool(self) -> Option<bool> {

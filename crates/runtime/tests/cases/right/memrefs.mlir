@@ -95,3 +95,32 @@ func.func @copy_within_a_buffer_and_free_its_base() {
   memref.dealloc %base : memref<i32>
   return
 }
+
+// A buffer that is listed twice is freed once. The other two stay alive.
+func.func @dealloc_spares_what_is_retained_or_not_owned() {
+  %yes = arith.constant true
+  %no = arith.constant false
+  %twice = memref.alloc() : memref<i1>
+  %kept = memref.alloc() : memref<i1>
+  %borrowed = memref.alloc() : memref<i1>
+  %owned:2 = bufferization.dealloc
+      (%twice, %twice, %kept, %borrowed : memref<i1>, memref<i1>, memref<i1>, memref<i1>)
+      if (%yes, %yes, %yes, %no) retain (%kept, %borrowed : memref<i1>, memref<i1>)
+  memref.store %yes, %kept[] : memref<i1>
+  memref.store %yes, %borrowed[] : memref<i1>
+  vector.print %owned#0 : i1
+  vector.print %owned#1 : i1
+  return
+}
+
+memref.global constant @sparse : memref<2x2xi32> = sparse<[[1, 0], [0, 1]], [7, 8]>
+
+func.func @sparse_constants() {
+  %c0 = arith.constant 0 : index
+  %m = memref.get_global @sparse : memref<2x2xi32>
+  %loaded = vector.load %m[%c0, %c0] : memref<2x2xi32>, vector<2x2xi32>
+  vector.print %loaded : vector<2x2xi32>
+  %direct = arith.constant sparse<[1, 3], 2.5> : vector<4xf32>
+  vector.print %direct : vector<4xf32>
+  return
+}

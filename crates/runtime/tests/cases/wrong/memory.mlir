@@ -149,3 +149,11 @@ func.func @copy_over_its_source() {
   memref.copy %head, %tail : memref<3xi32, strided<[1]>> to memref<3xi32, strided<[1], offset: 1>>
   return
 }
+
+func.func @use_after_a_conditional_dealloc() {
+  %yes = arith.constant true
+  %m = memref.alloc() : memref<i1>
+  bufferization.dealloc (%m : memref<i1>) if (%yes)
+  memref.store %yes, %m[] : memref<i1>
+  return
+}
