@@ -1,8 +1,8 @@
 //! What MLIR has or had, and gyre lacks: each such op with the way to get rid of it.
 
 use gyre_gpu::DeviceModule;
-use gyre_ir_core::attrs::OpaqueAttr;
-use gyre_ir_core::builtin::Unregistered;
+use gyre_ir_core::attrs::{ArrayAttr, OpaqueAttr};
+use gyre_ir_core::builtin::{Module, Unregistered};
 use gyre_ir_core::types::MemRefType;
 use gyre_ir_core::{Advice, Context, Diagnostic, Ir, Op, Program, Result, Type, Unit};
 
@@ -145,6 +145,18 @@ pub(crate) fn refuse_unknown(ir: &Ir, module: Op) -> Result {
         }
     }
     Ok(())
+}
+
+/// Erases what stands for the ops that the parser has skipped. It lacks their text, so it can't be
+/// printed as they were.
+pub(crate) fn erase_skipped_ops(Unit { ir, root }: &mut Unit) {
+    let lists_symbols =
+        |op: &Unregistered| op.properties(ir).is_some_and(|it| it.is::<ArrayAttr>(ir));
+    let skipped = root.walk(ir).filter_map(|op| op.get::<Unregistered>(ir)).filter(lists_symbols);
+    let is_in_module = |op: &Unregistered| op.parent(ir).is_some_and(|it| it.is::<Module>(ir));
+    for op in Vec::from_iter(skipped.filter(is_in_module).filter(|op| op.results(ir).is_empty())) {
+        ir.erase_op(*op);
+    }
 }
 
 /// Refuses the first op of a front end, unless the program has kernels, which can do without it.

@@ -151,7 +151,9 @@ impl Compiler {
     pub fn outline(&self, source: &Source, observer: &dyn Observer) -> Result<Program, Error> {
         let mut program = self.read(source)?;
         let prepared = self.prepare_host(&mut program, observer);
-        prepared.map(|_| program).map_err(ErrorKind::Unsupported.in_source(Some(source)))
+        prepared.map_err(ErrorKind::Unsupported.in_source(Some(source)))?;
+        program.for_each_unit(crate::absent::erase_skipped_ops);
+        Ok(program)
     }
 
     /// Does the first steps of compiling a verified program. Each `gpu.launch` becomes a kernel,

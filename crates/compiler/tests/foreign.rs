@@ -42,6 +42,14 @@ fn what_no_kernel_needs_changes_nothing() {
 }
 
 #[test]
+fn a_skipped_op_is_left_out_of_the_outlined_program() {
+    let text = "ml_program.global private mutable @seed(dense<0> : tensor<i64>) : tensor<i64>
+        func.func private @stays()";
+    let outlined = Compiler::new().outline(&Source::new("k.mlir", text), &()).unwrap().to_string();
+    assert!(outlined.contains("@stays") && !outlined.contains("@seed"), "{outlined}");
+}
+
+#[test]
 fn a_foreign_op_that_holds_known_ones_is_not_skipped() {
     let error = compile("mine.region { %one = arith.constant 1 : index }", "", "").unwrap_err();
     assert!(error.starts_with("k.mlir:2:") && error.contains("'mine'"), "{error}");

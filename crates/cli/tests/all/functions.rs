@@ -20,18 +20,22 @@ fn results_and_written_arguments_are_printed() {
 }
 
 #[test]
-fn the_interpreter_takes_integers_of_any_width() {
+fn integers_may_have_any_width() {
     for ty in ["i3", "i12", "i24", "i48"] {
         let text = format!(
             "gpu.module @kernels {{ gpu.func @set(%a: memref<3x{ty}>, %x: {ty}) kernel
                 attributes {{known_block_size = array<i32: 1, 1, 1>}} {{
               %c1 = arith.constant 1 : index
+              %c2 = arith.constant 2 : index
               memref.store %x, %a[%c1] : memref<3x{ty}>
+              memref.atomic_rmw maxs %x, %a[%c2] : ({ty}, memref<3x{ty}>) -> {ty}
               gpu.return
             }} }}"
         );
-        let printed = gyre(&["run", "-", "[-1,2,3]", "-2", "--device", "interpreter"], text).text();
-        assert_eq!(printed, "a = [-1, -2, 3]\n", "{ty}");
+        for device in ["interpreter", "cpu"] {
+            let printed = gyre(&["run", "-", "[-1,2,3]", "-2", "--device", device], &*text).text();
+            assert_eq!(printed, "a = [-1, -2, 3]\n", "{ty} on {device}");
+        }
     }
 }
 

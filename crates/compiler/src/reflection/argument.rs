@@ -120,7 +120,7 @@ impl Element {
             TypeKind::Float(format) => (Number::Float(format), format.width()),
             _ => return None,
         };
-        // Only the interpreter has odd widths, such as `i24`. It pads them.
+        // An odd width, such as that of `i24`, is padded.
         let number_bits =
             if matches!(width, 2 | 4) { width } else { width.next_power_of_two().max(8) };
         Some(Self { number, number_bits, lanes, is_complex: ty.is::<ComplexType>(cx) })

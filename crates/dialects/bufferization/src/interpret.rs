@@ -1,6 +1,8 @@
 //! What each op means to the interpreter. A tensor and a memref never share their buffer.
 
-use gyre_interpreter::{Assembler, Lane, Layout, Lifetime, MistakeKind, Semantics, Sharing, Sink, View};
+use gyre_interpreter::{
+    Assembler, Lane, Layout, Lifetime, MistakeKind, Semantics, Sharing, Sink, View,
+};
 use gyre_ir_core::types::Extent;
 use gyre_ir_core::{Op, Result, Value};
 use gyre_shapes::shape_of;

@@ -21,7 +21,9 @@ fn add(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2]> {
     let [sum, overflow] = formula(rewriter, &operands, |[lhs, rhs]| {
         if width < lhs.width() {
             let sum = lhs + rhs;
-            return [sum.value, sum.ge(1 << width).value];
+            // With one spare bit, the carry is the register's sign.
+            let carries = if width + 1 == lhs.width() { sum.lt(0) } else { sum.ge(1 << width) };
+            return [sum.value, carries.value];
         }
         // The instruction is as unreliable as those for products.
         if lhs.api() == Api::OpenCl || width > 32 {
@@ -45,16 +47,19 @@ fn multiply(rewriter: &mut Rewriter, op: Op, new: &[Value]) -> Outcome<[Value; 2
     let width = source_width(rewriter, source);
     let operands = [0, 1].map(|side| extend(rewriter, new[side], source, extension));
     let halves = formula(rewriter, &operands, |[lhs, rhs]| {
+        // With one factor at the top of its register, the high register gets the high half.
+        let spare_bits = i64::from(lhs.width() - width);
+        let raised = || if spare_bits == 0 { lhs } else { lhs << spare_bits };
         let halves = match width {
-            ..32 => {
+            ..=16 => {
                 let product = lhs.convert(widen, Type::I32) * rhs.convert(widen, Type::I32);
                 [product, product >> i64::from(width)].map(|half| half.convert(widen, lhs.scalar))
             }
             32 if lhs.api() == Api::Vulkan => {
                 lhs.two_results(instruction, &[rhs.value], lhs.scalar)
             }
-            _ if is_signed => [lhs * rhs, signed_high_half(lhs, rhs)],
-            _ => [lhs * rhs, high_half(lhs, rhs)],
+            _ if is_signed => [lhs * rhs, signed_high_half(raised(), rhs)],
+            _ => [lhs * rhs, high_half(raised(), rhs)],
         };
         halves.map(|half| half.value)
     });

@@ -3,7 +3,7 @@
 use gyre_gpu::{Printf, PrintfOperands};
 use gyre_ir_core::types::constraints::is_float;
 use gyre_ir_core::{Attr, InsertPoint, Name, Type, Value};
-use gyre_spirv_conversion::integers::{Extension, resize};
+use gyre_spirv_conversion::integers::{Extension, extend, resize};
 use gyre_spirv_conversion::{Api, Outcome, Rewriter, add_global, address_of};
 use gyre_spirv_dialect::enums::StorageClass::UniformConstant;
 use gyre_spirv_dialect::ops::{
@@ -39,6 +39,8 @@ fn promote(rewriter: &mut Rewriter, value: Value, source: Type) -> Outcome<Value
     } else if !is_float(rewriter, source) && is_narrow(source) {
         let extension = if source == Type::I1 { Extension::Zero } else { Extension::Sign };
         resize(rewriter, value, source, Type::I32, extension)
+    } else if !is_float(rewriter, source) {
+        Ok(extend(rewriter, value, source, Extension::Sign))
     } else {
         Ok(value)
     }

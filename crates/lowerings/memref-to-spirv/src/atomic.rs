@@ -19,7 +19,8 @@ use crate::update::{RELAXED, arithmetic};
 /// The instruction that makes an update, if the target has one for a buffer's elements.
 fn instruction(converter: &Converter, ir: &Ir, op: AtomicRmw, buffer: &Buffer) -> Option<OpKind> {
     let bits = buffer.stored_type.bit_width(ir).filter(|&bits| bits >= 32)?;
-    if buffer.encoding != Encoding::Plain {
+    let has_spare_bits = op.value(ir).ty(ir).bit_width(ir).is_some_and(|width| width < bits);
+    if buffer.encoding != Encoding::Plain || has_spare_bits {
         return None;
     }
     let float_add =

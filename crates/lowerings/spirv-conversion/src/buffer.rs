@@ -234,7 +234,7 @@ fn encode(
         Type::INDEX => register,
         Type::I1 if value_type == Type::I1 => Type::I8,
         Type::I1 => decline!("uses a memref of vectors of i1, whose layout is not defined"),
-        other => other,
+        other => converter.padded(cx, other).unwrap_or(other),
     };
     let Some(bits) = lane.bit_width(cx) else {
         decline!("uses a memref of {}, which no buffer holds", element.display(cx));

@@ -38,6 +38,8 @@ pub struct LoweringOptions {
     pub emulate_narrow_integers: bool,
     /// Whether the same is done where the target has them. Memory still holds them as they are.
     pub widen_narrow_integers: bool,
+    /// Whether integers of other widths up to 64, such as `i48`, are kept in 32 or 64 bits.
+    pub emulate_odd_integers: bool,
     /// Whether narrow floats that the target lacks become `f32`. That rounds differently.
     pub widen_narrow_floats: bool,
     /// Whether floats of 8 bits become integers with the same bits, which can only be moved.
@@ -66,6 +68,7 @@ impl Default for LoweringOptions {
             index_width: IndexWidth::default(),
             emulate_narrow_integers: true,
             widen_narrow_integers: false,
+            emulate_odd_integers: false,
             widen_narrow_floats: true,
             map_memory_spaces: false,
             exact_floats: false,
@@ -83,6 +86,7 @@ impl LoweringOptions {
     /// The choices for lowering a whole kernel, with exactly the results that its source means.
     pub fn complete() -> Self {
         Self {
+            emulate_odd_integers: true,
             widen_narrow_floats: false,
             results_in_variables: false,
             map_memory_spaces: true,
@@ -193,6 +197,14 @@ impl Converter {
             && self.check_native(cx, ty, None).is_ok()
     }
 
+    /// The integer with a power of two of bytes that holds one of an odd width, as `i64` does `i48`.
+    pub(crate) fn padded(&self, cx: &Context, ty: Type) -> Option<Type> {
+        let &IntegerType { width, signedness } = ty.get(cx)?;
+        let is_odd = (3..64).contains(&width) && !width.is_power_of_two();
+        (is_odd && self.options.emulate_odd_integers)
+            .then(|| cx.ty(IntegerType { width: width.next_power_of_two().max(8), signedness }))
+    }
+
     /// How a memref type is laid out in SPIR-V.
     ///
     /// # Errors
@@ -219,6 +231,7 @@ impl Converter {
 
     fn scalar(&self, cx: &Context, ty: Type) -> Outcome<Type> {
         let ty = if ty == Type::INDEX { self.index_type() } else { ty };
+        let ty = self.padded(cx, ty).unwrap_or(ty);
         if let Some(&integer) = ty.get::<IntegerType>(cx).filter(|_| self.widens(cx, ty)) {
             return Ok(cx.ty(IntegerType { width: 32, ..integer }));
         }

@@ -1,10 +1,10 @@
 //! Integers that the target lacks, or that are
 //! [widened](crate::LoweringOptions::widen_narrow_integers).
 //!
-//! A narrow integer is kept in the low bits of 32, and **the other bits may hold anything**. So
-//! addition, multiplication and the bitwise ops need nothing extra. An op that looks at the other
-//! bits [extends](extend) its operands first. An `i1` is a boolean, which becomes a number for
-//! arithmetic and [a boolean again](to_register) afterwards.
+//! Such an integer is kept in the low bits of a wider one, and **the other bits may hold
+//! anything**. So addition, multiplication and the bitwise ops need nothing extra. An op that looks
+//! at the other bits [extends](extend) its operands first. An `i1` is a boolean, which becomes a
+//! number for arithmetic and [a boolean again](to_register) afterwards.
 
 use gyre_ir_core::{Builder, Type, Value};
 use gyre_spirv_dialect::ops::{

@@ -136,6 +136,8 @@ pub(crate) fn byte_size(ir: &Ir, ty: Type) -> Option<i64> {
     }
     match ty {
         Type::INDEX | Type::I1 => Some(4),
-        _ => Some(ty.bit_width(ir).filter(|&width| width <= 64)?.div_ceil(8).into()),
+        _ => Some(
+            ty.bit_width(ir).filter(|&width| width <= 64)?.div_ceil(8).next_power_of_two().into(),
+        ),
     }
 }

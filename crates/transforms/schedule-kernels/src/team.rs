@@ -116,7 +116,8 @@ impl<'g> Team<'g> {
 
 /// How many numbers of a type each thread can have in workgroup memory.
 fn capacity(e: &Emitter, ty: Type) -> i64 {
-    let bytes = ty.bit_width(&e.builder).map_or(8, |bits| bits.div_ceil(8).max(4));
+    let bytes =
+        ty.bit_width(&e.builder).map_or(8, |bits| bits.div_ceil(8).next_power_of_two().max(4));
     BYTES_PER_THREAD / i64::from(bytes)
 }
 

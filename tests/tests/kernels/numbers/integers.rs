@@ -236,6 +236,18 @@ fn emulated() {
 }
 
 #[test]
+fn odd_widths() {
+    for ty in ["i3", "i12", "i24", "i31"] {
+        check(ty, NATIVE, Form::Scalars);
+        check(ty, EMULATED, Form::Vectors);
+    }
+    for ty in ["i33", "i48", "i63"].into_iter().filter(|_| is_computable("i64")) {
+        check(ty, NATIVE, Form::Scalars);
+        check(ty, EMULATED, Form::Constants);
+    }
+}
+
+#[test]
 fn constant_operands() {
     TYPES
         .into_iter()

@@ -148,7 +148,7 @@ impl Table<'_> {
     /// rest of a wider register.
     pub fn operands(&self) -> String {
         let (ty, bits) = (self.operand, width(self.operand));
-        let is_narrow = ty.starts_with('i') && (2..32).contains(&bits);
+        let is_narrow = ty.starts_with('i') && (2..64).contains(&bits) && bits != 32;
         let operand = |x: &str| match ty {
             _ if ty == carrier() => format!("%{x} = arith.ori %{x}_bits, %{x}_bits : <W>\n"),
             "index" => format!("%{x} = arith.index_cast %{x}_bits : <W> to <T>\n"),
