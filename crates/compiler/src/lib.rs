@@ -73,6 +73,7 @@ pub use self::floats::Floats;
 pub use self::input::{SPIRV_MAGIC, refuse_binary};
 pub use self::options::{Aliasing, CompileOptions, Optimization, Scalars};
 pub use self::target::Target;
+pub use self::uniforms::UNIFORMS;
 
 /// A size for the stack of a thread that compiles.
 #[deprecated(note = "the stack grows as needed, so a thread's default size will do")]

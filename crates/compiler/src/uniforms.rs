@@ -1,16 +1,24 @@
-//! The uniform buffer that takes the place of a kernel's push constants for WebGPU.
+//! The uniform buffer that takes the place of a kernel's push constants.
 
 use gyre_ir_core::{Function, Ir};
 use gyre_spirv_dialect::attrs::{INTERFACE_VAR_ABI, InterfaceVarAbi};
-use gyre_spirv_dialect::enums::StorageClass;
+use gyre_spirv_dialect::enums::{ClientApi, StorageClass};
 use gyre_spirv_passes::SPEC_ID;
 
 use crate::interface::added_extent;
+
+/// The unit attribute of a kernel that takes a uniform buffer in place of push constants, as all
+/// do for WebGPU.
+pub const UNIFORMS: &str = "gyre.uniforms";
 
 pub(crate) const SET: u32 = 0;
 
 /// WGSL rounds the size of a uniform buffer up to this many bytes.
 pub(crate) const ALIGNMENT: u32 = 16;
+
+pub(crate) fn are_used(ir: &Ir, kernel: Function, api: ClientApi) -> bool {
+    api == ClientApi::WebGpu || kernel.attr_named(ir, UNIFORMS).is_some()
+}
 
 /// The first binding that follows those of a lowered kernel's arguments, and that none has chosen.
 pub(crate) fn free_binding(ir: &Ir, kernel: Function) -> u32 {

@@ -164,7 +164,7 @@ impl Builder {
         Some(results)
     }
 
-    /// A new function, which may be called twice.
+    /// A new function, which may be called several times, as a model does with its layers.
     pub fn call(&mut self, _: Tensor) -> Option<Vec<Tensor>> {
         if self.depth == MOST_DEPTH {
             return None;
@@ -177,9 +177,16 @@ impl Builder {
         let symbol = self.name().replace('%', "@callee");
         self.callees += &callee.definition(&format!("private {symbol}"), &returned);
 
+        let calls = self.rng.pick(&[1, 2, 2, 3]);
+        let stacks = Vec::from_iter(callee.arguments.iter().map(|it| self.stack(it, calls + 1)));
         let mut all = Vec::new();
-        for _ in 0..self.rng.pick(&[1, 1, 2]) {
-            let args = Vec::from_iter(callee.arguments.iter().map(|model| self.like(model)));
+        for _ in 0..calls {
+            let row = self.rng.below(calls + 1);
+            let argument = |(model, stack): (&Tensor, &Option<Tensor>)| match stack {
+                Some(stack) => self.row(stack, row, model),
+                None => self.like(model),
+            };
+            let args = Vec::from_iter(callee.arguments.iter().zip(&stacks).map(argument));
             let results = self.renamed(&returned);
             self.line(format_args!(
                 "{} = func.call {symbol}(%zero, {}) : (index, {}) -> ({})",
@@ -191,6 +198,21 @@ impl Builder {
             all.extend(results);
         }
         Some(all)
+    }
+
+    /// Sometimes a tensor each of whose rows can stand for another tensor.
+    fn stack(&mut self, model: &Tensor, rows: usize) -> Option<Tensor> {
+        let sizes = [vec![rows], model.sizes()].concat();
+        self.allow(&sizes).filter(|()| model.volume() > 0 && self.rng.one_in(2))?;
+        Some(self.operand(&sizes, model.element, model.bound))
+    }
+
+    fn row(&mut self, stack: &Tensor, row: usize, model: &Tensor) -> Tensor {
+        let offsets = list([vec![row], vec![0; model.rank()]].concat());
+        let sizes = Vec::from_iter(model.shape.iter().map(|&dim| self.mixed(dim)));
+        let sizes = list([vec!["1".to_owned()], sizes].concat());
+        let bounds = format!("[{offsets}] [{sizes}] [{}]", list(vec![1; stack.rank()]));
+        self.extract_slice(stack, &Slice { bounds, shape: model.shape.clone() })
     }
 }
 

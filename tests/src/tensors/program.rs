@@ -153,7 +153,7 @@ impl Builder {
             (1, Builder::while_loop),
             (1, Builder::forall),
             (2, Builder::branch),
-            (1, Builder::call),
+            (3, Builder::call),
         ];
         let steps = Vec::from_iter(STEPS.iter().flat_map(|&(weight, step)| vec![step; weight]));
         let (step, operand) = (self.rng.pick(&steps), self.any_tensor());

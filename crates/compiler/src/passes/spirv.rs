@@ -13,7 +13,7 @@ use gyre_spirv_passes::VariableNames;
 
 use super::FLOATS;
 use crate::options::Keyword;
-use crate::{Floats, host, uniforms, workgroup_size};
+use crate::{Floats, UNIFORMS, host, uniforms, workgroup_size};
 
 pub(crate) static PASSES: &[&PassDef] = &[
     &COMPLETE_AUTHORED,
@@ -138,24 +138,27 @@ pub(crate) static DROP_NAMES: PassDef =
 fn bind_arguments(ir: &mut Ir, module: Module, names: VariableNames) -> Result {
     let functions = module.body_block(ir).ops(ir).filter_map(|op| op.get::<Function>(ir));
     let kernels = Vec::from_iter(functions.filter(|it| EntryPointAbi::find(ir, **it).is_some()));
-    for kernel in &kernels {
-        ir.set_attr_named(**kernel, host::GRID, None);
+    let api = module.client_api(ir);
+    let mut with_uniforms = Vec::new();
+    for kernel in kernels {
+        if uniforms::are_used(ir, kernel, api) {
+            with_uniforms.push(kernel);
+        }
+        ir.set_attr_named(*kernel, host::GRID, None);
+        ir.set_attr_named(*kernel, UNIFORMS, None);
     }
     workgroup_size::leave_to_host(ir, module)?;
-    let api = module.client_api(ir);
     if api == OpenCL {
         gyre_opencl_rules::check_parameters(ir, module)?;
         return gyre_spirv_passes::lower_abi_with(ir, module, names);
     }
     let mut uniform_bindings = Vec::new();
-    if api == WebGpu {
-        for kernel in kernels {
-            uniform_bindings.push((kernel.sym_name(ir), uniforms::free_binding(ir, kernel)));
-        }
+    for kernel in with_uniforms {
+        uniform_bindings.push((kernel.sym_name(ir), uniforms::free_binding(ir, kernel)));
     }
     gyre_spirv_passes::lower_abi_with(ir, module, names)?;
     gyre_vulkan_rules::check_bindings(ir, module)?;
-    if api == WebGpu {
+    if !uniform_bindings.is_empty() {
         let symbols = SymbolTable::new(ir, *module);
         for (name, binding) in uniform_bindings {
             let kernel = symbols.get(name).expect("an entry point has a function");

@@ -116,7 +116,7 @@ fn entry_point(ir: &Ir, kernel: Function, stated: EntryPoint, api: ClientApi) ->
         let is_dynamic = layout.is_some_and(|layout| layout.shape.contains(&None));
         binding.gives_size = is_dynamic && !has_pushed[binding.argument];
     }
-    if api == ClientApi::WebGpu && !pushed.is_empty() {
+    if uniforms::are_used(ir, kernel, api) && !pushed.is_empty() {
         entry.uniforms = Some(Uniforms {
             set: uniforms::SET,
             binding: uniforms::free_binding(ir, kernel),

@@ -63,7 +63,7 @@ pub struct EntryPoint {
     pub bindings: Vec<Binding>,
     /// The members of the block of push constants.
     pub push_constants: Vec<PushConstant>,
-    /// For WebGPU, the buffer that takes the place of push constants.
+    /// For WebGPU or with [`UNIFORMS`](crate::UNIFORMS), the buffer in place of push constants.
     pub uniforms: Option<Uniforms>,
     /// The constants to set when the pipeline is made.
     pub spec_constants: Vec<SpecConstant>,

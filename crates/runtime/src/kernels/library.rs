@@ -50,27 +50,35 @@ impl Library {
         source
     }
 
-    /// Scalars are push constants, unless the target or the device doesn't take them so.
+    /// Scalars are push constants, unless the target doesn't take them so.
     pub fn compiled(&self, source: &Source, variant: &Variant) -> Result<Arc<Compiled>, Error> {
         source.variants.get_or_make(variant, || {
-            let limit = self.device.info().max_push_constant_bytes;
             match self.compile(source, variant, Scalars::PushConstants) {
-                Ok(pushed) if pushed.entry().push_constant_bytes() <= limit => Ok(pushed),
-                Err(error) if source.has_plain_scalars() => Err(error),
-                _ => self.compile(source, variant, Scalars::Buffers),
+                Err(_) if !source.has_plain_scalars() => {
+                    self.compile(source, variant, Scalars::Buffers)
+                }
+                pushed => pushed,
             }
         })
     }
 
+    /// Push constants that the device has no room for go to a uniform buffer.
     fn compile(
         &self,
         source: &Source,
         variant: &Variant,
         scalars: Scalars,
     ) -> Result<Arc<Compiled>, Error> {
-        let (unit, log) = variant.rewrite(source, scalars)?;
-        let binary = self.compiler.compile_program(unit.into())?.remove(0);
-        Ok(Arc::new(Compiled { binary, log, bounds: source.bounds, pipelines: Cache::default() }))
+        let compile = |has_uniforms| -> Result<Compiled, Error> {
+            let (unit, log) = variant.rewrite(source, scalars, has_uniforms)?;
+            let binary = self.compiler.compile_program(unit.into())?.remove(0);
+            Ok(Compiled { binary, log, bounds: source.bounds, pipelines: Cache::default() })
+        };
+        let mut compiled = compile(false)?;
+        if compiled.entry().push_constant_bytes() > self.device.info().max_push_constant_bytes {
+            compiled = compile(true)?;
+        }
+        Ok(Arc::new(compiled))
     }
 
     /// Compiles a variant, also in the driver unless that needs the values of its arguments.

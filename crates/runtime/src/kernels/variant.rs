@@ -2,7 +2,7 @@
 
 use gyre_alias_analysis::NO_ALIAS;
 use gyre_arith::{AddI, MulI};
-use gyre_compiler::Scalars;
+use gyre_compiler::{Scalars, UNIFORMS};
 use gyre_gpu::{self as gpu, Coordinate, DynamicSharedMemory, Func, LaunchFunc};
 use gyre_gpu_to_spirv::stated_target;
 use gyre_interpreter::{Datum, Grid};
@@ -79,7 +79,12 @@ impl Variant {
 
     /// A program with only this variant of a kernel. If the log is used, it follows the kernel's
     /// own arguments.
-    pub fn rewrite(&self, source: &Source, scalars: Scalars) -> Result<(Unit, Log)> {
+    pub fn rewrite(
+        &self,
+        source: &Source,
+        scalars: Scalars,
+        has_uniforms: bool,
+    ) -> Result<(Unit, Log)> {
         let (mut unit, kernel) = source.copy();
         let (ir, function) = (&mut unit.ir, kernel.as_function());
         let module = kernel.enclosing::<gpu::Module>(ir).expect("a kernel is in a module");
@@ -103,6 +108,9 @@ impl Variant {
             at >= first_of_grid
                 || scalars == Scalars::PushConstants && is_buffer.get(at) == Some(&false)
         });
+        if has_uniforms {
+            ir.set_attr_named(*kernel, UNIFORMS, Some(Attr::UNIT));
+        }
         use_storage_buffers(ir, module, kernel)?;
         Ok((unit, log))
     }

@@ -10,7 +10,7 @@ use gyre_runner::{Bounds, Device, Kernel, KernelOptions, Slot};
 pub struct Constants {
     /// The block of push constants.
     pub push: Vec<u8>,
-    /// For WebGPU, the buffer that takes their place, and its slot.
+    /// The buffer that may take their place, and its slot.
     pub uniforms: Option<(Slot, Vec<u8>)>,
     /// The id and the bytes of each specialization constant whose value is known.
     pub specialization: Vec<(u32, Vec<u8>)>,
