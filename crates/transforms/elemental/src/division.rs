@@ -55,6 +55,18 @@ impl Div<i64> for Expr<'_> {
 
     fn div(self, divisor: i64) -> Self {
         let graph = self.graph();
+        if let Some(&known) = graph.quotients.borrow().get(&(self.id, divisor)) {
+            return graph.expr(known);
+        }
+        let quotient = self.simplest_quotient(divisor);
+        graph.quotients.borrow_mut().insert((self.id, divisor), quotient.id);
+        quotient
+    }
+}
+
+impl Expr<'_> {
+    fn simplest_quotient(self, divisor: i64) -> Self {
+        let graph = self.graph();
         let (quotient, rest) = take_multiples(&Sum::of(self), divisor);
         let quotient = quotient.build(graph);
         let Interval { min, max } = rest.range();

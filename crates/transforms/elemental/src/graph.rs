@@ -81,10 +81,13 @@ struct Entry {
 pub struct Graph {
     cx: Arc<Context>,
     entries: boxcar::Vec<Entry>,
-    table: RefCell<HashTable<Id>>,
+    /// Each node with its hash, so that growing needn't visit the nodes.
+    table: RefCell<HashTable<(u64, Id)>>,
     hasher: DefaultHashBuilder,
     loc: Cell<Loc>,
     pub(crate) shapes: RefCell<HashMap<Value, Vec<Id>>>,
+    /// By dividend and divisor. The addresses of one thread repeat a few divisions many times.
+    pub(crate) quotients: RefCell<HashMap<(Id, i64), Id>>,
 }
 
 impl fmt::Debug for Graph {
@@ -103,6 +106,7 @@ impl Graph {
             hasher: DefaultHashBuilder::default(),
             loc: Cell::new(Loc::UNKNOWN),
             shapes: RefCell::default(),
+            quotients: RefCell::default(),
         }
     }
 
@@ -150,10 +154,10 @@ impl Graph {
     /// The node as it is given, without any simplification.
     pub(crate) fn intern(&self, kind: Kind, ty: Type, operands: &[Expr]) -> Expr<'_> {
         let node = Node { kind, ty, operands: operands.iter().map(|it| it.id).collect() };
-        let node_at = |id: &Id| &self.entries[id.0 as usize].node;
+
         let hash = self.hasher.hash_one(&node);
         let mut table = self.table.borrow_mut();
-        if let Some(&known) = table.find(hash, |id| *node_at(id) == node) {
+        if let Some(&(_, known)) = table.find(hash, |&(_, id)| self.expr(id).entry().node == node) {
             return self.expr(known);
         }
         let id = self.next_id();
@@ -166,7 +170,7 @@ impl Graph {
             loc: self.loc.get(),
             node,
         });
-        table.insert_unique(hash, id, |id| self.hasher.hash_one(node_at(id)));
+        table.insert_unique(hash, (hash, id), |&(hash, _)| hash);
         self.expr(id)
     }
 }
