@@ -27,7 +27,7 @@ fn describe(index: usize, device: &DeviceInfo, is_default: bool) -> String {
 }
 
 /// Opens a device by its number, as `cpu`, or by a part of its name.
-pub fn open(wanted: Option<&str>) -> Result<Device> {
+pub fn open(wanted: Option<&str>) -> Result<Device, gyre_runner::Error> {
     let choice = wanted.map_or(Ok(DeviceChoice::Best), DeviceChoice::from_word)?;
     let device = Device::open(choice)?;
     tracing::info!(device = device.info().name, "opened");

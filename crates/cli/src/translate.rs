@@ -57,6 +57,7 @@ pub fn run(arguments: Arguments) -> Result {
     let mut outputs = Outputs::new([&*arguments.input]);
     let output = outputs.add(&arguments.output, form)?;
     let registry = Arc::new(gyre_compiler::registry());
+    threads::start_for(&[&arguments.input], None)?;
     if arguments.direction.deserialize_spirv {
         translate_binary(&arguments.input, &output, registry)?;
     } else {
@@ -68,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result {
 fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry>) -> Result {
     let Arguments { input, direction, parts, .. } = arguments;
     let source = input::read_source(input)?;
-    threads::start(source.len(), None)?;
+
     let serialize = |source: &Source| serialize(arguments, &registry, source);
     if direction.serialize_spirv {
         return parts.run(source, output, serialize, |(words, _), out| {
@@ -87,7 +88,7 @@ fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry
 
 fn translate_binary(input: &Path, output: &Output, registry: Arc<Registry>) -> Result {
     let (name, bytes) = input::read_bytes(input)?;
-    threads::start(bytes.len(), None)?;
+
     let cx = Context::new(registry);
     let program = gyre_spirv_binary::deserialize(&cx, &bytes)
         .map_err(|errors| Failure::in_binary(&name, &errors))?;

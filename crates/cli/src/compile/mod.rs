@@ -3,7 +3,6 @@
 mod destinations;
 
 use std::ffi::OsStr;
-use std::fs;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -183,7 +182,8 @@ fn compile_all<'a>(
     threads: Option<NonZeroUsize>,
     observer: &dyn Observer,
 ) -> Result<Vec<Compiled<'a>>> {
-    let compile = |path: &'a Path, source: Source| {
+    let compile = |path: &'a Path| {
+        let source = input::read_source(path)?;
         let product = if emit == Emit::Gpu {
             Product::Program(Box::new(compiler.outline(&source, observer)?))
         } else {
@@ -194,17 +194,14 @@ fn compile_all<'a>(
         let stem = path.file_stem().filter(|_| !output::is_stream(path));
         Ok(Compiled { path, stem, source, product })
     };
+    threads::start_for(inputs, threads)?;
     if let [path] = inputs {
-        let source = input::read_source(path)?;
-        threads::start(source.len(), threads)?;
-        return Ok(vec![compile(path, source)?]);
+        return Ok(vec![compile(path)?]);
     }
-    let bytes = inputs.iter().filter_map(|path| Some(fs::metadata(path).ok()?.len() as usize));
-    threads::start(bytes.sum(), threads)?;
     let style = ProgressStyle::with_template("Compiling {wide_bar} {pos}/{len}");
     let bar =
         ProgressBar::new(inputs.len() as u64).with_style(style.expect("the template is fixed"));
-    let results = inputs.par_iter().map(|path| compile(path, input::read_source(path)?));
+    let results = inputs.par_iter().map(|path| compile(path));
     let results: Vec<_> = results.inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
     Failure::collect(results)

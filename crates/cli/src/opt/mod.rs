@@ -84,9 +84,9 @@ pub fn run(arguments: Arguments) -> Result {
     let mut outputs = Outputs::new([&*arguments.input]);
     let root = if arguments.no_implicit_module { Root::Any } else { Root::Module };
     let output = outputs.add(&arguments.output, Form::Transformed(root))?;
-    let source = input::read_source(&arguments.input)?;
     let threads = arguments.mlir_disable_threading.then_some(NonZeroUsize::MIN);
-    threads::start(source.len(), threads)?;
+    threads::start_for(&[&arguments.input], threads)?;
+    let source = input::read_source(&arguments.input)?;
 
     let session = Session { arguments, registry, pipeline, times: Times::default() };
     let Session { arguments, times, .. } = &session;

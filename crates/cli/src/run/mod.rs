@@ -28,9 +28,9 @@ use crate::terminal::TerminalFlags;
 use crate::{input, threads};
 
 pub fn run(flags: Arguments, terminal: &TerminalFlags) -> Result {
-    let source = input::read_source(&flags.input)?;
     // Even a short program may have many kernels for the driver to compile.
-    threads::start(usize::MAX, None)?;
+    threads::start(None)?;
+    let source = input::read_source(&flags.input)?;
     let compiler = Arc::new(Compiler::with_options(flags.options.clone().into()));
     let unit = compiler.read(&source)?.into_unit();
     let session = Session { flags: &flags, terminal, source: &source, compiler: &compiler };

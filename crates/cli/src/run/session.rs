@@ -39,13 +39,16 @@ pub struct Interpreted {
 impl Session<'_> {
     /// The Vulkan device, unless the interpreter is asked for or has to stand in.
     pub fn open_device(&self) -> Result<Option<Device>> {
-        match self.flags.device.as_deref() {
-            Some(name) if name.eq_ignore_ascii_case(INTERPRETER) => Ok(None),
-            None if let Err(gyre_runner::Error::NoDriver { .. }) = gyre_runner::devices() => {
+        let wanted = self.flags.device.as_deref();
+        if wanted.is_some_and(|name| name.eq_ignore_ascii_case(INTERPRETER)) {
+            return Ok(None);
+        }
+        match devices::open(wanted) {
+            Err(gyre_runner::Error::NoDriver { .. }) if wanted.is_none() => {
                 self.note("there is no Vulkan device, so the interpreter runs this");
                 Ok(None)
             }
-            wanted => devices::open(wanted).map(Some),
+            opened => Ok(Some(opened?)),
         }
     }
 
