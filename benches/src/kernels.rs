@@ -129,7 +129,6 @@ pub fn run(flags: &KernelFlags) -> Result {
         return Ok(());
     }
 
-    let device = Device::open(DeviceChoice::Best)?;
     println!("| kernel | {} |", SIDES.map(|side| side.0).join(" | "));
     println!("|---|{}", "---|".repeat(SIDES.len()));
     let mut logarithms = [0.0; SIDES.len()];
@@ -137,7 +136,7 @@ pub fn run(flags: &KernelFlags) -> Result {
         print!("| {} |", case.name);
         let mut first = None;
         for ((side, _), sum) in SIDES.iter().zip(&mut logarithms) {
-            let (time, results) = case.time(&device, &fs::read(path(case, side))?)?;
+            let (time, results) = case.time(&fs::read(path(case, side))?)?;
             if first.as_ref().is_some_and(|first| !case.agree(first, &results)) {
                 return Err(format!("{side} gives other results for {}", case.name).into());
             }
@@ -155,7 +154,9 @@ pub fn run(flags: &KernelFlags) -> Result {
 
 impl Case {
     /// The fastest dispatch, and the buffers after the last one.
-    fn time(&self, device: &Device, binary: &[u8]) -> Result<(Duration, Bindings)> {
+    fn time(&self, binary: &[u8]) -> Result<(Duration, Bindings)> {
+        // NVIDIA's driver lowers the clocks two seconds after a mostly idle device was opened.
+        let device = &Device::open(DeviceChoice::Best)?;
         let words = Vec::from_iter(binary.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it)));
         let kernel = device.kernel(&words, "main")?;
         let rng = &mut fastrand::Rng::with_seed(1);
