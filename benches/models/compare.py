@@ -61,12 +61,11 @@ def compare(source: Path, model: Model, peer: jax.stages.Compiled) -> Timing:
     )
 
 
-def share_of_device(model: Model, timing: Timing) -> str:
+def share_of_device(model: Model, operations: int, timing: Timing) -> str:
     """The larger of the shares of the bandwidth and of the arithmetic that gyre reaches."""
-    analysis: Any = model.lower().cost_analysis()
     seconds, limit = max(
         (timing.size * model.passes / BANDWIDTH, "bandwidth"),
-        (analysis["flops"] * model.trips / ARITHMETIC[model.dtype], "arithmetic"),
+        (operations / ARITHMETIC[model.dtype], "arithmetic"),
     )
     return f"{seconds / timing.gyre:.0%} of {limit}"
 
@@ -89,7 +88,9 @@ def main() -> None:
     for name, model, peer in zip(options.names, models, peers, strict=True):
         timing = compare(options.folder / f"{name}.mlir", model, peer)
         timings.append(timing)
-        print(row(name, timing.gyre, timing.xla, share_of_device(model, timing)), flush=True)
+        operations = int((options.folder / f"{name}.operations").read_text())
+        share = share_of_device(model, operations, timing)
+        print(row(name, timing.gyre, timing.xla, share), flush=True)
     ours = statistics.geometric_mean(timing.gyre for timing in timings)
     theirs = statistics.geometric_mean(timing.xla for timing in timings)
     print(row("geometric mean", ours, theirs, ""))
