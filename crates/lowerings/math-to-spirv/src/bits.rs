@@ -43,7 +43,10 @@ fn ones(x: Num) -> Num {
 
 fn leading_zeros(x: Num, width: i64) -> Num {
     let low = low_word(x);
-    if width > 32 {
+    if (33..64).contains(&width) {
+        return leading_zeros(x, 64) - (64 - width);
+    }
+    if width == 64 {
         let high = low_word(x >> 32);
         let is_low = high.eq(0);
         let zeros = leading_zeros(high.unless(is_low, low), 32);

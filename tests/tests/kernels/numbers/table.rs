@@ -173,8 +173,8 @@ impl Table<'_> {
         let text = text.replace("<W>", &format!("<{}>", carrier()));
         let splat = if self.lanes() == 1 { "$1" } else { "dense<$1>" };
         let text = Regex::new("<splat (.*?)>").unwrap().replace_all(&text, splat).into_owned();
-        let types = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index"].into_iter();
-        let types = types.chain(FloatFormat::ALL.map(FloatFormat::keyword));
+        let types = ["i1", "i2", "i4", "i8", "i16", "i32", "i64", "index", self.operand];
+        let types = types.into_iter().chain(FloatFormat::ALL.map(FloatFormat::keyword));
         types.fold(text.replace("<T>", &format!("<{}>", self.operand)), |text, ty| {
             let shaped = if self.lanes() == 1 { ty.to_string() } else { format!("vector<4x{ty}>") };
             text.replace(&format!("<{ty}>"), &shaped)
