@@ -20,6 +20,21 @@ fn results_and_written_arguments_are_printed() {
 }
 
 #[test]
+fn schedules_use_only_what_the_target_has() {
+    let text = "func.func @main(%start: tensor<f32>) -> tensor<f32> {
+      %x = tensor.extract %start[] : tensor<f32>
+      %terms = tensor.splat %x : tensor<100xf32>
+      %sum = linalg.reduce { arith.addf } ins(%terms : tensor<100xf32>) outs(%start : tensor<f32>)
+          dimensions = [0]
+      return %sum : tensor<f32>
+    }";
+    for target in ["vulkan1.0", "webgpu"] {
+        let printed = gyre(&["run", "-", "2", "--target", target], text).text();
+        assert_eq!(printed, "result0 = 202.0\n", "{target}");
+    }
+}
+
+#[test]
 fn integers_may_have_any_width() {
     for ty in ["i3", "i12", "i24", "i48"] {
         let text = format!(

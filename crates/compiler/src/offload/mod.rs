@@ -10,12 +10,14 @@ use gyre_ir_core::{Diagnostic, Ir, Op, Unit};
 use gyre_map_loops::{MAP_PARALLEL_LOOPS, has_parallel_loops, reason_on_host};
 use gyre_passes::{Anchor, PassDef, Pipeline};
 use gyre_schedule_kernels::SCHEDULE_KERNELS;
+use gyre_spirv_dialect::TargetEnv;
+use gyre_spirv_dialect::enums::Capability;
 
 pub use gyre_elemental::Machine;
 pub use gyre_map_loops::{FROM_HOST, Limits, ON_HOST};
 
 pub use self::explain::{Explanation, explain};
-use crate::{CompileOptions, Compiler, Error, ErrorKind, Optimization};
+use crate::{CompileOptions, Compiler, Error, ErrorKind, Optimization, target};
 
 /// What is known of the device that launches are made for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +26,21 @@ pub struct Destination {
     pub machine: Machine,
     /// For parallel loops.
     pub limits: Limits,
+}
+
+impl Destination {
+    /// Leaves out what the device has, but kernels for a target may not use.
+    fn within(mut self, target: &TargetEnv) -> Self {
+        let machine = &mut self.machine;
+        let has_matrices = |factors| {
+            let needed = [Capability::CooperativeMatrixKHR, Capability::VulkanMemoryModel, factors];
+            needed.into_iter().all(|capability| target.has(capability))
+        };
+        machine.subgroup.take_if(|_| !target.has(Capability::GroupNonUniformShuffle));
+        machine.half_matrices.take_if(|_| !has_matrices(Capability::Float16));
+        machine.byte_matrices.take_if(|_| !has_matrices(Capability::Int8));
+        self
+    }
 }
 
 /// The passes in their order, each with its options.
@@ -77,8 +94,9 @@ impl Compiler {
         destination: &Destination,
     ) -> Result<(), Error> {
         let failure = |error| ErrorKind::Unsupported.in_source(None)(error);
+        let target = TargetEnv::new(target::of(ir, *root, self.options().target));
         let mut pipeline = Pipeline::new(Anchor::Any);
-        for (def, options) in passes(self.options(), destination) {
+        for (def, options) in passes(self.options(), &destination.within(&target)) {
             let created = pipeline.create(ir.registry(), def, &options);
             created.map_err(Diagnostic::unplaced).map_err(failure)?;
         }
