@@ -163,7 +163,9 @@ impl<'a> Dispatcher<'a> {
         let encoding = Encoding::of(view);
         let device = self.library.device.info();
         let own = reach(self.source, view);
-        if binding.gives_size && self.source.may_leave_views && view.byte_range().end < own.end {
+        let gives_size =
+            binding.gives_size && !self.source.only_accessed.contains(&binding.argument);
+        if gives_size && self.source.may_leave_views && view.byte_range().end < own.end {
             return Ok(None);
         }
         let shift = view.byte_shift();
@@ -180,7 +182,7 @@ impl<'a> Dispatcher<'a> {
             // Vulkan binds at least one byte, which the kernel would count as an element.
             let has_rows_of_one_byte =
                 view.element().bits() <= 8 && view.sizes().iter().all(|&size| size <= 1);
-            return Ok((!binding.gives_size || !has_rows_of_one_byte).then(|| memory.span(0..0)));
+            return Ok((!gives_size || !has_rows_of_one_byte).then(|| memory.span(0..0)));
         }
         let starts_before = || view.layout().extremes().is_some_and(|(first, _)| first < 0);
         if shift > 0 && (starts_before() || shift >= own.end || !encoding.can_start_at(shift)) {

@@ -6,9 +6,17 @@ use gyre_ir_core::attrs::StridedLayout;
 use gyre_ir_core::types::{Extent, MemRefType, TypeKind, VectorType};
 use gyre_ir_core::{Builder, InsertPoint, Ir, Type, Value};
 use gyre_memref::layout::{memref_type, strides};
-use gyre_memref::{Cast, Load, ReinterpretCast, Slice};
+use gyre_memref::{Cast, Load, ReinterpretCast, Slice, Store};
 use gyre_shapes::{Bounds, Mixed};
 use gyre_unroll_vectors::is_wide;
+
+/// The positions of the arguments that only loads and stores use.
+pub(super) fn only_accessed(ir: &Ir, kernel: Func) -> Vec<usize> {
+    let accesses = [Load::KIND, Store::KIND, gyre_vector::Load::KIND, gyre_vector::Store::KIND];
+    let args = kernel.as_function().entry(ir).map_or(&[][..], |entry| entry.args(ir));
+    let is_only_accessed = |arg: Value| arg.users(ir).all(|user| accesses.contains(&user.kind(ir)));
+    (0..args.len()).filter(|&position| is_only_accessed(args[position])).collect()
+}
 
 /// Makes each wide vector that a kernel takes the only element of a buffer.
 pub(super) fn load_wide_vectors(ir: &mut Ir, kernel: Func) {

@@ -27,6 +27,8 @@ pub(crate) struct Source {
     pub unranked: Vec<usize>,
     /// Whether it may reach elements of a buffer that are outside the view that it gets.
     pub may_leave_views: bool,
+    /// The positions of the arguments that it only loads from and stores to, so it needs no size.
+    pub only_accessed: Vec<usize>,
     pub uses_shared_bytes: bool,
     pub bounds: Bounds,
     /// Whether it was code of the host, which the interpreter may run if the device can't.
@@ -52,6 +54,7 @@ impl Source {
             unranked: arguments::unranked(ir, kernel),
             may_leave_views: ops()
                 .any(|op| op.is::<ReinterpretCast>(ir) || op.is::<ExtractStridedMetadata>(ir)),
+            only_accessed: arguments::only_accessed(ir, kernel),
             uses_shared_bytes: ops().any(|op| op.is::<DynamicSharedMemory>(ir)),
             bounds: if is_proven { Bounds::Proven } else { Bounds::Guarded },
             is_from_host: kernel.attr_named(ir, FROM_HOST).is_some(),
