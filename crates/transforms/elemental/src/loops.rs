@@ -1,6 +1,6 @@
 //! Expressions that loop: reductions in any order, and folds in order.
 
-use gyre_arith::{CombiningKind, ExtF, MulF, TruncF};
+use gyre_arith::{CombiningKind, ExtF, ExtSI, MulF, MulI, TruncF, TruncI};
 use gyre_ir_core::Type;
 use gyre_ir_core::types::constraints::is_float;
 
@@ -38,24 +38,28 @@ impl<'g> Reduction<'g> {
         }
     }
 
-    /// The reduction combined with an initial value. Floats of less than 32 bits are summed as
-    /// `f32`, since a long sum of them would stop growing.
+    /// The reduction combined with an initial value.
+    ///
+    /// Floats of less than 32 bits are summed as `f32`, since a long sum of them would stop growing.
+    /// Products of narrow integers are summed as `i32`, which gives the same bits and can be tiled.
     pub fn onto(mut self, initial: Expr<'g>) -> Expr<'g> {
-        let (graph, ty) = (initial.graph(), initial.ty());
+        let (graph, ty, term) = (initial.graph(), initial.ty(), self.term);
         let cx = graph.context();
-        let is_narrow = is_float(cx, ty) && ty.bit_width(cx).is_some_and(|bits| bits < 32);
-        if self.kind != CombiningKind::Add || !is_narrow {
+        let is_narrow_sum =
+            self.kind == CombiningKind::Add && ty.bit_width(cx).is_some_and(|bits| bits < 32);
+        let (wide, [extend, multiply, truncate]) = if is_narrow_sum && is_float(cx, ty) {
+            (Type::F32, [ExtF::KIND, MulF::KIND, TruncF::KIND])
+        } else if is_narrow_sum && term.is(MulI::KIND) {
+            (Type::I32, [ExtSI::KIND, MulI::KIND, TruncI::KIND])
+        } else {
             return initial.combine(self.kind, self.build());
-        }
-        let widen = |number| graph.apply(ExtF::KIND, &[number], Type::F32);
-        self.term = match self.term.is(MulF::KIND) {
-            true => {
-                let factors = Vec::from_iter(self.term.operands().map(widen));
-                graph.apply(MulF::KIND, &factors, Type::F32)
-            }
-            false => widen(self.term),
         };
-        graph.apply(TruncF::KIND, &[self.onto(widen(initial))], ty)
+        let widen = |number| graph.apply(extend, &[number], wide);
+        self.term = match term.is(multiply) {
+            true => graph.apply(multiply, &Vec::from_iter(term.operands().map(widen)), wide),
+            false => widen(term),
+        };
+        graph.apply(truncate, &[self.onto(widen(initial))], ty)
     }
 
     /// The total of no terms.

@@ -1,6 +1,6 @@
 //! Finding the reductions and the products among expressions.
 
-use gyre_arith::{CombiningKind, MulF, NegF, SubF};
+use gyre_arith::{CombiningKind, MulF, NegF, Select, SubF};
 use gyre_ir_core::types::IntegerType;
 use gyre_ir_core::{Type, recursive};
 
@@ -21,10 +21,13 @@ pub(crate) fn combination_of<'g>(
     let (graph, ty) = (next.graph(), next.ty());
     let is_float = [Type::F16, Type::BF16, Type::F32, Type::F64].contains(&ty);
     let integer = ty.get::<IntegerType>(graph.context());
-    let &Kind::Apply(op, _) = next.kind() else { return None };
     if !is_float && !integer.is_some_and(|it| (1..=64).contains(&it.width)) {
         return None;
     }
+    if next.is(Select::KIND) || *next.kind() == Kind::Choose {
+        return conditional_combination_of(next, total);
+    }
+    let &Kind::Apply(op, _) = next.kind() else { return None };
     let (kind, rest, term) = match Vec::from_iter(next.operands())[..] {
         [x, y, rest] if op == gyre_math::Fma::KIND => {
             (CombiningKind::Add, rest, graph.apply(MulF::KIND, &[x, y], ty))
@@ -44,6 +47,24 @@ pub(crate) fn combination_of<'g>(
     }
     let (_, earlier) = combination_of(rest, total).filter(|inner| inner.0 == kind)?;
     Some((kind, earlier.combine(kind, term)))
+}
+
+/// A step that may keep the total combines it with the identity then.
+fn conditional_combination_of<'g>(
+    choice: Expr<'g>,
+    total: Expr<'g>,
+) -> Option<(CombiningKind, Expr<'g>)> {
+    let [condition, if_true, if_false] = [0, 1, 2].map(|number| choice.operand(number));
+    if condition.depends_on(total) || if_true != total && if_false != total {
+        return None;
+    }
+    let (kind, term) = combination_of(if if_true == total { if_false } else { if_true }, total)?;
+    let [if_true, if_false] = [if_true, if_false]
+        .map(|it| if it == total { total.graph().identity(kind, total.ty()) } else { term });
+    Some(match choice.kind() {
+        Kind::Choose => (kind, condition.choose(if_true, if_false)),
+        _ => (kind, condition.select(if_true, if_false)),
+    })
 }
 
 /// A reduction whose terms combine two factors, of which one is the same along each row of the

@@ -23,7 +23,7 @@ pub(crate) fn schedule<'g>(host: &mut Host<'g, '_>, work: &Elemental<'g>) {
         false => 1,
     };
     let timing = if is_in_place(host.ir, work) { Timing::AsStored } else { Timing::Together };
-    match transposed_variable(work) {
+    match transposed_variable(host, work) {
         Some(across) if is_large => {
             let side = if most_points >= LANES * LANES { LANES } else { 1 };
             in_tiles(host, work, across, side, timing);
@@ -33,13 +33,17 @@ pub(crate) fn schedule<'g>(host: &mut Host<'g, '_>, work: &Elemental<'g>) {
 }
 
 /// The variable along which a large input is contiguous, if that isn't the output's last one.
-fn transposed_variable<'g>(work: &Elemental<'g>) -> Option<Expr<'g>> {
+fn transposed_variable<'g>(host: &Host, work: &Elemental<'g>) -> Option<Expr<'g>> {
     let (&last, others) = work.variables.split_last()?;
     let is_long = |variable: Expr| estimate([variable]) >= TILE_WIDTH as f64;
-    let is_large = |load: &Expr| work.variables.iter().all(|&it| load.depends_on(it));
+    let is_large = |load: &Expr| {
+        let is_whole = work.variables.iter().all(|&it| load.depends_on(it));
+        is_whole || load.depends_on(last) && estimate(load.variables()) >= host.capacity()
+    };
     let mut strided = loads(&work.values()).into_iter().filter(is_large);
     let load = strided.find(|&load| distance(Some(load), last) > LANES).filter(|_| is_long(last));
-    others.iter().copied().find(|&other| is_long(other) && distance(load, other) == 1)
+    let near = others.iter().copied().filter(|&it| is_long(it) && distance(load, it) <= LANES);
+    near.min_by_key(|&other| distance(load, other))
 }
 
 /// Threads that follow each other take points that follow each other: four adjacent ones as a

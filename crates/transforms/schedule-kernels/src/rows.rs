@@ -5,6 +5,7 @@
 //! what several steps have in common stays in registers: a softmax reads each element once.
 
 use gyre_elemental::{Elemental, Emitter, Expr, Reduction, Space, all_parts, estimate, substitute};
+use hashbrown::HashSet;
 
 use crate::launch::{Grid, Host, divide_up, power_of_two_above};
 use crate::prepare::{distance, in_memory_order, loads, main_load};
@@ -51,13 +52,15 @@ pub(crate) fn schedule<'g>(
 ) {
     let rounds = rounds(reductions);
     let layout = Layout::choose(host, work, &rounds[0], reductions);
-    if let [only] = &rounds[..]
-        && may_split
+    if may_split
         && layout.columns.variables.is_empty()
-        && let Some(parts) = layout.parts(host, only)
+        && let Some(parts) = layout.parts(host, &rounds)
     {
-        let unit = layout.team_size * layout.lanes(&only.space());
-        return split::in_two(host, work, &only.members, parts, unit);
+        let (first, unit) = (&rounds[0], layout.team_size * layout.lanes(&rounds[0].space()));
+        return match rounds.len() {
+            1 => split::in_two(host, work, &first.members, parts, unit),
+            _ => split::after(host, work, &Vec::from_iter(first.members.iter().map(|it| it.0))),
+        };
     }
 
     let threads = host.threads().max(layout.team_size * layout.teams);
@@ -70,8 +73,10 @@ pub(crate) fn schedule<'g>(
         subgroup: subgroup.filter(|&size| layout.team_size > 1 && stride < size),
         description: layout.describe(),
     };
+    let (machine, types) =
+        (host.machine, HashSet::<_>::from_iter(reductions.iter().map(|it| it.ty())));
     host.launch(grid, |e, group| {
-        let mut team = Team::new(group, stride, layout.team_size);
+        let mut team = Team::new(machine, group, stride, layout.team_size, types.len() as i64);
         let run = group.number * teams + team.number();
         let mut rows = Slot::run(&layout.rows, run, layout.rows_per_thread);
         for round in &rounds {
@@ -153,8 +158,10 @@ impl<'g> Layout<'g> {
         let rank = |variable: Option<&Expr<'g>>| {
             variable.map_or((i64::MAX, 0), |&it| (distance(main, it), -(estimate([it]) as i64)))
         };
-        let is_across =
-            rank(apart.last()).0 < i64::MAX && rank(apart.last()) < rank(summed.variables.last());
+        let (across, along) = (rank(apart.last()), rank(summed.variables.last()));
+        // The lines of a small window are too short for threads to read along them.
+        let is_window = across.0 <= LANES && -along.1 < COALESCED;
+        let is_across = across.0 < i64::MAX && (across < along || is_window);
         let has_vectors = apart.last().is_some_and(|last| last.extent().is_multiple_of(LANES));
         let rows = Space::new(graph, apart.into_iter().chain(shared));
         let is_large = rows.estimate() * summed.estimate() >= host.capacity() * LANES as f64;
@@ -200,14 +207,14 @@ impl<'g> Layout<'g> {
         if !self.is_across && space.size().is_multiple_of(LANES) { LANES } else { 1 }
     }
 
-    /// Into how many parts each row should be split, if any.
-    fn parts(&self, host: &Host, round: &Round) -> Option<i64> {
-        let (summed, team) = (round.space(), self.team_size as f64);
+    /// Into how many parts each row should be split, if any. Each round then takes two launches.
+    fn parts(&self, host: &Host, rounds: &[Round]) -> Option<i64> {
+        let (summed, team) = (rounds[0].space(), self.team_size as f64);
         let steps = self.length(host, &summed) / (team * self.lanes(&summed) as f64);
         let threads = self.rows.estimate() / self.rows_per_thread as f64 * team;
         let useful = (2.0 * host.capacity() / threads).min(steps / MOST_UNROLLED as f64);
         let parts = useful.max((steps / MOST_STEPS).ceil()) as i64;
-        (parts >= 4 || steps > MOST_STEPS).then_some(parts)
+        (parts >= 4 * rounds.len() as i64 || steps > MOST_STEPS).then_some(parts)
     }
 
     /// Each thread's part of each reduction, row by row.

@@ -9,7 +9,9 @@ use std::cmp::Ordering;
 use gyre_arith::{
     AndI, CmpF, CmpI, CombiningKind, FloatPredicate, IndexCast, IntPredicate, OrI, Select, XOrI,
 };
-use gyre_elemental::{Elemental, Expr, Fold, Kind, Reduction, Step, estimate, rewrite};
+use gyre_elemental::{
+    Elemental, Expr, Fold, Kind, Reduction, Space, Step, estimate, rewrite, substitute,
+};
 use gyre_ir_core::Type;
 use gyre_ir_core::attrs::AttrCodec;
 
@@ -26,7 +28,8 @@ pub(crate) fn replace_searches(work: &mut Elemental) {
 
 fn by_reductions(result: Expr) -> Option<Expr> {
     let &Kind::Result(number) = result.kind() else { return None };
-    let fold = &result.operand(0).as_fold().filter(|it| estimate([it.variable]) >= LEAST_LENGTH)?;
+    let fold = result.operand(0).as_fold().map(flattened);
+    let fold = &fold.filter(|it| estimate([it.variable]) >= LEAST_LENGTH)?;
     let search = (0..fold.carried.len()).find_map(|best| Search::new(fold, best))?;
     let update = Update::of(fold, number).filter(|update| search.is_followed_by(update))?;
     let takes_last = search.takes(&update, Ordering::Equal)?;
@@ -49,6 +52,24 @@ fn by_reductions(result: Expr) -> Option<Expr> {
     let mut bindings = Vec::from_iter(fold.carried.iter().copied().zip(fold.initial.clone()));
     bindings.push((fold.variable, winner));
     Some(is_ordered.choose(fold.next[number].substitute(&bindings), result))
+}
+
+/// One fold for a nest of them, whose positions still fit an `i32`.
+fn flattened(outer: Fold) -> Fold {
+    let inner = outer.next[0].operands().next().and_then(Expr::as_fold);
+    let is_whole_step = |inner: &Fold| {
+        inner.initial == outer.carried
+            && inner.results() == outer.next
+            && !inner.next.iter().any(|next| next.depends_on_any(&outer.carried))
+    };
+    let Some(inner) = inner.filter(is_whole_step) else { return outer };
+    let both = Space::new(outer.variable.graph(), [outer.variable, inner.variable]);
+    if both.size().as_constant().is_none_or(|length| length > i32::MAX.into()) {
+        return outer;
+    }
+    let variable = outer.variable.graph().variable(both.size());
+    let next = substitute(&inner.next, &both.at(variable));
+    flattened(Fold { variable, carried: inner.carried, initial: outer.initial, next })
 }
 
 fn are_equal<'g>(first: Expr<'g>, second: Expr<'g>) -> Expr<'g> {

@@ -1,6 +1,8 @@
 //! Long reductions with few results, in two launches: partial results, and then their totals.
+//!
+//! If one such reduction needs the total of another, that total is stored first.
 
-use gyre_elemental::{Elemental, Expr, Output, Reduction, Space, substitute};
+use gyre_elemental::{Binding, Elemental, Expr, Output, Reduction, Space, substitute};
 use gyre_ir_core::types::MemRefType;
 use gyre_memref::{Alloc, Dealloc};
 use gyre_shapes::Mixed;
@@ -41,26 +43,51 @@ pub(crate) fn in_two<'g>(
         let term =
             is_inside.choose(reduction.term.substitute(&summed.at(position)), reduction.identity());
         let value = Reduction { kind: reduction.kind, term, variables: vec![step] }.build();
-        let mut emitter = host.emitter();
-        let sizes = Vec::from_iter(point.iter().map(|index| emitter.mixed(index.extent())));
-        let (shape, sizes) = Mixed::split(&sizes);
-        let b = &mut emitter.builder;
-        let ty = b.ty(MemRefType { shape, element: value.ty(), layout: None, memory_space: None });
-        let array = Alloc::build(b, &sizes, &[], ty);
-        let term = graph.element(b, array, &point);
-        totals.push((
-            *whole,
-            Reduction { kind: reduction.kind, term, variables: vec![part] }.build(),
-        ));
-        partials.push(Output { array, indices: point.clone(), value });
+        let (partial, term) = in_buffer(host, value, &point);
+        let total = Reduction { kind: reduction.kind, term, variables: vec![part] }.build();
+        totals.push((*whole, total));
+        partials.push(partial);
     }
+    in_turn(host, partials, work, &totals, false);
+}
 
-    let buffers = Vec::from_iter(partials.iter().map(|partial| partial.array));
+/// Stores some reductions of the work before the rest of it, so that each can be split.
+pub(crate) fn after<'g>(host: &mut Host<'g, '_>, work: &Elemental<'g>, reductions: &[Expr<'g>]) {
+    let (stored, loads): (Vec<_>, Vec<_>) =
+        reductions.iter().map(|&whole| in_buffer(host, whole, &work.variables)).unzip();
+    let totals = Vec::from_iter(reductions.iter().copied().zip(loads));
+    in_turn(host, stored, work, &totals, true);
+}
+
+/// A new buffer with a value for each point: what stores it, and what loads it again.
+fn in_buffer<'g>(
+    host: &mut Host<'g, '_>,
+    value: Expr<'g>,
+    point: &[Expr<'g>],
+) -> (Output<'g>, Expr<'g>) {
+    let mut emitter = host.emitter();
+    let sizes = Vec::from_iter(point.iter().map(|index| emitter.mixed(index.extent())));
+    let (shape, sizes) = Mixed::split(&sizes);
+    let b = &mut emitter.builder;
+    let ty = b.ty(MemRefType { shape, element: value.ty(), layout: None, memory_space: None });
+    let array = Alloc::build(b, &sizes, &[], ty);
+    (Output { array, indices: point.to_vec(), value }, value.graph().element(b, array, point))
+}
+
+/// Schedules the outputs into new buffers, then the work with its totals taken from those.
+fn in_turn<'g>(
+    host: &mut Host<'g, '_>,
+    first: Vec<Output<'g>>,
+    work: &Elemental<'g>,
+    totals: &[Binding<'g>],
+    may_split: bool,
+) {
+    let buffers = Vec::from_iter(first.iter().map(|output| output.array));
     let mut second = work.clone();
-    second.set_values(substitute(&work.values(), &totals));
-    for half in Elemental::group(partials).into_iter().chain([second]) {
+    second.set_values(substitute(&work.values(), totals));
+    for half in Elemental::group(first).into_iter().chain([second]) {
         let half = prepare(host.ir, half);
-        crate::schedule(host, half, false);
+        crate::schedule(host, half, may_split);
     }
     for buffer in buffers {
         Dealloc::create(&mut host.emitter().builder, buffer);

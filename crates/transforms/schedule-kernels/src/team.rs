@@ -13,10 +13,11 @@ use crate::launch::{Workgroup, barrier};
 /// The most partial results that a thread reads in one round through workgroup memory.
 const RADIX: i64 = 16;
 
-/// The bytes that each thread has in workgroup memory, for each type of number.
-const BYTES_PER_THREAD: i64 = 16;
+/// The most bytes that a thread has in workgroup memory for one type of number.
+const MOST_BYTES_PER_TYPE: i64 = 16;
 
-const MOST_TYPES: i64 = 3;
+/// The least that it has in all. That holds one number of every type.
+const LEAST_BYTES_PER_THREAD: i64 = 48;
 
 /// In a larger workgroup, each thread would have too few registers.
 const MOST_THREADS: u32 = 512;
@@ -30,17 +31,28 @@ pub(crate) struct Team<'g> {
     group: Workgroup<'g>,
     stride: i64,
     size: i64,
+    /// What each thread has in workgroup memory for one type of number.
+    bytes_per_type: i64,
     memory: HashMap<Type, Value>,
 }
 
 impl<'g> Team<'g> {
-    pub fn new(group: Workgroup<'g>, stride: i64, size: i64) -> Self {
-        Self { group, stride, size, memory: HashMap::new() }
+    /// A team that will combine partial results of so many `types`.
+    pub fn new(
+        machine: &Machine,
+        group: Workgroup<'g>,
+        stride: i64,
+        size: i64,
+        types: i64,
+    ) -> Self {
+        let room = i64::from(machine.workgroup_bytes) / (group.threads * types);
+        let bytes_per_type = room.min(MOST_BYTES_PER_TYPE);
+        Self { group, stride, size, bytes_per_type, memory: HashMap::new() }
     }
 
     /// The largest team, which has room for partial results of several types.
     pub fn most_threads(machine: &Machine) -> i64 {
-        let with_room = i64::from(machine.workgroup_bytes) / (MOST_TYPES * BYTES_PER_THREAD);
+        let with_room = i64::from(machine.workgroup_bytes) / LEAST_BYTES_PER_THREAD;
         1 << with_room.min(machine.threads.min(MOST_THREADS).into()).ilog2()
     }
 
@@ -69,7 +81,7 @@ impl<'g> Team<'g> {
         while stride < end {
             let count = RADIX.min(end / stride);
             for same_type in partials.chunk_by_mut(|first, second| first.1.ty() == second.1.ty()) {
-                let capacity = capacity(e, same_type[0].1.ty()) as usize;
+                let capacity = self.capacity(e, same_type[0].1.ty()) as usize;
                 for batch in same_type.chunks_mut(capacity) {
                     self.through_memory(e, batch, stride, count);
                 }
@@ -95,7 +107,7 @@ impl<'g> Team<'g> {
                 memory
             }
             None => {
-                let len = threads * capacity(e, ty);
+                let len = threads * self.capacity(e, ty);
                 *self.memory.entry(ty).or_insert(self.group.allocate(&mut e.builder, len, ty))
             }
         };
@@ -112,13 +124,13 @@ impl<'g> Team<'g> {
             }
         }
     }
-}
 
-/// How many numbers of a type each thread can have in workgroup memory.
-fn capacity(e: &Emitter, ty: Type) -> i64 {
-    let bytes =
-        ty.bit_width(&e.builder).map_or(8, |bits| bits.div_ceil(8).next_power_of_two().max(4));
-    BYTES_PER_THREAD / i64::from(bytes)
+    /// How many numbers of a type each thread can have in workgroup memory.
+    fn capacity(&self, e: &Emitter, ty: Type) -> i64 {
+        let bytes =
+            ty.bit_width(&e.builder).map_or(8, |bits| bits.div_ceil(8).next_power_of_two().max(4));
+        (self.bytes_per_type / i64::from(bytes)).max(1)
+    }
 }
 
 /// The value of the thread whose number differs in the bit `distance`.

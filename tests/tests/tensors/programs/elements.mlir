@@ -161,3 +161,35 @@ func.func @sparse_constant(%a: tensor<3x4xf32>) -> tensor<3x4xf32> {
   %sum = arith.addf %a, %few : tensor<3x4xf32>
   return %sum : tensor<3x4xf32>
 }
+
+// Vulkan can't bind an empty buffer of bytes, and yet this must run on the device.
+func.func @append_bytes(%old: tensor<?xi8>, %new: tensor<7xi8>) -> tensor<?xi8> {
+  %all = tensor.concat dim(0) %old, %new : (tensor<?xi8>, tensor<7xi8>) -> tensor<?xi8>
+  return %all : tensor<?xi8>
+}
+
+func.func @many_types(%x: tensor<2x600xi8>)
+    -> (tensor<2xi16>, tensor<2xi32>, tensor<2xi64>, tensor<2xf32>, tensor<2xf64>) {
+  %i16 = arith.extsi %x : tensor<2x600xi8> to tensor<2x600xi16>
+  %zero_i16 = arith.constant dense<0> : tensor<2xi16>
+  %sum_i16 = linalg.reduce { arith.addi } ins(%i16 : tensor<2x600xi16>)
+      outs(%zero_i16 : tensor<2xi16>) dimensions = [1]
+  %i32 = arith.extsi %x : tensor<2x600xi8> to tensor<2x600xi32>
+  %zero_i32 = arith.constant dense<0> : tensor<2xi32>
+  %sum_i32 = linalg.reduce { arith.addi } ins(%i32 : tensor<2x600xi32>)
+      outs(%zero_i32 : tensor<2xi32>) dimensions = [1]
+  %i64 = arith.extsi %x : tensor<2x600xi8> to tensor<2x600xi64>
+  %zero_i64 = arith.constant dense<0> : tensor<2xi64>
+  %sum_i64 = linalg.reduce { arith.addi } ins(%i64 : tensor<2x600xi64>)
+      outs(%zero_i64 : tensor<2xi64>) dimensions = [1]
+  %f32 = arith.sitofp %x : tensor<2x600xi8> to tensor<2x600xf32>
+  %zero_f32 = arith.constant dense<0.0> : tensor<2xf32>
+  %sum_f32 = linalg.reduce { arith.addf } ins(%f32 : tensor<2x600xf32>)
+      outs(%zero_f32 : tensor<2xf32>) dimensions = [1]
+  %f64 = arith.sitofp %x : tensor<2x600xi8> to tensor<2x600xf64>
+  %zero_f64 = arith.constant dense<0.0> : tensor<2xf64>
+  %sum_f64 = linalg.reduce { arith.addf } ins(%f64 : tensor<2x600xf64>)
+      outs(%zero_f64 : tensor<2xf64>) dimensions = [1]
+  return %sum_i16, %sum_i32, %sum_i64, %sum_f32, %sum_f64
+      : tensor<2xi16>, tensor<2xi32>, tensor<2xi64>, tensor<2xf32>, tensor<2xf64>
+}

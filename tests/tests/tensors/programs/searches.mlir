@@ -93,3 +93,21 @@ func.func @last_least(%x: tensor<?x7xi32>, %labels: tensor<?x7xi8>)
   } -> (tensor<7xi32>, tensor<7xi8>)
   return %found#0, %found#1 : tensor<7xi32>, tensor<7xi8>
 }
+
+// A search through two dimensions, which is long enough to be split.
+func.func @whole_matrix(%x: tensor<130x131xi32>) -> (tensor<i32>, tensor<i32>) {
+  %least = arith.constant dense<-100> : tensor<i32>
+  %found:2 = linalg.generic {
+      indexing_maps = [#rows, affine_map<(i, j) -> ()>, affine_map<(i, j) -> ()>],
+      iterator_types = ["reduction", "reduction"]}
+      ins(%x : tensor<130x131xi32>) outs(%least, %least : tensor<i32>, tensor<i32>) {
+  ^bb0(%key: i32, %best: i32, %at: i32):
+    %j = linalg.index 1 : index
+    %column = arith.index_cast %j : index to i32
+    %wins = arith.cmpi sge, %key, %best : i32
+    %next = arith.select %wins, %key, %best : i32
+    %next_at = arith.select %wins, %column, %at : i32
+    linalg.yield %next, %next_at : i32, i32
+  } -> (tensor<i32>, tensor<i32>)
+  return %found#0, %found#1 : tensor<i32>, tensor<i32>
+}

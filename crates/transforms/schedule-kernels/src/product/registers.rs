@@ -160,6 +160,6 @@ fn add_outer_product<'g>(
     let pairs = left.iter().flat_map(|&first| right.iter().map(move |&second| (first, second)));
     for (total, (first, second)) in totals.iter_mut().zip(pairs) {
         let term = reduction.term.substitute(&[(factors[0], first), (factors[1], second)]);
-        *total = counts.select(total.accumulate(reduction.kind, term), *total);
+        *total = counts.choose(total.accumulate(reduction.kind, term), *total);
     }
 }

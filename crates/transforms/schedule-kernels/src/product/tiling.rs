@@ -3,6 +3,7 @@
 use std::fmt;
 
 use gyre_elemental::{Product, Space};
+use gyre_ir_core::Type;
 
 use super::cost::Problem;
 use super::matrices::Matrices;
@@ -19,10 +20,13 @@ const LEAST_THREADS: i64 = 64;
 const LEAST_TERMS_PER_CREW: i64 = 8;
 /// The factors that a thread holds in registers on their way to workgroup memory.
 const MOST_STAGED: i64 = 32;
-const MOST_PARTS: i64 = 1024;
+const MOST_SHARING_A_SUM: i64 = 1024;
 
 /// Some drivers end a thread whose loops have made many trips.
 const LONGEST_SUM: f64 = 32768.0;
+
+/// The multiplications that a product of unknown length is taken to have, at the least.
+const TYPICAL_WORK: f64 = 16e6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tiling {
@@ -43,21 +47,29 @@ impl Tiling {
     pub fn choose(host: &Host, product: &Product, summed: &Space, may_split: bool) -> Self {
         let numbers = product.factors.iter().chain([&product.reduction.term]);
         let bits = numbers.filter_map(|number| number.ty().bit_width(host.graph.context())).max();
+        let (batch, sides) =
+            (product.batch.estimate(), product.sides.each_ref().map(Space::estimate));
+        let length = match summed.size().as_constant() {
+            Some(length) => length as f64,
+            None => summed.estimate().max(TYPICAL_WORK / (batch * sides[0] * sides[1])),
+        };
         let problem = Problem {
-            batch: product.batch.estimate(),
-            sides: product.sides.each_ref().map(Space::estimate),
-            length: summed.estimate(),
+            batch,
+            sides,
+            length,
             bytes: i64::from(bits.unwrap_or(32) / 8),
             cores: host.machine.cores.into(),
         };
-        let may_split = may_split && summed.size().as_constant().is_some();
+        // Crews exchange their totals as vectors in memory, which can't hold Booleans.
+        let most_crews = if product.reduction.term.ty() == Type::I1 { 1 } else { i64::MAX };
         let fits = |tiling: &Self| {
             (LEAST_THREADS..=host.threads()).contains(&tiling.threads())
+                && tiling.crews <= most_crews
                 && tiling.workgroup_bytes(problem.bytes) <= host.machine.workgroup_bytes.into()
         };
         let splits = |whole: Self| {
             let most = if may_split { problem.length as i64 / (2 * whole.depth) } else { 1 };
-            (0..=most.clamp(1, MOST_PARTS).ilog2())
+            (0..=most.clamp(1, MOST_SHARING_A_SUM).ilog2())
                 .map(move |log| Self { parts: 1 << log, ..whole })
         };
         let rate = |tiling: Self| {
