@@ -79,6 +79,9 @@ impl Memory {
         let allocation = allocation.map_err(|_| Error::OutOfMemory { bytes: len })?;
         let block =
             Block { device: device.clone(), serial: Serial::next(), handle, allocation, size };
+        if has_failed_mapping(&block.allocation) {
+            return Err(Error::OutOfMemory { bytes: len });
+        }
         // SAFETY: the buffer is unbound, and the allocation meets its requirements.
         unsafe {
             let (memory, offset) = (block.allocation.memory(), block.allocation.offset());
@@ -120,6 +123,12 @@ impl Memory {
         let start = self.0.allocation.mapped_ptr().expect("the memory is mapped");
         NonNull::slice_from_raw_parts(start.cast(), self.size() as usize)
     }
+}
+
+/// When Mesa 26's CPU driver runs out of addresses, it hands out `MAP_FAILED` as a block's start.
+fn has_failed_mapping(allocation: &Allocation) -> bool {
+    let start = |own: NonNull<_>| own.addr().get().wrapping_sub(allocation.offset() as usize);
+    allocation.mapped_ptr().map(start) == Some(usize::MAX)
 }
 
 impl Drop for Block {

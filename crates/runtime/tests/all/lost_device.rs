@@ -11,17 +11,22 @@ use crate::device::{call, open, read};
 /// Mesa declares a device lost when a wait takes so many milliseconds. It reads this only once.
 const TIME_LIMIT: &str = "MESA_VK_MAX_TIMEOUT";
 
-/// With a large `%n`, its one dispatch outlasts the test.
+/// With a large `%n`, its one dispatch outlasts the test. Mesa 26 then stays in the first
+/// workgroup's loops, and so never looks at the descriptors that are freed after the loss.
 const SQUARES: &str = "func.func @main(%n: index, %seed: memref<i32>, %out: memref<i32>) {
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %trips = arith.constant 60000 : index
+      %rounds = arith.muli %n, %n : index
       gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %c1)
           threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
         %first = memref.load %seed[] : memref<i32>
-        %last = scf.for %trip = %c0 to %trips step %c1 iter_args(%x = %first) -> i32 {
-          %square = arith.muli %x, %x : i32
-          scf.yield %square : i32
+        %last = scf.for %round = %c0 to %rounds step %c1 iter_args(%start = %first) -> i32 {
+          %end = scf.for %trip = %c0 to %trips step %c1 iter_args(%x = %start) -> i32 {
+            %square = arith.muli %x, %x : i32
+            scf.yield %square : i32
+          }
+          scf.yield %end : i32
         }
         memref.store %last, %out[] : memref<i32>
         gpu.terminator
