@@ -236,7 +236,7 @@ def channels_first(x: Array, weights: Array) -> Array:
 @model((16, 3, 224, 224), (64, 3, 7, 7))
 def stem(x: Array, weights: Array) -> Array:
     y = nn.relu(convolve(x, weights, "NCHW", stride=2))
-    return lax.reduce_window(y, -np.inf, lax.max, (1, 1, 3, 3), (1, 1, 2, 2), "SAME")
+    return jnp.asarray(lax.reduce_window(y, -np.inf, lax.max, (1, 1, 3, 3), (1, 1, 2, 2), "SAME"))
 
 
 @model((32, 56, 56, 96), (7, 7, 1, 96))
@@ -299,6 +299,6 @@ def recurrent(xs: Array, weights: Array) -> Array:
 def power_method(matrix: Array, start: Array) -> Array:
     def step(_: int, v: Array) -> Array:
         w = (matrix + 0.1) @ v
-        return w / jnp.linalg.norm(w)
+        return jnp.asarray(w / jnp.linalg.norm(w))
 
     return jnp.asarray(lax.fori_loop(0, 20, step, start))

@@ -23,9 +23,9 @@ def main() -> None:
     rows = ROW.findall((DOCS / "performance.md").read_text(encoding="utf-8"))
     ratios = sorted(((float(ratio), name) for name, ratio in rows), reverse=True)
     bottom = TOP + LINE * len(ratios)
+    style = f'width="{WIDTH}" height="{bottom + 10}" font-family="sans-serif" font-size="12"'
     shapes = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 10}"'
-        ' font-family="sans-serif" font-size="12">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" {style}>',
         '<rect width="100%" height="100%" fill="white"/>',
         text(EVEN, 18, "middle", "How many times faster gyre on Vulkan is than XLA on CUDA"),
     ]

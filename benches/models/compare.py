@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import gyre
 import jax
 import numpy as np
 from catalogue import MODELS, Model
+
+import gyre
 
 CALLS = 50
 
