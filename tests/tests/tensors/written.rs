@@ -100,7 +100,7 @@ fn the_schedules_of_a_gpu_are_right() {
         byte_matrices: Some([16, 16, 32]),
     };
     let mut schedules = String::new();
-    for (name, cores) in [("schedules.mlir", 132), ("schedules.mlir", 1), ("searches.mlir", 132)] {
+    for (name, cores) in [("schedules.mlir", 132), ("schedules.mlir", 1), ("searches.mlir", 2)] {
         let machine = Machine { cores, ..gpu };
         let mut used = Vec::new();
         for_each_function(&read(name), |trial| {

@@ -124,3 +124,11 @@ func.func @spread(%a: tensor<9x4xf32>, %b: tensor<20x5xf32>, %c: tensor<36xf32>)
   } -> (tensor<20x5xf32>, tensor<36xf32>)
   return %strided, %flat : tensor<20x5xf32>, tensor<36xf32>
 }
+
+// Few results may have a long sum, so it is split whatever its length turns out to be.
+func.func @unknown_length(%a: tensor<13x?xf32>, %b: tensor<?x19xf32>, %c: tensor<13x19xf32>)
+    -> tensor<13x19xf32> {
+  %sum = linalg.matmul ins(%a, %b : tensor<13x?xf32>, tensor<?x19xf32>)
+      outs(%c : tensor<13x19xf32>) -> tensor<13x19xf32>
+  return %sum : tensor<13x19xf32>
+}

@@ -75,13 +75,6 @@ func.func @any_equal(%a: tensor<13x40xi32>, %b: tensor<40x19xi32>) -> tensor<13x
   return %any : tensor<13x19xi1>
 }
 
-func.func @unknown_length(%a: tensor<13x?xf32>, %b: tensor<?x19xf32>, %c: tensor<13x19xf32>)
-    -> tensor<13x19xf32> {
-  %sum = linalg.matmul ins(%a, %b : tensor<13x?xf32>, tensor<?x19xf32>)
-      outs(%c : tensor<13x19xf32>) -> tensor<13x19xf32>
-  return %sum : tensor<13x19xf32>
-}
-
 func.func @strided_windows(%x: tensor<1x2x17x23xf32>, %least: tensor<1x2x6x9xf32>)
     -> tensor<1x2x6x9xf32> {
   %window = tensor.empty() : tensor<7x7xf32>
