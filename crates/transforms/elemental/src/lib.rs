@@ -52,5 +52,5 @@ pub use self::notes::Notes;
 pub use self::placement::is_in_parallel_code;
 pub use self::read::{Extracts, Obstacle, Reader};
 pub use self::recognize::Product;
-pub use self::rewrite::{Binding, Step, all_parts, parts_of, rewrite, substitute};
+pub use self::rewrite::{Binding, Step, all_parts, loads, parts_of, rewrite, substitute};
 pub use self::space::{Space, estimate};

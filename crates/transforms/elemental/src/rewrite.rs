@@ -60,6 +60,11 @@ pub fn all_parts<'g>(roots: &[Expr<'g>]) -> Vec<Expr<'g>> {
     parts_of(roots, |_| true)
 }
 
+/// The loads among [all parts](all_parts) of some expressions.
+pub fn loads<'g>(roots: &[Expr<'g>]) -> Vec<Expr<'g>> {
+    all_parts(roots).into_iter().filter(|part| part.source().is_some()).collect()
+}
+
 struct Rewriter<'g, F> {
     rule: F,
     done: HashMap<Expr<'g>, Expr<'g>>,

@@ -37,6 +37,14 @@ impl<'g> Space<'g> {
         estimate(self.variables.iter().copied())
     }
 
+    /// As [`Space::estimate`], but no less than a guess if any size is dynamic.
+    pub fn estimate_or_at_least(&self, guess: f64) -> f64 {
+        match self.size().as_constant() {
+            Some(size) => size as f64,
+            None => self.estimate().max(guess),
+        }
+    }
+
     /// The value of each variable at a position.
     pub fn at(&self, position: Expr<'g>) -> Vec<Binding<'g>> {
         self.variables.iter().copied().zip(position.delinearize(&self.shape())).collect()

@@ -1,7 +1,7 @@
 //! Merging kernels of one shape that read the same data, or of which one reads the other's result.
 
 use gyre_elemental::{
-    Binding, Expr, Machine, Output, Step, all_parts, are_same_set, rewrite, substitute,
+    Binding, Expr, Machine, Output, Step, all_parts, are_same_set, loads, rewrite, substitute,
 };
 use hashbrown::HashSet;
 
@@ -40,7 +40,9 @@ pub(crate) fn merge<'g>(
                 break;
             }
         }
-        for source in loads(&kernel.elemental.values()).filter_map(|it| producers.source_of(it)) {
+        for source in
+            loads(&kernel.elemental.values()).into_iter().filter_map(|it| producers.source_of(it))
+        {
             note_use(&mut first_uses[source], position);
         }
         merged.push(kernel);
@@ -50,10 +52,6 @@ pub(crate) fn merge<'g>(
 
 fn note_use(first: &mut Option<Position>, position: Position) {
     *first = Some(first.map_or(position, |known| known.min(position)));
-}
-
-fn loads<'g>(values: &[Expr<'g>]) -> impl Iterator<Item = Expr<'g>> + use<'g> {
-    all_parts(values).into_iter().filter(|part| part.source().is_some())
 }
 
 struct Pair<'a, 'g> {
@@ -103,7 +101,7 @@ impl<'g> Pair<'_, 'g> {
             });
         }
         let values = Vec::from_iter(outputs.iter().map(|output| output.value));
-        let sources = HashSet::<_>::from_iter(loads(&values).map(|load| load.source()));
+        let sources = HashSet::<_>::from_iter(loads(&values).into_iter().map(|load| load.source()));
         let fits = sources.len() + outputs.len() <= machine.buffers as usize
             && all_parts(&values).len() <= MOST_PARTS;
         (pays && fits).then_some(outputs)
@@ -129,9 +127,10 @@ fn pair_up<'g>(old: &[Expr<'g>], new: &[Expr<'g>]) -> Option<Vec<Binding<'g>>> {
 
 /// Whether both read the same element, which changes with all of some variables.
 fn share_a_load<'g>(first: &[Expr<'g>], second: &[Expr<'g>], variables: &[Expr<'g>]) -> bool {
-    let large = loads(first).filter(|load| variables.iter().all(|&it| load.depends_on(it)));
+    let large =
+        loads(first).into_iter().filter(|load| variables.iter().all(|&it| load.depends_on(it)));
     let large = HashSet::<_>::from_iter(large);
-    loads(second).any(|load| large.contains(&load))
+    loads(second).into_iter().any(|load| large.contains(&load))
 }
 
 /// Whether both have a reduction that reads the same elements in the same order.

@@ -1,9 +1,9 @@
 //! Kernels in which no thread needs another.
 
-use gyre_elemental::{Elemental, Expr, Space, all_parts, estimate};
+use gyre_elemental::{Elemental, Expr, Space, all_parts, estimate, loads};
 
 use crate::launch::{Grid, Host, power_of_two_above};
-use crate::prepare::{distance, is_in_place, loads};
+use crate::prepare::{distance, is_in_place};
 use crate::slots::{LANES, Slot, Timing, store};
 
 /// The most parts of all formulas that one thread evaluates, if it has a choice.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use gyre_elemental::{
-    Elemental, Expr, Kind, Step, all_parts, estimate, parts_of, rewrite, without_casts,
+    Elemental, Expr, Kind, Step, estimate, loads, parts_of, rewrite, without_casts,
 };
 use gyre_ir_core::{Ir, Value};
 use gyre_memref::SubView;
@@ -54,10 +54,6 @@ pub(crate) fn shared_reductions<'g>(work: &Elemental<'g>) -> Vec<Expr<'g>> {
     let choices = parts_of(&roots, is_unconditional).into_iter();
     roots.extend(choices.filter(|part| *part.kind() == Kind::Choose).map(|it| it.operand(0)));
     parts_of(&roots, is_unconditional).into_iter().filter(is_shared).collect()
-}
-
-pub(crate) fn loads<'g>(values: &[Expr<'g>]) -> Vec<Expr<'g>> {
-    all_parts(values).into_iter().filter(|part| part.source().is_some()).collect()
 }
 
 /// The load that reads the most elements, among those that change with one of some variables.

@@ -4,11 +4,13 @@
 //! reduction of a row, and then the row's outputs. Short rows are written out without a loop, so
 //! what several steps have in common stays in registers: a softmax reads each element once.
 
-use gyre_elemental::{Elemental, Emitter, Expr, Reduction, Space, all_parts, estimate, substitute};
+use gyre_elemental::{
+    Elemental, Emitter, Expr, Reduction, Space, all_parts, estimate, loads, substitute,
+};
 use hashbrown::HashSet;
 
 use crate::launch::{Grid, Host, divide_up, power_of_two_above};
-use crate::prepare::{distance, in_memory_order, loads, main_load};
+use crate::prepare::{distance, in_memory_order, main_load};
 use crate::slots::{LANES, Slot, Timing, store};
 use crate::split;
 use crate::team::{Partial, Team};
@@ -196,10 +198,7 @@ impl<'g> Layout<'g> {
     /// The terms of a reduction. If that is dynamic, few rows are a sign that they are long.
     fn length(&self, host: &Host, summed: &Space) -> f64 {
         let plenty = host.capacity() * (LANES * MOST_UNROLLED) as f64;
-        match summed.size().as_constant() {
-            Some(length) => length as f64,
-            None => summed.estimate().max(plenty / self.rows.estimate()),
-        }
+        summed.estimate_or_at_least(plenty / self.rows.estimate())
     }
 
     /// The adjacent points of a space that a thread takes in one step.

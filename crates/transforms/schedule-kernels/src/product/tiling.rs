@@ -49,14 +49,10 @@ impl Tiling {
         let bits = numbers.filter_map(|number| number.ty().bit_width(host.graph.context())).max();
         let (batch, sides) =
             (product.batch.estimate(), product.sides.each_ref().map(Space::estimate));
-        let length = match summed.size().as_constant() {
-            Some(length) => length as f64,
-            None => summed.estimate().max(TYPICAL_WORK / (batch * sides[0] * sides[1])),
-        };
         let problem = Problem {
             batch,
             sides,
-            length,
+            length: summed.estimate_or_at_least(TYPICAL_WORK / (batch * sides[0] * sides[1])),
             bytes: i64::from(bits.unwrap_or(32) / 8),
             cores: host.machine.cores.into(),
         };
