@@ -69,7 +69,6 @@ pub fn run(arguments: Arguments) -> Result {
 fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry>) -> Result {
     let Arguments { input, direction, parts, .. } = arguments;
     let source = input::read_source(input)?;
-
     let serialize = |source: &Source| serialize(arguments, &registry, source);
     if direction.serialize_spirv {
         return parts.run(source, output, serialize, |(words, _), out| {
@@ -88,7 +87,6 @@ fn translate_text(arguments: &Arguments, output: &Output, registry: Arc<Registry
 
 fn translate_binary(input: &Path, output: &Output, registry: Arc<Registry>) -> Result {
     let (name, bytes) = input::read_bytes(input)?;
-
     let cx = Context::new(registry);
     let program = gyre_spirv_binary::deserialize(&cx, &bytes)
         .map_err(|errors| Failure::in_binary(&name, &errors))?;

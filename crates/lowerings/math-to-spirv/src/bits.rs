@@ -42,10 +42,10 @@ fn ones(x: Num) -> Num {
 }
 
 fn leading_zeros(x: Num, width: i64) -> Num {
-    let low = low_word(x);
     if (33..64).contains(&width) {
         return leading_zeros(x, 64) - (64 - width);
     }
+    let low = low_word(x);
     if width == 64 {
         let high = low_word(x >> 32);
         let is_low = high.eq(0);

@@ -154,7 +154,6 @@ impl Graph {
     /// The node as it is given, without any simplification.
     pub(crate) fn intern(&self, kind: Kind, ty: Type, operands: &[Expr]) -> Expr<'_> {
         let node = Node { kind, ty, operands: operands.iter().map(|it| it.id).collect() };
-
         let hash = self.hasher.hash_one(&node);
         let mut table = self.table.borrow_mut();
         if let Some(&(_, known)) = table.find(hash, |&(_, id)| self.expr(id).entry().node == node) {

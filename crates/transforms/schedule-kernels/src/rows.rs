@@ -162,8 +162,9 @@ impl<'g> Layout<'g> {
         };
         let (across, along) = (rank(apart.last()), rank(summed.variables.last()));
         // The lines of a small window are too short for threads to read along them.
-        let is_window = across.0 <= LANES && -along.1 < COALESCED;
-        let is_across = across.0 < i64::MAX && (across < along || is_window);
+        let (row_stride, line) = (across.0, estimate(summed.variables.last().copied()));
+        let is_window = row_stride <= LANES && line < COALESCED as f64;
+        let is_across = row_stride < i64::MAX && (across < along || is_window);
         let has_vectors = apart.last().is_some_and(|last| last.extent().is_multiple_of(LANES));
         let rows = Space::new(graph, apart.into_iter().chain(shared));
         let is_large = rows.estimate() * summed.estimate() >= host.capacity() * LANES as f64;

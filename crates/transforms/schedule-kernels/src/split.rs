@@ -43,7 +43,7 @@ pub(crate) fn in_two<'g>(
         let term =
             is_inside.choose(reduction.term.substitute(&summed.at(position)), reduction.identity());
         let value = Reduction { kind: reduction.kind, term, variables: vec![step] }.build();
-        let (partial, term) = in_buffer(host, value, &point);
+        let (partial, term) = through_new_buffer(host, value, &point);
         let total = Reduction { kind: reduction.kind, term, variables: vec![part] }.build();
         totals.push((*whole, total));
         partials.push(partial);
@@ -54,13 +54,13 @@ pub(crate) fn in_two<'g>(
 /// Stores some reductions of the work before the rest of it, so that each can be split.
 pub(crate) fn after<'g>(host: &mut Host<'g, '_>, work: &Elemental<'g>, reductions: &[Expr<'g>]) {
     let (stored, loads): (Vec<_>, Vec<_>) =
-        reductions.iter().map(|&whole| in_buffer(host, whole, &work.variables)).unzip();
+        reductions.iter().map(|&whole| through_new_buffer(host, whole, &work.variables)).unzip();
     let totals = Vec::from_iter(reductions.iter().copied().zip(loads));
     in_turn(host, stored, work, &totals, true);
 }
 
 /// A new buffer with a value for each point: what stores it, and what loads it again.
-fn in_buffer<'g>(
+fn through_new_buffer<'g>(
     host: &mut Host<'g, '_>,
     value: Expr<'g>,
     point: &[Expr<'g>],

@@ -94,7 +94,7 @@ func.func @last_least(%x: tensor<?x7xi32>, %labels: tensor<?x7xi8>)
   return %found#0, %found#1 : tensor<7xi32>, tensor<7xi8>
 }
 
-// A search through two dimensions, which is long enough to be split.
+// A search through two dimensions.
 func.func @whole_matrix(%x: tensor<130x131xi32>) -> (tensor<i32>, tensor<i32>) {
   %least = arith.constant dense<-100> : tensor<i32>
   %found:2 = linalg.generic {

@@ -2,13 +2,22 @@
 //!
 //! | interface | clause in [`ops!`](crate::ops) | query |
 //! |---|---|---|
-//! | effects on an operand | [`.reads_from("memref")`](OpDef::reads_from) and the like | [`Use::effects`](crate::Use::effects) |
-//! | view-like | [`.view_of("input", ViewKind::Cast)`](OpDef::view_of) | [`Op::view`](crate::Op::view) |
-//! | destination-style | [`.destination("outs")`](OpDef::destination) | [`Op::tied_results`](crate::Op::tied_results) |
-//! | region-branch | `.implements(&RegionBranch::REPEAT)`, with [`.forwards("inits")`](OpDef::forwards) | [`Op::region_flows`](crate::Op::region_flows) |
+//! | effects on an operand | [`.reads_from("memref")`] and the like | [`Use::effects`] |
+//! | view-like | [`.view_of("input", ViewKind::Cast)`] | [`Op::view`] |
+//! | destination-style | [`.destination("outs")`] | [`Op::tied_results`] |
+//! | region-branch | `.implements(&RegionBranch::REPEAT)`, with [`.forwards("inits")`] | [flows] |
 //! | loop-like | `.implements(&LoopLike { .. })` | [`LoopLike`] |
 //!
 //! A clause names a group of operands. A name that the op doesn't declare is a compile error.
+//!
+//! [`.reads_from("memref")`]: OpDef::reads_from
+//! [`.view_of("input", ViewKind::Cast)`]: OpDef::view_of
+//! [`.destination("outs")`]: OpDef::destination
+//! [`.forwards("inits")`]: OpDef::forwards
+//! [`Use::effects`]: crate::Use::effects
+//! [`Op::view`]: crate::Op::view
+//! [`Op::tied_results`]: crate::Op::tied_results
+//! [flows]: crate::Op::region_flows
 
 mod destination_style;
 mod loop_like;
